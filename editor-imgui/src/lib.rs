@@ -1,0 +1,1 @@
+//! Internal to Spindle: the editor.

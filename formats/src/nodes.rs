@@ -1,0 +1,93 @@
+//! What the palette, the manual and the compiler know about a type of node.
+
+use indexmap::IndexMap;
+
+use crate::types::Type;
+use crate::value::Value;
+
+#[derive(Clone, Debug)]
+pub struct NodeSpec {
+    /// What a graph file has as the node's `type`.
+    pub kind: &'static str,
+    pub doc: &'static str,
+    pub category: &'static str,
+    /// Other words that people look for it by.
+    pub search: &'static [&'static str],
+    pub settings: Vec<SettingSpec>,
+    /// The ports that every node of this type has. Settings can add more.
+    pub inputs: Vec<PortSpec>,
+    pub outputs: Vec<PortSpec>,
+    /// The flow outputs. A node that has any has a flow input too, events aside.
+    pub flows: &'static [&'static str],
+    pub lowering: Lowering,
+}
+
+#[derive(Clone, Debug)]
+pub struct PortSpec {
+    pub name: &'static str,
+    /// None where the type follows from the node's wires or settings.
+    pub ty: Option<Type>,
+    /// The value of an input that is given none, if not its type's default.
+    pub default: Option<Value>,
+}
+
+/// A value that is fixed when the graph is compiled, and so has no wire.
+#[derive(Clone, Debug)]
+pub struct SettingSpec {
+    pub name: &'static str,
+    pub kind: SettingKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SettingKind {
+    Value(Type),
+    /// `count` for the graph's own variable, `game.score` for a shared one, `counter.count` for another behavior's.
+    Variable,
+    /// A list of the ports of [`Property`](crate::schema::Property).
+    Properties,
+}
+
+/// How a node becomes bytecode. These are all the compiler knows about the engine's nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lowering {
+    /// Part of the graph language itself: arithmetic, variables, control flow.
+    Language,
+    /// Each flow output starts a flow on the event `type.output`. The value of the node's one setting, if it has one,
+    /// is the event's topic, and the node's outputs are its arguments.
+    Event,
+    /// Calls the host function that is named like the node, with the inputs, for the outputs.
+    Call,
+    /// Like `Call`, and the function gives a signal after the outputs. The flow waits for that, unless it is 0.
+    WaitingCall,
+}
+
+impl NodeSpec {
+    /// What the editor calls it: `Load scene` for `load_scene`.
+    pub fn title(&self) -> String {
+        let mut title = self.kind.replace('_', " ");
+        if let Some(first) = title.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
+        title
+    }
+}
+
+/// The types of node that a project can use, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Library(IndexMap<&'static str, NodeSpec>);
+
+impl Library {
+    pub fn get(&self, kind: &str) -> Option<&NodeSpec> {
+        self.0.get(kind)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &NodeSpec> {
+        self.0.values()
+    }
+}
+
+impl FromIterator<NodeSpec> for Library {
+    fn from_iter<I: IntoIterator<Item = NodeSpec>>(specs: I) -> Self {
+        Self(specs.into_iter().map(|spec| (spec.kind, spec)).collect())
+    }
+}

@@ -1,0 +1,80 @@
+//! The game pack: a whole compiled game, with every asset and override resolved.
+
+use serde::{Deserialize, Serialize};
+use spindle_vm::Program;
+
+use crate::documents::Settings;
+use crate::schema::{Component, Property};
+use crate::types::Constant;
+
+/// Each list of assets is sorted by id.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pack {
+    /// `start_scene` names a scene of this pack, or is none.
+    pub settings: Settings,
+    pub program: Program,
+    pub shared: Vec<SharedVariable>,
+    pub scenes: Vec<Tree>,
+    /// What can be spawned: the object assets. The first object of each is its root.
+    pub assets: Vec<Tree>,
+    pub images: Vec<Image>,
+}
+
+/// A scene, or what spawning an asset makes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tree {
+    pub id: String,
+    /// In world order: depth first, so a parent comes before its children.
+    pub objects: Vec<Object>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Object {
+    pub id: String,
+    pub name: String,
+    /// An index in the same tree.
+    pub parent: Option<u32>,
+    /// An index in [`Pack::assets`].
+    pub asset: Option<u32>,
+    /// The properties of no component that the files give a value, the name aside.
+    pub values: Vec<(Property, Constant)>,
+    pub parts: Vec<Part>,
+    /// Sorted by graph.
+    pub behaviors: Vec<Behavior>,
+}
+
+/// A component of an object, with the properties that the files give a value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub component: Component,
+    /// Empty unless the component is a named one.
+    pub name: String,
+    pub values: Vec<(Property, Constant)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Behavior {
+    /// An index in the program's graphs.
+    pub graph: u32,
+    /// The variables that do not start as the graph declares them, each by its first column.
+    pub values: Vec<(u16, Constant)>,
+}
+
+/// A shared variable's slots in the program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SharedVariable {
+    /// As graphs name it: `game.score`.
+    pub id: String,
+    pub slots: std::ops::Range<u16>,
+    /// Whether a restart spares it.
+    pub setting: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    pub id: String,
+    pub size: [u32; 2],
+    /// The image file, still compressed.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}

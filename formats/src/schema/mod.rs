@@ -1,0 +1,144 @@
+//! The properties that an object can have.
+//!
+//! One table (`properties.rs`) gives the keys of object and scene files, the inspector's rows, the ports of the
+//! `properties` node and what an animation can drive.
+
+mod properties;
+
+use serde::{Deserialize, Serialize};
+use spindle_vm::Kind;
+
+use crate::types::{Datum, Type};
+
+pub use properties::{Component, Property, TEXT_ALIGN};
+
+#[derive(Debug)]
+pub struct PropertySpec {
+    /// The table that the key lies in; none for what every object has.
+    pub component: Option<Component>,
+    /// The key in files, and empty if the property exists only during a run.
+    pub key: &'static str,
+    /// The name in a `properties` node, and empty if graphs cannot reach it.
+    pub port: &'static str,
+    pub label: &'static str,
+    pub doc: &'static str,
+    pub ty: Type,
+    pub default: Datum<'static>,
+    /// The least and the greatest value that a file may give a number, or each half of a vec2.
+    pub range: Option<[f64; 2]>,
+    /// Whether an animation row or a tween may drive it.
+    pub animates: bool,
+    /// Where the world keeps it, if bytecode reads and writes it directly: the first of its [`FIELDS`].
+    pub field: Option<u16>,
+}
+
+#[derive(Debug)]
+pub struct ComponentSpec {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub doc: &'static str,
+    /// Whether an object can have several, each under a name of its own, as in `colliders.main`.
+    pub named: bool,
+}
+
+/// The columns that the world keeps for every object, and that both interpreters use without a call.
+pub const FIELDS: &[(&str, Kind)] = &[
+    ("position.x", Kind::Float),
+    ("position.y", Kind::Float),
+    ("rotation", Kind::Float),
+    ("scale.x", Kind::Float),
+    ("scale.y", Kind::Float),
+];
+
+/// The index of each property's first column in [`FIELDS`].
+pub mod field {
+    pub const POSITION: u16 = 0;
+    pub const ROTATION: u16 = 2;
+    pub const SCALE: u16 = 3;
+}
+
+impl PropertySpec {
+    /// A property that files store and graphs reach under the same name.
+    const fn new(key: &'static str, label: &'static str, ty: Type, default: Datum<'static>) -> Self {
+        Self { component: None, key, port: key, label, doc: "", ty, default, range: None, animates: true, field: None }
+    }
+
+    /// Moves it into a component, where graphs reach it as `port`.
+    const fn of(self, component: Component, port: &'static str) -> Self {
+        Self { component: Some(component), port, ..self }
+    }
+
+    const fn field(self, field: u16) -> Self {
+        Self { field: Some(field), ..self }
+    }
+
+    const fn range(self, least: f64, greatest: f64) -> Self {
+        Self { range: Some([least, greatest]), ..self }
+    }
+
+    const fn still(self) -> Self {
+        Self { animates: false, ..self }
+    }
+
+    const fn unstored(self) -> Self {
+        Self { key: "", ..self }
+    }
+}
+
+impl Property {
+    /// The property that files store under `key`, in a component's table or at the top of an object.
+    pub fn stored_as(component: Option<Component>, key: &str) -> Option<Self> {
+        Self::stored_in(component).find(|property| property.spec().key == key)
+    }
+
+    /// The stored properties of a component, or of every object, in the inspector's order.
+    pub fn stored_in(component: Option<Component>) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |it| it.spec().component == component && !it.spec().key.is_empty())
+    }
+
+    /// The properties that a `properties` node offers.
+    pub fn ports() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|property| !property.spec().port.is_empty())
+    }
+
+    pub fn with_port(port: &str) -> Option<Self> {
+        Self::ports().find(|property| property.spec().port == port)
+    }
+
+    /// The host function that bytecode calls to read a property that is no field.
+    pub fn getter(self) -> String {
+        format!("get {}", self.spec().port)
+    }
+
+    /// The host function that bytecode calls to write a property that is no field.
+    pub fn setter(self) -> String {
+        format!("set {}", self.spec().port)
+    }
+}
+
+impl Component {
+    pub fn stored_as(key: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|component| component.spec().key == key)
+    }
+}
+
+/// Declares an enum whose variants each have a spec, with the variant's doc comment as its `doc`.
+macro_rules! table {
+    ($(#[$meta:meta])* $name:ident: $spec:ident { $($(#[doc = $doc:literal])+ $variant:ident = $value:expr;)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum $name {
+            $($(#[doc = $doc])+ $variant,)+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn spec(self) -> &'static $spec {
+                static SPECS: &[$spec] = &[$($spec { doc: concat!($($doc),+).trim_ascii(), ..$value }),+];
+                &SPECS[self as usize]
+            }
+        }
+    };
+}
+use table;

@@ -1,0 +1,1 @@
+//! Internal to Spindle: the window, input, GL renderer and audio output.
