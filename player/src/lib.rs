@@ -1,1 +1,9 @@
 //! Internal to Spindle: the window, input, GL renderer and audio output.
+
+mod pacer;
+mod renderer;
+mod window;
+
+pub use pacer::Pacer;
+pub use renderer::{Canvas, Gl, GlError, Renderer};
+pub use window::{Window, WindowError};
