@@ -3,6 +3,7 @@
 //! Documents carry no spans, because the editor makes and changes them without any text. A problem names its place by
 //! the keys that lead to it, and whoever has the file's text turns those into a line.
 
+use std::fmt::{self, Write};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +31,7 @@ pub struct Place {
     pub span: Option<Range<usize>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
     Key(String),
     Index(usize),
@@ -99,6 +100,31 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// The message, after the node and port that it is about.
+    pub fn summary(&self) -> String {
+        match (self.place.node(), self.place.port()) {
+            (Some(node), Some(port)) => format!("node `{node}`, port `{port}`: {}", self.message),
+            (Some(node), None) => format!("node `{node}`: {}", self.message),
+            _ => self.message.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// The problem on one line, whatever the designer's text in it holds.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = if self.place.file.is_empty() { String::new() } else { format!("{}: ", self.place.file) };
+        let help = self.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+        let line = format!("{}: {file}{}{help}", self.severity, self.summary());
+        line.chars().try_for_each(|c| if c.is_control() { write!(f, "{}", c.escape_debug()) } else { f.write_char(c) })
+    }
 }
 
 /// How many names a mistyped one is compared with, so that many mistakes among many names are not quadratic.
@@ -110,6 +136,7 @@ pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -
     let lower = typed.to_lowercase();
     known
         .into_iter()
+        .take(10 * MOST_CANDIDATES)
         .filter(|name| name.len().abs_diff(typed.len()) <= allowed && name.len() <= 100)
         .take(MOST_CANDIDATES)
         .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))

@@ -1,13 +1,17 @@
 //! Everything Spindle stores, as plain data. Internal to Spindle.
 //!
-//! [`documents`] are what designers edit, the [`schema`] says which properties an object has, [`nodes`] describes the
+//! [`documents`] are what designers edit, and [`text`] is how files spell them. The [`schema`] says which properties an
+//! object has, [`containers`] which objects a scene has and where their values come from, [`nodes`] describes the
 //! node library, and the [`pack`] is what the compiler makes of them all. Nothing here knows how any of it runs.
 
+pub mod containers;
 pub mod diagnostic;
 pub mod documents;
 pub mod nodes;
 pub mod pack;
+pub mod pack_file;
 pub mod schema;
+pub mod text;
 pub mod types;
 pub mod value;
 

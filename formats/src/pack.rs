@@ -1,5 +1,7 @@
 //! The game pack: a whole compiled game, with every asset and override resolved.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use spindle_vm::Program;
 
@@ -15,7 +17,7 @@ pub struct Pack {
     pub program: Program,
     pub shared: Vec<SharedVariable>,
     pub scenes: Vec<Tree>,
-    /// What can be spawned: the object assets. The first object of each is its root.
+    /// What can be spawned: the object assets and containers. The first object of each is its root.
     pub assets: Vec<Tree>,
     pub images: Vec<Image>,
 }
@@ -38,6 +40,9 @@ pub struct Object {
     pub asset: Option<u32>,
     /// The properties of no component that the files give a value, the name aside.
     pub values: Vec<(Property, Constant)>,
+    /// Sorted, each once.
+    pub tags: Vec<String>,
+    /// Sorted by component, then by name.
     pub parts: Vec<Part>,
     /// Sorted by graph.
     pub behaviors: Vec<Behavior>,
@@ -75,6 +80,19 @@ pub struct Image {
     pub id: String,
     pub size: [u32; 2],
     /// The image file, still compressed.
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
+    #[serde(with = "shared_bytes")]
+    pub bytes: Arc<[u8]>,
+}
+
+/// Stores a media file as one run of bytes. It is shared with the documents, so that compiling does not copy it.
+mod shared_bytes {
+    use super::Arc;
+
+    pub(super) fn serialize<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytes)
+    }
+
+    pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Arc<[u8]>, D::Error> {
+        serde_bytes::deserialize::<Vec<u8>, D>(deserializer).map(Arc::from)
+    }
 }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
+use super::is_id;
+use crate::text::{Document, Entries, Field, Fields, Style};
 use crate::value::{Table, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,5 +74,101 @@ impl fmt::Display for PortRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.node)?;
         self.port.iter().try_for_each(|port| write!(f, ".{port}"))
+    }
+}
+
+impl Document for Graph {
+    fn read(fields: &mut Fields) -> Self {
+        Self {
+            id: fields.id(is_id),
+            name: fields.text("name"),
+            order: fields.get("order", |order| order.int(i64::MIN..=i64::MAX)).unwrap_or_default(),
+            variables: Variable::read_all(fields),
+            nodes: fields.get("nodes", |nodes| nodes.by_id(Node::read)).unwrap_or_default(),
+            layout: fields.get("layout", |layout| layout.map(|place| place.vec2())).unwrap_or_default(),
+        }
+    }
+
+    fn table(&self) -> Table {
+        Entries::id(&self.id)
+            .text("name", self.name.as_deref())
+            .unless("order", self.order, 0, Value::Int)
+            .map("variables", &self.variables, Variable::value)
+            .map("nodes", &self.nodes, Node::value)
+            .map("layout", &self.layout, |&place| Value::vec2(place))
+            .0
+    }
+
+    fn style(keys: &[&str]) -> Style {
+        match keys {
+            [_] | ["nodes", _] => Style::Section,
+            ["nodes", _, "from" | "with" | "then"] => Style::Dotted,
+            _ => Style::Inline,
+        }
+    }
+}
+
+impl Document for SharedVariables {
+    fn read(fields: &mut Fields) -> Self {
+        Self { id: fields.id(is_id), name: fields.text("name"), variables: Variable::read_all(fields) }
+    }
+
+    fn table(&self) -> Table {
+        Entries::id(&self.id).text("name", self.name.as_deref()).map("variables", &self.variables, Variable::value).0
+    }
+
+    fn style(keys: &[&str]) -> Style {
+        Graph::style(keys)
+    }
+}
+
+impl Variable {
+    fn read_all(fields: &mut Fields) -> IndexMap<String, Self> {
+        let read = |fields: &mut Fields| {
+            fields.require("type", "\"int\"");
+            Self {
+                ty: fields.text("type").unwrap_or_default(),
+                name: fields.text("name"),
+                value: fields.get("value", |value| Some(value.value())),
+                local: fields.get("local", |local| local.bool()).unwrap_or_default(),
+                setting: fields.get("setting", |setting| setting.bool()).unwrap_or_default(),
+            }
+        };
+        fields.get("variables", |variables| variables.by_id(read)).unwrap_or_default()
+    }
+
+    fn value(&self) -> Value {
+        Entries::default()
+            .text("type", Some(&self.ty))
+            .text("name", self.name.as_deref())
+            .maybe("value", self.value.clone())
+            .unless("local", self.local, false, Value::Bool)
+            .unless("setting", self.setting, false, Value::Bool)
+            .into()
+    }
+}
+
+impl Node {
+    fn read(fields: &mut Fields) -> Self {
+        let wires = |wires: Field| wires.map(|end| Some(PortRef::from(end.text()?.as_str())));
+        fields.require("type", "\"log\"");
+        Self {
+            kind: fields.text("type").unwrap_or_default(),
+            from: fields.get("from", wires).unwrap_or_default(),
+            with: fields.get("with", |with| with.map(|value| Some(value.value()))).unwrap_or_default(),
+            then: fields.get("then", wires).unwrap_or_default(),
+            settings: fields.rest(),
+        }
+    }
+
+    fn value(&self) -> Value {
+        let wire = |end: &PortRef| Value::Text(end.to_string());
+        Entries::default()
+            .text("type", Some(&self.kind))
+            .rest(self.settings.clone())
+            .map("from", &self.from, wire)
+            .map("with", &self.with, Value::clone)
+            .map("then", &self.then, wire)
+            .into()
     }
 }

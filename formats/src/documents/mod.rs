@@ -11,8 +11,11 @@ mod settings;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::diagnostic::{Diagnostic, Place};
+use crate::types::AssetKind;
+
 pub use graph::{Graph, Node, PortRef, SharedVariables, Variable};
-pub use object::{ObjectAsset, ObjectValues, PlacedObject, Scene};
+pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
 pub use settings::{FORMAT, SETTINGS_FILE, Settings};
 
 /// The documents of one kind, by their path from the project folder, with `/`.
@@ -24,6 +27,7 @@ pub struct Documents {
     pub graphs: Files<Graph>,
     pub variables: Files<SharedVariables>,
     pub objects: Files<ObjectAsset>,
+    pub containers: Files<Container>,
     pub scenes: Files<Scene>,
     /// Images and sounds as they lie on disk. A path is also the file's id.
     pub media: Files<[u8]>,
@@ -32,4 +36,31 @@ pub struct Documents {
 /// Whether `text` can be the id of an asset, an object, a node or a variable.
 pub fn is_id(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+}
+
+/// Whether `text` can be the id of a placed object, which is a path if the object was unpacked from a container.
+pub fn is_object_id(text: &str) -> bool {
+    text.split('/').all(is_id)
+}
+
+/// The error for a second asset with one id.
+pub fn id_taken(id: &str, file: &str, first: &str) -> Diagnostic {
+    (Place::file(file).key("id").error(format!("the id `{id}` is taken by {first}")))
+        .help("give one of the two another id, or remove it if it is a stray copy")
+}
+
+/// The endings of the files that are assets as they are.
+const MEDIA: &[(&str, AssetKind)] = &[("png", AssetKind::Image)];
+
+/// What the file at this path is, if it is media. An ending's letter case does not count.
+pub fn media_kind(file: &str) -> Option<AssetKind> {
+    let (_, ending) = file.rsplit_once('.')?;
+    MEDIA.iter().find(|(known, _)| known.eq_ignore_ascii_case(ending)).map(|&(_, kind)| kind)
+}
+
+impl Documents {
+    /// The media files of one kind, by id.
+    pub fn media_of(&self, kind: AssetKind) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+        self.media.iter().map(|(id, bytes)| (id.as_str(), bytes)).filter(move |(id, _)| media_kind(id) == Some(kind))
+    }
 }

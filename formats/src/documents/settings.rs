@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{Document, Entries, Fields, Style};
 use crate::types::Color;
+use crate::value::{Table, Value};
 
 pub const SETTINGS_FILE: &str = "spindle.toml";
 
@@ -39,5 +41,51 @@ impl Default for Settings {
             loop_rounds: 10_000_000,
             max_objects: 2_000_000,
         }
+    }
+}
+
+impl Document for Settings {
+    fn read(fields: &mut Fields) -> Self {
+        fields.require("format", &FORMAT.to_string());
+        fields.get("format", |format| format.int::<i64>(1..=FORMAT));
+        let (name, start_scene) = (fields.text("name").unwrap_or_default(), fields.text("start_scene"));
+        let mut it = Self { name, start_scene, ..Self::default() };
+        fields.section("time", |time| time.set("ticks_per_second", &mut it.ticks_per_second, |it| it.int(1..=1000)));
+        fields.section("window", |window| {
+            window.set("size", &mut it.window_size, |it| it.size(16_384));
+            window.set("background", &mut it.background, |it| it.color());
+        });
+        fields.section("physics", |physics| physics.set("gravity", &mut it.gravity, |it| it.vec2()));
+        fields.section("limits", |limits| {
+            limits.set("loop_rounds", &mut it.loop_rounds, |it| it.int(1..=1_000_000_000_000));
+            limits.set("objects", &mut it.max_objects, |it| it.int(1..=100_000_000));
+        });
+        it
+    }
+
+    fn table(&self) -> Table {
+        let (default, new) = (Self::default(), Entries::default);
+        let int = |int: u32| Value::Int(int.into());
+        let time = new().unless("ticks_per_second", self.ticks_per_second, default.ticks_per_second, int);
+        let window = new()
+            .unless("size", self.window_size, default.window_size, |size| Value::List(size.map(int).into()))
+            .unless("background", self.background, default.background, |color| Value::Text(color.to_string()));
+        let physics = new().unless("gravity", self.gravity, default.gravity, Value::vec2);
+        let limits = new()
+            .unless("loop_rounds", self.loop_rounds, default.loop_rounds, |rounds| Value::Int(rounds as i64))
+            .unless("objects", self.max_objects, default.max_objects, int);
+        new()
+            .maybe("format", Some(Value::Int(FORMAT)))
+            .text("name", Some(&self.name))
+            .text("start_scene", self.start_scene.as_deref())
+            .section("time", time)
+            .section("window", window)
+            .section("physics", physics)
+            .section("limits", limits)
+            .0
+    }
+
+    fn style(keys: &[&str]) -> Style {
+        if keys.len() == 1 { Style::Section } else { Style::Inline }
     }
 }

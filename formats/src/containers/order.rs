@@ -1,0 +1,91 @@
+//! The world order of one file's objects: depth first, with siblings as listed. Nothing here recurses.
+
+use std::collections::HashMap;
+
+use super::placed;
+use crate::diagnostic::Diagnostic;
+use crate::documents::PlacedObject;
+
+/// An object and its parent, as indexes in their file.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub index: usize,
+    pub parent: Option<usize>,
+}
+
+/// Objects without an id of their own are left out. One whose parent is wrong counts as having none.
+pub(super) fn world_order(file: &str, objects: &[PlacedObject], problems: &mut Vec<Diagnostic>) -> Vec<Slot> {
+    let mut by_id = HashMap::with_capacity(objects.len());
+    let mut listed = Vec::with_capacity(objects.len());
+    for (index, object) in objects.iter().enumerate().filter(|(_, object)| !object.id.is_empty()) {
+        if *by_id.entry(object.id.as_str()).or_insert(index) == index {
+            listed.push(index);
+        } else {
+            let error =
+                placed(file, index).key("id").error(format!("an earlier object has the id `{}` too", object.id));
+            problems.push(error.help("give one of the two another id"));
+        }
+    }
+
+    let mut parents = vec![None; objects.len()];
+    for &index in &listed {
+        let Some(id) = objects[index].parent.as_deref().filter(|id| !id.is_empty()) else { continue };
+        parents[index] = by_id.get(id).copied();
+        if parents[index].is_none() {
+            let place = placed(file, index).key("parent");
+            let around = id.match_indices('/').filter_map(|(end, _)| by_id.get(&id[..end]));
+            problems.push(match around.map(|&around| &objects[around]).find(|around| around.asset.is_some()) {
+                Some(container) => place
+                    .error(format!("nothing can be put below `{id}`, since it is inside a container"))
+                    .help(format!("add the object to the container, or unpack `{}`", container.id)),
+                None => {
+                    let ids = objects.iter().map(|object| object.id.as_str());
+                    place.error(format!("there is no object `{id}` to be the parent")).suggest(id, ids)
+                }
+            });
+        }
+    }
+    for cycle in cycles(&parents) {
+        let message = format!("`{}` is below itself", objects[cycle[0]].id);
+        let chain = chain(&cycle, |index| &objects[index].id);
+        problems.push(placed(file, cycle[0]).key("parent").error(message).help(format!("the parents go {chain}")));
+        parents[cycle[0]] = None;
+    }
+
+    // Each object's children are a linked list, and so is the top level.
+    let (mut first_child, mut next_sibling, mut next) = (vec![None; objects.len()], vec![None; objects.len()], None);
+    for &index in listed.iter().rev() {
+        next_sibling[index] = parents[index].map_or(&mut next, |parent| &mut first_child[parent]).replace(index);
+    }
+    let mut waiting = Vec::from_iter(next);
+    let depth_first = std::iter::from_fn(|| {
+        let index = waiting.pop()?;
+        waiting.extend(next_sibling[index].into_iter().chain(first_child[index]));
+        Some(Slot { index, parent: parents[index] })
+    });
+    depth_first.collect()
+}
+
+/// The cycles that following `next` leads into.
+pub(super) fn cycles(next: &[Option<usize>]) -> Vec<Vec<usize>> {
+    let mut reached_from = vec![None; next.len()];
+    let mut cycles = Vec::new();
+    for start in 0..next.len() {
+        let mut at = Some(start);
+        while let Some(index) = at.filter(|&index| reached_from[index].is_none()) {
+            reached_from[index] = Some(start);
+            at = next[index];
+        }
+        if let Some(first) = at.filter(|&index| reached_from[index] == Some(start)) {
+            cycles.push(std::iter::successors(Some(first), |&index| next[index].filter(|&it| it != first)).collect());
+        }
+    }
+    cycles
+}
+
+/// A cycle for a message, as in `a → b → a`.
+pub(super) fn chain<'a>(cycle: &[usize], id: impl Fn(usize) -> &'a str) -> String {
+    const MOST_NAMED: usize = 8;
+    let named = cycle.iter().take(MOST_NAMED).map(|&index| id(index));
+    named.chain((cycle.len() > MOST_NAMED).then_some("…")).chain([id(cycle[0])]).collect::<Vec<_>>().join(" → ")
+}

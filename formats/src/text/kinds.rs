@@ -1,0 +1,145 @@
+//! The kinds of document. A new one is a field of [`Documents`], a [`Document`] and a row of [`KINDS`].
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Field, Fields, Style};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::documents::{
+    Container, Documents, Files, Graph, ObjectAsset, SETTINGS_FILE, Scene, Settings, SharedVariables,
+};
+use crate::value::{Table, Value};
+
+/// How a document and its file's table turn into each other.
+pub(crate) trait Document: Default + PartialEq {
+    fn read(fields: &mut Fields) -> Self;
+
+    /// The keys in canonical order, without those that have their default.
+    fn table(&self) -> Table;
+
+    /// How the table at `keys` is written. Items of a list have the keys of the list.
+    fn style(keys: &[&str]) -> Style;
+}
+
+/// A kind of document, known by how its files' names end.
+pub struct Kind {
+    pub ending: &'static str,
+    pub(super) insert: fn(&mut Documents, &str, Table, &mut Vec<Diagnostic>),
+    pub(super) table: fn(&Documents, &str) -> Option<Table>,
+    pub(super) style: fn(&[&str]) -> Style,
+    changed: fn(&Documents, &Documents) -> Vec<String>,
+}
+
+macro_rules! kind {
+    ($ending:literal, $files:ident: $document:ty) => {
+        Kind {
+            ending: $ending,
+            insert: |documents, file, table, problems| {
+                documents.$files.insert(file.to_owned(), read(file, table, problems));
+            },
+            table: |documents, file| documents.$files.get(file).map(|document| document.table()),
+            style: <$document>::style,
+            changed: |old, new| changed(&old.$files, &new.$files),
+        }
+    };
+}
+
+static KINDS: &[Kind] = &[
+    kind!(".graph.toml", graphs: Graph),
+    kind!(".variables.toml", variables: SharedVariables),
+    kind!(".object.toml", objects: ObjectAsset),
+    kind!(".container.toml", containers: Container),
+    kind!(".scene.toml", scenes: Scene),
+];
+
+static SETTINGS: Kind = Kind {
+    ending: SETTINGS_FILE,
+    insert: |documents, file, table, problems| documents.settings = read(file, table, problems),
+    table: |documents, _| Some(documents.settings.table()),
+    style: Settings::style,
+    changed: |old, new| Vec::from_iter((old.settings != new.settings).then(|| SETTINGS_FILE.to_owned())),
+};
+
+impl Kind {
+    /// The kind of the file at this path from the project folder. An ending's letter case does not count.
+    pub fn of(file: &str) -> Option<&'static Self> {
+        let lower = file.to_ascii_lowercase();
+        if file == SETTINGS_FILE { Some(&SETTINGS) } else { KINDS.iter().find(|kind| lower.ends_with(kind.ending)) }
+    }
+
+    /// A warning for a file that is no document, but whose name nearly says so.
+    pub fn near_miss(file: &str) -> Option<Diagnostic> {
+        let name = file.rsplit('/').next()?.to_ascii_lowercase();
+        let (_, word) = name.strip_suffix(".toml")?.rsplit_once('.')?;
+        let close = |kind: &&Kind| strsim::osa_distance(&format!(".{word}.toml"), kind.ending) <= 2;
+        let help = format!("did you mean the ending `{}`?", KINDS.iter().find(close)?.ending);
+        Some(Place::file(file).warning("this file is not read, since no kind of asset has its ending").help(help))
+    }
+}
+
+impl Documents {
+    /// The files that differ between the two, or that only one of them has. What they share is not looked into.
+    pub fn changed_files(&self, other: &Self) -> Vec<String> {
+        let documents = KINDS.iter().chain([&SETTINGS]).flat_map(|kind| (kind.changed)(self, other));
+        changed(&self.media, &other.media).into_iter().chain(documents).collect()
+    }
+}
+
+fn read<D: Document>(file: &str, table: Table, problems: &mut Vec<Diagnostic>) -> Arc<D> {
+    Arc::new(Field::file(file, table, problems).fields(D::read).unwrap_or_default())
+}
+
+fn changed<T: PartialEq + ?Sized>(old: &Files<T>, new: &Files<T>) -> Vec<String> {
+    let differs = |file: &str, new: &Arc<T>| old.get(file).is_none_or(|old| !Arc::ptr_eq(old, new) && old != new);
+    let written = new.iter().filter(|(file, document)| differs(file, document)).map(|(file, _)| file);
+    written.chain(old.keys().filter(|file| !new.contains_key(*file))).cloned().collect()
+}
+
+/// Builds the table of a [`Document`].
+#[derive(Default)]
+pub(crate) struct Entries(pub Table);
+
+impl Entries {
+    pub(crate) fn maybe(mut self, key: &str, value: Option<Value>) -> Self {
+        self.0.extend(value.map(|value| (key.to_owned(), value)));
+        self
+    }
+
+    pub(crate) fn id(id: &str) -> Self {
+        Self::default().text("id", Some(id))
+    }
+
+    pub(crate) fn text(self, key: &str, text: Option<&str>) -> Self {
+        self.maybe(key, text.map(Value::from))
+    }
+
+    /// Leaves `value` out where it is the default.
+    pub(crate) fn unless<T: PartialEq>(self, key: &str, value: T, default: T, spell: impl Fn(T) -> Value) -> Self {
+        self.maybe(key, (value != default).then(|| spell(value)))
+    }
+
+    /// Leaves an empty table out.
+    pub(crate) fn section(self, key: &str, section: Self) -> Self {
+        self.maybe(key, (!section.0.is_empty()).then(|| section.into()))
+    }
+
+    pub(crate) fn map<T>(self, key: &str, map: &IndexMap<String, T>, spell: impl Fn(&T) -> Value) -> Self {
+        self.section(key, Self(map.iter().map(|(key, entry)| (key.clone(), spell(entry))).collect()))
+    }
+
+    pub(crate) fn list<T>(self, key: &str, list: &[T], spell: impl Fn(&T) -> Value) -> Self {
+        self.maybe(key, (!list.is_empty()).then(|| Value::List(list.iter().map(spell).collect())))
+    }
+
+    pub(crate) fn rest(mut self, table: Table) -> Self {
+        self.0.extend(table);
+        self
+    }
+}
+
+impl From<Entries> for Value {
+    fn from(entries: Entries) -> Self {
+        Self::Table(entries.0)
+    }
+}

@@ -1,0 +1,93 @@
+//! Documents as TOML text: reading, saving, formatting, and showing where a problem lies.
+//!
+//! Text becomes a plain [`Table`] first, so that every spelling of it reads the same, and the table becomes a document.
+//! A save goes the other way, but only for what changed: it lays the change over the file's table (`merge`), and then
+//! rewrites the lines that no longer say what that table says (`patch`).
+
+mod comments;
+mod fields;
+mod kinds;
+mod merge;
+mod outline;
+mod parse;
+mod patch;
+mod print;
+mod report;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use fields::{Field, Fields};
+pub use kinds::Kind;
+pub(crate) use kinds::{Document, Entries};
+pub(crate) use print::Style;
+pub use report::{Position, Report};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::documents::{Documents, FORMAT};
+use crate::value::{Table, Value};
+
+/// Why a file gave no document at all.
+pub type Unreadable = Vec<Diagnostic>;
+
+/// The text of a file. A byte order mark stays in it, for a save to keep.
+pub fn decode(file: &str, bytes: Vec<u8>) -> Result<String, Diagnostic> {
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        Place::file(file).error(format!("line {line} is not UTF-8 text")).help("save the file with the encoding UTF-8")
+    })
+}
+
+/// The `format` that the text of a `spindle.toml` states, if this build is too old for it.
+pub fn newer_format(settings: &str) -> Option<i64> {
+    match *parse::table("", settings).ok()?.get("format")? {
+        Value::Int(format) if format > FORMAT => Some(format),
+        _ => None,
+    }
+}
+
+impl Kind {
+    /// Puts what `text` says into `documents`, and gives the problems with the parts that had to be left out.
+    pub fn read(&self, file: &str, text: &str, documents: &mut Documents) -> Result<Vec<Diagnostic>, Unreadable> {
+        let mut problems = Vec::new();
+        (self.insert)(documents, file, parse::table(file, text)?, &mut problems);
+        Ok(problems)
+    }
+
+    /// The document at `file` as plain keys and values, in canonical order.
+    pub fn table(&self, documents: &Documents, file: &str) -> Option<Table> {
+        (self.table)(documents, file)
+    }
+
+    /// The text of a new file.
+    pub fn write(&self, table: &Table) -> String {
+        print::file(table, self.style, comments::Comments::default())
+    }
+
+    /// Carries the change from `old` to `new` into `text`, and leaves all else in it as it is.
+    ///
+    /// `text` may have been changed by someone else since `old` was read from it. Without `old`, it is made to say `new`.
+    pub fn rewrite(&self, file: &str, text: &str, old: Option<&Table>, new: &Table) -> Result<String, Unreadable> {
+        let stored = parse::table(file, text)?;
+        let target = match old {
+            Some(old) => merge::tables(&stored, old, new),
+            None => merge::tables(&stored, &self.understood(file, &stored), new),
+        };
+        Ok(patch::file(text, &stored, &target, self.style))
+    }
+
+    /// The canonical form of `text`, with the same keys, values and comments.
+    pub fn format(&self, file: &str, text: &str) -> Result<String, Unreadable> {
+        let mut table = parse::table(file, text)?;
+        let model = self.understood(file, &table);
+        print::order_like(&mut table, &model);
+        Ok(print::file(&table, self.style, comments::Comments::of(text)))
+    }
+
+    /// The part of a file's table that a document holds.
+    fn understood(&self, file: &str, stored: &Table) -> Table {
+        let mut scratch = Documents::default();
+        (self.insert)(&mut scratch, file, stored.clone(), &mut Vec::new());
+        self.table(&scratch, file).unwrap_or_default()
+    }
+}
