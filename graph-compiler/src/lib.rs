@@ -1,13 +1,17 @@
 //! Checks a project and compiles it to a game pack. Internal to Spindle.
 
 mod graphs;
+mod media;
+mod objects;
 mod symbols;
 
+use spindle_formats::documents::{SETTINGS_FILE, Settings};
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
-use spindle_formats::{Diagnostic, Documents};
+use spindle_formats::{Diagnostic, Documents, Place};
 
 pub use graphs::{NodePorts, Port, disassemble, language_nodes, ports};
+pub use media::media_damage;
 
 use symbols::Symbols;
 
@@ -30,6 +34,18 @@ pub fn compile(documents: &Documents, library: &Library) -> Build {
     let mut problems = Vec::new();
     let symbols = Symbols::gather(documents, &mut problems);
     let (program, shared) = graphs::compile(&symbols, library, &mut problems);
-    let pack = Pack { settings: (*documents.settings).clone(), program, shared, ..Pack::default() };
-    Build { pack, problems }
+    let (scenes, assets) = objects::compile(&symbols, &mut problems);
+    let images = media::images(documents, &mut problems);
+    let settings = settings(&symbols, &mut problems);
+    Build { pack: Pack { settings, program, shared, scenes, assets, images }, problems }
+}
+
+/// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.
+fn settings(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> Settings {
+    let mut settings = Settings::clone(&symbols.documents.settings);
+    if let Some(id) = settings.start_scene.take_if(|id| !symbols.scenes.contains_key(id.as_str())) {
+        let warning = Place::file(SETTINGS_FILE).key("start_scene").warning(format!("there is no scene `{id}`"));
+        problems.push(warning.suggest(&id, symbols.scenes.keys().copied()));
+    }
+    settings
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use spindle_formats::documents::{Files, Graph, ObjectAsset, Scene, Variable};
+use spindle_formats::containers::Templates;
+use spindle_formats::documents::{Files, Graph, Scene, Variable, id_taken, media_kind};
 use spindle_formats::{AssetKind, Constant, Diagnostic, Documents, Place, Type, Value};
 
 /// A document, with the path of its file.
@@ -19,8 +20,8 @@ pub(crate) struct Symbols<'a> {
     pub shared: BTreeMap<&'a str, Variables<'a>>,
     /// Sorted by id, like the pack's.
     pub scenes: IndexMap<&'a str, Filed<'a, Scene>>,
-    /// Sorted by id, like the pack's.
-    pub objects: IndexMap<&'a str, Filed<'a, ObjectAsset>>,
+    /// The object assets and containers.
+    pub templates: Templates<'a>,
     pub documents: &'a Documents,
 }
 
@@ -47,7 +48,7 @@ impl<'a> Symbols<'a> {
             graphs: IndexMap::new(),
             shared: BTreeMap::new(),
             scenes: by_id(&documents.scenes, |scene| &scene.id, problems),
-            objects: by_id(&documents.objects, |asset| &asset.id, problems),
+            templates: Templates::gather(documents, problems),
             documents,
         };
         for (id, Filed { file, document }) in by_id(&documents.graphs, |graph| &graph.id, problems) {
@@ -59,7 +60,7 @@ impl<'a> Symbols<'a> {
         let mut next_slot = 0;
         for (id, Filed { file, document }) in by_id(&documents.variables, |set| &set.id, problems) {
             if let Some(graph) = symbols.graphs.get(id) {
-                problems.push(duplicate(id, file, graph.file));
+                problems.push(id_taken(id, file, graph.file));
                 continue;
             }
             let variables = symbols.declare(file, &document.variables, true, &mut next_slot, problems);
@@ -72,16 +73,16 @@ impl<'a> Symbols<'a> {
     pub(crate) fn ids(&self, kind: AssetKind) -> Box<dyn Iterator<Item = &'a str> + '_> {
         match kind {
             AssetKind::Scene => Box::new(self.scenes.keys().copied()),
-            AssetKind::Object => Box::new(self.objects.keys().copied()),
-            AssetKind::Image => Box::new(self.documents.media.keys().map(String::as_str)),
+            AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
+            AssetKind::Image => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
         }
     }
 
     fn has(&self, kind: AssetKind, id: &str) -> bool {
         match kind {
             AssetKind::Scene => self.scenes.contains_key(id),
-            AssetKind::Object => self.objects.contains_key(id),
-            AssetKind::Image => self.documents.media.contains_key(id),
+            AssetKind::Object => self.templates.assets.contains_key(id),
+            AssetKind::Image => self.documents.media.contains_key(id) && media_kind(id) == Some(kind),
         }
     }
 
@@ -164,18 +165,13 @@ fn by_id<'a, T>(
     problems: &mut Vec<Diagnostic>,
 ) -> IndexMap<&'a str, Filed<'a, T>> {
     let mut found = IndexMap::<&str, Filed<T>>::new();
-    for (file, document) in files {
+    for (file, document) in files.iter().filter(|(_, document)| !id(document).is_empty()) {
         let id = id(document).as_str();
         match found.get(id) {
-            Some(first) => problems.push(duplicate(id, file, first.file)),
+            Some(first) => problems.push(id_taken(id, file, first.file)),
             None => drop(found.insert(id, Filed { file, document })),
         }
     }
     found.sort_unstable_keys();
     found
-}
-
-fn duplicate(id: &str, file: &str, first: &str) -> Diagnostic {
-    (Place::file(file).key("id").error(format!("the id `{id}` is taken by {first}")))
-        .help("give one of the two another id, or remove it if it is a stray copy")
 }

@@ -1,0 +1,209 @@
+//! Checks the values that one file gives an object against the schema and the graphs' variables.
+
+use spindle_formats::containers::{Expansion, Layer, Source};
+use spindle_formats::documents::{BEHAVIORS, PlacedObject, TAGS, WITH, is_id};
+use spindle_formats::pack::{Behavior, Part};
+use spindle_formats::schema::{Component, Property};
+use spindle_formats::{Constant, Diagnostic, Place, Table, Type, Value};
+
+use crate::symbols::Symbols;
+
+/// What is right in a layer. Each list of values is sorted.
+#[derive(Default)]
+pub(super) struct Checked<'a> {
+    pub values: Vec<(Property, Constant)>,
+    pub tags: Option<Vec<String>>,
+    pub parts: Vec<Part>,
+    pub behaviors: Vec<Behavior>,
+    /// The ids that the layer names. Each [`Constant::Object`] above is an index here, since what it names differs from
+    /// one instance of a container to the next.
+    pub references: Vec<&'a str>,
+}
+
+pub(super) fn layer<'a>(
+    symbols: &Symbols,
+    expansion: &Expansion,
+    layer: &Layer<'a>,
+    problems: &mut Vec<Diagnostic>,
+) -> Checked<'a> {
+    let mut checker = Checker { symbols, expansion, layer, problems, checked: Checked::default() };
+    layer.values.0.iter().for_each(|(key, value)| checker.key(key, value));
+    checker.checked.values.sort_by_key(|&(property, _)| property);
+    checker.checked
+}
+
+struct Checker<'a, 'b> {
+    symbols: &'b Symbols<'b>,
+    expansion: &'b Expansion<'b>,
+    layer: &'b Layer<'a>,
+    problems: &'b mut Vec<Diagnostic>,
+    checked: Checked<'a>,
+}
+
+fn place(layer: &Layer, keys: &[&str]) -> Place {
+    keys.iter().fold(layer.place(), |place, key| place.key(key))
+}
+
+impl<'a> Checker<'a, '_> {
+    fn error(&self, keys: &[&str], message: impl Into<String>) -> Diagnostic {
+        place(self.layer, keys).error(message)
+    }
+
+    fn table(&mut self, keys: &[&str], value: &'a Value) -> Option<&'a Table> {
+        if value.as_table().is_none() {
+            self.problems.push(self.error(keys, format!("expected a table, but this is {}", value.describe())));
+        }
+        value.as_table()
+    }
+
+    fn key(&mut self, key: &str, value: &'a Value) {
+        if let Some(property) = Property::stored_as(None, key) {
+            let constant = self.property(property, &[key], value).filter(|_| property != Property::Name);
+            self.checked.values.extend(constant.map(|constant| (property, constant)));
+        } else if key == BEHAVIORS {
+            self.table(&[key], value).into_iter().flatten().for_each(|(graph, value)| self.behavior(graph, value));
+        } else if key == TAGS {
+            self.tags(value);
+        } else if let Some(component) = Component::stored_as(key) {
+            self.component(component, value);
+        } else {
+            self.problems.push(self.unknown(key));
+        }
+    }
+
+    fn unknown(&self, key: &str) -> Diagnostic {
+        let placed_keys: &[_] = match self.layer.source {
+            Source::Placed(_) => &PlacedObject::KEYS,
+            Source::Edit(..) if PlacedObject::KEYS.contains(&key) => {
+                let error = self.error(&[key], format!("an instance's `{key}` cannot be edited, only its values"));
+                return error.help("change it in the container, or unpack the placed one");
+            }
+            Source::Asset if PlacedObject::KEYS.contains(&key) => {
+                return self.error(&[key], format!("only a placed object has `{key}`"));
+            }
+            Source::Asset | Source::Edit(..) => &[],
+        };
+        let known = (Property::stored_in(None).map(|property| property.spec().key))
+            .chain(Component::ALL.iter().map(|component| component.spec().key))
+            .chain([TAGS, BEHAVIORS])
+            .chain(placed_keys.iter().copied());
+        let error = self.error(&[key], format!("unknown key `{key}`"));
+        let mut owners = Component::ALL.iter().filter(|&&it| Property::stored_as(Some(it), key).is_some());
+        match owners.next() {
+            Some(owner) => error.help(format!("it is a key inside `{}`", owner.spec().key)),
+            None => error.suggest(key, known),
+        }
+    }
+
+    fn component(&mut self, component: Component, value: &'a Value) {
+        let key = component.spec().key;
+        if !component.spec().named {
+            return self.part(component, "", &[key], value);
+        }
+        for (name, value) in self.table(&[key], value).into_iter().flatten() {
+            if is_id(name) && value.as_table().is_some() {
+                self.part(component, name, &[key, name], value);
+            } else {
+                let error = self.error(&[key, name], format!("each of `{key}` is a table under an id of its own"));
+                self.problems.push(error.help(format!("write it as `{key}.main = {{ … }}`")));
+            }
+        }
+    }
+
+    fn part(&mut self, component: Component, name: &str, keys: &[&str], value: &'a Value) {
+        let Some(table) = self.table(keys, value) else { return };
+        let mut values = Vec::with_capacity(table.len());
+        for (key, value) in table {
+            let keys = [keys, &[key]].concat();
+            if let Some(property) = Property::stored_as(Some(component), key) {
+                values.extend(self.property(property, &keys, value).map(|constant| (property, constant)));
+            } else {
+                let known: Vec<_> = Property::stored_in(Some(component)).map(|property| property.spec().key).collect();
+                let error = self.error(&keys, format!("unknown key `{key}` in `{}`", component.spec().key));
+                self.problems.push(error.help(format!("its keys are {}", known.join(", "))).suggest(key, known));
+            }
+        }
+        values.sort_by_key(|&(property, _)| property);
+        self.checked.parts.push(Part { component, name: name.to_owned(), values });
+    }
+
+    fn property(&mut self, property: Property, keys: &[&str], value: &'a Value) -> Option<Constant> {
+        let spec = property.spec();
+        let constant = self.constant(spec.ty, keys, value)?;
+        let halves = value.as_list().unwrap_or(std::slice::from_ref(value));
+        let mistake = halves.iter().filter_map(Value::as_number).find_map(|number| match spec.range {
+            _ if !number.is_finite() => Some(format!("`{}` must be a finite number, not {number}", spec.key)),
+            Some([least, _]) if number < least => {
+                Some(format!("`{}` must be at least {least}, not {number}", spec.key))
+            }
+            Some([_, most]) if number > most => Some(format!("`{}` must be at most {most}, not {number}", spec.key)),
+            _ => None,
+        });
+        let Some(mistake) = mistake else { return Some(constant) };
+        self.problems.push(self.error(keys, mistake));
+        None
+    }
+
+    fn constant(&mut self, ty: Type, keys: &[&str], value: &'a Value) -> Option<Constant> {
+        let Self { symbols, expansion, layer, .. } = *self;
+        let place = || place(layer, keys);
+        let id = value.as_text().filter(|id| ty == Type::Object && !id.is_empty());
+        let Some(id) = id.filter(|_| !symbols.documents.objects.contains_key(layer.file)) else {
+            return symbols.sceneless_constant(ty, value, place, self.problems);
+        };
+        if expansion.find(layer.scope, id).is_none() {
+            let around = if layer.scope.is_some() { "container" } else { "scene" };
+            let ids = expansion.objects.keys().filter_map(|id| expansion.local_id(layer.scope, id));
+            self.problems.push(place().warning(format!("this {around} has no object `{id}`")).suggest(id, ids));
+        }
+        self.checked.references.push(id);
+        Some(Constant::Object(Some(self.checked.references.len() as u32 - 1)))
+    }
+
+    fn tags(&mut self, value: &Value) {
+        let tag = |tag: &Value| tag.as_text().filter(|tag| is_id(tag)).map(str::to_owned);
+        let Some(mut tags) = value.as_list().and_then(|tags| tags.iter().map(tag).collect::<Option<Vec<_>>>()) else {
+            let error = self.error(&[TAGS], "expected a list of tags, as in [\"enemy\", \"flying\"]");
+            return self.problems.push(error.help("a tag is made of letters, digits, `-` and `_`"));
+        };
+        tags.sort_unstable();
+        tags.dedup();
+        self.checked.tags = Some(tags);
+    }
+
+    fn behavior(&mut self, id: &str, value: &'a Value) {
+        let graphs = &self.symbols.graphs;
+        let Some((index, _, graph)) = graphs.get_full(id) else {
+            let warning = place(self.layer, &[BEHAVIORS, id]).warning(format!("there is no graph `{id}`"));
+            return self.problems.push(warning.suggest(id, graphs.keys().copied()));
+        };
+        let mut values = Vec::new();
+        for (key, value) in self.table(&[BEHAVIORS, id], value).into_iter().flatten() {
+            if key != WITH {
+                let error = self.error(&[BEHAVIORS, id, key], format!("unknown key `{key}` in a behavior"));
+                let variable = if graph.variables.contains_key(key.as_str()) { key } else { "variable" };
+                self.problems.push(error.help(format!("a variable is given its value by `{WITH}.{variable} = …`")));
+                continue;
+            }
+            for (name, value) in self.table(&[BEHAVIORS, id, WITH], value).into_iter().flatten() {
+                let keys = [BEHAVIORS, id, WITH, name];
+                match graph.variables.get(name.as_str()) {
+                    None => {
+                        let error = self.error(&keys, format!("the graph `{id}` has no variable `{name}`"));
+                        self.problems.push(error.suggest(name, graph.variables.keys().copied()));
+                    }
+                    Some(None) => {}
+                    Some(Some(variable)) => match variable.slot {
+                        Some(slot) => values.extend(self.constant(variable.ty, &keys, value).map(|it| (slot, it))),
+                        None => {
+                            let message = format!("`{name}` is local to a flow, so an object cannot give it a value");
+                            self.problems.push(self.error(&keys, message));
+                        }
+                    },
+                }
+            }
+        }
+        values.sort_by_key(|&(slot, _)| slot);
+        self.checked.behaviors.push(Behavior { graph: index as u32, values });
+    }
+}

@@ -1,0 +1,175 @@
+//! Scenes and assets to the pack's trees: each object's layers, checked and merged.
+
+mod check;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashMap;
+use spindle_formats::containers::{Expanded, Expansion, Layer, Source};
+use spindle_formats::documents::{BEHAVIORS, ObjectValues, Scene};
+use spindle_formats::pack::{Object, Tree};
+use spindle_formats::schema::Property;
+use spindle_formats::{Constant, Diagnostic};
+
+use crate::symbols::Symbols;
+use check::Checked;
+
+/// The scenes and the assets, in the order of their symbols.
+pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec<Tree>, Vec<Tree>) {
+    let mut merger = Merger { symbols, inherited: FxHashMap::default() };
+    let assets = symbols.templates.assets.values().enumerate().map(|(index, template)| {
+        let expansion = symbols.templates.asset(index, problems);
+        Tree { id: template.id.to_owned(), objects: merger.objects(template.file, &expansion, problems) }
+    });
+    let assets = assets.collect();
+    for (file, container) in &symbols.documents.containers {
+        for (index, _) in container.objects.iter().enumerate().filter(|(_, object)| object.group.is_some()) {
+            problems.push(Source::Placed(index).place(file).key("group").warning("only a scene has groups"));
+        }
+    }
+    let scenes = symbols.scenes.iter().map(|(id, scene)| {
+        let expansion = symbols.templates.scene(scene.file, scene.document, problems);
+        let mut objects = merger.objects(scene.file, &expansion, problems);
+        apply_groups(scene.file, scene.document, &expansion, &mut objects, problems);
+        Tree { id: (*id).to_owned(), objects }
+    });
+    (scenes.collect(), assets)
+}
+
+struct Merger<'a> {
+    symbols: &'a Symbols<'a>,
+    /// The layers that objects take from other files. Each is checked once, however many take it.
+    inherited: FxHashMap<*const ObjectValues, Checked<'a>>,
+}
+
+impl<'a> Merger<'a> {
+    /// Only the problems in `file` are reported, so that each is reported once, where it is written.
+    fn objects(&mut self, file: &str, expansion: &Expansion<'a>, problems: &mut Vec<Diagnostic>) -> Vec<Object> {
+        expansion.objects.iter().map(|(id, object)| self.object(file, expansion, id, object, problems)).collect()
+    }
+
+    fn object(
+        &mut self,
+        file: &str,
+        expansion: &Expansion<'a>,
+        id: &str,
+        expanded: &Expanded<'a>,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Object {
+        let mut object = Object {
+            id: id.to_owned(),
+            name: expanded.name().to_owned(),
+            parent: expanded.parent.map(|parent| parent as u32),
+            asset: expanded.asset.map(|asset| asset as u32),
+            ..Object::default()
+        };
+        for layer in expanded.layers.iter().filter(|layer| !layer.values.0.is_empty()) {
+            if layer.file == file {
+                let checked = check::layer(self.symbols, expansion, layer, problems);
+                overlay(&mut object, &checked, self.symbols, expansion, layer, problems);
+            } else {
+                let check = || check::layer(self.symbols, expansion, layer, &mut Vec::new());
+                let checked = self.inherited.entry(layer.values).or_insert_with(check);
+                overlay(&mut object, checked, self.symbols, expansion, layer, &mut Vec::new());
+            }
+        }
+        object
+    }
+}
+
+fn overlay(
+    object: &mut Object,
+    checked: &Checked,
+    symbols: &Symbols,
+    expansion: &Expansion,
+    layer: &Layer,
+    problems: &mut Vec<Diagnostic>,
+) {
+    let resolve = |constant: &Constant| match *constant {
+        Constant::Object(Some(reference)) => {
+            let found = expansion.find(layer.scope, checked.references[reference as usize]);
+            Constant::Object(found.map(|index| index as u32))
+        }
+        _ => constant.clone(),
+    };
+    let may_add = !matches!(layer.source, Source::Edit(..));
+    let mut nothing_to_edit = |keys: [&str; 2]| {
+        let keys: Vec<_> = keys.into_iter().filter(|key| !key.is_empty()).collect();
+        let place = keys.iter().fold(layer.place(), |place, key| place.key(key));
+        let warning = place.warning(format!("this instance has no `{}`, so the edit does nothing", keys.join(".")));
+        problems.push(warning.help("an instance has the components and behaviors of its template: add it there"));
+    };
+
+    set_all(&mut object.values, &checked.values, resolve);
+    if let Some(tags) = &checked.tags {
+        object.tags.clone_from(tags);
+    }
+    for part in &checked.parts {
+        match entry(&mut object.parts, part, may_add, |a, b| (a.component, &a.name).cmp(&(b.component, &b.name))) {
+            Some(merged) => set_all(&mut merged.values, &part.values, resolve),
+            None => nothing_to_edit([part.component.spec().key, &part.name]),
+        }
+    }
+    for behavior in &checked.behaviors {
+        match entry(&mut object.behaviors, behavior, may_add, |a, b| a.graph.cmp(&b.graph)) {
+            Some(merged) => set_all(&mut merged.values, &behavior.values, resolve),
+            None => nothing_to_edit([BEHAVIORS, &symbols.graphs[behavior.graph as usize].document.id]),
+        }
+    }
+}
+
+/// The item of a sorted list that is the same as `like`. If there is none, a copy of that may be added.
+fn entry<'a, T: Clone>(
+    sorted: &'a mut Vec<T>,
+    like: &T,
+    may_add: bool,
+    compare: impl Fn(&T, &T) -> std::cmp::Ordering,
+) -> Option<&'a mut T> {
+    match sorted.binary_search_by(|item| compare(item, like)) {
+        Ok(index) => Some(&mut sorted[index]),
+        Err(index) => may_add.then(|| {
+            sorted.reserve_exact(1);
+            sorted.insert_mut(index, like.clone())
+        }),
+    }
+}
+
+/// Both lists are sorted by their keys.
+fn set_all<K: Ord + Copy>(
+    values: &mut Vec<(K, Constant)>,
+    new: &[(K, Constant)],
+    read: impl Fn(&Constant) -> Constant,
+) {
+    for (key, constant) in new {
+        match values.binary_search_by_key(key, |&(key, _)| key) {
+            Ok(index) => values[index].1 = read(constant),
+            Err(index) => values.insert(index, (*key, read(constant))),
+        }
+    }
+}
+
+fn apply_groups(
+    file: &str,
+    scene: &Scene,
+    expansion: &Expansion,
+    objects: &mut [Object],
+    problems: &mut Vec<Diagnostic>,
+) {
+    for (index, placed) in scene.objects.iter().enumerate() {
+        let Some(id) = placed.group.as_deref() else { continue };
+        let Some(object) = expansion.find(None, &placed.id).map(|found| &mut objects[found]) else { continue };
+        let warning = |message: String| Source::Placed(index).place(file).key("group").warning(message);
+        match scene.groups.get(id) {
+            None => {
+                let groups = scene.groups.keys().map(String::as_str);
+                problems.push(warning(format!("this scene has no group `{id}`")).suggest(id, groups));
+            }
+            Some(_) if object.parent.is_some() => {
+                let warning = warning("only a top-level object can be in a group".to_owned());
+                problems.push(warning.help("what is below an object goes with it: put the topmost one in the group"));
+            }
+            Some(group) if group.enabled => {}
+            Some(_) => set_all(&mut object.values, &[(Property::Enabled, Constant::Bool(false))], Constant::clone),
+        }
+    }
+}
