@@ -1,1 +1,10 @@
-//! Internal to Spindle: a project on disk, its edit operations and its undo history.
+//! A project on disk, its edit operations and its undo history. Internal to Spindle.
+
+mod error;
+mod history;
+mod project;
+mod store;
+
+pub use error::Error;
+pub use project::Project;
+pub use store::Formatted;

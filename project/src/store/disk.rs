@@ -1,0 +1,91 @@
+//! The file operations on a project's folder. None follows a link, so none reaches outside it.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Component, Path};
+
+use atomic_write_file::AtomicWriteFile;
+use spindle_formats::text::decode;
+use spindle_formats::{Diagnostic, Place};
+use walkdir::WalkDir;
+
+use crate::error::Error;
+
+const LARGEST_DOCUMENT_MIB: u64 = 128;
+const LARGEST_MEDIA_MIB: u64 = 512;
+
+pub(super) fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// The files below `folder` that are not hidden, sorted, each as its path from there with `/`.
+pub(super) fn files(folder: &Path) -> impl Iterator<Item = Result<String, Diagnostic>> + use<> {
+    let root = folder.to_owned();
+    let relative = move |path: &Path| {
+        let names = path.strip_prefix(&root).unwrap_or(path).iter().map(OsStr::to_string_lossy);
+        names.collect::<Vec<_>>().join("/")
+    };
+    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    entries.filter_entry(|entry| !is_hidden(entry.file_name())).filter_map(move |entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) if entry.path_is_symlink() && entry.path().is_dir() => {
+            Some(Err(Place::file(&relative(entry.path())).warning("this link to a folder is not followed")))
+        }
+        Ok(entry) => Some(Ok(relative(entry.path()))),
+        Err(error) => Some(Err(unreadable(&error.path().map(&relative).unwrap_or_default(), &error.into()))),
+    })
+}
+
+/// Whether [`files`] would find a file that is written at this path.
+pub(super) fn is_inside(folder: &Path, file: &str) -> bool {
+    let is_plain =
+        |name: &str| matches!(Path::new(name).components().next(), Some(Component::Normal(it)) if it == name);
+    file.split('/').all(|name| is_plain(name) && !is_hidden(name.as_ref()))
+        && !file.match_indices('/').any(|(end, _)| folder.join(&file[..end]).is_symlink())
+}
+
+pub(super) fn read_text(folder: &Path, file: &str) -> Result<String, Diagnostic> {
+    decode(file, read(folder, file, LARGEST_DOCUMENT_MIB)?)
+}
+
+pub(super) fn read_media(folder: &Path, file: &str) -> Result<Vec<u8>, Diagnostic> {
+    read(folder, file, LARGEST_MEDIA_MIB)
+}
+
+fn read(folder: &Path, file: &str, largest_mib: u64) -> Result<Vec<u8>, Diagnostic> {
+    let path = folder.join(file);
+    let metadata = path.symlink_metadata().map_err(|error| unreadable(file, &error))?;
+    if !metadata.is_file() {
+        let error = Place::file(file).error("this is a link or a device, and only plain files are read");
+        return Err(error.help("put a copy of the file into the project"));
+    }
+    if metadata.len() > largest_mib << 20 {
+        return Err(Place::file(file).error(format!("such a file can have {largest_mib} MiB at most")));
+    }
+    fs::read(path).map_err(|error| unreadable(file, &error))
+}
+
+fn unreadable(file: &str, error: &io::Error) -> Diagnostic {
+    Place::file(file).error(format!("this cannot be read: {error}"))
+}
+
+/// Replaces the file whole, or leaves it as it was.
+pub(super) fn write(folder: &Path, file: &str, bytes: &[u8]) -> Result<(), Error> {
+    let path = folder.join(file);
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut replacement = AtomicWriteFile::open(&path)?;
+        replacement.write_all(bytes)?;
+        replacement.commit()
+    };
+    write().map_err(Error::io("write", &path))
+}
+
+pub(super) fn remove(folder: &Path, file: &str) -> Result<(), Error> {
+    let path = folder.join(file);
+    match fs::remove_file(&path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", &path)(error)),
+        _ => Ok(()),
+    }
+}

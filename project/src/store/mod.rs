@@ -1,0 +1,130 @@
+//! A project's folder: what was read from it, and what it takes to bring it up to date.
+
+mod disk;
+mod save;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use spindle_formats::documents::{SETTINGS_FILE, media_kind};
+use spindle_formats::text::{Kind, newer_format};
+use spindle_formats::{Diagnostic, Documents};
+
+use crate::error::Error;
+
+pub(crate) struct Store {
+    folder: PathBuf,
+    /// The documents as they were last read or written.
+    saved: Documents,
+    /// The text of each of their files. That of a deleted one stays, so that an undo brings back its comments too.
+    texts: BTreeMap<String, String>,
+    /// What reading each file found wrong, for those where it found anything.
+    problems: BTreeMap<String, Vec<Diagnostic>>,
+}
+
+/// What formatting a project did.
+#[derive(Debug, Default)]
+pub struct Formatted {
+    pub changed: Vec<String>,
+    /// Why files had to be left as they were.
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Store {
+    fn new(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            saved: Documents::default(),
+            texts: BTreeMap::new(),
+            problems: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn create(folder: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(folder).map_err(Error::io("make", folder))?;
+        let mut entries = fs::read_dir(folder).map_err(Error::io("read", folder))?;
+        if entries.any(|entry| !entry.is_ok_and(|entry| disk::is_hidden(&entry.file_name()))) {
+            return Err(Error::NotEmpty(folder.to_owned()));
+        }
+        Ok(Self::new(folder))
+    }
+
+    pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
+        let settings = folder.join(SETTINGS_FILE);
+        if !settings.is_file() {
+            return Err(Error::NoProject(folder.to_owned()));
+        }
+        if let Some(format) = disk::read_text(folder, SETTINGS_FILE).ok().and_then(|text| newer_format(&text)) {
+            return Err(Error::TooNew { file: settings, format });
+        }
+        let mut store = Self::new(folder);
+        for found in disk::files(folder) {
+            let problems = found.and_then(|file| store.load(&file)).unwrap_or_else(|problem| vec![problem]);
+            store.note(problems);
+        }
+        Ok(store)
+    }
+
+    fn load(&mut self, file: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
+        if let Some(kind) = Kind::of(file) {
+            let text = disk::read_text(&self.folder, file)?;
+            let (Ok(problems) | Err(problems)) = kind.read(file, &text, &mut self.saved);
+            self.texts.insert(file.to_owned(), text);
+            Ok(problems)
+        } else if media_kind(file).is_some() {
+            let bytes = disk::read_media(&self.folder, file)?;
+            let damage = spindle_graph_compiler::media_damage(file, &bytes);
+            self.saved.media.insert(file.to_owned(), bytes.into());
+            Ok(Vec::from_iter(damage))
+        } else {
+            Ok(Vec::from_iter(Kind::near_miss(file)))
+        }
+    }
+
+    fn note(&mut self, problems: Vec<Diagnostic>) {
+        for problem in problems {
+            self.problems.entry(problem.place.file.clone()).or_default().push(problem);
+        }
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn saved(&self) -> &Documents {
+        &self.saved
+    }
+
+    pub(crate) fn text(&self, file: &str) -> Option<&str> {
+        self.texts.get(file).map(String::as_str)
+    }
+
+    /// The problems that reading the folder would find if `documents` were saved.
+    pub(crate) fn problems(&self, documents: &Documents) -> Vec<Diagnostic> {
+        let changed = if self.problems.is_empty() { Vec::new() } else { documents.changed_files(&self.saved) };
+        let of_file = |(file, stored): (&String, &Vec<_>)| {
+            let planned = changed.contains(file).then(|| self.plan(file, documents, &[]).ok()).flatten();
+            planned.map_or_else(|| stored.clone(), |change| change.problems)
+        };
+        self.problems.iter().flat_map(of_file).collect()
+    }
+
+    pub(crate) fn format(&mut self) -> Result<Formatted, Error> {
+        let mut formatted = Formatted::default();
+        for file in disk::files(&self.folder).flatten() {
+            let Some(kind) = Kind::of(&file) else { continue };
+            let text = disk::read_text(&self.folder, &file).map_err(|problem| vec![problem]);
+            match text.and_then(|text| Ok((kind.format(&file, &text)?, text))) {
+                Ok((canonical, text)) if canonical == text => {}
+                Ok((canonical, _)) => {
+                    disk::write(&self.folder, &file, canonical.as_bytes())?;
+                    self.texts.insert(file.clone(), canonical);
+                    formatted.changed.push(file);
+                }
+                Err(problems) => formatted.problems.extend(problems),
+            }
+        }
+        Ok(formatted)
+    }
+}
