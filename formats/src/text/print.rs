@@ -150,8 +150,9 @@ impl<'a> Printer<'a> {
         self.body(table);
     }
 
+    /// The comments at the top of a file say themselves whether a blank line follows them.
     fn blank_line(&mut self) {
-        if !self.out.ends_with("\n\n") {
+        if !self.out.lines().next_back().is_some_and(|line| line.is_empty() || line.starts_with('#')) {
             self.out.push('\n');
         }
     }
