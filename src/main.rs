@@ -1,1 +1,5 @@
-fn main() {}
+//! The `spindle` program.
+
+fn main() -> std::process::ExitCode {
+    spindle::main()
+}

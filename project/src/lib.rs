@@ -4,6 +4,8 @@ mod error;
 mod history;
 mod project;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub use error::Error;
 pub use project::Project;

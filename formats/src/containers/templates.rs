@@ -129,3 +129,29 @@ impl<'a> Templates<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::documents::{Container, Scene};
+
+    #[test]
+    fn a_project_may_have_as_many_instances_as_the_limit_and_no_more() {
+        let placed = |count: usize, asset: Option<&str>| {
+            let object =
+                |n: usize| PlacedObject { id: n.to_string(), asset: asset.map(Into::into), ..Default::default() };
+            (0..count).map(object).collect()
+        };
+        for (count, errors) in [(1000, 0), (1001, 1)] {
+            let objects = placed(MOST_INSTANCES / 1000, None);
+            let container = Arc::new(Container { id: "c".into(), objects, ..Container::default() });
+            let scene = Arc::new(Scene { objects: placed(count, Some("c")), ..Scene::default() });
+            let (containers, scenes) = ([("c".into(), container)].into(), [("s".into(), scene)].into());
+            let mut problems = Vec::new();
+            Templates::gather(&Documents { containers, scenes, ..Documents::default() }, &mut problems);
+            assert_eq!(problems.len(), errors);
+        }
+    }
+}

@@ -246,7 +246,10 @@ fn damaged_text_gives_problems_that_can_be_shown() {
         let mut letters: Vec<_> = text.chars().collect();
         for _ in 0..3 {
             let at = rng.usize(..=letters.len());
-            letters.splice(at..(at + rng.usize(..3)).min(letters.len()), rng.choice(Vec::from_iter("[]{}=.,\"'#\n\r\\é\0".chars())));
+            letters.splice(
+                at..(at + rng.usize(..3)).min(letters.len()),
+                rng.choice(Vec::from_iter("[]{}=.,\"'#\n\r\\é\0".chars())),
+            );
         }
         let text = String::from_iter(letters);
         let mut report = Report::new(|_| Some(&text));

@@ -27,7 +27,7 @@ pub(super) struct Images {
 }
 
 struct Loaded {
-    file: Vec<u8>,
+    file: std::sync::Arc<[u8]>,
     home: Home,
 }
 

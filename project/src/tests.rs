@@ -1,0 +1,122 @@
+//! A project through its life: opened, edited, undone and saved.
+
+use std::fs;
+use std::sync::Arc;
+
+use spindle_formats::{Documents, Value};
+use tempfile::TempDir;
+
+use crate::{Error, Project};
+
+const FILE: &str = "a.object.toml";
+const TEXT: &str = "# Mine\nid = 'a'\nz = 0 # depth\n";
+
+fn open(files: &[(&str, &str)]) -> (TempDir, Project) {
+    let folder = TempDir::new().unwrap();
+    for (file, text) in [("spindle.toml", "format = 1")].iter().chain(files) {
+        fs::write(folder.path().join(file), text).unwrap();
+    }
+    let project = Project::open(folder.path()).unwrap();
+    (folder, project)
+}
+
+fn read(project: &Project, file: &str) -> String {
+    fs::read_to_string(project.folder().join(file)).unwrap()
+}
+
+fn set_z(z: i64) -> impl Fn(&mut Documents) {
+    move |documents| Arc::make_mut(documents.objects.get_mut(FILE).unwrap()).values.set(&["z"], Value::Int(z))
+}
+
+#[test]
+fn undo_and_redo_walk_through_named_steps() {
+    let (_folder, mut project) = open(&[(FILE, TEXT)]);
+    project.edit("Nothing", set_z(0));
+    assert_eq!((project.undo_name(), project.revision()), (None, 0));
+    project.edit("One", set_z(1));
+    let one = project.documents().clone();
+    project.edit("Two", set_z(2));
+    project.undo();
+    assert_eq!((project.undo_name(), project.redo_name(), project.documents()), (Some("One"), Some("Two"), &one));
+    project.undo();
+    assert!(!project.is_modified());
+    project.redo();
+    assert!(project.is_modified() && project.documents() == &one);
+    project.edit("Three", set_z(3));
+    assert_eq!((project.redo_name(), project.revision()), (None, 6));
+}
+
+#[test]
+fn a_gesture_is_one_step_and_none_if_it_ends_where_it_began() {
+    let (_folder, mut project) = open(&[(FILE, TEXT)]);
+    for (name, gesture, z) in [("First", 1, 1), ("First", 1, 2), ("Back", 2, 3), ("Back", 2, 2)] {
+        project.edit_gesture(name, gesture, set_z(z));
+    }
+    assert_eq!(project.undo_name(), Some("First"));
+    project.undo();
+    assert!(project.undo_name().is_none() && !project.is_modified());
+}
+
+#[test]
+fn saving_after_an_undo_gives_the_first_bytes() {
+    let (_folder, mut project) = open(&[(FILE, TEXT)]);
+    project.edit("Raise", set_z(5));
+    project.save().unwrap();
+    assert_eq!((read(&project, FILE), project.is_modified()), (TEXT.replace('0', "5"), false));
+    project.edit("Delete", |documents| documents.objects.clear());
+    project.save().unwrap();
+    assert!(!project.folder().join(FILE).exists());
+    project.undo();
+    project.undo();
+    project.save().unwrap();
+    assert_eq!(read(&project, FILE), TEXT);
+}
+
+#[test]
+fn a_moved_file_keeps_its_comments() {
+    let (_folder, mut project) = open(&[(FILE, TEXT)]);
+    project.edit("Move", |documents| {
+        let asset = documents.objects.remove(FILE).unwrap();
+        documents.objects.insert("new/b.object.toml".into(), asset);
+    });
+    project.save().unwrap();
+    assert_eq!(read(&project, "new/b.object.toml"), TEXT);
+}
+
+#[test]
+fn a_save_keeps_what_someone_else_changed_meanwhile() {
+    let (folder, mut project) = open(&[(FILE, TEXT)]);
+    fs::write(folder.path().join(FILE), format!("{TEXT}rotation = 9\n")).unwrap();
+    project.edit("Raise", set_z(5));
+    project.save().unwrap();
+    assert_eq!(read(&project, FILE), TEXT.replace('0', "5") + "rotation = 9\n");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_never_overwritten() {
+    let (_folder, mut project) = open(&[(FILE, TEXT), ("spindle.toml", "format = 1\nname = ")]);
+    project.edit("Raise", set_z(5));
+    project.edit("Name", |documents| Arc::make_mut(&mut documents.settings).name = "New".into());
+    assert!(matches!(project.save(), Err(Error::Unreadable { file, .. }) if file == "spindle.toml"));
+    assert_eq!([read(&project, "spindle.toml"), read(&project, FILE)], ["format = 1\nname = ", TEXT]);
+    project.undo();
+    project.save().unwrap();
+}
+
+#[test]
+fn nothing_is_saved_where_opening_would_not_find_it() {
+    for file in ["../b.object.toml", ".hidden/b.object.toml", "x//b.object.toml", "b.scene.toml", "b.txt"] {
+        let folder = TempDir::new().unwrap();
+        let mut project = Project::create(&folder.path().join("game")).unwrap();
+        project.edit("Add", |documents| documents.objects.insert(file.into(), Arc::default()));
+        assert!(matches!(project.save(), Err(Error::Misplaced(_))), "{file}");
+    }
+}
+
+#[test]
+fn a_problem_of_reading_goes_as_soon_as_an_edit_mends_it() {
+    let (_folder, mut project) = open(&[(FILE, "id = 'a b'")]);
+    assert!(project.build(&Default::default()).has_errors());
+    project.edit("Mend", |documents| Arc::make_mut(documents.objects.get_mut(FILE).unwrap()).id = "a".into());
+    assert_eq!(project.build(&Default::default()).problems, []);
+}

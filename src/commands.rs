@@ -1,0 +1,96 @@
+//! What each command calls.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use spindle_formats::Place;
+use spindle_formats::diagnostic::did_you_mean;
+use spindle_formats::documents::SETTINGS_FILE;
+use spindle_formats::nodes::Library;
+use spindle_formats::pack::Pack;
+use spindle_project::Project;
+
+use crate::arguments::Command;
+use crate::json;
+use crate::terminal::{Failure, print, show, verdict};
+
+pub(crate) fn execute(command: Command) -> Result<(), Failure> {
+    let library: Library = spindle_graph_compiler::language_nodes().into_iter().collect();
+    match command {
+        Command::New { dir } => new(&dir),
+        Command::Check { dir, json: false } => check(&dir, &library),
+        Command::Check { dir, json: true } => check_as_json(&dir, &library),
+        Command::Fmt { dir } => format(&dir),
+        Command::Disasm { dir, graph } => disassemble(&dir, &graph, &library),
+        Command::Nodes { json: false } => nodes(&library),
+        Command::Nodes { json: true } => print(&json::array(library.iter().map(json::node))),
+    }
+}
+
+fn new(dir: &Path) -> Result<(), Failure> {
+    Project::create(dir)?;
+    print(&format!("Made a project in {}. Open it with `spindle edit`.\n", dir.display()))
+}
+
+fn check(dir: &Path, library: &Library) -> Result<(), Failure> {
+    let project = Project::open(dir)?;
+    let problems = project.build(library).problems;
+    show(&project, &problems);
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let counts = [(errors, "error"), (problems.len() - errors, "warning")].into_iter().filter(|&(count, _)| count > 0);
+    let counts: Vec<_> =
+        counts.map(|(count, it)| format!("{count} {it}{}", if count == 1 { "" } else { "s" })).collect();
+    print(&format!("Found {}.\n", if counts.is_empty() { "no problems".to_owned() } else { counts.join(" and ") }))?;
+    verdict(&problems)
+}
+
+fn check_as_json(dir: &Path, library: &Library) -> Result<(), Failure> {
+    let project = match Project::open(dir) {
+        Ok(project) => project,
+        Err(error) => {
+            let problem = Place::file(SETTINGS_FILE).error(error.to_string());
+            print(&json::array([json::problem(&problem, None)].into_iter()))?;
+            return Err(error.into());
+        }
+    };
+    let (problems, mut report) = (project.build(library).problems, project.report());
+    print(&json::array(problems.iter().map(|problem| json::problem(problem, report.position(&problem.place)))))?;
+    verdict(&problems)
+}
+
+fn format(dir: &Path) -> Result<(), Failure> {
+    let mut project = Project::open(dir)?;
+    let formatted = project.format()?;
+    show(&project, &formatted.problems);
+    print(&formatted.changed.iter().map(|file| format!("Formatted {file}\n")).collect::<String>())?;
+    verdict(&formatted.problems)
+}
+
+/// The pack of a project without errors. All its problems are shown.
+fn build(project: &Project, library: &Library) -> Result<Pack, Failure> {
+    let build = project.build(library);
+    show(project, &build.problems);
+    verdict(&build.problems).map(|()| build.pack)
+}
+
+fn no_such<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a str>) -> Failure {
+    let hint = did_you_mean(id, known).map(|hint| format!(": {hint}")).unwrap_or_default();
+    Failure::WrongCall(format!("there is no {what} `{id}`{hint}"))
+}
+
+fn disassemble(dir: &Path, graph: &str, library: &Library) -> Result<(), Failure> {
+    let project = Project::open(dir)?;
+    let listing = spindle_graph_compiler::disassemble(&build(&project, library)?.program, graph);
+    let graphs = project.documents().graphs.values().map(|graph| graph.id.as_str());
+    print(&listing.ok_or_else(|| no_such("graph", graph, graphs))?)
+}
+
+fn nodes(library: &Library) -> Result<(), Failure> {
+    let width = library.iter().map(|node| node.kind.len()).max().unwrap_or_default();
+    let mut categories = BTreeMap::<_, String>::new();
+    for node in library.iter() {
+        let first_sentence = node.doc.split_inclusive(". ").next().unwrap_or_default().trim_end();
+        *categories.entry(node.category).or_default() += &format!("  {:width$}  {first_sentence}\n", node.kind);
+    }
+    print(&categories.iter().map(|(category, lines)| format!("{category}\n{lines}")).collect::<Vec<_>>().join("\n"))
+}

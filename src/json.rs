@@ -1,0 +1,36 @@
+//! What `--json` prints. Programs rely on these keys.
+
+use serde_json::{Value, json};
+use spindle_formats::Diagnostic;
+use spindle_formats::nodes::{NodeSpec, PortSpec};
+use spindle_formats::text::Position;
+
+pub(crate) fn array(items: impl Iterator<Item = Value>) -> String {
+    format!("{:#}\n", Value::from_iter(items))
+}
+
+pub(crate) fn problem(problem: &Diagnostic, position: Option<Position>) -> Value {
+    json!({
+        "severity": problem.severity.to_string(),
+        "file": problem.place.file,
+        "line": position.map(|position| position.line),
+        "column": position.and_then(|position| position.column),
+        "node": problem.place.node(),
+        "port": problem.place.port(),
+        "message": problem.message,
+        "help": problem.help,
+    })
+}
+
+pub(crate) fn node(node: &NodeSpec) -> Value {
+    let port = |port: &PortSpec| json!({ "name": port.name, "type": port.ty.map(|ty| ty.name()) });
+    json!({
+        "type": node.kind,
+        "doc": node.doc,
+        "category": node.category,
+        "settings": Value::from_iter(node.settings.iter().map(|setting| setting.name)),
+        "inputs": Value::from_iter(node.inputs.iter().map(port)),
+        "outputs": Value::from_iter(node.outputs.iter().map(port)),
+        "flows": node.flows,
+    })
+}

@@ -1,0 +1,65 @@
+//! What each command prints, and the status that it ends with.
+
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, Outcome, program};
+
+#[test]
+fn a_new_project_has_no_problems_and_is_canonical() {
+    let folder = Folder::empty();
+    folder.spindle("new", &[]).ends(0, &[]);
+    assert_eq!(folder.read("spindle.toml"), "format = 1\nname = \"my gäme\"\nstart_scene = \"main\"\n");
+    assert_eq!(folder.spindle("check", &[]).ends(0, &[]).lines(), ["Found no problems."]);
+    assert_eq!(folder.spindle("fmt", &[]).ends(0, &[]).stdout, "");
+}
+
+#[test]
+fn new_refuses_a_folder_with_files_but_not_one_with_only_hidden_ones() {
+    let folder = Folder::empty();
+    folder.write(".git/HEAD", "");
+    folder.spindle("new", &[]).ends(0, &[]);
+    folder.write("spindle.toml", "mine");
+    folder.spindle("new", &[]).ends(1, &["error", "is not empty"]);
+    assert_eq!(folder.read("spindle.toml"), "mine");
+}
+
+#[test]
+fn a_wrong_call_ends_with_2() {
+    Outcome::of(program().arg("chek")).ends(2, &["check"]);
+    Outcome::of(program().arg("check")).ends(2, &["<DIR>"]);
+    Folder::empty().spindle("check", &[]).ends(2, &["is no Spindle project"]);
+    Folder::with(&[("walk.graph.toml", "id = 'walk'")]).spindle("disasm", &["wakl"]).ends(2, &["did you mean `walk`?"]);
+}
+
+#[test]
+fn warnings_leave_the_status_0() {
+    let folder = Folder::with(&[("a.scene.toml", "id = 'a'\n[[objects]]\nid = 'x'\nasset = 'gone'")]);
+    let outcome = folder.spindle("check", &[]).ends(0, &["warning: there is no asset `gone`", "a.scene.toml:4:1"]);
+    assert_eq!(outcome.lines(), ["Found 1 warning."]);
+}
+
+#[test]
+fn check_as_json_gives_each_problems_place() {
+    let folder = Folder::with(&[("a.graph.toml", "id = 'a'\n[nodes.x]\ntype = 'log'\nthen = { out = 1 }")]);
+    let problems: Value = serde_json::from_str(&folder.spindle("check", &["--json"]).ends(1, &[]).stdout).unwrap();
+    let expected = json!({
+        "severity": "error", "file": "a.graph.toml", "line": 4, "column": 10, "node": "x", "port": "out",
+        "message": "expected text in quotes, but this is a whole number", "help": null,
+    });
+    assert_eq!(problems[0], expected);
+}
+
+#[test]
+fn fmt_rewrites_what_it_can_read_and_leaves_the_rest() {
+    let folder = Folder::with(&[("a.scene.toml", "objects=[{z=1,id='x'}]\nid='a' # mine"), ("b.scene.toml", "id = ")]);
+    assert_eq!(folder.spindle("fmt", &[]).ends(1, &["b.scene.toml:1"]).lines(), ["Formatted a.scene.toml"]);
+    assert_eq!(folder.read("a.scene.toml"), "id = \"a\" # mine\n\n[[objects]]\nid = \"x\"\nz = 1\n");
+    assert_eq!(folder.read("b.scene.toml"), "id = ");
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(Outcome::of(program().args(["nodes", "--json"]).stdout(writer)).ends(0, &[]).stderr, "");
+}

@@ -1,0 +1,5 @@
+//! Tests of the whole product: small projects in temporary folders, given to the built program.
+
+mod commands;
+mod files;
+mod folder;
