@@ -49,7 +49,11 @@ impl Studio {
         let pixels = RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)));
         pixels.write_to(&mut file, image::ImageFormat::Png).unwrap();
         let image = self.pack.images.len() as u32;
-        self.pack.images.push(Image { id: format!("{image}.png"), size: [width, height], bytes: file.into_inner() });
+        self.pack.images.push(Image {
+            id: format!("{image}.png"),
+            size: [width, height],
+            bytes: file.into_inner().into(),
+        });
         Look::Image { image, corner: Vec2::ZERO, size: vec2(width as f32, height as f32) }
     }
 
@@ -223,7 +227,7 @@ fn an_image_whose_file_changed_is_decoded_again() {
 fn a_damaged_image_is_magenta_and_warned_of_once() {
     let mut studio = Studio::new([2.0, 2.0]);
     let image = studio.image([2, 2], four_colors);
-    studio.pack.images[0].bytes.truncate(40);
+    studio.pack.images[0].bytes = studio.pack.images[0].bytes[..40].into();
     studio.add(at(1.0, 1.0), WHITE, image);
     studio.draw();
     assert!(studio.draw().pixels().all(|pixel| pixel.0 == [255, 0, 255, 255]));
