@@ -11,6 +11,7 @@ pub mod nodes;
 pub mod pack;
 pub mod pack_file;
 pub mod schema;
+pub mod sound;
 pub mod text;
 pub mod types;
 pub mod value;

@@ -20,6 +20,7 @@ pub struct Pack {
     /// What can be spawned: the object assets and containers. The first object of each is its root.
     pub assets: Vec<Tree>,
     pub images: Vec<Image>,
+    pub sounds: Vec<Sound>,
 }
 
 /// A scene, or what spawning an asset makes.
@@ -80,6 +81,17 @@ pub struct Image {
     pub id: String,
     pub size: [u32; 2],
     /// The image file, still compressed.
+    #[serde(with = "shared_bytes")]
+    pub bytes: Arc<[u8]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sound {
+    pub id: String,
+    pub sample_rate: u32,
+    /// Its length, in samples of one channel.
+    pub frames: u64,
+    /// The sound file, still compressed.
     #[serde(with = "shared_bytes")]
     pub bytes: Arc<[u8]>,
 }

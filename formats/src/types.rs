@@ -29,6 +29,7 @@ pub enum AssetKind {
     /// An object asset or a container.
     Object,
     Image,
+    Sound,
 }
 
 /// A named set of words. The first is the default.
@@ -80,6 +81,7 @@ impl Type {
         Self::Asset(AssetKind::Scene),
         Self::Asset(AssetKind::Object),
         Self::Asset(AssetKind::Image),
+        Self::Asset(AssetKind::Sound),
     ];
 
     /// The type's name in files and messages.
@@ -95,6 +97,7 @@ impl Type {
             Self::Asset(AssetKind::Scene) => "scene",
             Self::Asset(AssetKind::Object) => "asset",
             Self::Asset(AssetKind::Image) => "image",
+            Self::Asset(AssetKind::Sound) => "sound",
             Self::Choice(choices) => choices.name,
         }
     }

@@ -36,8 +36,9 @@ pub fn compile(documents: &Documents, library: &Library) -> Build {
     let (program, shared) = graphs::compile(&symbols, library, &mut problems);
     let (scenes, assets) = objects::compile(&symbols, &mut problems);
     let images = media::images(documents, &mut problems);
+    let sounds = media::sounds(documents, &mut problems);
     let settings = settings(&symbols, &mut problems);
-    Build { pack: Pack { settings, program, shared, scenes, assets, images }, problems }
+    Build { pack: Pack { settings, program, shared, scenes, assets, images, sounds }, problems }
 }
 
 /// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.

@@ -74,7 +74,7 @@ impl<'a> Symbols<'a> {
         match kind {
             AssetKind::Scene => Box::new(self.scenes.keys().copied()),
             AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
-            AssetKind::Image => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
+            AssetKind::Image | AssetKind::Sound => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
         }
     }
 
@@ -82,7 +82,9 @@ impl<'a> Symbols<'a> {
         match kind {
             AssetKind::Scene => self.scenes.contains_key(id),
             AssetKind::Object => self.templates.assets.contains_key(id),
-            AssetKind::Image => self.documents.media.contains_key(id) && media_kind(id) == Some(kind),
+            AssetKind::Image | AssetKind::Sound => {
+                self.documents.media.contains_key(id) && media_kind(id) == Some(kind)
+            }
         }
     }
 

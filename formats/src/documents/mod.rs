@@ -50,7 +50,13 @@ pub fn id_taken(id: &str, file: &str, first: &str) -> Diagnostic {
 }
 
 /// The endings of the files that are assets as they are.
-const MEDIA: &[(&str, AssetKind)] = &[("png", AssetKind::Image)];
+const MEDIA: &[(&str, AssetKind)] = &[
+    ("png", AssetKind::Image),
+    ("wav", AssetKind::Sound),
+    ("ogg", AssetKind::Sound),
+    ("mp3", AssetKind::Sound),
+    ("flac", AssetKind::Sound),
+];
 
 /// What the file at this path is, if it is media. An ending's letter case does not count.
 pub fn media_kind(file: &str) -> Option<AssetKind> {

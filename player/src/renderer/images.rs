@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use image::imageops::thumbnail;
@@ -27,7 +28,7 @@ pub(super) struct Images {
 }
 
 struct Loaded {
-    file: std::sync::Arc<[u8]>,
+    file: Arc<[u8]>,
     home: Home,
 }
 
@@ -75,7 +76,7 @@ impl Images {
 
     fn find(&mut self, image: &Image) -> usize {
         let index = *self.by_id.entry(image.id.clone()).or_insert(self.loaded.len());
-        if self.loaded.get(index).is_none_or(|loaded| loaded.file != image.bytes) {
+        if self.loaded.get(index).is_none_or(|loaded| !Arc::ptr_eq(&loaded.file, &image.bytes)) {
             let home = self.load(image).unwrap_or_else(|cause| {
                 let message = format!("the image `{}` cannot be drawn: {cause}", image.id);
                 self.problems.push(spindle_formats::Place::file(&image.id).warning(message));

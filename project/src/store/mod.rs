@@ -73,9 +73,9 @@ impl Store {
             self.texts.insert(file.to_owned(), text);
             Ok(problems)
         } else if media_kind(file).is_some() {
-            let bytes = disk::read_media(&self.folder, file)?;
+            let bytes = disk::read_media(&self.folder, file)?.into();
             let damage = spindle_graph_compiler::media_damage(file, &bytes);
-            self.saved.media.insert(file.to_owned(), bytes.into());
+            self.saved.media.insert(file.to_owned(), bytes);
             Ok(Vec::from_iter(damage))
         } else {
             Ok(Vec::from_iter(Kind::near_miss(file)))
