@@ -81,6 +81,10 @@ impl<'a> Checker<'a, '_> {
             Source::Asset if PlacedObject::KEYS.contains(&key) => {
                 return self.error(&[key], format!("only a placed object has `{key}`"));
             }
+            Source::Asset if key == "objects" => {
+                let error = self.error(&[key], "an object asset is one object, and holds no others");
+                return error.help("a tree of objects is a container: end the file's name with `.container.toml`");
+            }
             Source::Asset | Source::Edit(..) => &[],
         };
         let known = (Property::stored_in(None).map(|property| property.spec().key))
