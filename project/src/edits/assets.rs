@@ -1,0 +1,129 @@
+//! Listing, making, renaming and deleting assets.
+
+use std::sync::Arc;
+
+use spindle_formats::Documents;
+use spindle_formats::documents::{Container, Files, Graph, ObjectAsset, ObjectValues, Scene, SharedVariables};
+use spindle_formats::schema::Property;
+
+use super::values::Subject;
+use super::{document, fresh_id, label, numbered, objects, slug};
+
+/// The kinds of document that a project holds any number of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Scene,
+    Object,
+    Container,
+    Graph,
+    Variables,
+}
+
+/// A document as lists and pickers show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Asset<'a> {
+    pub kind: Kind,
+    pub file: &'a str,
+    pub id: &'a str,
+    /// The name that the file gives it, if any.
+    pub name: Option<&'a str>,
+}
+
+impl<'a> Asset<'a> {
+    pub fn label(&self) -> &'a str {
+        self.name.unwrap_or(self.id)
+    }
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Scene, Self::Object, Self::Container, Self::Graph, Self::Variables];
+
+    /// The folder that new files go into, and their ending.
+    fn filing(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Scene => ("scenes/", "scene"),
+            Self::Object => ("objects/", "object"),
+            Self::Container => ("containers/", "container"),
+            Self::Graph => ("graphs/", "graph"),
+            Self::Variables => ("", "variables"),
+        }
+    }
+}
+
+/// The assets of one kind, in the order of their files.
+pub fn list(documents: &Documents, kind: Kind) -> Vec<Asset<'_>> {
+    fn each<T>(kind: Kind, files: &Files<T>, names: fn(&T) -> (&str, Option<&str>)) -> Vec<Asset<'_>> {
+        let named = files.iter().map(|(file, document)| (file, names(document)));
+        named.map(|(file, (id, name))| Asset { kind, file, id, name }).collect()
+    }
+    match kind {
+        Kind::Scene => each(kind, &documents.scenes, |it| (&it.id, it.name.as_deref())),
+        Kind::Object => each(kind, &documents.objects, |it| (&it.id, name_in(&it.values))),
+        Kind::Container => each(kind, &documents.containers, |it| (&it.id, name_in(&it.values))),
+        Kind::Graph => each(kind, &documents.graphs, |it| (&it.id, it.name.as_deref())),
+        Kind::Variables => each(kind, &documents.variables, |it| (&it.id, it.name.as_deref())),
+    }
+}
+
+fn name_in(values: &ObjectValues) -> Option<&str> {
+    values.get(&["name"])?.as_text()
+}
+
+pub fn with_id<'a>(documents: &'a Documents, kind: Kind, id: &str) -> Option<Asset<'a>> {
+    list(documents, kind).into_iter().find(|asset| asset.id == id)
+}
+
+pub fn in_file<'a>(documents: &'a Documents, file: &str) -> Option<Asset<'a>> {
+    Kind::ALL.into_iter().flat_map(|kind| list(documents, kind)).find(|asset| asset.file == file)
+}
+
+/// Makes an empty asset, and gives its file.
+pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
+    let id = fresh_id(name, |id| Kind::ALL.into_iter().any(|kind| with_id(documents, kind, id).is_some()));
+    let (folder, ending) = kind.filing();
+    let path = |stem: &str| format!("{folder}{stem}.{ending}.toml");
+    let file = path(&numbered(&slug(name), "-", |stem| in_file(documents, &path(stem)).is_some()));
+    let key = file.clone();
+    match kind {
+        Kind::Scene => drop(documents.scenes.insert(key, Arc::new(Scene { id, ..Scene::default() }))),
+        Kind::Object => drop(documents.objects.insert(key, Arc::new(ObjectAsset { id, ..ObjectAsset::default() }))),
+        Kind::Container => drop(documents.containers.insert(key, Arc::new(Container { id, ..Container::default() }))),
+        Kind::Graph => drop(documents.graphs.insert(key, Arc::new(Graph { id, ..Graph::default() }))),
+        Kind::Variables => {
+            documents.variables.insert(key, Arc::new(SharedVariables { id, ..SharedVariables::default() }));
+        }
+    }
+    rename(documents, &file, name);
+    file
+}
+
+/// Changes an asset's label. Its id and its file stay, and with them all that refers to it.
+pub fn rename(documents: &mut Documents, file: &str, name: &str) {
+    if let Some(scene) = document(&mut documents.scenes, file) {
+        scene.name = label(name);
+    } else if let Some(graph) = document(&mut documents.graphs, file) {
+        graph.name = label(name);
+    } else if let Some(set) = document(&mut documents.variables, file) {
+        set.name = label(name);
+    } else if let Some(root) = in_file(documents, file).map(|asset| Subject::new(file, asset.id)) {
+        objects::set_property(documents, &root, Property::Name, name.into());
+    }
+}
+
+/// Deletes an asset. What names it keeps the id, and shows as a problem until it is given another.
+pub fn delete(documents: &mut Documents, file: &str) {
+    documents.scenes.remove(file);
+    documents.objects.remove(file);
+    documents.containers.remove(file);
+    documents.graphs.remove(file);
+    documents.variables.remove(file);
+}
+
+pub fn set_start_scene(documents: &mut Documents, id: Option<&str>) {
+    Arc::make_mut(&mut documents.settings).start_scene = id.map(str::to_owned);
+}
+
+/// The start scene. An id that names nothing reads as none.
+pub fn start_scene(documents: &Documents) -> Option<Asset<'_>> {
+    with_id(documents, Kind::Scene, documents.settings.start_scene.as_deref()?)
+}

@@ -1,0 +1,72 @@
+//! The operations that designers perform, as functions on [`Documents`](spindle_formats::Documents).
+//!
+//! None of them knows a panel or keeps an inverse: run one inside [`Project::edit`](crate::Project::edit) and it can be
+//! undone. A document is named by its file, which is unique even in a project whose ids are not. An operation on
+//! something that is not there changes nothing.
+
+pub mod assets;
+pub mod nodes;
+pub mod objects;
+pub mod values;
+pub mod variables;
+pub mod wires;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use spindle_formats::documents::Files;
+
+/// Why an operation was not done, as a sentence for the designer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl From<&str> for Refusal {
+    fn from(reason: &str) -> Self {
+        Self(reason.to_owned())
+    }
+}
+
+/// How many characters of a name go into an id or a file's name.
+const LONGEST_SLUG: usize = 40;
+
+/// A name as it can stand in an id or a path: `level-2` for "Level 2".
+pub fn slug(name: &str) -> String {
+    let lower: String = name.to_lowercase().chars().take(LONGEST_SLUG).collect();
+    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
+    if words.is_empty() { "unnamed".to_owned() } else { words.join("-") }
+}
+
+/// An id from a name and a random tail, so that two branches of a project do not make the same one.
+fn fresh_id(name: &str, taken: impl Fn(&str) -> bool) -> String {
+    loop {
+        let tail: String = (0..4).map(|_| fastrand::digit(36)).collect();
+        let id = format!("{}-{tail}", slug(name));
+        if !taken(&id) {
+            return id;
+        }
+    }
+}
+
+/// `first`, or the first of `first 2`, `first 3` and so on that is free, with `gap` before the number.
+pub fn numbered(first: &str, gap: &str, taken: impl Fn(&str) -> bool) -> String {
+    let mut name = first.to_owned();
+    let mut number = 1;
+    while taken(&name) {
+        number += 1;
+        name = format!("{first}{gap}{number}");
+    }
+    name
+}
+
+/// The document in a file, parted from the undo steps that share it.
+pub fn document<'a, T: Clone>(files: &'a mut Files<T>, file: &str) -> Option<&'a mut T> {
+    files.get_mut(file).map(Arc::make_mut)
+}
+
+/// A label as documents store it: an empty one is none, so that the id shows.
+fn label(name: &str) -> Option<String> {
+    (!name.is_empty()).then(|| name.to_owned())
+}
