@@ -1,5 +1,6 @@
 //! A project on disk, its edit operations and its undo history. Internal to Spindle.
 
+pub mod containers;
 pub mod edits;
 mod error;
 mod history;

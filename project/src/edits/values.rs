@@ -59,7 +59,7 @@ pub fn expand<'a>(documents: &'a Documents, file: &str) -> Option<Expansion<'a>>
 }
 
 /// The objects that a scene or a container places.
-pub(super) fn placed_mut<'a>(documents: &'a mut Documents, file: &str) -> Option<&'a mut Vec<PlacedObject>> {
+pub(crate) fn placed_mut<'a>(documents: &'a mut Documents, file: &str) -> Option<&'a mut Vec<PlacedObject>> {
     let in_container = document(&mut documents.containers, file).map(|container| &mut container.objects);
     document(&mut documents.scenes, file).map(|scene| &mut scene.objects).or(in_container)
 }
@@ -94,19 +94,27 @@ impl Subject {
             Some((_, listed)) if object.parent.is_some() => (Role::Child, Home::Placed(listed)),
             Some((_, listed)) => (Role::TopLevel, Home::Placed(listed)),
         };
-        let [mut stored, mut inherited] = <[ObjectValues; 2]>::default();
-        for layer in &object.layers {
-            if layer.file == self.file { &mut stored } else { &mut inherited }.overlay(layer.values);
-        }
+        let own = object.layers.last().filter(|layer| layer.file == self.file);
+        let stored = own.map(|layer| layer.values.clone()).unwrap_or_default();
+        let inherited = crate::containers::inherited(documents, &tree, &self.file, index);
         let mut values = inherited.clone();
         values.overlay(&stored);
         Some(Sheet { role, stored, inherited, values, home })
     }
 
     /// Changes what the file stores. `change` is given that, and what the object inherits.
-    fn change(&self, documents: &mut Documents, change: impl FnOnce(&mut ObjectValues, &ObjectValues)) -> Option<()> {
-        let Sheet { mut stored, inherited, home, .. } = self.sheet(documents)?;
+    /// An instance cannot be given a component or a behavior.
+    pub(crate) fn change(
+        &self,
+        documents: &mut Documents,
+        change: impl FnOnce(&mut ObjectValues, &ObjectValues),
+    ) -> Option<()> {
+        let Sheet { mut stored, inherited, values, home, role } = self.sheet(documents)?;
         change(&mut stored, &inherited);
+        let is_new = |keys: &[&str]| part_of(keys).is_some_and(|part| values.get(part).is_none());
+        if role == Role::Instance && crate::containers::leaves(&stored.0, &[]).iter().any(|(keys, _)| is_new(keys)) {
+            return None;
+        }
         match home {
             Home::Root => match document(&mut documents.objects, &self.file) {
                 Some(asset) => asset.values = stored,
@@ -138,7 +146,7 @@ pub fn set(documents: &mut Documents, subject: &Subject, keys: &[&str], value: V
 }
 
 /// Equality that does not mind whether a whole number is written as `3` or as `3.0`.
-fn same(a: &Value, b: &Value) -> bool {
+pub(crate) fn same(a: &Value, b: &Value) -> bool {
     a == b
         || a.as_number().is_some_and(|number| b.as_number() == Some(number))
         || a.as_vec2().is_some_and(|vec2| b.as_vec2() == Some(vec2))
@@ -160,21 +168,22 @@ pub fn set_tags(documents: &mut Documents, subject: &Subject, tags: Vec<Value>) 
 }
 
 /// Removes a value, and the tables around it that then say nothing.
-fn remove_and_prune(stored: &mut ObjectValues, keys: &[&str], inherited: &ObjectValues) {
+pub(crate) fn remove_and_prune(stored: &mut ObjectValues, keys: &[&str], inherited: &ObjectValues) {
     stored.remove(keys);
     for depth in (1..keys.len()).rev() {
         let table = &keys[..depth];
         let is_empty = stored.get(table).and_then(Value::as_table).is_some_and(Table::is_empty);
-        if is_empty && (!is_part(table) || inherited.get(table).is_some()) {
+        if is_empty && (part_of(table) != Some(table) || inherited.get(table).is_some()) {
             stored.remove(table);
         }
     }
 }
 
-/// Whether a table is a component or a behavior, which an object has even when the table is empty.
-fn is_part(keys: &[&str]) -> bool {
-    let holds_parts = keys[0] == BEHAVIORS || Component::stored_as(keys[0]).is_some_and(|it| it.spec().named);
-    keys.len() == if holds_parts { 2 } else { 1 }
+/// The table of the component or behavior that `keys` lead into. An object has that part even when the table is empty.
+pub(crate) fn part_of<'a>(keys: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    let first = *keys.first()?;
+    let holds_parts = first == BEHAVIORS || Component::stored_as(first)?.spec().named;
+    keys.get(..if holds_parts { 2 } else { 1 })
 }
 
 /// Takes a value off every object that stores it, and leaves the other documents shared with the undo history.

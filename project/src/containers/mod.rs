@@ -1,0 +1,14 @@
+//! The operations on containers and overrides: apply, unpack and make container.
+//!
+//! They are used like the other [`edits`](crate::edits). Resetting an override is
+//! [`remove`](crate::edits::values::remove).
+
+mod apply;
+mod references;
+mod restructure;
+#[cfg(test)]
+mod tests;
+
+pub use apply::{Base, BaseKind, apply, bases};
+pub(crate) use references::{inherited, leaves};
+pub use restructure::{make_container, unpack};
