@@ -10,6 +10,7 @@ pub mod documents;
 pub mod nodes;
 pub mod pack;
 pub mod pack_file;
+mod pack_validation;
 pub mod schema;
 pub mod sound;
 pub mod text;

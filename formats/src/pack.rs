@@ -7,7 +7,7 @@ use spindle_vm::Program;
 
 use crate::documents::Settings;
 use crate::schema::{Component, Property};
-use crate::types::Constant;
+use crate::types::{AssetKind, Constant};
 
 /// Each list of assets is sorted by id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,29 @@ pub struct Pack {
     pub assets: Vec<Tree>,
     pub images: Vec<Image>,
     pub sounds: Vec<Sound>,
+}
+
+impl Pack {
+    /// How many assets of a kind there are.
+    pub fn count(&self, kind: AssetKind) -> u32 {
+        (match kind {
+            AssetKind::Scene => self.scenes.len(),
+            AssetKind::Object => self.assets.len(),
+            AssetKind::Image => self.images.len(),
+            AssetKind::Sound => self.sounds.len(),
+        }) as u32
+    }
+
+    /// The id of the asset with this index among those of its kind.
+    pub fn id(&self, kind: AssetKind, index: u32) -> &str {
+        let index = index as usize;
+        match kind {
+            AssetKind::Scene => &self.scenes[index].id,
+            AssetKind::Object => &self.assets[index].id,
+            AssetKind::Image => &self.images[index].id,
+            AssetKind::Sound => &self.sounds[index].id,
+        }
+    }
 }
 
 /// A scene, or what spawning an asset makes.

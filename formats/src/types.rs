@@ -32,6 +32,10 @@ pub enum AssetKind {
     Sound,
 }
 
+impl AssetKind {
+    pub const ALL: &[Self] = &[Self::Scene, Self::Object, Self::Image, Self::Sound];
+}
+
 /// A named set of words. The first is the default.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Choices {
@@ -206,6 +210,12 @@ impl Color {
     }
 }
 
+impl Default for Color {
+    fn default() -> Self {
+        Self::WHITE
+    }
+}
+
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
@@ -230,6 +240,24 @@ impl Constant {
 }
 
 impl Datum<'_> {
+    /// The plainest type that it could have: text, rather than an asset or a choice.
+    pub fn ty(self) -> Type {
+        match self {
+            Self::Bool(_) => Type::Bool,
+            Self::Int(_) => Type::Int,
+            Self::Float(_) => Type::Float,
+            Self::Text(_) => Type::Text,
+            Self::Vec2(_) => Type::Vec2,
+            Self::Color(_) => Type::Color,
+            Self::Object(_) => Type::Object,
+        }
+    }
+
+    /// Whether this is how a value of `ty` is held.
+    pub fn is(self, ty: Type) -> bool {
+        self.ty() == ty.default_value().ty()
+    }
+
     pub fn to_constant(self) -> Constant {
         match self {
             Self::Bool(bool) => Constant::Bool(bool),

@@ -10,7 +10,7 @@ use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
 use spindle_formats::{Diagnostic, Documents, Place};
 
-pub use graphs::{NodePorts, Port, disassemble, language_nodes, ports};
+pub use graphs::{NodePorts, Port, converts, disassemble, language_nodes, ports};
 pub use media::media_damage;
 
 use symbols::Symbols;

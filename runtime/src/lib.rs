@@ -1,7 +1,35 @@
 //! The world, the run and the engine's nodes. Internal to Spindle.
+//!
+//! Input goes in; a draw list, sound cues and log lines come out. Nothing here knows a window, a file or the wall
+//! clock, which is what makes a [`Run`] a value.
 
+mod agenda;
+mod behaviors;
+mod build;
 mod cue;
 mod draw_list;
+mod game;
+mod input;
+mod keep;
+mod nodes;
+mod objects;
+mod outbox;
+mod picture;
+mod run;
+mod scenes;
+mod slots;
+mod state;
+mod time;
+mod timers;
+mod world;
 
 pub use cue::{Cue, VoiceId};
 pub use draw_list::{DrawItem, DrawList, Look};
+pub use game::{Game, LoadError};
+pub use input::{InputEvent, Key};
+pub use nodes::Registry;
+pub use outbox::Output;
+pub use picture::{Picture, View};
+pub use run::{ObjectView, Options, Run, StartError};
+pub use spindle_vm::Counters;
+pub use world::ObjectKey;

@@ -1,14 +1,33 @@
 //! Spindle's virtual machine. Internal to Spindle.
+//!
+//! A [`Program`] is verified and bound to its host's functions once, which gives a [`Linked`] program. All that changes
+//! while it runs lies in the host's hands: the [`Store`] of instances and waiting flows, the [`Heap`], and the
+//! [`Owners`] that instances are on. Those can be cloned and hashed. A [`Machine`] holds only scratch registers, and
+//! runs flows over that state with one of two interpreters: `scalar`, an instance at a time, or `batch`, an
+//! instruction at a time for a block of instances. Which of the two ran never shows.
 
-use serde::{Deserialize, Serialize};
+mod batch;
+mod bytecode;
+mod columns;
+mod hash;
+mod heap;
+mod host;
+mod link;
+mod machine;
+mod owners;
+mod scalar;
+mod store;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Kind {
-    Int,
-    Float,
-    Text,
-    Object,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Program {}
+pub use batch::{Obstacle, Unbatched};
+pub use bytecode::{
+    Class, Event, EventId, Field, Frame, Graph, GraphId, Handler, Import, Instruction, Kind, Literal, MAX_ARGUMENTS,
+    MAX_CALL_SLOTS, MAX_INSTRUCTIONS, MAX_REGISTERS, Op, Operand, Program, Register, Saved, Scope, Slot, Style,
+    Variable, VerifyError,
+};
+pub use hash::StateHasher;
+pub use heap::{Heap, MAX_HEAP_BYTES, MAX_TEXT_BYTES};
+pub use host::{Binding, Call, Effects, Host, Memory, Origin, Report, Trouble};
+pub use link::{HandlerId, LinkError, Linked};
+pub use machine::{Arguments, Counters, Machine};
+pub use owners::{OwnerKey, Owners, ReleasedOwners};
+pub use store::{Clock, InstanceKey, Released, Store};

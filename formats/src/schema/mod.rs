@@ -6,7 +6,7 @@
 mod properties;
 
 use serde::{Deserialize, Serialize};
-use spindle_vm::Kind;
+use spindle_vm::{Field, Kind};
 
 use crate::types::{Datum, Type};
 
@@ -41,14 +41,13 @@ pub struct ComponentSpec {
     pub named: bool,
 }
 
-/// The columns that the world keeps for every object, and that both interpreters use without a call.
-pub const FIELDS: &[(&str, Kind)] = &[
-    ("position.x", Kind::Float),
-    ("position.y", Kind::Float),
-    ("rotation", Kind::Float),
-    ("scale.x", Kind::Float),
-    ("scale.y", Kind::Float),
-];
+/// The columns that the world keeps for every object, and that both interpreters use without a call. All are floats.
+pub const FIELDS: &[&str] = &["position.x", "position.y", "rotation", "scale.x", "scale.y"];
+
+/// [`FIELDS`] as a program declares them.
+pub fn fields() -> Vec<Field> {
+    FIELDS.iter().map(|&name| Field { name: name.into(), kind: Kind::Float }).collect()
+}
 
 /// The index of each property's first column in [`FIELDS`].
 pub mod field {

@@ -1,0 +1,58 @@
+//! Checking that a pack holds together, so that whoever runs it can index without looking.
+
+use spindle_vm::Variable;
+
+use crate::pack::{Object, Pack, Tree};
+use crate::schema::{Component, Property};
+use crate::types::{AssetKind, Constant};
+
+fn require(holds: bool, flaw: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(flaw.to_owned()) }
+}
+
+impl Pack {
+    /// Says what is wrong with a pack that no compiler made. Its program is left to the VM's verifier.
+    pub fn validate(&self) -> Result<(), String> {
+        require(self.settings.ticks_per_second > 0, "it has no ticks")?;
+        for kind in AssetKind::ALL.iter().copied() {
+            require(
+                (0..self.count(kind)).map(|index| self.id(kind, index)).is_sorted(),
+                "its assets are out of order",
+            )?;
+        }
+        let slots = self.program.shared.len();
+        require(self.shared.iter().all(|it| usize::from(it.slots.end) <= slots), "a shared variable has no slots")?;
+        for tree in self.scenes.iter().chain(&self.assets) {
+            for (index, object) in tree.objects.iter().enumerate() {
+                self.validate_object(tree, index, object).map_err(|flaw| format!("in `{}`, {flaw}", tree.id))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn validate_object(&self, tree: &Tree, index: usize, object: &Object) -> Result<(), String> {
+        require(object.parent.is_none_or(|parent| (parent as usize) < index), "an object comes before its parent")?;
+        require(object.asset.is_none_or(|asset| (asset as usize) < self.assets.len()), "an object has no asset")?;
+        let in_tree =
+            |value: &Constant| !matches!(*value, Constant::Object(Some(it)) if it as usize >= tree.objects.len());
+
+        let fit = |component: Option<Component>, values: &[(Property, Constant)]| {
+            values.iter().all(|(property, value)| {
+                property.spec().component == component && value.datum().is(property.spec().ty) && in_tree(value)
+            })
+        };
+        let parts_fit = object.parts.iter().all(|part| fit(Some(part.component), &part.values));
+        require(fit(None, &object.values) && parts_fit, "a property has the wrong type")?;
+
+        require(object.behaviors.is_sorted_by(|a, b| a.graph < b.graph), "behaviors are out of order")?;
+        for behavior in &object.behaviors {
+            let graph = self.program.graphs.get(behavior.graph as usize).ok_or("a behavior has no graph")?;
+            for (column, value) in &behavior.values {
+                let wanted = value.datum().ty().slots();
+                let slots = graph.variables.iter().skip((*column).into()).map(|it: &Variable| &it.initial.kind);
+                require(slots.take(wanted.len()).eq(wanted) && in_tree(value), "a variable has the wrong type")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! Checking a graph: what each node means, what its wires lead to, and which type each port has.
+//!
+//! A mistake is reported once, where it is. What depends on it gets no type and stays quiet, and everything else is
+//! checked all the same.
+
+mod infer;
+mod resolve;
+mod template;
+mod wires;
+
+use std::borrow::Cow;
+
+use spindle_formats::documents::{Graph, Node};
+use spindle_formats::nodes::Library;
+use spindle_formats::schema::Property;
+use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
+
+pub use infer::converts;
+pub(super) use template::Piece;
+
+use super::language::{Construct, Overload};
+use crate::symbols::{GraphSymbol, Symbols};
+
+/// An index in the graph's nodes, which are in the order of its file.
+pub(super) type NodeId = usize;
+
+pub(super) struct CheckedNode<'a> {
+    pub id: &'a str,
+    pub document: &'a Node,
+    pub meaning: Meaning<'a>,
+    pub inputs: Vec<Input<'a>>,
+    pub outputs: Vec<Output<'a>>,
+    pub flows: Vec<FlowOutput<'a>>,
+}
+
+pub(super) enum Meaning<'a> {
+    /// The type is unknown, or a setting is wrong, so its ports are not known either.
+    Broken,
+    Event {
+        topic: String,
+    },
+    Call {
+        waits: bool,
+    },
+    /// A construct that needs no setting.
+    Plain(Construct),
+    /// An operator, once its types are known.
+    Operator(&'static Overload),
+    Get(Storage<'a>),
+    Set(Storage<'a>),
+    Format(Vec<Piece<'a>>),
+    Properties {
+        get: Vec<Property>,
+        set: Vec<Property>,
+    },
+}
+
+/// Where a variable is.
+#[derive(Clone, Copy)]
+pub(super) enum Storage<'a> {
+    Local {
+        id: &'a str,
+        initial: &'a Constant,
+    },
+    Own {
+        column: u16,
+    },
+    Shared {
+        slot: u16,
+    },
+    /// On the object at the node's `object` input.
+    Behavior {
+        graph: u16,
+        column: u16,
+    },
+}
+
+pub(super) struct Input<'a> {
+    pub name: &'a str,
+    pub ty: Option<Type>,
+    pub generic: bool,
+    pub default: Option<&'a Value>,
+    pub source: Source,
+}
+
+pub(super) enum Source {
+    /// Nothing is known yet, or there is a mistake.
+    Unknown,
+    /// There is a wire, but it leads nowhere.
+    Loose,
+    Wire {
+        node: NodeId,
+        output: usize,
+    },
+    Constant(Constant),
+    SelfObject,
+}
+
+pub(super) struct Output<'a> {
+    pub name: &'a str,
+    pub ty: Option<Type>,
+    pub generic: bool,
+}
+
+pub(super) struct FlowOutput<'a> {
+    pub name: Cow<'a, str>,
+    pub target: Option<NodeId>,
+}
+
+impl CheckedNode<'_> {
+    /// Whether it is evaluated when a value is needed, rather than run by a flow.
+    pub(super) fn is_pure(&self) -> bool {
+        self.flows.is_empty()
+    }
+
+    pub(super) fn has_flow_input(&self) -> bool {
+        !self.is_pure() && !matches!(self.meaning, Meaning::Event { .. })
+    }
+}
+
+struct Checker<'a, 'p> {
+    symbols: &'a Symbols<'a>,
+    library: &'a Library,
+    symbol: &'a GraphSymbol<'a>,
+    graph: &'a Graph,
+    problems: &'p mut Vec<Diagnostic>,
+}
+
+impl Checker<'_, '_> {
+    fn place(&self, node: &str) -> Place {
+        Place::file(self.symbol.file).key("nodes").key(node)
+    }
+}
+
+pub(super) fn check<'a>(
+    symbols: &'a Symbols<'a>,
+    library: &'a Library,
+    symbol: &'a GraphSymbol<'a>,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<CheckedNode<'a>> {
+    let first_problem = problems.len();
+    let graph = symbol.document;
+    let mut checker = Checker { symbols, library, symbol, graph, problems };
+    let mut nodes: Vec<_> = graph.nodes.iter().map(|(id, node)| checker.resolve(id, node)).collect();
+    for node in 0..nodes.len() {
+        checker.connect(&mut nodes, node);
+    }
+    for node in checker.evaluation_order(&mut nodes) {
+        checker.infer(&mut nodes, node);
+    }
+    problems[first_problem..].sort_by_cached_key(|it| it.place.node().and_then(|id| graph.nodes.get_index_of(id)));
+    nodes
+}

@@ -1,0 +1,117 @@
+//! Reading and writing variables and properties: directly on the behavior's own object, else through a reference.
+
+use spindle_formats::schema::Property;
+use spindle_vm::{Kind, Op};
+
+use super::values::Values;
+use super::{Lowerer, Slots, checked};
+use crate::graphs::check::{Meaning, NodeId, Source, Storage};
+use crate::graphs::ir::{Detail, Reg, TooLarge};
+use crate::graphs::language::Construct;
+
+/// How to reach a value that lies in slots side by side.
+struct Access {
+    load: Op,
+    store: Op,
+    object: Option<Reg>,
+    graph: Option<u16>,
+    first: u16,
+}
+
+impl Access {
+    fn own(load: Op, store: Op, first: u16) -> Self {
+        Self { load, store, object: None, graph: None, first }
+    }
+
+    fn detail(&self, slot: usize) -> Detail {
+        let column = self.first + slot as u16;
+        self.graph.map_or(Detail::Index(column), |graph| Detail::Behavior { graph, column })
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn get_variable(&mut self, node: NodeId, storage: Storage<'a>, inputs: &[Slots]) -> Slots {
+        match self.variable(node, storage, inputs) {
+            Ok(access) => self.load(&access, checked(self.nodes[node].outputs[0].ty).slots()),
+            Err(registers) => registers,
+        }
+    }
+
+    pub(super) fn set_variable(&mut self, node: NodeId, storage: Storage<'a>, inputs: &[Slots]) {
+        match self.variable(node, storage, inputs) {
+            Ok(access) => self.store(&access, &inputs[0]),
+            Err(registers) => self.assign(&registers, &inputs[0]),
+        }
+    }
+
+    pub(super) fn get_properties(
+        &mut self,
+        node: NodeId,
+        get: &[Property],
+        inputs: &[Slots],
+    ) -> Result<Values, TooLarge> {
+        let mut values = Values::new();
+        for property in get {
+            let ty = property.spec().ty;
+            match self.field(node, *property, inputs) {
+                Some(access) => values.push(self.load(&access, ty.slots())),
+                None => values.extend(self.call(property.getter(), &inputs[0], [ty], true)?),
+            }
+        }
+        Ok(values)
+    }
+
+    pub(super) fn set_properties(&mut self, node: NodeId, set: &[Property], inputs: &[Slots]) -> Result<(), TooLarge> {
+        for (property, value) in set.iter().zip(&inputs[1..]) {
+            match self.field(node, *property, inputs) {
+                Some(access) => self.store(&access, value),
+                None => drop(self.call(property.setter(), &[&inputs[0][..], value].concat(), [], false)?),
+            }
+        }
+        Ok(())
+    }
+
+    /// The way to a variable, or its registers if it is local.
+    fn variable(&mut self, node: NodeId, storage: Storage<'a>, inputs: &[Slots]) -> Result<Access, Slots> {
+        Ok(match storage {
+            Storage::Local { id, initial } => return Err(self.named(None, id, || initial.clone())),
+            Storage::Shared { slot } => Access::own(Op::LoadShared, Op::StoreShared, slot),
+            Storage::Behavior { graph, column } if graph != self.graph || !self.is_self(node, inputs.len() - 1) => {
+                let (object, graph) = (Some(inputs[inputs.len() - 1][0]), Some(graph));
+                Access { load: Op::LoadVariableOf, store: Op::StoreVariableOf, object, graph, first: column }
+            }
+            Storage::Own { column } | Storage::Behavior { column, .. } => {
+                Access::own(Op::LoadVariable, Op::StoreVariable, column)
+            }
+        })
+    }
+
+    fn field(&self, node: NodeId, property: Property, inputs: &[Slots]) -> Option<Access> {
+        let own = Access::own(Op::LoadField, Op::StoreField, property.spec().field?);
+        let object = Some(inputs[0][0]);
+        Some(if self.is_self(node, 0) {
+            own
+        } else {
+            Access { load: Op::LoadFieldOf, store: Op::StoreFieldOf, object, ..own }
+        })
+    }
+
+    fn is_self(&self, node: NodeId, input: usize) -> bool {
+        match self.nodes[node].inputs[input].source {
+            Source::Wire { node, .. } => matches!(self.nodes[node].meaning, Meaning::Plain(Construct::SelfObject)),
+            ref source => matches!(source, Source::SelfObject),
+        }
+    }
+
+    fn load(&mut self, access: &Access, kinds: &[Kind]) -> Slots {
+        let load = |(slot, &kind)| self.compute(access.load, kind, access.object.as_slice(), access.detail(slot));
+        kinds.iter().enumerate().map(load).collect()
+    }
+
+    fn store(&mut self, access: &Access, value: &[Reg]) {
+        for (slot, &value) in value.iter().enumerate() {
+            let inputs: Slots = [value].into_iter().chain(access.object).collect();
+            self.push(access.store, &[], &inputs, access.detail(slot));
+        }
+    }
+}

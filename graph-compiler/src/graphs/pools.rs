@@ -1,0 +1,53 @@
+//! What all graphs of a program share: its texts, events and imports, each held once.
+
+use indexmap::IndexSet;
+use smallvec::{SmallVec, smallvec};
+use spindle_formats::Constant;
+use spindle_vm::{Event, EventId, Import, Kind, Literal};
+
+use super::ir::TooLarge;
+
+pub(super) struct Pools {
+    pub texts: IndexSet<String>,
+    pub events: IndexSet<Event>,
+    pub imports: IndexSet<Import>,
+}
+
+impl Pools {
+    pub(super) fn new() -> Self {
+        Self { texts: IndexSet::from([String::new()]), events: IndexSet::new(), imports: IndexSet::new() }
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> Literal {
+        let index = self.texts.get_index_of(text).unwrap_or_else(|| self.texts.insert_full(text.to_owned()).0);
+        Literal { kind: Kind::Text, bits: index as u64 }
+    }
+
+    /// A constant, slot by slot.
+    pub(super) fn literals(&mut self, constant: &Constant) -> SmallVec<[Literal; 2]> {
+        let int = |bits| Literal { kind: Kind::Int, bits };
+        let float = |float: f64| Literal { kind: Kind::Float, bits: float.to_bits() };
+        match *constant {
+            Constant::Bool(value) => smallvec![int(value.into())],
+            Constant::Int(value) => smallvec![int(value as u64)],
+            Constant::Color(color) => smallvec![int(color.to_bits().into())],
+            Constant::Float(value) => smallvec![float(value)],
+            Constant::Vec2(halves) => halves.map(float).into(),
+            Constant::Text(ref text) => smallvec![self.text(text)],
+            Constant::Object(_) => smallvec![Literal { kind: Kind::Object, bits: 0 }],
+        }
+    }
+
+    pub(super) fn event(&mut self, event: Event) -> EventId {
+        EventId(self.events.insert_full(event).0 as u32)
+    }
+
+    pub(super) fn import(&mut self, import: Import) -> Result<u16, TooLarge> {
+        u16::try_from(self.imports.insert_full(import).0).map_err(|_| TooLarge("it uses too many types of node"))
+    }
+}
+
+/// The name of one slot of a value that has `count`: a vec2 `speed` is `speed.x` and `speed.y`.
+pub(super) fn slot_name(name: &str, slot: usize, count: usize) -> String {
+    if count == 1 { name.to_owned() } else { format!("{name}.{}", ["x", "y"][slot]) }
+}

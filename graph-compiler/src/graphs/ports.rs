@@ -1,0 +1,51 @@
+//! The ports of a graph's nodes, as the canvas shows them.
+
+use indexmap::IndexMap;
+use spindle_formats::nodes::Library;
+use spindle_formats::{Documents, Type, Value};
+
+use super::check::{CheckedNode, check};
+use crate::symbols::Symbols;
+
+/// The ports that one node has, given its settings and wires.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodePorts {
+    pub flow_input: bool,
+    /// The flow outputs. A `sequence` has one more than it uses, to wire the next step to.
+    pub flows: Vec<String>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Port {
+    pub name: String,
+    /// None where a mistake keeps the type from being known.
+    pub ty: Option<Type>,
+    /// Whether a wire of another type would change `ty`, rather than be a mistake.
+    pub generic: bool,
+    /// The value of an input that is given none, if not its type's default.
+    pub default: Option<Value>,
+}
+
+/// The ports of each node of a graph. A node of an unknown type has none.
+pub fn ports(documents: &Documents, library: &Library, graph: &str) -> IndexMap<String, NodePorts> {
+    let symbols = Symbols::gather(documents, &mut Vec::new());
+    let Some(graph) = symbols.graphs.get(graph) else { return IndexMap::new() };
+    check(&symbols, library, graph, &mut Vec::new()).iter().map(|node| (node.id.to_owned(), ports_of(node))).collect()
+}
+
+fn ports_of(node: &CheckedNode) -> NodePorts {
+    let port = |name: &str, ty, generic, default: Option<&Value>| Port {
+        name: name.into(),
+        ty,
+        generic,
+        default: default.cloned(),
+    };
+    NodePorts {
+        flow_input: node.has_flow_input(),
+        flows: node.flows.iter().map(|flow| flow.name.to_string()).collect(),
+        inputs: node.inputs.iter().map(|it| port(it.name, it.ty, it.generic, it.default)).collect(),
+        outputs: node.outputs.iter().map(|it| port(it.name, it.ty, it.generic, None)).collect(),
+    }
+}

@@ -1,0 +1,117 @@
+//! A pack that has been checked and linked, and is ready to be run any number of times.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use spindle_formats::AssetKind;
+use spindle_formats::pack::{Pack, Tree};
+use spindle_formats::schema::fields;
+use spindle_vm::{EventId, GraphId, LinkError, Linked, Unbatched};
+
+use crate::nodes::{Body, Registry};
+use crate::run::SWEPT_EVENTS;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    #[error("the bytecode hears `{0}`, which this engine does not have in that form")]
+    Event(String),
+    #[error("the game is damaged: {0}")]
+    Damaged(String),
+}
+
+/// Cloning it shares it.
+#[derive(Clone, Debug)]
+pub struct Game(Arc<Loaded>);
+
+#[derive(Debug)]
+struct Loaded {
+    pack: Pack,
+    program: Arc<Linked>,
+    /// One for each of the program's imports.
+    bodies: Vec<Body>,
+    /// By name, then by topic.
+    events: BTreeMap<String, BTreeMap<String, EventId>>,
+}
+
+/// A scene or an asset of the pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TreeId {
+    Scene(u32),
+    Asset(u32),
+}
+
+impl Game {
+    pub fn load(pack: Pack, registry: &Registry) -> Result<Self, LoadError> {
+        let bind = |import: &_| registry.function(import).map(|function| function.binding);
+        let program = Linked::new(pack.program.clone(), &fields(), bind, |event| SWEPT_EVENTS.contains(&event))?;
+        pack.validate().map_err(LoadError::Damaged)?;
+        let bodies = pack.program.imports.iter().filter_map(|it| Some(registry.function(it)?.body)).collect();
+        let mut events = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (index, event) in (0..).zip(&pack.program.events) {
+            if !registry.sends(event) {
+                return Err(LoadError::Event(event.name.clone()));
+            }
+            events.entry(event.name.clone()).or_default().insert(event.topic.clone(), EventId(index));
+        }
+        Ok(Self(Arc::new(Loaded { pack, program: Arc::new(program), bodies, events })))
+    }
+
+    pub fn pack(&self) -> &Pack {
+        &self.0.pack
+    }
+
+    /// For each event that goes to all of a graph's instances at once: that it is batched, or why it is not.
+    pub fn batching(&self, graph: &str) -> Vec<String> {
+        let Some(graph) = self.graph(graph) else { return Vec::new() };
+        let describe = |name: &&str| {
+            let verdict = match self.program().batching(graph, self.event(name, "")?)? {
+                Ok(()) => "batched".to_owned(),
+                Err(Unbatched { obstacle, pc }) => {
+                    format!("not batched, because at `{}` it {obstacle}", self.program().graph(graph).node_at(pc))
+                }
+            };
+            Some(format!("{name} is {verdict}"))
+        };
+        SWEPT_EVENTS.iter().filter_map(describe).collect()
+    }
+
+    pub(crate) fn program(&self) -> &Arc<Linked> {
+        &self.0.program
+    }
+
+    pub(crate) fn body(&self, import: usize) -> Body {
+        self.0.bodies[import]
+    }
+
+    /// An event as `type.output`, if any graph hears it on this topic.
+    pub(crate) fn event(&self, name: &str, topic: &str) -> Option<EventId> {
+        self.0.events.get(name)?.get(topic).copied()
+    }
+
+    pub(crate) fn graph(&self, id: &str) -> Option<GraphId> {
+        self.pack().program.graphs.iter().position(|graph| graph.id == id).map(|index| GraphId(index as u16))
+    }
+
+    pub(crate) fn tree(&self, id: TreeId) -> &Tree {
+        match id {
+            TreeId::Scene(index) => &self.pack().scenes[index as usize],
+            TreeId::Asset(index) => &self.pack().assets[index as usize],
+        }
+    }
+
+    /// The index of an asset among those of its kind.
+    pub(crate) fn find(&self, kind: AssetKind, id: &str) -> Option<u32> {
+        let (mut low, mut high) = (0, self.pack().count(kind));
+        while low < high {
+            let middle = low.midpoint(high);
+            match self.pack().id(kind, middle).cmp(id) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle),
+                std::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+}

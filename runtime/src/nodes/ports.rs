@@ -1,0 +1,186 @@
+//! The Rust types that a node's ports can have.
+
+use glam::DVec2;
+use spindle_formats::{AssetKind, Color, Type};
+use spindle_vm::{Heap, Slot, Trouble};
+
+use crate::game::Game;
+use crate::world::ObjectKey;
+
+pub(crate) trait FromSlots<'a>: Sized {
+    /// None for an input that takes any type.
+    const TYPE: Option<Type>;
+
+    fn read(reader: &mut Reader<'_, 'a>) -> Self;
+}
+
+pub(crate) trait ToSlots {
+    /// None for a [`Signal`].
+    const TYPE: Option<Type>;
+
+    fn write(self, writer: &mut Writer);
+}
+
+pub(crate) struct Reader<'s, 'a> {
+    slots: std::slice::Iter<'s, Slot>,
+    heap: &'a Heap,
+    game: &'s Game,
+}
+
+pub(crate) struct Writer<'a> {
+    slots: std::slice::IterMut<'a, Slot>,
+    heap: &'a mut Heap,
+}
+
+impl<'s, 'a> Reader<'s, 'a> {
+    pub(crate) fn new(slots: &'s [Slot], heap: &'a Heap, game: &'s Game) -> Self {
+        Self { slots: slots.iter(), heap, game }
+    }
+
+    pub(crate) fn slot(&mut self) -> Slot {
+        self.slots.next().copied().unwrap_or(0)
+    }
+
+    pub(crate) fn text(&mut self) -> &'a str {
+        self.heap.text(self.slot())
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(slots: &'a mut [Slot], heap: &'a mut Heap) -> Self {
+        Self { slots: slots.iter_mut(), heap }
+    }
+
+    fn slot(&mut self, slot: Slot) {
+        if let Some(next) = self.slots.next() {
+            *next = slot;
+        }
+    }
+}
+
+macro_rules! plain {
+    ($($rust:ty: $ty:ident, $read:expr, $write:expr;)+) => {$(
+        impl FromSlots<'_> for $rust {
+            const TYPE: Option<Type> = Some(Type::$ty);
+
+            fn read(reader: &mut Reader) -> Self {
+                $read(reader.slot())
+            }
+        }
+
+        impl ToSlots for $rust {
+            const TYPE: Option<Type> = Some(Type::$ty);
+
+            fn write(self, writer: &mut Writer) {
+                writer.slot($write(self));
+            }
+        }
+    )+};
+}
+
+plain! {
+    bool: Bool, |slot| slot != 0, Slot::from;
+    i64: Int, Slot::cast_signed, i64::cast_unsigned;
+    f64: Float, f64::from_bits, f64::to_bits;
+    Color: Color, |slot| Color::from_bits(slot as u32), |color: Color| color.to_bits().into();
+    ObjectKey: Object, ObjectKey::from_slot, ObjectKey::to_slot;
+}
+
+impl FromSlots<'_> for DVec2 {
+    const TYPE: Option<Type> = Some(Type::Vec2);
+
+    fn read(reader: &mut Reader) -> Self {
+        Self::new(f64::read(reader), f64::read(reader))
+    }
+}
+
+impl ToSlots for DVec2 {
+    const TYPE: Option<Type> = Some(Type::Vec2);
+
+    fn write(self, writer: &mut Writer) {
+        self.x.write(writer);
+        self.y.write(writer);
+    }
+}
+
+impl<'a> FromSlots<'a> for &'a str {
+    const TYPE: Option<Type> = Some(Type::Text);
+
+    fn read(reader: &mut Reader<'_, 'a>) -> Self {
+        reader.text()
+    }
+}
+
+impl ToSlots for &str {
+    const TYPE: Option<Type> = Some(Type::Text);
+
+    fn write(self, writer: &mut Writer) {
+        let handle = writer.heap.copy(self);
+        writer.slot(handle);
+    }
+}
+
+/// A value of any type, as text.
+pub(crate) struct AnyText<'a>(pub &'a str);
+
+impl<'a> FromSlots<'a> for AnyText<'a> {
+    const TYPE: Option<Type> = None;
+
+    fn read(reader: &mut Reader<'_, 'a>) -> Self {
+        Self(reader.text())
+    }
+}
+
+/// What the flow waits for, until [`Store::signal`](spindle_vm::Store::signal) gives it. With 0 it goes on at once.
+pub(crate) struct Signal(pub i64);
+
+impl ToSlots for Signal {
+    const TYPE: Option<Type> = None;
+
+    fn write(self, writer: &mut Writer) {
+        self.0.write(writer);
+    }
+}
+
+/// A reference to an asset, looked up: its index in the pack, none for the empty id, or a warning that holds the id.
+pub(crate) struct Reference(Result<Option<u32>, Trouble>);
+
+impl Reference {
+    fn read(kind: AssetKind, reader: &mut Reader) -> Self {
+        let id = reader.text();
+        let unknown = || Trouble::Warning(format!("there is no {} `{id}`", Type::Asset(kind)).into());
+        Self(if id.is_empty() { Ok(None) } else { reader.game.find(kind, id).map(Some).ok_or_else(unknown) })
+    }
+
+    pub(crate) fn optional(&self) -> Result<Option<u32>, Trouble> {
+        self.0.clone()
+    }
+
+    pub(crate) fn index(&self) -> Result<u32, Trouble> {
+        self.optional()?.ok_or(Trouble::warning("nothing is chosen here, so nothing happens"))
+    }
+}
+
+macro_rules! references {
+    ($($name:ident: $kind:ident),+) => {$(
+        pub(crate) struct $name(Reference);
+
+        impl std::ops::Deref for $name {
+            type Target = Reference;
+
+            fn deref(&self) -> &Reference {
+                &self.0
+            }
+        }
+
+        impl FromSlots<'_> for $name {
+            const TYPE: Option<Type> = Some(Type::Asset(AssetKind::$kind));
+
+            fn read(reader: &mut Reader) -> Self {
+                Self(Reference::read(AssetKind::$kind, reader))
+            }
+        }
+    )+};
+}
+
+references!(SceneAsset: Scene, ObjectAsset: Object);

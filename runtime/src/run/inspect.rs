@@ -1,0 +1,116 @@
+//! Looking into a run and changing it from outside, as the editor does.
+
+use glam::DAffine2;
+use smallvec::SmallVec;
+use spindle_formats::schema::Property;
+use spindle_formats::{Datum, Type, pack};
+use spindle_vm::{InstanceKey, Slot, Variable};
+
+use super::Run;
+use crate::game::TreeId;
+use crate::slots::from_slots;
+use crate::state::State;
+use crate::world::{ObjectKey, Pose};
+
+/// One object of a run. In the values that it gives, an object is a number for [`Run::object_at`].
+#[derive(Clone, Copy)]
+pub struct ObjectView<'a> {
+    state: &'a State,
+    key: ObjectKey,
+    stored: &'a pack::Object,
+}
+
+impl Run {
+    /// In world order.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectKey> {
+        self.state.world.keys()
+    }
+
+    pub fn object(&self, key: ObjectKey) -> Option<ObjectView<'_>> {
+        Some(ObjectView { state: &self.state, key, stored: self.state.world.stored(key)? })
+    }
+
+    /// The object that a [`Datum::Object`] of this tick stands for.
+    pub fn object_at(&self, index: u32) -> Option<ObjectView<'_>> {
+        self.object(*self.state.world.owners.keys().get(index as usize)?)
+    }
+
+    /// A shared variable, named as in graphs, if it has this type.
+    pub fn shared(&self, id: &str, ty: Type) -> Option<Datum<'_>> {
+        let state = &self.state;
+        let first = column(&state.game.pack().program.shared, id, ty)?;
+        Some(from_slots(ty, &state.behaviors.store.shared()[first.into()..], &state.heap, &state.world.owners))
+    }
+
+    pub fn set_property(&mut self, key: ObjectKey, property: Property, value: Datum) {
+        // The object may be gone by the time that the editor's hand reaches it.
+        self.state.world.set(key, property, value).ok();
+        self.state.settle();
+    }
+
+    pub fn set_variable(&mut self, key: ObjectKey, graph: &str, variable: &str, value: Datum) {
+        let state = &mut self.state;
+        if let Some((instance, first)) = locate(state, key, graph, variable, value.ty()) {
+            state.behaviors.set_variable(instance, first, value, &state.world, &mut state.heap);
+        }
+    }
+}
+
+impl<'a> ObjectView<'a> {
+    /// The id that it was placed with, and empty if it was spawned.
+    pub fn id(&self) -> &'a str {
+        if self.scene().is_some() { &self.stored.id } else { "" }
+    }
+
+    /// The scene that it was placed in, which for a traveller is not the current one.
+    pub fn scene(&self) -> Option<&'a str> {
+        let tree = self.state.world.record(self.key)?.source.tree;
+        matches!(tree, TreeId::Scene(_)).then(|| self.state.game.tree(tree).id.as_str())
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.state.world.name(self.key).unwrap_or_default()
+    }
+
+    pub fn parent(&self) -> Option<ObjectKey> {
+        self.state.world.parent(self.key)
+    }
+
+    /// None if it lacks the property's component.
+    pub fn get(&self, property: Property) -> Option<Datum<'a>> {
+        self.state.world.get(self.key, property)
+    }
+
+    /// From its own pixels to the world's.
+    pub fn transform(&self) -> DAffine2 {
+        self.state.world.world_pose(self.key).unwrap_or(Pose::ORIGIN).affine()
+    }
+
+    /// The ids of the graphs that are on it.
+    pub fn behaviors(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let graphs = &self.state.game.pack().program.graphs;
+        self.stored.behaviors.iter().map(|behavior| graphs[behavior.graph as usize].id.as_str())
+    }
+
+    /// A variable of one of its behaviors, if that has this type.
+    pub fn variable(&self, graph: &str, variable: &str, ty: Type) -> Option<Datum<'a>> {
+        let state = self.state;
+        let (instance, first) = locate(state, self.key, graph, variable, ty)?;
+        let slots = (first..).take(ty.slots().len()).map(|column| state.behaviors.store.variable(instance, column));
+        Some(from_slots(ty, &slots.collect::<Option<SmallVec<[Slot; 2]>>>()?, &state.heap, &state.world.owners))
+    }
+}
+
+fn locate(state: &State, object: ObjectKey, graph: &str, variable: &str, ty: Type) -> Option<(InstanceKey, u16)> {
+    let graph = state.game.graph(graph)?;
+    let first = column(&state.game.program().graph(graph).variables, variable, ty)?;
+    Some((state.behaviors.store.find(object, graph)?, first))
+}
+
+/// The first slot of a variable, if its slots are those of this type.
+fn column(slots: &[Variable], id: &str, ty: Type) -> Option<u16> {
+    let suffix = if ty == Type::Vec2 { ".x" } else { "" };
+    let first = slots.iter().position(|slot| slot.id.strip_suffix(suffix) == Some(id))?;
+    let kinds = slots[first..].iter().map(|slot| &slot.initial.kind).take(ty.slots().len());
+    kinds.eq(ty.slots()).then_some(first as u16)
+}

@@ -1,0 +1,147 @@
+//! A run of a game. It is a value: it can be cloned and hashed at any step, and a clone goes on exactly as it does.
+
+mod inspect;
+mod swap;
+mod tick;
+
+use spindle_formats::AssetKind;
+use spindle_vm::{Counters, Machine, StateHasher};
+
+pub use inspect::ObjectView;
+
+pub(crate) use tick::SWEPT_EVENTS;
+
+use crate::game::Game;
+use crate::input::InputEvent;
+use crate::outbox::Output;
+use crate::state::State;
+use tick::{Phase, Stride};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Where to begin. Without it, the project's start scene, and without that the first by id.
+    pub scene: Option<String>,
+    pub seed: u64,
+    /// Whether the batch interpreter may be used. Results are the same either way.
+    pub batch: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { scene: None, seed: 0, batch: true }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StartError {
+    #[error("the project has no scene")]
+    NoScenes,
+    #[error("there is no scene `{id}`{}", .hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default())]
+    UnknownScene { id: String, hint: Option<String> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub(crate) state: State,
+    machine: Machine,
+    phase: Phase,
+    /// Goes up by one with each tick, and by more where nothing may be interpolated from before.
+    pub(crate) moment: u64,
+}
+
+impl Run {
+    /// Builds the first scene, and lets it hear `On start`.
+    pub fn start(game: &Game, options: &Options) -> Result<Self, StartError> {
+        let mut run = Self::build(game, options)?;
+        run.finish_tick();
+        Ok(run)
+    }
+
+    /// Builds a scene and runs nothing, to look at it.
+    pub fn preview(game: &Game, scene: &str) -> Result<Self, StartError> {
+        Self::build(game, &Options { scene: Some(scene.into()), ..Options::default() })
+    }
+
+    fn build(game: &Game, options: &Options) -> Result<Self, StartError> {
+        let pack = game.pack();
+        let first = pack.scenes.first().map(|scene| &scene.id);
+        let id = options.scene.as_ref().or(pack.settings.start_scene.as_ref()).or(first).ok_or(StartError::NoScenes)?;
+        let scene = game.find(AssetKind::Scene, id).ok_or_else(|| {
+            let hint = spindle_formats::diagnostic::did_you_mean(id, pack.scenes.iter().map(|scene| scene.id.as_str()));
+            StartError::UnknownScene { id: id.clone(), hint }
+        })?;
+        let machine = Machine::new(game.program(), pack.settings.loop_rounds, options.batch);
+        let mut run = Self { state: State::new(game, options.seed), machine, phase: Phase::Arrive, moment: 0 };
+        run.state.scenes.first = scene;
+        run.arrive(scene);
+        Ok(run)
+    }
+
+    /// Runs one whole tick, after the rest of one that is halted.
+    pub fn tick(&mut self, input: &[InputEvent]) {
+        self.begin_tick(input);
+        self.finish_tick();
+    }
+
+    /// Begins a tick and halts it at once, after the rest of one that is halted.
+    pub fn begin_tick(&mut self, input: &[InputEvent]) {
+        self.finish_tick();
+        if !self.has_quit() {
+            self.read_input(input);
+        }
+    }
+
+    /// Does the least piece of a halted tick: at most one event for one object. Returns whether it is still halted.
+    pub fn step(&mut self) -> bool {
+        self.advance(Stride::Row)
+    }
+
+    /// Runs the rest of a halted tick.
+    pub fn finish_tick(&mut self) {
+        while self.advance(Stride::Table) {}
+    }
+
+    /// Takes what has been said since the last call.
+    pub fn output(&mut self) -> impl Iterator<Item = Output<'_>> {
+        self.state.outbox.take()
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.state.game
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.phase == Phase::Quit
+    }
+
+    /// Whether any flow has been stopped by a fault, before a restart too.
+    pub fn has_faulted(&self) -> bool {
+        self.state.faulted
+    }
+
+    /// The number of the last tick, as `time` gives it. A restart takes it back to 0.
+    pub fn ticks(&self) -> u64 {
+        self.state.time.ticks
+    }
+
+    pub fn scene(&self) -> &str {
+        self.state.game.pack().id(AssetKind::Scene, self.state.scenes.current)
+    }
+
+    pub fn object_count(&self) -> usize {
+        self.state.world.owners.count()
+    }
+
+    /// How many instances have run batched, and how many not.
+    pub fn counters(&self) -> Counters {
+        self.machine.counters()
+    }
+
+    /// A hash of all that the rest of the run depends on. It is the same on every machine, with batching or without.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = StateHasher::default();
+        self.state.hash(&mut hasher);
+        self.hash_phase(&mut hasher);
+        hasher.finish()
+    }
+}

@@ -1,0 +1,127 @@
+//! Leaving one scene for the next, and restarting. [`keep`] has the rules; this applies them to the world.
+
+use spindle_formats::schema::Property;
+use spindle_formats::{Constant, pack};
+use spindle_vm::StateHasher;
+
+use super::Run;
+use super::tick::Phase;
+use crate::agenda::Hearing;
+use crate::build::Builder;
+use crate::game::TreeId;
+use crate::keep::{self, Fate, Present, Stored, Traveller};
+use crate::state::State;
+use crate::time::Time;
+use crate::world::{ObjectKey, Pose, World};
+
+impl Run {
+    /// Chooses the travellers, and dooms all else.
+    pub(super) fn unload(&mut self, next: u32) -> Phase {
+        let world = &mut self.state.world;
+        let present = |&object: &ObjectKey| Present {
+            parent: world.parent(object).and_then(|parent| world.index(parent)),
+            keep: world.record(object).is_some_and(|record| record.keep_on_scene_load),
+        };
+        let travels = keep::travellers(&world.owners.keys().iter().map(present).collect::<Vec<_>>());
+        for index in (0..travels.len()).filter(|&index| !travels[index]) {
+            world.doom(world.owners.keys()[index]);
+        }
+        self.state.scenes.unloading = Some(world.created());
+        self.state.settle();
+        Phase::Unload { told: 0, next }
+    }
+
+    /// Removes what has heard that it goes, and what has been spawned since, and goes on to the next scene.
+    pub(super) fn swap(&mut self, next: u32) -> Phase {
+        let state = &mut self.state;
+        let (world, last) = (&mut state.world, state.scenes.unloading.take().unwrap_or(0));
+        let stays = |world: &World, object| world.is_valid(object) && world.number(object) <= last;
+        let (travellers, leaving): (Vec<_>, Vec<_>) = world.keys().partition(|&object| stays(world, object));
+        for traveller in travellers {
+            if world.parent(traveller).is_some_and(|parent| !stays(world, parent)) {
+                world.set_parent(traveller, None).ok();
+            }
+        }
+        state.remove(&leaving);
+        state.time.lift_pause();
+        self.arrive(next)
+    }
+
+    pub(super) fn restart(&mut self, scene: Option<u32>) -> Phase {
+        let state = &mut self.state;
+        state.remove(&state.world.keys().collect::<Vec<_>>());
+        state.world.restart();
+        state.behaviors.restart(&state.game);
+        state.time = Time::new(state.game.pack().settings.ticks_per_second);
+        let mut next_seed = StateHasher::default();
+        next_seed.int(state.seed);
+        state.seed = next_seed.finish();
+        let scene = scene.unwrap_or(state.scenes.first);
+        self.arrive(scene)
+    }
+
+    /// Builds a scene in front of the objects that there are, which are the travellers.
+    pub(super) fn arrive(&mut self, scene: u32) -> Phase {
+        self.moment += 2;
+        let (state, tree) = (&mut self.state, TreeId::Scene(scene));
+        let game = state.game.clone();
+        let objects = &game.tree(tree).objects;
+        state.scenes.current = scene;
+
+        let keys: Vec<_> = state.world.keys().collect();
+        let travellers: Vec<_> = keys.iter().filter_map(|&key| traveller(&state.world, key, tree)).collect();
+        let fates = keep::fates(&travellers, &objects.iter().map(stored).collect::<Vec<_>>());
+        let stand_in =
+            |object: usize| if let Fate::ReplacedBy(index) = fates[object] { Some(keys[index]) } else { None };
+
+        let State { world, behaviors, heap, scratch, .. } = state;
+        let luggage = behaviors.release(world);
+        let mut builder = Builder { world, behaviors, heap, tree, made: &mut scratch.made };
+        builder.create(|object| fates[object] == Fate::Built, None);
+        builder.behaviors.adopt(builder.world, &luggage);
+        builder.connect(stand_in);
+
+        // A traveller that was first enabled during the swap starts after the scene's own objects.
+        let waiting = std::mem::take(&mut state.agenda.later);
+        state.settle();
+        state.agenda.promote();
+        state.agenda.now.extend(waiting);
+        greet(state, &keys, &keep::places_taken(&travellers, &fates), objects);
+        for (index, object) in objects.iter().enumerate() {
+            if let Some(name) = stand_in(index).and_then(|traveller| state.world.name(traveller)) {
+                let scene = &game.tree(tree).id;
+                state
+                    .outbox
+                    .note(format_args!("Left `{}` out of `{scene}`: the kept `{name}` stands in for it", object.name));
+            }
+        }
+        Phase::Arrive
+    }
+}
+
+fn traveller(world: &World, key: ObjectKey, next: TreeId) -> Option<Traveller> {
+    let source = world.record(key)?.source;
+    let home = (source.tree == next).then_some(source.index as usize);
+    Some(Traveller { top_level: world.parent(key).is_none(), asset: world.stored(key)?.asset, home })
+}
+
+fn stored(object: &pack::Object) -> Stored {
+    let keep = object.values.contains(&(Property::KeepOnSceneLoad, Constant::Bool(true)));
+    Stored { parent: object.parent.map(|parent| parent as usize), keep, asset: object.asset }
+}
+
+/// Has the travellers hear `On scene loaded`, each with the place of the object that it stands in for.
+fn greet(state: &mut State, travellers: &[ObjectKey], taken: &[Option<usize>], objects: &[pack::Object]) {
+    let Some(event) = state.game.event("on_scene_loaded.out", "") else { return };
+    let mut poses: Vec<Pose> = Vec::with_capacity(objects.len());
+    for object in objects {
+        let pose = Pose::stored(object);
+        poses.push(object.parent.map_or(pose, |parent| poses[parent as usize].then(&pose)));
+    }
+    for (&traveller, taken) in travellers.iter().zip(taken).filter(|&(&it, _)| !state.behaviors.store.on(it).is_empty())
+    {
+        let pose = taken.map(|object| poses[object]).or_else(|| state.world.world_pose(traveller));
+        let [x, y] = pose.unwrap_or(Pose::ORIGIN).position.to_array().map(f64::to_bits);
+        state.agenda.tell(traveller, Some(event), Hearing::Active, &[taken.is_some().into(), x, y]);
+    }
+}

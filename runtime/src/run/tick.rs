@@ -1,0 +1,229 @@
+//! The phases of a tick, as a state machine, so that a tick can be halted between any two events.
+//!
+//! A phase delivers the events that it is about, does its own work, and then delivers what those have caused.
+
+use spindle_vm::{Arguments, Clock, EventId, InstanceKey, StateHasher};
+
+use super::Run;
+use crate::agenda::{Delivery, Hearing};
+use crate::input::InputEvent;
+use crate::scenes::Request;
+use crate::world::ObjectKey;
+
+const ON_TICK: &str = "on_tick.out";
+const ON_LATE_TICK: &str = "on_late_tick.out";
+
+/// The events that go to whole tables in every tick, and so are worth batching.
+pub(crate) const SWEPT_EVENTS: &[&str] = &[ON_TICK, ON_LATE_TICK];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Phase {
+    BetweenTicks,
+    Input,
+    Waits,
+    Tick(Sweep),
+    LateTick(Sweep),
+    /// `told` of the doomed objects have been given their `On destroy`.
+    Destroy {
+        told: usize,
+    },
+    /// The scene is being left for `next`.
+    Unload {
+        told: usize,
+        next: u32,
+    },
+    /// A scene has been built, and hears `On start`.
+    Arrive,
+    Quit,
+}
+
+/// How far an event has come on its way through the graphs that hear it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Sweep {
+    event: Option<EventId>,
+    listener: usize,
+    row: usize,
+}
+
+/// How much of a sweep is one step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stride {
+    Row,
+    Table,
+}
+
+impl Run {
+    pub(super) fn read_input(&mut self, events: &[InputEvent]) {
+        let state = &mut self.state;
+        (self.phase, self.moment) = (Phase::Input, self.moment + 1);
+        state.outbox.begin_tick();
+        state.time.advance();
+        let time = &state.time;
+        state.behaviors.store.set_time(time.seconds(Clock::Game), time.seconds(Clock::Real), time.is_paused());
+        state.input.read(events, |key, down| {
+            let event = state.game.event(if down { "on_key.pressed" } else { "on_key.released" }, key.name());
+            state.agenda.now.extend(event.map(Delivery::ToAll));
+        });
+    }
+
+    /// Returns whether the tick has more to do.
+    pub(super) fn advance(&mut self, stride: Stride) -> bool {
+        if self.is_between_ticks() {
+            return false;
+        }
+        if let Some(delivery) = self.state.agenda.now.pop_front() {
+            self.deliver(delivery);
+        } else if !self.work(stride) && (self.state.scenes.unloading.is_some() || !self.state.agenda.promote()) {
+            self.phase = self.next_phase();
+        }
+        !self.is_between_ticks()
+    }
+
+    fn is_between_ticks(&self) -> bool {
+        matches!(self.phase, Phase::BetweenTicks | Phase::Quit)
+    }
+
+    /// Does a piece of the phase's own work. Returns whether there was any.
+    fn work(&mut self, stride: Stride) -> bool {
+        let mut phase = self.phase;
+        let worked = match &mut phase {
+            Phase::Waits => self.machine.wake_next(&mut self.state),
+            Phase::Tick(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
+            Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
+            Phase::BetweenTicks | Phase::Input | Phase::Arrive | Phase::Quit => false,
+        };
+        self.phase = phase;
+        worked
+    }
+
+    /// Ends the phase, and begins the next.
+    fn next_phase(&mut self) -> Phase {
+        let sweep = |name| Sweep { event: self.state.game.event(name, ""), listener: 0, row: 0 };
+        match self.phase {
+            Phase::Input => Phase::Waits,
+            Phase::Waits => Phase::Tick(sweep(ON_TICK)),
+            Phase::Tick(_) => Phase::LateTick(sweep(ON_LATE_TICK)),
+            Phase::LateTick(_) => Phase::Destroy { told: 0 },
+            Phase::Destroy { .. } => {
+                self.remove_doomed();
+                match self.state.scenes.request.take() {
+                    None => Phase::BetweenTicks,
+                    Some(Request::Quit) => Phase::Quit,
+                    Some(Request::Restart(scene)) => self.restart(scene),
+                    Some(Request::Load(next)) => self.unload(next),
+                }
+            }
+            Phase::Unload { next, .. } => self.swap(next),
+            Phase::Arrive | Phase::BetweenTicks | Phase::Quit => Phase::BetweenTicks,
+        }
+    }
+
+    fn sweep(&mut self, sweep: &mut Sweep, stride: Stride) -> bool {
+        let Some(event) = sweep.event else { return false };
+        let Some(&graph) = self.state.game.program().listeners(event).get(sweep.listener) else { return false };
+        let rows = self.state.behaviors.store.rows(graph);
+        let end = if stride == Stride::Row { rows.min(sweep.row + 1) } else { rows };
+        let [game, real] = [Clock::Game, Clock::Real].map(|clock| [self.state.time.delta(clock).to_bits()]);
+        self.machine.sweep(&mut self.state, graph, sweep.row..end, event, &Arguments::by_clock(&game, &real));
+        (sweep.listener, sweep.row) = if end == rows { (sweep.listener + 1, 0) } else { (sweep.listener, end) };
+        true
+    }
+
+    /// Has the objects that were destroyed since the last call hear of it, in world order.
+    fn tell_doomed(&mut self, told: &mut usize) -> bool {
+        let state = &mut self.state;
+        let world = &mut state.world;
+        let first = std::mem::replace(told, world.doomed.len());
+        if first == *told {
+            return false;
+        }
+        world.doomed[first..].sort_unstable_by_key(|&object| world.owners.index(object));
+        let event = state.game.event("on_destroy.out", "");
+        // What is spawned while the scene unloads goes with it, unheard.
+        let heard = |&&object: &&ObjectKey| state.scenes.unloading.is_none_or(|last| world.number(object) <= last);
+        for &object in
+            world.doomed[first..].iter().filter(heard).filter(|&&it| !state.behaviors.store.on(it).is_empty())
+        {
+            state.agenda.tell(object, event, Hearing::Enabled, &[state.scenes.unloading.is_some().into()]);
+        }
+        true
+    }
+
+    fn remove_doomed(&mut self) {
+        let state = &mut self.state;
+        if !state.world.doomed.is_empty() {
+            let mut doomed = std::mem::take(&mut state.world.doomed);
+            state.remove(&doomed);
+            doomed.clear();
+            state.world.doomed = doomed;
+            state.behaviors.close_gaps(&mut state.world);
+        }
+    }
+
+    fn deliver(&mut self, delivery: Delivery) {
+        match delivery {
+            Delivery::Start(object) => {
+                let event = self.state.game.event("on_start.out", "");
+                self.each_instance(object, |run, instance| {
+                    if run.state.world.is_active(object) && run.state.behaviors.store.start(instance) {
+                        run.hear(instance, event, &Arguments::default(), |run| run.state.world.is_valid(object));
+                    }
+                });
+            }
+            Delivery::To { object, event, hearing, arguments } => self.each_instance(object, |run, instance| {
+                run.hear(instance, Some(event), &Arguments::new(&arguments), |Self { state, .. }| match hearing {
+                    Hearing::Awake => state.behaviors.store.is_awake(instance),
+                    Hearing::Active => state.world.is_active(object),
+                    Hearing::Enabled => state.world.record(object).is_some_and(|record| record.effective.enabled),
+                });
+            }),
+            Delivery::ToAll(event) => {
+                let mut sweep = Sweep { event: Some(event), listener: 0, row: 0 };
+                while self.sweep(&mut sweep, Stride::Table) {}
+            }
+        }
+    }
+
+    fn each_instance(&mut self, object: ObjectKey, mut visit: impl FnMut(&mut Self, InstanceKey)) {
+        for index in 0..self.state.behaviors.store.on(object).len() {
+            visit(self, self.state.behaviors.store.on(object)[index]);
+        }
+    }
+
+    /// Runs an instance's nodes for an event, for as long as it `hears`.
+    fn hear(
+        &mut self,
+        instance: InstanceKey,
+        event: Option<EventId>,
+        arguments: &Arguments,
+        hears: impl Fn(&Self) -> bool,
+    ) {
+        let Some((graph, event)) = self.state.behaviors.store.graph_of(instance).zip(event) else { return };
+        for index in 0.. {
+            match self.state.game.program().handlers(graph, event).get(index) {
+                Some(&handler) if hears(self) => self.machine.start(&mut self.state, instance, handler, arguments),
+                _ => break,
+            }
+        }
+    }
+
+    pub(super) fn hash_phase(&self, hasher: &mut StateHasher) {
+        let sweep = |sweep: Sweep| {
+            let graph = sweep.event.and_then(|event| self.state.game.program().listeners(event).get(sweep.listener));
+            [sweep.listener, graph.map_or(0, |&graph| self.state.behaviors.store.instances_before(graph, sweep.row))]
+        };
+        let (name, progress) = match self.phase {
+            Phase::BetweenTicks => ("between ticks", [0; 2]),
+            Phase::Input => ("input", [0; 2]),
+            Phase::Waits => ("waits", [0; 2]),
+            Phase::Tick(it) => ("tick", sweep(it)),
+            Phase::LateTick(it) => ("late tick", sweep(it)),
+            Phase::Destroy { told } => ("destroy", [told, 0]),
+            Phase::Unload { told, next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [told, 1]),
+            Phase::Arrive => ("arrive", [0; 2]),
+            Phase::Quit => ("quit", [0; 2]),
+        };
+        hasher.text(name);
+        progress.into_iter().for_each(|count| hasher.count(count));
+    }
+}

@@ -1,0 +1,159 @@
+//! All that a run is, in parts that nodes can ask for, and as the VM's host.
+
+use spindle_formats::{Diagnostic, Place};
+use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, StateHasher, Trouble};
+
+use crate::agenda::{Agenda, Delivery};
+use crate::behaviors::BehaviorSystem;
+use crate::game::Game;
+use crate::input::Input;
+use crate::nodes::{Body, Caller, Part};
+use crate::outbox::Outbox;
+use crate::scenes::Scenes;
+use crate::slots::{from_slots, to_slots};
+use crate::time::Time;
+use crate::world::{ObjectKey, World};
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub game: Game,
+    pub world: World,
+    pub behaviors: BehaviorSystem,
+    pub heap: Heap,
+    pub time: Time,
+    pub input: Input,
+    pub scenes: Scenes,
+    pub agenda: Agenda,
+    pub outbox: Outbox,
+    pub caller: Caller,
+    pub scratch: Scratch,
+    pub seed: u64,
+    pub faulted: bool,
+}
+
+/// Buffers that are kept so that a steady tick does not allocate them anew.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    pub made: Vec<ObjectKey>,
+}
+
+macro_rules! parts {
+    ($($part:ty = $effects:expr;)+) => {
+        $(impl Part for $part {
+            const EFFECTS: Effects = $effects;
+        })+
+    };
+}
+
+parts! {
+    Game = Effects::NONE;
+    Caller = Effects::CALLER;
+    BehaviorSystem = Effects::STORE;
+    World = Effects::part(0);
+    Heap = Effects::part(1);
+    Time = Effects::part(2);
+    Input = Effects::part(3);
+    Scenes = Effects::part(4);
+    Outbox = Effects::part(5);
+    Scratch = Effects::part(6);
+}
+
+impl State {
+    pub(crate) fn new(game: &Game, seed: u64) -> Self {
+        Self {
+            game: game.clone(),
+            world: World::new(game),
+            behaviors: BehaviorSystem::new(game),
+            heap: Heap::new(game.program()),
+            time: Time::new(game.pack().settings.ticks_per_second),
+            input: Input::default(),
+            scenes: Scenes::default(),
+            agenda: Agenda::default(),
+            outbox: Outbox::default(),
+            caller: Caller::default(),
+            scratch: Scratch::default(),
+            seed,
+            faulted: false,
+        }
+    }
+
+    /// Tells the behaviors which objects have been made, destroyed, enabled or disabled.
+    pub(crate) fn settle(&mut self) {
+        for index in 0..self.world.repaced.len() {
+            let object = self.world.repaced[index];
+            let pace = self.world.pace(object);
+            self.behaviors.store.set_pace(object, pace);
+            if pace.is_some() && self.behaviors.store.has_unstarted(object) {
+                self.agenda.later.push_back(Delivery::Start(object));
+            }
+        }
+        self.world.repaced.clear();
+    }
+
+    /// Takes objects out of every system. Nothing is heard.
+    pub(crate) fn remove(&mut self, objects: &[ObjectKey]) {
+        for &object in objects {
+            self.behaviors.store.remove(object);
+            self.world.remove(object);
+        }
+        self.world.doomed.clear();
+        self.settle();
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.int(self.seed);
+        self.time.hash(hasher);
+        self.input.hash(hasher);
+        self.scenes.hash(&self.game, hasher);
+        self.world.hash(hasher);
+        self.behaviors.store.hash(&self.heap, &|object| self.world.number(object), hasher);
+        self.agenda.hash(&self.world, hasher);
+    }
+
+    fn place(&self, Origin { graph, node }: Origin) -> Place {
+        let graph = self.game.program().graph(graph);
+        Place::file(&graph.file).key("nodes").key(&graph.nodes[node as usize])
+    }
+}
+
+impl Host for State {
+    fn memory(&mut self) -> Memory<'_> {
+        Memory { store: &mut self.behaviors.store, heap: &mut self.heap, owners: &mut self.world.owners }
+    }
+
+    fn call(&mut self, import: usize, call: &mut Call) -> Result<(), Trouble> {
+        let object = ObjectKey::from_slot(call.inputs[0]);
+        let outcome = match self.game.body(import) {
+            Body::Node(body) => {
+                self.caller = Caller { instance: call.instance };
+                body(self, call)
+            }
+            Body::Get(property) => {
+                let found = self.world.get(object, property);
+                let value = found.unwrap_or(property.spec().ty.default_value());
+                let slots = to_slots(value, &mut self.heap, &self.world.owners);
+                call.outputs[..slots.len()].copy_from_slice(&slots);
+                found.map(drop).ok_or_else(|| self.world.lacks(object))
+            }
+            Body::Set(property) => {
+                let value = from_slots(property.spec().ty, &call.inputs[1..], &self.heap, &self.world.owners);
+                self.world.set(object, property, value)
+            }
+        };
+        self.settle();
+        outcome
+    }
+
+    fn write_name(&self, object: ObjectKey, text: &mut String) {
+        text.push_str(self.world.name(object).unwrap_or("none"));
+    }
+
+    fn report(&mut self, Report { origin, trouble }: Report) {
+        let problem: Diagnostic = match trouble {
+            Trouble::Warning(message) => self.place(origin).warning(message),
+            Trouble::Fault(message) => self.place(origin).error(message),
+        };
+        self.faulted |= problem.is_error();
+        self.outbox.problem(problem);
+    }
+}

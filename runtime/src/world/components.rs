@@ -1,0 +1,53 @@
+//! One kind of component, for the objects that have it. The others cost its system nothing.
+
+use slotmap::SecondaryMap;
+
+use super::ObjectKey;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Components<T> {
+    rows: SecondaryMap<ObjectKey, u32>,
+    values: Vec<(ObjectKey, T)>,
+}
+
+impl<T> Default for Components<T> {
+    fn default() -> Self {
+        Self { rows: SecondaryMap::new(), values: Vec::new() }
+    }
+}
+
+impl<T> Components<T> {
+    pub(crate) fn get(&self, object: ObjectKey) -> Option<&T> {
+        Some(&self.values[*self.rows.get(object)? as usize].1)
+    }
+
+    pub(crate) fn get_mut(&mut self, object: ObjectKey) -> Option<&mut T> {
+        Some(&mut self.values[*self.rows.get(object)? as usize].1)
+    }
+
+    /// The object's component, which is made if it has none. The object must be in the world.
+    pub(crate) fn entry(&mut self, object: ObjectKey) -> &mut T
+    where
+        T: Default,
+    {
+        if !self.rows.contains_key(object) {
+            self.rows.insert(object, self.values.len() as u32);
+            self.values.push((object, T::default()));
+        }
+        &mut self.values[self.rows[object] as usize].1
+    }
+
+    pub(crate) fn remove(&mut self, object: ObjectKey) -> Option<T> {
+        let row = self.rows.remove(object)?;
+        let (_, value) = self.values.swap_remove(row as usize);
+        if let Some(&(moved, _)) = self.values.get(row as usize) {
+            self.rows[moved] = row;
+        }
+        Some(value)
+    }
+
+    /// In no order that a game may come to see: sort by [`World::index`](super::World::index) where it could.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectKey, &T)> {
+        self.values.iter().map(|(object, value)| (*object, value))
+    }
+}

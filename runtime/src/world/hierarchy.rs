@@ -1,0 +1,168 @@
+//! Parents and children: what hangs below an object, and what it takes from above. Nothing here recurses.
+
+use glam::DVec2;
+use slotmap::Key;
+use smallvec::SmallVec;
+use spindle_vm::Trouble;
+
+use super::{ObjectKey, Pose, Switches, World};
+
+/// Siblings are chained in no particular order. A null key is none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Links {
+    parent: ObjectKey,
+    child: ObjectKey,
+    before: ObjectKey,
+    after: ObjectKey,
+}
+
+fn some(key: ObjectKey) -> Option<ObjectKey> {
+    (!key.is_null()).then_some(key)
+}
+
+impl World {
+    pub(crate) fn parent(&self, key: ObjectKey) -> Option<ObjectKey> {
+        some(self.records.get(key)?.links.parent)
+    }
+
+    /// The object, its parent, and so on up.
+    pub(crate) fn lineage(&self, key: ObjectKey) -> impl Iterator<Item = ObjectKey> {
+        std::iter::successors(Some(key), |&key| self.parent(key))
+    }
+
+    /// The object and all below it, each parent before its children.
+    pub(crate) fn subtree(&self, root: ObjectKey) -> impl Iterator<Item = ObjectKey> {
+        std::iter::successors(self.record(root).map(|_| root), move |&key| self.next_below(root, key, true))
+    }
+
+    /// The object after `key` in a walk over what is below `root`, which passes over `key`'s children unless `descend`.
+    fn next_below(&self, root: ObjectKey, key: ObjectKey, descend: bool) -> Option<ObjectKey> {
+        some(self.records[key].links.child).filter(|_| descend).or_else(|| {
+            self.lineage(key).take_while(|&key| key != root).find_map(|key| some(self.records[key].links.after))
+        })
+    }
+
+    /// Visits an object, and the children of each for which `visit` is true.
+    fn walk(&mut self, root: ObjectKey, mut visit: impl FnMut(&mut Self, ObjectKey) -> bool) {
+        let mut next = self.record(root).map(|_| root);
+        while let Some(key) = next {
+            let descend = visit(self, key);
+            next = self.next_below(root, key, descend);
+        }
+    }
+
+    pub(super) fn link(&mut self, key: ObjectKey, parent: Option<ObjectKey>) {
+        let Some(parent) = parent else { return };
+        let after = std::mem::replace(&mut self.records[parent].links.child, key);
+        self.records[key].links = Links { parent, after, before: ObjectKey::null(), ..self.records[key].links };
+        if let Some(after) = self.records.get_mut(after) {
+            after.links.before = key;
+        }
+    }
+
+    fn unlink(&mut self, key: ObjectKey) {
+        let Links { parent, child, before, after } = self.records[key].links;
+        self.records[key].links = Links { child, ..Links::default() };
+        if let Some(after) = self.records.get_mut(after) {
+            after.links.before = before;
+        }
+        match (some(before), some(parent)) {
+            (Some(before), _) => self.records[before].links.after = after,
+            (None, Some(parent)) => self.records[parent].links.child = after,
+            (None, None) => {}
+        }
+    }
+
+    pub(super) fn unlink_all(&mut self, key: ObjectKey) {
+        self.unlink(key);
+        while let Some(child) = some(self.records[key].links.child) {
+            self.unlink(child);
+        }
+    }
+
+    /// Passes the switches down from an object, as far as they change anything.
+    pub(super) fn inherit(&mut self, root: ObjectKey) {
+        self.walk(root, |world, key| {
+            let own = world.records[key].own;
+            let effective =
+                world.parent(key).map(|parent| world.records[parent].effective).map_or(own, |above| Switches {
+                    enabled: own.enabled && above.enabled,
+                    runs_while_paused: own.runs_while_paused || above.runs_while_paused,
+                    on_screen: own.on_screen || above.on_screen,
+                });
+            let changed = std::mem::replace(&mut world.records[key].effective, effective) != effective;
+            if changed {
+                world.repaced.push(key);
+            }
+            changed
+        });
+    }
+
+    /// Dooms an object and all below it.
+    pub(crate) fn destroy(&mut self, root: ObjectKey) {
+        self.walk(root, |world, key| {
+            let news = world.is_valid(key);
+            world.doom(key);
+            news
+        });
+    }
+
+    /// Hangs an object below another, or at the top level, and leaves it where it is in the world.
+    pub(crate) fn set_parent(&mut self, key: ObjectKey, parent: Option<ObjectKey>) -> Result<(), Trouble> {
+        if !self.is_valid(key) || parent.is_some_and(|parent| !self.is_valid(parent)) {
+            return Err(Trouble::NO_OBJECT);
+        }
+        if parent.is_some_and(|parent| self.lineage(parent).any(|above| above == key)) {
+            return Err(Trouble::warning("an object cannot hang below itself, so its parent stays as it is"));
+        }
+        if let Some(pose) = self.world_pose(key).filter(|_| parent != self.parent(key)) {
+            self.unlink(key);
+            self.link(key, parent);
+            self.set_world_pose(key, &pose);
+            self.inherit(key);
+        }
+        Ok(())
+    }
+
+    /// Its pose from its parent.
+    pub(crate) fn pose(&self, key: ObjectKey) -> Option<Pose> {
+        let index = self.index(key)?;
+        Some(Pose::from_fields(std::array::from_fn(|field| f64::from_bits(self.owners.get(field as u16, index)))))
+    }
+
+    pub(crate) fn world_pose(&self, key: ObjectKey) -> Option<Pose> {
+        if self.parent(key).is_none() {
+            return self.pose(key);
+        }
+        let lineage: SmallVec<[ObjectKey; 32]> = self.lineage(key).collect();
+        lineage.into_iter().rev().filter_map(|key| self.pose(key)).reduce(|above, pose| above.then(&pose))
+    }
+
+    /// The pose from its parent that would put an object at `goal` in the world.
+    fn pose_for(&self, key: ObjectKey, goal: &Pose) -> Pose {
+        self.parent(key).and_then(|parent| self.world_pose(parent)).map_or(*goal, |above| above.towards(goal))
+    }
+
+    pub(crate) fn set_world_pose(&mut self, key: ObjectKey, goal: &Pose) {
+        self.set_fields(key, 0, &self.pose_for(key, goal).fields());
+    }
+
+    pub(crate) fn set_world_position(&mut self, key: ObjectKey, position: DVec2) {
+        self.set_fields(key, 0, &self.pose_for(key, &Pose { position, ..Pose::ORIGIN }).position.to_array());
+    }
+
+    /// Moves an object to a place in the world without passing what lies between.
+    pub(crate) fn teleport(&mut self, root: ObjectKey, position: DVec2) {
+        self.set_world_position(root, position);
+        self.walk(root, |world, key| {
+            world.records[key].jumps = world.records[key].jumps.wrapping_add(1);
+            true
+        });
+    }
+
+    pub(super) fn set_fields(&mut self, key: ObjectKey, first: u16, values: &[f64]) {
+        if let Some(index) = self.index(key) {
+            (first..).zip(values).for_each(|(field, value)| self.owners.set(field, index, value.to_bits()));
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! The objects of a run.
+//!
+//! The numbers that graphs use most lie in columns in world order, where the VM reaches them directly. All else is
+//! kept by an object's key, and so stays put when gaps are closed or a scene is swapped.
+
+mod components;
+mod hierarchy;
+mod looks;
+mod pose;
+mod properties;
+
+use slotmap::{Key, SecondaryMap};
+use spindle_formats::pack;
+use spindle_formats::schema::{FIELDS, Property};
+use spindle_vm::{Clock, Owners, StateHasher};
+
+pub use spindle_vm::OwnerKey as ObjectKey;
+
+pub(crate) use components::Components;
+pub(crate) use pose::Pose;
+
+use crate::game::{Game, TreeId};
+use hierarchy::Links;
+use properties::Parts;
+
+/// The stored object that an object was built from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Source {
+    pub tree: TreeId,
+    pub index: u32,
+}
+
+/// The switches that hold for all that is below an object too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Switches {
+    pub enabled: bool,
+    pub runs_while_paused: bool,
+    pub on_screen: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    /// Counts the objects of the run, from 1. It is what the hash knows an object by.
+    pub number: u64,
+    pub source: Source,
+    links: Links,
+    own: Switches,
+    /// Its own switches together with those of all above it.
+    pub effective: Switches,
+    pub keep_on_scene_load: bool,
+    /// Destroyed, and not yet gone.
+    pub doomed: bool,
+    /// Counts its teleports, so that the picture knows not to glide.
+    pub jumps: u8,
+    pub z: i64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct World {
+    game: Game,
+    pub owners: Owners,
+    records: SecondaryMap<ObjectKey, Record>,
+    /// The names that graphs have changed.
+    names: Components<String>,
+    pub parts: Parts,
+    /// For each asset, how many valid objects it has.
+    counts: Vec<u32>,
+    created: u64,
+    /// The destroyed objects, in the order they were.
+    pub doomed: Vec<ObjectKey>,
+    /// The objects whose [`Self::pace`] may have changed since their behaviors were told.
+    pub repaced: Vec<ObjectKey>,
+}
+
+impl World {
+    pub(crate) fn new(game: &Game) -> Self {
+        Self {
+            game: game.clone(),
+            owners: Owners::new(FIELDS.len()),
+            records: SecondaryMap::new(),
+            names: Components::default(),
+            parts: Parts::default(),
+            counts: vec![0; game.pack().assets.len()],
+            created: 0,
+            doomed: Vec::new(),
+            repaced: Vec::new(),
+        }
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Adds an object behind all others, as stored. Its behaviors and its references to objects are up to the caller.
+    pub(crate) fn create(&mut self, source: Source, parent: Option<ObjectKey>, place: Option<[f64; 2]>) -> ObjectKey {
+        let game = self.game.clone();
+        let stored = &game.tree(source.tree).objects[source.index as usize];
+        let mut fields: [f64; FIELDS.len()] = properties::stored_fields(stored);
+        if let Some(place) = place {
+            fields[..2].copy_from_slice(&place);
+        }
+        let key = self.owners.push(&fields.map(f64::to_bits));
+        self.created += 1;
+        let own = Switches { enabled: true, runs_while_paused: false, on_screen: false };
+        let (number, links) = (self.created, Links::default());
+        let record = Record {
+            number,
+            source,
+            links,
+            own,
+            effective: own,
+            keep_on_scene_load: false,
+            doomed: false,
+            jumps: 0,
+            z: 0,
+        };
+        self.records.insert(key, record);
+        if let Some(asset) = stored.asset {
+            self.counts[asset as usize] += 1;
+        }
+        self.link(key, parent);
+        self.apply_stored(key, stored);
+        self.inherit(key);
+        self.repaced.push(key);
+        key
+    }
+
+    /// Takes an object out of the world. What is still below it is left at the top level.
+    pub(crate) fn remove(&mut self, key: ObjectKey) {
+        self.doom(key);
+        self.unlink_all(key);
+        self.records.remove(key);
+        self.names.remove(key);
+        self.parts.remove(key);
+        self.owners.remove(key);
+    }
+
+    /// The number of the last object that was made.
+    pub(crate) fn created(&self) -> u64 {
+        self.created
+    }
+
+    /// Counts objects from the first again, once all are removed.
+    pub(crate) fn restart(&mut self) {
+        self.created = 0;
+    }
+
+    pub(crate) fn record(&self, key: ObjectKey) -> Option<&Record> {
+        self.records.get(key)
+    }
+
+    pub(crate) fn stored(&self, key: ObjectKey) -> Option<&pack::Object> {
+        let Source { tree, index } = self.record(key)?.source;
+        Some(&self.game.tree(tree).objects[index as usize])
+    }
+
+    /// Its place in world order. Only the order of these numbers means anything.
+    pub(crate) fn index(&self, key: ObjectKey) -> Option<usize> {
+        self.owners.index(key)
+    }
+
+    /// All objects in world order, the doomed too.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = ObjectKey> {
+        self.owners.keys().iter().copied().filter(|key| !key.is_null())
+    }
+
+    pub(crate) fn name(&self, key: ObjectKey) -> Option<&str> {
+        self.names.get(key).or_else(|| Some(&self.stored(key)?.name)).map(String::as_str)
+    }
+
+    pub(crate) fn is_valid(&self, key: ObjectKey) -> bool {
+        self.record(key).is_some_and(|record| !record.doomed)
+    }
+
+    /// Whether it is valid, and enabled like all above it.
+    pub(crate) fn is_active(&self, key: ObjectKey) -> bool {
+        self.pace(key).is_some()
+    }
+
+    /// The clock that its behaviors and animations follow, and none if they stand still.
+    pub(crate) fn pace(&self, key: ObjectKey) -> Option<Clock> {
+        let record = self.record(key).filter(|record| record.effective.enabled && !record.doomed)?;
+        Some(if record.effective.runs_while_paused { Clock::Real } else { Clock::Game })
+    }
+
+    pub(crate) fn count_of(&self, asset: u32) -> u32 {
+        self.counts[asset as usize]
+    }
+
+    /// Makes one object invalid. It goes when it has heard `On destroy`.
+    pub(crate) fn doom(&mut self, key: ObjectKey) {
+        if let Some(record) = self.records.get_mut(key).filter(|record| !record.doomed) {
+            record.doomed = true;
+            if let Some(asset) = self.stored(key).and_then(|stored| stored.asset) {
+                self.counts[asset as usize] -= 1;
+            }
+            self.doomed.push(key);
+            self.repaced.push(key);
+        }
+    }
+
+    /// What the hash knows an object by: 0 if there is none.
+    pub(crate) fn number(&self, key: ObjectKey) -> u64 {
+        self.record(key).map_or(0, |record| record.number)
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.int(self.created);
+        hasher.count(self.owners.count());
+        for (key, record) in self.keys().map(|key| (key, &self.records[key])) {
+            let tree = self.game.tree(record.source.tree);
+            hasher.int(record.number);
+            hasher.text(&tree.id);
+            hasher.text(&tree.objects[record.source.index as usize].id);
+            hasher.int(self.parent(key).map_or(0, |parent| self.number(parent)));
+            hasher.bool(record.doomed);
+            for &property in Property::ALL.iter().filter(|&&property| property != Property::WorldPosition) {
+                self.hash_property(key, property, hasher);
+            }
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Where the world keeps each property of the schema. Files, graphs, animations and the editor all come through here.
+//!
+//! In a run, a [`Datum::Object`] holds the object's [`World::index`].
+
+use glam::DVec2;
+use spindle_formats::schema::{Component, FIELDS, Property};
+use spindle_formats::{Color, Datum, Type, pack};
+use spindle_vm::{StateHasher, Trouble};
+
+use super::looks::{Camera, ColoredBox, Sprite, Text};
+use super::{Components, ObjectKey, Pose, World};
+use crate::game::Game;
+
+/// Declares the components, and which of their fields is which property. Defaults come from the schema.
+macro_rules! parts {
+    ($($component:ident => $store:ident: $part:ty { $($property:ident => $field:ident,)* })+) => {
+        #[derive(Clone, Debug, Default)]
+        pub(crate) struct Parts {
+            $(pub $store: Components<$part>,)+
+        }
+
+        impl Parts {
+            fn add(&mut self, key: ObjectKey, component: Component) {
+                match component {
+                    $(Component::$component => _ = self.$store.entry(key),)+
+                }
+            }
+
+            pub(super) fn remove(&mut self, key: ObjectKey) {
+                $(self.$store.remove(key);)+
+            }
+
+            fn get(&self, key: ObjectKey, property: Property) -> Option<&dyn Held> {
+                match property {
+                    $($(Property::$property => Some(&self.$store.get(key)?.$field),)*)+
+                    _ => None,
+                }
+            }
+
+            fn get_mut(&mut self, key: ObjectKey, property: Property) -> Option<&mut dyn Held> {
+                match property {
+                    $($(Property::$property => Some(&mut self.$store.get_mut(key)?.$field),)*)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+parts! {
+    Sprite => sprites: Sprite {
+        SpriteImage => image,
+        SpriteTint => tint,
+    }
+    Box => boxes: ColoredBox {
+        BoxSize => size,
+        BoxColor => color,
+    }
+    Text => texts: Text {
+        Text => text,
+        TextSize => size,
+        TextColor => color,
+        TextAlign => align,
+    }
+    Camera => cameras: Camera {
+        CameraZoom => zoom,
+        CameraPriority => priority,
+    }
+}
+
+/// A field that holds a property of the type `ty`. A value of another type leaves it as it is.
+trait Held {
+    fn get<'a>(&'a self, game: &'a Game, ty: Type) -> Datum<'a>;
+    fn set(&mut self, game: &Game, ty: Type, value: Datum);
+}
+
+macro_rules! held {
+    ($($field:ty => $variant:ident),+) => {$(
+        impl Held for $field {
+            fn get(&self, _: &Game, _: Type) -> Datum<'_> {
+                Datum::$variant((*self).into())
+            }
+
+            fn set(&mut self, _: &Game, _: Type, value: Datum) {
+                if let Datum::$variant(value) = value {
+                    *self = value.into();
+                }
+            }
+        }
+    )+};
+}
+
+held!(bool => Bool, i64 => Int, f64 => Float, DVec2 => Vec2, Color => Color);
+
+impl Held for String {
+    fn get(&self, _: &Game, _: Type) -> Datum<'_> {
+        Datum::Text(self)
+    }
+
+    fn set(&mut self, _: &Game, _: Type, value: Datum) {
+        if let Datum::Text(text) = value {
+            text.clone_into(self);
+        }
+    }
+}
+
+/// An asset by its index among the pack's of its kind. An id that names nothing is none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct AssetIndex(pub Option<u32>);
+
+impl Held for AssetIndex {
+    fn get<'a>(&'a self, game: &'a Game, ty: Type) -> Datum<'a> {
+        Datum::Text(if let (Type::Asset(kind), Some(index)) = (ty, self.0) { game.pack().id(kind, index) } else { "" })
+    }
+
+    fn set(&mut self, game: &Game, ty: Type, value: Datum) {
+        if let (Type::Asset(kind), Datum::Text(id)) = (ty, value) {
+            self.0 = game.find(kind, id);
+        }
+    }
+}
+
+/// One of the words of a choice.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Chosen(pub &'static str);
+
+impl Held for Chosen {
+    fn get(&self, _: &Game, _: Type) -> Datum<'_> {
+        Datum::Text(self.0)
+    }
+
+    fn set(&mut self, _: &Game, ty: Type, value: Datum) {
+        if let (Type::Choice(choices), Datum::Text(word)) = (ty, value) {
+            self.0 = choices.options.iter().find(|&&option| option == word).unwrap_or(&self.0);
+        }
+    }
+}
+
+/// The numbers of a property that is a field.
+fn numbers<'a>(value: &'a Datum) -> &'a [f64] {
+    match value {
+        Datum::Float(number) => std::slice::from_ref(number),
+        Datum::Vec2(numbers) => numbers,
+        _ => &[],
+    }
+}
+
+/// The fields that an object is stored with.
+pub(super) fn stored_fields(stored: &pack::Object) -> [f64; FIELDS.len()] {
+    let mut fields = [0.0; FIELDS.len()];
+    fields[..5].copy_from_slice(&Pose::ORIGIN.fields());
+    for (property, value) in stored.values.iter().chain(stored.parts.iter().flat_map(|part| &part.values)) {
+        if let Some(first) = property.spec().field {
+            fields[first.into()..].iter_mut().zip(numbers(&value.datum())).for_each(|(field, &number)| *field = number);
+        }
+    }
+    fields
+}
+
+impl Pose {
+    /// The pose from its parent that an object is stored with.
+    pub(crate) fn stored(stored: &pack::Object) -> Self {
+        let fields = stored_fields(stored);
+        Self::from_fields(std::array::from_fn(|field| fields[field]))
+    }
+}
+
+impl World {
+    /// None if there is no such object, or it lacks the property's component.
+    pub(crate) fn get(&self, key: ObjectKey, property: Property) -> Option<Datum<'_>> {
+        let (record, spec) = (self.record(key)?, property.spec());
+        if let Some(first) = spec.field {
+            let index = self.index(key)?;
+            let field = |offset| f64::from_bits(self.owners.get(first + offset, index));
+            return Some(if spec.ty == Type::Vec2 {
+                Datum::Vec2([field(0), field(1)])
+            } else {
+                Datum::Float(field(0))
+            });
+        }
+        Some(match property {
+            Property::Name => Datum::Text(self.name(key)?),
+            Property::Enabled => Datum::Bool(record.own.enabled),
+            Property::KeepOnSceneLoad => Datum::Bool(record.keep_on_scene_load),
+            Property::RunsWhilePaused => Datum::Bool(record.own.runs_while_paused),
+            Property::OnScreen => Datum::Bool(record.own.on_screen),
+            Property::WorldPosition => Datum::Vec2(self.world_pose(key)?.position.into()),
+            Property::Z => Datum::Int(record.z),
+            _ => self.parts.get(key, property)?.get(&self.game, spec.ty),
+        })
+    }
+
+    pub(crate) fn set(&mut self, key: ObjectKey, property: Property, value: Datum) -> Result<(), Trouble> {
+        let (Some(record), spec) = (self.records.get_mut(key), property.spec()) else { return Err(Trouble::NO_OBJECT) };
+        let switches = record.own;
+        match (property, value) {
+            (Property::Name, Datum::Text(name)) => name.clone_into(self.names.entry(key)),
+            (Property::Enabled, Datum::Bool(on)) => record.own.enabled = on,
+            (Property::KeepOnSceneLoad, Datum::Bool(on)) => record.keep_on_scene_load = on,
+            (Property::RunsWhilePaused, Datum::Bool(on)) => record.own.runs_while_paused = on,
+            (Property::OnScreen, Datum::Bool(on)) => record.own.on_screen = on,
+            (Property::WorldPosition, Datum::Vec2(position)) => self.set_world_position(key, position.into()),
+            (Property::Z, Datum::Int(z)) => record.z = z,
+            _ => match (spec.field, self.parts.get_mut(key, property)) {
+                (Some(first), _) if value.is(spec.ty) => self.set_fields(key, first, numbers(&value)),
+                (_, Some(held)) => held.set(&self.game, spec.ty, value),
+                _ => return Err(self.lacks(key)),
+            },
+        }
+        if self.records[key].own != switches {
+            self.inherit(key);
+        }
+        Ok(())
+    }
+
+    /// Why an object has no value for a property.
+    pub(crate) fn lacks(&self, key: ObjectKey) -> Trouble {
+        const NO_COMPONENT: Trouble = Trouble::warning("the object lacks the component that this property belongs to");
+        if self.record(key).is_some() { NO_COMPONENT } else { Trouble::NO_OBJECT }
+    }
+
+    /// Gives a new object its components, and its stored values that are no fields.
+    pub(super) fn apply_stored(&mut self, key: ObjectKey, stored: &pack::Object) {
+        for part in &stored.parts {
+            self.parts.add(key, part.component);
+            for property in Property::stored_in(Some(part.component)) {
+                if let Some(held) = self.parts.get_mut(key, property) {
+                    held.set(&self.game, property.spec().ty, property.spec().default);
+                }
+            }
+        }
+        let values = stored.values.iter().chain(stored.parts.iter().flat_map(|part| &part.values));
+        for (property, value) in values.filter(|(property, _)| property.spec().field.is_none()) {
+            // A validated pack has values only for the components that it has.
+            self.set(key, *property, value.datum()).ok();
+        }
+    }
+
+    pub(super) fn hash_property(&self, key: ObjectKey, property: Property, hasher: &mut StateHasher) {
+        match self.get(key, property) {
+            None => {}
+            Some(Datum::Bool(value)) => hasher.bool(value),
+            Some(Datum::Int(value)) => hasher.int(value as u64),
+            Some(Datum::Text(text)) => hasher.text(text),
+            Some(Datum::Color(color)) => hasher.int(color.to_bits().into()),
+            Some(Datum::Object(index)) => {
+                hasher.int(index.map_or(0, |it| self.number(self.owners.keys()[it as usize])))
+            }
+            Some(value) => numbers(&value).iter().for_each(|&number| hasher.float(number)),
+        }
+    }
+}

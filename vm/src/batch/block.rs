@@ -1,0 +1,277 @@
+//! The state of one block: where its lanes are, and what they have read and written.
+
+use std::fmt;
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use smallvec::SmallVec;
+
+use super::places::{Rows, Undo};
+use super::registers::{ColumnId, Registers, Running};
+use super::{GROUP, LANES, Mask, Plan, interpret, lanes_in};
+use crate::columns::ColumnSet;
+use crate::{Arguments, Graph, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Register, Slot};
+
+/// A block that loops more often than this is left to the scalar interpreter, which counts each flow's rounds exactly.
+const MOST_ROUNDS: u64 = 1 << 16;
+
+/// What stays the same for all blocks of a sweep.
+pub(crate) struct Job<'a> {
+    pub program: &'a Linked,
+    pub graph: GraphId,
+    pub plan: &'a Plan,
+    pub handlers: &'a [HandlerId],
+    pub arguments: &'a Arguments,
+    pub budget: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// Every lane has ended or left.
+    Done,
+    /// The running lanes need the host function of the instruction at `pc`.
+    Call { pc: usize },
+    /// Going on would show that the lanes run together.
+    Abandoned,
+}
+
+/// Lanes that wait at a later instruction for the running ones to come there.
+#[derive(Clone, Copy)]
+pub(super) struct Parked {
+    pub pc: usize,
+    pub lanes: Mask,
+}
+
+/// Lanes that have left, and will go on alone.
+#[derive(Clone, Copy)]
+struct Exit {
+    handler: usize,
+    pc: usize,
+    lanes: Mask,
+}
+
+pub(crate) struct Block {
+    level: Level,
+    pub(super) registers: Registers,
+    pub(super) rows: Rows,
+    pub(super) undo: Undo,
+    lanes: Mask,
+    /// How many of the job's handlers have been begun.
+    begun: usize,
+    pub(super) pc: usize,
+    pub(super) running: Running,
+    /// The nearest is last. The lanes that are furthest behind always run, so paths join as soon as they can.
+    pub(super) parked: SmallVec<[Parked; 16]>,
+    /// The columns that lanes which are not running still need. Only writes to these must be blended.
+    pub(super) kept: Mask,
+    kept_for_leavers: Mask,
+    exits: SmallVec<[Exit; 8]>,
+    leavers: Mask,
+    pub(super) fuel: u64,
+    /// The outputs of a host function, for each lane.
+    results: Box<[[Slot; MAX_CALL_SLOTS]; LANES]>,
+    /// The values of the plan's shared variables when the lanes read them.
+    shared: Vec<Slot>,
+    read_other_fields: bool,
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self {
+            level: Level::new(),
+            registers: Registers::default(),
+            rows: Rows::default(),
+            undo: Undo::default(),
+            lanes: 0,
+            begun: 0,
+            pc: 0,
+            running: Running::default(),
+            parked: SmallVec::new(),
+            kept: 0,
+            kept_for_leavers: 0,
+            exits: SmallVec::new(),
+            leavers: 0,
+            fuel: 0,
+            results: Box::new([[0; MAX_CALL_SLOTS]; LANES]),
+            shared: Vec::new(),
+            read_other_fields: false,
+        }
+    }
+}
+
+impl fmt::Debug for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Block").finish_non_exhaustive()
+    }
+}
+
+impl Plan {
+    #[inline(always)]
+    pub(super) fn column(&self, register: Register) -> ColumnId {
+        self.columns[usize::from(register)].expect("the plan has a column for each register that a block uses")
+    }
+}
+
+/// Running ahead.
+impl Block {
+    pub(crate) fn load_constants(&mut self, plan: &Plan, graph: &Graph) {
+        for &register in &plan.constants {
+            self.registers.set_uniform(plan.column(register), graph.constant(register).map_or(0, |it| it.bits));
+        }
+    }
+
+    pub(crate) fn begin(&mut self, job: &Job, index: usize, lanes: Mask, memory: Memory) {
+        self.rows = Rows::new(job.graph, index, &memory);
+        self.undo.clear();
+        self.parked.clear();
+        self.exits.clear();
+        (self.lanes, self.begun, self.running, self.fuel) = (lanes, 0, Running::default(), job.budget.min(MOST_ROUNDS));
+        (self.kept, self.kept_for_leavers, self.leavers) = (0, 0, 0);
+
+        let Rows { graph, first, count, .. } = self.rows;
+        memory.owners.fields.set_guard(self.rows.owners_from(0, &memory), job.plan.written_fields);
+        memory.store.tables[graph].variables.set_guard(first..first + count, job.plan.written_variables);
+    }
+
+    pub(crate) fn run(&mut self, job: &Job, mut memory: Memory) -> Outcome {
+        let outcome = dispatch!(self.level, simd => interpret::run(simd, self, job, &mut memory));
+        if outcome == Outcome::Done {
+            self.read_other_fields = memory.owners.fields.guard().used.get();
+            self.lift_guards(&mut memory);
+        }
+        outcome
+    }
+
+    /// Takes back all that the block has done.
+    pub(crate) fn abandon(&mut self, mut memory: Memory) {
+        self.undo.exchange(0..LANES, &self.rows, &mut memory);
+        self.lift_guards(&mut memory);
+    }
+
+    fn lift_guards(&self, memory: &mut Memory) {
+        memory.owners.fields.set_guard(0..0, ColumnSet::default());
+        memory.store.tables[self.rows.graph].variables.set_guard(0..0, ColumnSet::default());
+    }
+
+    #[inline(always)]
+    pub(super) fn park(&mut self, plan: &Plan, pc: usize, lanes: Mask) {
+        self.kept |= plan.points[pc].live;
+        let index = self.parked.iter().rposition(|parked| parked.pc >= pc);
+        match index.map(|index| &mut self.parked[index]) {
+            Some(parked) if parked.pc == pc => parked.lanes |= lanes,
+            _ => self.parked.insert(index.map_or(0, |index| index + 1), Parked { pc, lanes }),
+        }
+    }
+
+    /// Lets the nearest parked lanes run, together with those that are running.
+    #[inline(always)]
+    pub(super) fn unpark(&mut self, plan: &Plan) {
+        if let Some(Parked { pc, lanes }) = self.parked.pop() {
+            (self.pc, self.running) = (pc, Running::new(self.running.mask | lanes));
+            self.kept = self.parked.iter().fold(self.kept_for_leavers, |kept, it| kept | plan.points[it.pc].live);
+        }
+    }
+
+    /// Takes the running lanes out of the block.
+    pub(super) fn leave(&mut self, plan: &Plan) {
+        let lanes = std::mem::take(&mut self.running).mask;
+        self.exits.push(Exit { handler: self.begun - 1, pc: self.pc, lanes });
+        self.leavers |= lanes;
+        self.kept_for_leavers |= plan.points[self.pc].live;
+        self.kept |= self.kept_for_leavers;
+    }
+
+    /// Starts the next event node for the lanes that have not left. Returns whether there is one.
+    #[inline(always)]
+    pub(super) fn begin_handler(&mut self, job: &Job, memory: &Memory) -> bool {
+        let Some(&handler) = job.handlers.get(self.begun) else { return false };
+        self.begun += 1;
+        if !memory.store.is_silenced(job.graph, handler) {
+            (self.pc, self.running) = (job.program.entry(job.graph, handler), Running::new(self.lanes & !self.leavers));
+        }
+        true
+    }
+}
+
+/// Calling the host.
+impl Block {
+    pub(crate) fn running(&self) -> Mask {
+        self.running.mask
+    }
+
+    pub(crate) fn are_uniform(&self, plan: &Plan, registers: &[Register]) -> bool {
+        registers.iter().all(|&register| self.registers.uniform(plan.column(register)).is_some())
+    }
+
+    pub(crate) fn lane(&self, plan: &Plan, register: Register, lane: usize) -> Slot {
+        self.registers.lane(self.registers.source(plan.column(register)), lane)
+    }
+
+    pub(crate) fn results_of(&mut self, lane: usize) -> &mut [Slot; MAX_CALL_SLOTS] {
+        &mut self.results[lane]
+    }
+
+    /// Moves the running lanes' results to their registers. With `once`, the first lane's count for all.
+    pub(crate) fn take_results(&mut self, plan: &Plan, outputs: &[Register], once: bool) {
+        let first = self.running.mask.trailing_zeros() as usize;
+        for (output, &register) in outputs.iter().enumerate() {
+            let column = plan.column(register);
+            let keep = self.kept & column.bit() != 0;
+            if once && !keep {
+                self.registers.set_uniform(column, self.results[first][output]);
+                continue;
+            }
+            self.registers.widen(column, keep);
+            for lane in lanes_in(self.running.mask) {
+                let slot = self.results[if once { first } else { lane }][output];
+                self.registers.group_mut(column, lane / GROUP)[lane % GROUP] = slot;
+            }
+        }
+    }
+}
+
+/// Seeing the leavers off.
+impl Block {
+    pub(crate) fn leavers(&self) -> Mask {
+        self.leavers
+    }
+
+    /// Which of the job's handlers a lane left in, and at which instruction.
+    pub(crate) fn exit_of(&self, lane: usize) -> (usize, usize) {
+        let exit = self.exits.iter().find(|exit| exit.lanes >> lane & 1 != 0).expect("a leaver has an exit");
+        (exit.handler, exit.pc)
+    }
+
+    /// Undoes what these lanes wrote, or redoes it if it is undone.
+    pub(crate) fn exchange(&mut self, lanes: Range<usize>, mut memory: Memory) {
+        self.undo.exchange(lanes, &self.rows, &mut memory);
+    }
+
+    /// Begins to watch what the lanes have read.
+    pub(crate) fn watch(&mut self, plan: &Plan, memory: Memory) {
+        self.shared.clear();
+        self.shared.extend(plan.shared_reads.iter().map(|&slot| memory.store.shared[usize::from(slot)]));
+        memory.owners.fields.take_touched();
+        for graph in plan.table_reads.iter().map(|graph| usize::from(graph.0)).chain([self.rows.graph]) {
+            memory.store.tables[graph].variables.take_touched();
+        }
+    }
+
+    /// Whether a variable or field has changed that the lanes from `lane` on may have read or written.
+    pub(crate) fn is_spoiled(&self, plan: &Plan, lane: usize, memory: Memory) -> bool {
+        let meet = |a: &Range<usize>, b: Range<usize>| a.start.max(b.start) < a.end.min(b.end);
+        let fields = memory.owners.fields.take_touched();
+        let Rows { graph, first, count, .. } = self.rows;
+        meet(&fields, if self.read_other_fields { 0..usize::MAX } else { self.rows.owners_from(lane, &memory) })
+            || plan
+                .table_reads
+                .iter()
+                .any(|it| !memory.store.tables[usize::from(it.0)].variables.take_touched().is_empty())
+            || meet(&memory.store.tables[graph].variables.take_touched(), first + lane..first + count)
+            || plan
+                .shared_reads
+                .iter()
+                .zip(&self.shared)
+                .any(|(&slot, &was)| memory.store.shared[usize::from(slot)] != was)
+    }
+}

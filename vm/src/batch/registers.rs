@@ -1,0 +1,181 @@
+//! A block's registers, and the set of lanes that an instruction runs for.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask64x4, u64x4};
+
+use super::{GROUP, GROUPS, Mask};
+use crate::Slot;
+
+/// The first columns are those of registers that instructions write, so that a [`Mask`] can be a set of them.
+pub(super) const WRITABLE: usize = Mask::BITS as usize;
+pub(super) const COLUMNS: usize = 512;
+
+/// A group's lanes as vectors.
+pub(super) type Vectors<S> = [u64x4<S>; GROUP / 4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ColumnId(u16);
+
+impl ColumnId {
+    pub(super) const fn new(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % COLUMNS
+    }
+
+    /// Its member in a set of writable columns.
+    #[inline(always)]
+    pub(super) fn bit(self) -> Mask {
+        (1 as Mask).checked_shl(self.0.into()).unwrap_or(0)
+    }
+}
+
+/// A register for every lane. After the lanes' groups comes one more, for a value that all lanes have in common:
+/// constants, shared variables, and whatever is computed from those alone then cost one group rather than eight.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Column([[Slot; GROUP]; GROUPS + 1]);
+
+pub(super) struct Registers {
+    columns: Box<[Column; COLUMNS]>,
+    uniform: [bool; COLUMNS],
+}
+
+/// A column to read groups from.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    column: ColumnId,
+    /// The least index to read at: 0, or that of the uniform group.
+    floor: usize,
+}
+
+/// The lanes that are running, in the forms that the loops need.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Running {
+    pub mask: Mask,
+    parts: [u16; GROUPS],
+    groups: u8,
+}
+
+impl Running {
+    #[inline(always)]
+    pub(super) fn new(mask: Mask) -> Self {
+        let parts: [u16; GROUPS] = std::array::from_fn(|group| (mask >> (group * GROUP)) as u16);
+        let groups = parts.iter().rfold(0, |groups, &part| groups << 1 | u8::from(part != 0));
+        Self { mask, parts, groups }
+    }
+
+    /// The groups in which a lane is running.
+    #[inline(always)]
+    pub(super) fn groups(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut groups = self.groups;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let group = (groups != 0).then_some(groups.trailing_zeros() as usize % GROUPS)?;
+                groups &= groups - 1;
+                Some(group)
+            },
+        )
+    }
+
+    /// Writes a group's running lanes, and leaves its others as they are.
+    #[inline(always)]
+    pub(super) fn blend<S: Simd>(&self, simd: S, group: usize, new: Vectors<S>, slots: &mut [Slot; GROUP]) {
+        let part = self.parts[group];
+        if part == u16::MAX {
+            return store(new, slots);
+        }
+        let (old, bits) = (load(simd, slots), u64x4::splat(simd, part.into()));
+        let blended = each(
+            #[inline(always)]
+            |index| {
+                let lanes = u64x4::load_array(simd, [1, 2, 4, 8].map(|bit| bit << (4 * index)));
+                (bits & lanes).simd_eq(lanes).select(new[index], old[index])
+            },
+        );
+        store(blended, slots);
+    }
+}
+
+/// Like `array::from_fn` for a group's four vectors, but sure to be inlined, as vector code must be.
+#[inline(always)]
+pub(super) fn each<T>(mut make: impl FnMut(usize) -> T) -> [T; GROUP / 4] {
+    [make(0), make(1), make(2), make(3)]
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, slots: &[Slot; GROUP]) -> Vectors<S> {
+    each(
+        #[inline(always)]
+        |index| u64x4::load_array_ref(simd, &slots.as_chunks().0[index]),
+    )
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd>(vectors: Vectors<S>, slots: &mut [Slot; GROUP]) {
+    each(
+        #[inline(always)]
+        |index| vectors[index].store_array(&mut slots.as_chunks_mut().0[index]),
+    );
+}
+
+/// The lanes of a group in which a test held.
+#[inline(always)]
+pub(super) fn bits<S: Simd>([a, b, c, d]: [mask64x4<S>; GROUP / 4]) -> u16 {
+    (a.to_bitmask() | b.to_bitmask() << 4 | c.to_bitmask() << 8 | d.to_bitmask() << 12) as u16
+}
+
+impl Default for Registers {
+    fn default() -> Self {
+        let columns = vec![Column([[0; GROUP]; GROUPS + 1]); COLUMNS].try_into().ok().expect("the length fits");
+        Self { columns, uniform: [true; COLUMNS] }
+    }
+}
+
+impl Registers {
+    /// The value that all lanes have, if they are known to.
+    #[inline(always)]
+    pub(super) fn uniform(&self, column: ColumnId) -> Option<Slot> {
+        self.uniform[column.index()].then(|| self.columns[column.index()].0[GROUPS][0])
+    }
+
+    #[inline(always)]
+    pub(super) fn set_uniform(&mut self, column: ColumnId, slot: Slot) {
+        self.columns[column.index()].0[GROUPS] = [slot; GROUP];
+        self.uniform[column.index()] = true;
+    }
+
+    #[inline(always)]
+    pub(super) fn source(&self, column: ColumnId) -> Source {
+        Source { column, floor: if self.uniform[column.index()] { GROUPS } else { 0 } }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, source: Source, group: usize) -> &[Slot; GROUP] {
+        &self.columns[source.column.index()].0[group.max(source.floor).min(GROUPS)]
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(&self, source: Source, lane: usize) -> Slot {
+        self.read(source, lane / GROUP)[lane % GROUP]
+    }
+
+    /// Readies a column to be written lane by lane. With `keep`, the lanes that are not written hold their values.
+    /// A [`Source`] from before stays good, because the uniform group is left alone.
+    #[inline(always)]
+    pub(super) fn widen(&mut self, column: ColumnId, keep: bool) {
+        if std::mem::take(&mut self.uniform[column.index()]) && keep {
+            let groups = &mut self.columns[column.index()].0;
+            *groups = [groups[GROUPS]; GROUPS + 1];
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn group_mut(&mut self, column: ColumnId, group: usize) -> &mut [Slot; GROUP] {
+        &mut self.columns[column.index()].0[group % GROUPS]
+    }
+}

@@ -1,0 +1,283 @@
+//! The table of instructions.
+//!
+//! It gives [`Op`], the operands that the verifier, the disassembler and the compiler go by, the arithmetic that both
+//! interpreters and constant folding share, and the dispatch to an [`Interpreter`]. Bools are ints that are 0 or 1.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Select as _, f64x4, i64x4, mask64x4, u64x4};
+
+use super::Class::{Any, Float, Int, Object, Text};
+use super::Operand::{self, *};
+use super::word::Word;
+use super::{Arithmetic, Comparison, Decoded, Slot};
+
+macro_rules! instructions {
+    (
+        arithmetic { $(
+            $(#[$doc:meta])* $name:ident($($input:ident: $ty:ty),+) -> $output:ty = $scalar:expr
+            $(, vector $vector:expr)?;
+        )+ }
+        comparisons { $(
+            $(#[$test_doc:meta])* $test:ident, $jump:ident, $repeat:ident($a:ident, $b:ident: $tested:ty)
+            = $holds:expr, vector $mask:expr;
+        )+ }
+        others { $($(#[$other_doc:meta])* $other:ident($($operand:expr),*) => $method:ident;)+ }
+    ) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[repr(u16)]
+        pub enum Op {
+            $($(#[$doc])* $name,)+
+            $(
+                $(#[$test_doc])* $test,
+                /// Jumps forward if the test holds.
+                $jump,
+                /// Counts a loop round and jumps, either way, if the test holds.
+                $repeat,
+            )+
+            $($(#[$other_doc])* $other,)+
+        }
+
+        impl Op {
+            pub const ALL: &[Op] = &[
+                $(Self::$name,)+ $(Self::$test, Self::$jump, Self::$repeat,)+ $(Self::$other,)+
+            ];
+
+            pub fn operands(self) -> &'static [Operand] {
+                match self {
+                    $(Self::$name => &[Write(<$output>::CLASS), $(Read(<$ty>::CLASS)),+],)+
+                    $(
+                        Self::$test => &[Write(Int), Read(<$tested>::CLASS), Read(<$tested>::CLASS)],
+                        Self::$jump | Self::$repeat => &[Read(<$tested>::CLASS), Read(<$tested>::CLASS), Target],
+                    )+
+                    $(Self::$other => &[$($operand),*],)+
+                }
+            }
+
+            /// The result of an instruction that depends on nothing but the registers it reads.
+            pub fn evaluate(self, inputs: [Slot; 3]) -> Option<Slot> {
+                match self {
+                    $(Self::$name => Some($name::scalar(inputs)),)+
+                    $(Self::$test => Some($test::scalar(inputs[0], inputs[1]).into()),)+
+                    _ => None,
+                }
+            }
+
+            /// For a comparison, the instruction that jumps on it and the one that loops on it.
+            pub fn branches(self) -> Option<[Op; 2]> {
+                match self {
+                    $(Self::$test => Some([Self::$jump, Self::$repeat]),)+
+                    _ => None,
+                }
+            }
+
+            /// Whether it counts against the flow's budget when it jumps. Only these may jump backwards.
+            pub fn is_loop(self) -> bool {
+                matches!(self, Self::Loop $(| Self::$repeat)+)
+            }
+        }
+
+        $(
+            struct $name;
+
+            impl Arithmetic for $name {
+                const INPUTS: usize = [$(stringify!($input)),+].len();
+                const VECTOR: bool = !concat!($(stringify!($vector))?).is_empty();
+
+                #[inline(always)]
+                fn scalar([$($input,)+ ..]: [Slot; 3]) -> Slot {
+                    $(let $input = <$ty>::from_slot($input);)+
+                    <$output>::to_slot($scalar)
+                }
+
+                instructions!(@vector ($($input: $ty),+) -> $output $(, $vector)?);
+            }
+        )+
+
+        $(
+            struct $test;
+
+            impl Comparison for $test {
+                #[inline(always)]
+                fn scalar(a: Slot, b: Slot) -> bool {
+                    let ($a, $b) = (<$tested>::from_slot(a), <$tested>::from_slot(b));
+                    $holds
+                }
+
+                #[inline(always)]
+                fn vector<S: Simd>(a: u64x4<S>, b: u64x4<S>) -> mask64x4<S> {
+                    let ($a, $b) = (<$tested>::from_slots(a), <$tested>::from_slots(b));
+                    $mask
+                }
+            }
+        )+
+
+        /// What it takes to run bytecode: a method for each kind of instruction.
+        pub(crate) trait Interpreter {
+            type Step;
+
+            fn arithmetic<A: Arithmetic>(&mut self, instruction: &Decoded) -> Self::Step;
+            fn compare<C: Comparison>(&mut self, instruction: &Decoded) -> Self::Step;
+            fn jump_if<C: Comparison>(&mut self, instruction: &Decoded) -> Self::Step;
+            fn repeat_if<C: Comparison>(&mut self, instruction: &Decoded) -> Self::Step;
+            $(fn $method(&mut self, instruction: &Decoded) -> Self::Step;)+
+        }
+
+        #[inline(always)]
+        pub(crate) fn execute<I: Interpreter>(interpreter: &mut I, instruction: &Decoded) -> I::Step {
+            match instruction.op {
+                $(Op::$name => interpreter.arithmetic::<$name>(instruction),)+
+                $(
+                    Op::$test => interpreter.compare::<$test>(instruction),
+                    Op::$jump => interpreter.jump_if::<$test>(instruction),
+                    Op::$repeat => interpreter.repeat_if::<$test>(instruction),
+                )+
+                $(Op::$other => interpreter.$method(instruction),)+
+            }
+        }
+    };
+    (@vector ($($input:ident: $ty:ty),+) -> $output:ty, $vector:expr) => {
+        #[inline(always)]
+        fn vector<S: Simd>(_: S, [$($input,)+ ..]: [u64x4<S>; 3]) -> u64x4<S> {
+            $(let $input = <$ty>::from_slots($input);)+
+            <$output>::to_slots::<S>($vector)
+        }
+    };
+    (@vector ($($input:ident: $ty:ty),+) -> $output:ty) => {
+        fn vector<S: Simd>(simd: S, inputs: [u64x4<S>; 3]) -> u64x4<S> {
+            u64x4::from_fn(simd, |lane| Self::scalar(inputs.map(|input| input[lane])))
+        }
+    };
+}
+
+instructions! {
+    arithmetic {
+        Move(a: Slot) -> Slot = a, vector a;
+        /// `a` where the condition is not 0, else `b`.
+        Select(condition: i64, a: Slot, b: Slot) -> Slot = std::hint::select_unpredictable(condition != 0, a, b),
+            vector condition.simd_eq(0).select(b, a);
+
+        AddInt(a: i64, b: i64) -> i64 = a.wrapping_add(b), vector a + b;
+        SubtractInt(a: i64, b: i64) -> i64 = a.wrapping_sub(b), vector a - b;
+        MultiplyInt(a: i64, b: i64) -> i64 = a.wrapping_mul(b), vector a * b;
+        MultiplyAddInt(a: i64, b: i64, c: i64) -> i64 = a.wrapping_mul(b).wrapping_add(c), vector a * b + c;
+        /// Rounds down, and gives 0 for a divisor of 0.
+        FloorDivideInt(a: i64, b: i64) -> i64 = floor_divide(a, b);
+        /// Has the divisor's sign, and is 0 for a divisor of 0.
+        ModuloInt(a: i64, b: i64) -> i64 = modulo(a, b);
+        MinInt(a: i64, b: i64) -> i64 = a.min(b), vector b.simd_lt(a).select(b, a);
+        MaxInt(a: i64, b: i64) -> i64 = a.max(b), vector b.simd_gt(a).select(b, a);
+        AbsInt(a: i64) -> i64 = a.wrapping_abs(), vector a.abs();
+        And(a: i64, b: i64) -> i64 = a & b, vector a & b;
+        Or(a: i64, b: i64) -> i64 = a | b, vector a | b;
+        /// Keeps the sign. Only the low six bits of `b` count.
+        ShiftRight(a: i64, b: i64) -> i64 = a >> (b & 63), vector a >> (b & 63);
+
+        AddFloat(a: f64, b: f64) -> f64 = a + b, vector a + b;
+        SubtractFloat(a: f64, b: f64) -> f64 = a - b, vector a - b;
+        MultiplyFloat(a: f64, b: f64) -> f64 = a * b, vector a * b;
+        DivideFloat(a: f64, b: f64) -> f64 = a / b, vector a / b;
+        FloorDivideFloat(a: f64, b: f64) -> f64 = libm::floor(a / b), vector (a / b).floor();
+        ModuloFloat(a: f64, b: f64) -> f64 = float_modulo(a, b);
+        /// Spelled out, because what `f64::min` makes of zeros differs between processors.
+        MinFloat(a: f64, b: f64) -> f64 = if b < a { b } else { a }, vector b.simd_lt(a).select(b, a);
+        MaxFloat(a: f64, b: f64) -> f64 = if b > a { b } else { a }, vector b.simd_gt(a).select(b, a);
+        NegateFloat(a: f64) -> f64 = -a, vector -a;
+        AbsFloat(a: f64) -> f64 = a.abs(), vector a.abs();
+        Sqrt(a: f64) -> f64 = a.sqrt(), vector a.sqrt();
+        /// Saturates, and gives 0 for NaN.
+        Floor(a: f64) -> i64 = floor(a), vector a.floor().to_int_precise::<i64x4<_>>();
+        IntToFloat(a: i64) -> f64 = a as f64, vector a.to_float::<f64x4<_>>();
+    }
+    comparisons {
+        /// Whether two ints, or two objects, are the same.
+        Equal, JumpIfEqual, LoopIfEqual(a, b: Slot) = a == b, vector a.simd_eq(b);
+        NotEqual, JumpIfNotEqual, LoopIfNotEqual(a, b: Slot) = a != b, vector !a.simd_eq(b);
+        LessInt, JumpIfLessInt, LoopIfLessInt(a, b: i64) = a < b, vector a.simd_lt(b);
+        AtMostInt, JumpIfAtMostInt, LoopIfAtMostInt(a, b: i64) = a <= b, vector a.simd_le(b);
+        EqualFloat, JumpIfEqualFloat, LoopIfEqualFloat(a, b: f64) = a == b, vector a.simd_eq(b);
+        NotEqualFloat, JumpIfNotEqualFloat, LoopIfNotEqualFloat(a, b: f64) = a != b, vector !a.simd_eq(b);
+        LessFloat, JumpIfLessFloat, LoopIfLessFloat(a, b: f64) = a < b, vector a.simd_lt(b);
+        AtMostFloat, JumpIfAtMostFloat, LoopIfAtMostFloat(a, b: f64) = a <= b, vector a.simd_le(b);
+        /// Unlike `b <= a`, this holds where either is NaN.
+        NotLessFloat, JumpIfNotLessFloat, LoopIfNotLessFloat(a, b: f64) = !a.lt(&b), vector !a.simd_lt(b);
+        NotAtMostFloat, JumpIfNotAtMostFloat, LoopIfNotAtMostFloat(a, b: f64) = !a.le(&b), vector !a.simd_le(b);
+    }
+    others {
+        /// Jumps forward.
+        Jump(Target) => jump;
+        /// Counts a loop round and jumps, either way.
+        Loop(Target) => repeat;
+        /// Ends the flow.
+        End() => end;
+        /// Reads an argument of the event. After a wait, all are 0.
+        LoadArgument(Write(Any), Argument) => load_argument;
+        /// The object that the instance is on.
+        LoadSelf(Write(Object)) => load_self;
+        LoadVariable(Write(Any), Variable) => load_variable;
+        StoreVariable(Read(Any), Variable) => store_variable;
+        /// Adds to an int variable: a counter in one dispatch.
+        AddToVariable(Read(Int), Variable) => add_to_variable;
+        LoadShared(Write(Any), Shared) => load_shared;
+        StoreShared(Read(Any), Shared) => store_shared;
+        LoadField(Write(Any), Field) => load_field;
+        StoreField(Read(Any), Field) => store_field;
+        /// Where there is no such object or instance, the `Of` loads give 0 and the stores do nothing, with a warning.
+        LoadVariableOf(Write(Any), Read(Object), Graph, Variable) => load_variable_of;
+        StoreVariableOf(Read(Any), Read(Object), Graph, Variable) => store_variable_of;
+        LoadFieldOf(Write(Any), Read(Object), Field) => load_field_of;
+        StoreFieldOf(Read(Any), Read(Object), Field) => store_field_of;
+        EqualText(Write(Int), Read(Text), Read(Text)) => equal_text;
+        /// Joins pieces into a text. The list holds a [`Style`](super::Style) and a register for each.
+        Format(Write(Text), Count, List) => format;
+        /// Calls the host. The list holds the registers of the inputs, then those of the outputs.
+        Call(Import, List) => call;
+        /// Suspends the flow for a number of seconds.
+        Wait(Read(Float), Frame) => wait;
+        /// Suspends the flow until the host gives a signal, unless that is 0.
+        WaitFor(Read(Int), Frame) => wait_for;
+    }
+}
+
+impl Op {
+    /// For a comparison, the one that holds exactly when it does not, and whether that takes the operands swapped.
+    pub fn opposite(self) -> Option<(Op, bool)> {
+        const PAIRS: [(Op, Op, bool); 5] = [
+            (Op::Equal, Op::NotEqual, false),
+            (Op::LessInt, Op::AtMostInt, true),
+            (Op::EqualFloat, Op::NotEqualFloat, false),
+            (Op::LessFloat, Op::NotLessFloat, false),
+            (Op::AtMostFloat, Op::NotAtMostFloat, false),
+        ];
+        let &(a, b, swapped) = PAIRS.iter().find(|pair| pair.0 == self || pair.1 == self)?;
+        Some((if a == self { b } else { a }, swapped))
+    }
+}
+
+#[inline(always)]
+fn floor_divide(a: i64, b: i64) -> i64 {
+    if b == 0 {
+        return 0;
+    }
+    let rounded_up = a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
+    a.wrapping_div(b) - i64::from(rounded_up)
+}
+
+#[inline(always)]
+fn modulo(a: i64, b: i64) -> i64 {
+    let rest = a.checked_rem(b).unwrap_or(0);
+    if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest }
+}
+
+fn float_modulo(a: f64, b: f64) -> f64 {
+    let rest = libm::fmod(a, b);
+    if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest.copysign(b) }
+}
+
+#[inline(always)]
+fn floor(a: f64) -> i64 {
+    let truncated = a as i64;
+    truncated.saturating_sub(i64::from(truncated as f64 > a))
+}
+
+#[cfg(test)]
+mod tests;

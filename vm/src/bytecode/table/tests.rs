@@ -1,0 +1,109 @@
+use fearless_simd::{Level, dispatch};
+
+use super::*;
+
+fn int(op: Op, a: i64, b: i64) -> i64 {
+    op.evaluate([a as Slot, b as Slot, 0]).unwrap() as i64
+}
+
+fn float(op: Op, a: f64, b: f64) -> Slot {
+    op.evaluate([a.to_bits(), b.to_bits(), 0]).unwrap()
+}
+
+fn edges() -> Vec<Slot> {
+    let ints = [0, 1, -1, 2, 7, -7, 63, 64, i64::MAX, i64::MIN, (1 << 53) + 1];
+    let floats = [-0.0, 0.5, -0.5, 3.0, -3.0, 1e300, -1e300, 9.3e18, -9.3e18, 5e-324, f64::INFINITY, f64::NAN];
+    ints.iter().map(|&int| int as Slot).chain(floats.map(f64::to_bits)).collect()
+}
+
+#[test]
+fn int_division_rounds_down_and_never_traps() {
+    for (a, b, quotient, rest) in
+        [(7, 2, 3, 1), (-7, 2, -4, 1), (7, -3, -3, -2), (-6, 3, -2, 0), (7, 0, 0, 0), (i64::MIN, -1, i64::MIN, 0)]
+    {
+        assert_eq!((int(Op::FloorDivideInt, a, b), int(Op::ModuloInt, a, b)), (quotient, rest), "{a} by {b}");
+    }
+}
+
+#[test]
+fn float_modulo_takes_the_sign_of_the_divisor() {
+    for (a, b, rest) in [(5.5, 2.0, 1.5), (-5.5, 2.0, 0.5), (5.5, -2.0, -0.5), (-4.0, 2.0, 0.0_f64), (4.0, -2.0, -0.0)]
+    {
+        assert_eq!(float(Op::ModuloFloat, a, b), rest.to_bits(), "{a} by {b}");
+    }
+}
+
+#[test]
+fn floor_saturates_and_gives_zero_for_nan() {
+    for (a, floor) in [(-0.5, -1), (2.0, 2), (1e300, i64::MAX), (f64::NEG_INFINITY, i64::MIN), (f64::NAN, 0)] {
+        assert_eq!(float(Op::Floor, a, 0.0) as i64, floor, "{a}");
+    }
+}
+
+#[test]
+fn min_and_max_keep_the_first_unless_the_second_is_beyond_it() {
+    for op in [Op::MinFloat, Op::MaxFloat] {
+        assert_eq!(float(op, 0.0, -0.0), 0.0_f64.to_bits());
+        assert_eq!(float(op, 1.0, f64::NAN), 1.0_f64.to_bits());
+        assert!(f64::from_bits(float(op, f64::NAN, 1.0)).is_nan());
+    }
+}
+
+#[test]
+fn an_opposite_comparison_holds_exactly_when_the_other_does_not() {
+    for &op in Op::ALL.iter().filter(|op| op.branches().is_some()) {
+        let (opposite, swapped) = op.opposite().unwrap();
+        for (a, b) in edges().into_iter().flat_map(|a| edges().into_iter().map(move |b| (a, b))) {
+            let inputs = if swapped { [b, a, 0] } else { [a, b, 0] };
+            assert_ne!(op.evaluate([a, b, 0]), opposite.evaluate(inputs), "{op:?} of {a:#x} and {b:#x}");
+        }
+    }
+}
+
+/// Computes an instruction with its vector form.
+struct Vectors<S>(S, [Slot; 3]);
+
+macro_rules! nothing {
+    ($($method:ident)+) => { $(fn $method(&mut self, _: &Decoded) -> Self::Step { None })+ };
+}
+
+impl<S: Simd> Interpreter for Vectors<S> {
+    type Step = Option<Slot>;
+
+    fn arithmetic<A: Arithmetic>(&mut self, _: &Decoded) -> Self::Step {
+        Some(A::vector(self.0, self.1.map(|input| u64x4::splat(self.0, input)))[3])
+    }
+
+    fn compare<C: Comparison>(&mut self, _: &Decoded) -> Self::Step {
+        Some(C::vector(u64x4::splat(self.0, self.1[0]), u64x4::splat(self.0, self.1[1])).all_true().into())
+    }
+
+    fn jump_if<C: Comparison>(&mut self, _: &Decoded) -> Self::Step {
+        None
+    }
+
+    fn repeat_if<C: Comparison>(&mut self, _: &Decoded) -> Self::Step {
+        None
+    }
+
+    nothing!(jump repeat end load_argument load_self load_variable store_variable add_to_variable load_shared);
+    nothing!(store_shared load_field store_field load_variable_of store_variable_of load_field_of store_field_of);
+    nothing!(equal_text format call wait wait_for);
+}
+
+#[test]
+fn every_vector_form_equals_its_scalar_form() {
+    for level in [Level::new(), Level::baseline()] {
+        for &op in Op::ALL {
+            let one_nan = |slot: Slot| match op.operands()[0] {
+                Write(Float) if f64::from_bits(slot).is_nan() => f64::NAN.to_bits(),
+                _ => slot,
+            };
+            for inputs in edges().into_iter().flat_map(|a| edges().into_iter().map(move |b| [a, b, 5])) {
+                let instruction = Decoded { op, operands: [0; 4] };
+                let vector = dispatch!(level, simd => execute(&mut Vectors(simd, inputs), &instruction));
+                assert_eq!(vector.map(one_nan), op.evaluate(inputs).map(one_nan), "{op:?} of {inputs:x?}");
+            }
+        }
+    }
+}

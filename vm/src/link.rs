@@ -1,0 +1,141 @@
+//! A program that is verified, bound to its host, and planned for batching.
+
+use crate::batch::{Plan, Unbatched};
+use crate::bytecode::{Decoded, verify};
+use crate::{Binding, EventId, Field, Graph, GraphId, Import, Op, Program, Register, VerifyError};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LinkError {
+    #[error("the bytecode is damaged: {0}")]
+    Verify(#[from] VerifyError),
+    #[error("the bytecode needs `{0}`, which this engine does not have in that form")]
+    Import(String),
+    #[error("the bytecode was made for objects with other fields")]
+    Fields,
+}
+
+/// An event node of a graph, as an index in its handlers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HandlerId(pub(crate) u32);
+
+#[derive(Debug)]
+pub struct Linked {
+    program: Program,
+    pub(crate) bindings: Vec<Binding>,
+    pub(crate) graphs: Vec<LinkedGraph>,
+    /// For each event, the graphs that hear it, in order.
+    listeners: Vec<Vec<GraphId>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct LinkedGraph {
+    pub code: Vec<Decoded>,
+    /// Where its registers begin among those of all graphs.
+    pub window: usize,
+    /// Whether any graph reaches its variables through an object.
+    pub reached: bool,
+    /// Sorted by event.
+    routines: Vec<Routine>,
+}
+
+/// All that a graph does on one event.
+#[derive(Debug)]
+pub(crate) struct Routine {
+    event: EventId,
+    pub handlers: Vec<HandlerId>,
+    /// Only for events that are swept.
+    pub plan: Option<Result<Plan, Unbatched>>,
+}
+
+impl Linked {
+    /// Verifies and links a program.
+    ///
+    /// `bind` finds a host function, or gives none where name or signature are unknown. `swept` says whether an event
+    /// of that name goes to whole tables at once, and so is worth a plan for batching.
+    pub fn new(
+        program: Program,
+        fields: &[Field],
+        bind: impl Fn(&Import) -> Option<Binding>,
+        swept: impl Fn(&str) -> bool,
+    ) -> Result<Self, LinkError> {
+        verify(&program)?;
+        if program.fields != fields {
+            return Err(LinkError::Fields);
+        }
+        let bind = |import: &Import| bind(import).ok_or_else(|| LinkError::Import(import.name.clone()));
+        let bindings = program.imports.iter().map(bind).collect::<Result<Vec<_>, _>>()?;
+
+        let mut listeners = vec![Vec::new(); program.events.len()];
+        let mut graphs = Vec::new();
+        let mut window = 0;
+        for (index, graph) in program.graphs.iter().enumerate() {
+            let id = GraphId(index as u16);
+            let code: Vec<_> = graph.code.iter().filter_map(|instruction| instruction.decode()).collect();
+            let mut routines = routines(graph);
+            for routine in &mut routines {
+                listeners[routine.event.0 as usize].push(id);
+                if swept(&program.events[routine.event.0 as usize].name) {
+                    routine.plan = Some(Plan::new(&program, &bindings, id, &code, &routine.handlers));
+                }
+            }
+            graphs.push(LinkedGraph { code, window, reached: false, routines });
+            window += graph.registers.len() + graph.constants.len();
+        }
+        for instruction in program.graphs.iter().flat_map(|graph| &graph.code) {
+            if matches!(instruction.op(), Some(Op::LoadVariableOf | Op::StoreVariableOf)) {
+                graphs[usize::from(instruction.operands[2])].reached = true;
+            }
+        }
+        Ok(Self { program, bindings, graphs, listeners })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn graph(&self, graph: GraphId) -> &Graph {
+        &self.program.graphs[usize::from(graph.0)]
+    }
+
+    /// The graphs that hear an event, in the order in which they do.
+    pub fn listeners(&self, event: EventId) -> &[GraphId] {
+        &self.listeners[event.0 as usize]
+    }
+
+    /// A graph's nodes for an event, in the order in which they run.
+    pub fn handlers(&self, graph: GraphId, event: EventId) -> &[HandlerId] {
+        self.routine(graph, event).map_or(&[], |routine| &routine.handlers)
+    }
+
+    /// Whether a graph is batched when an event is swept, or why not. None where the question does not arise.
+    pub fn batching(&self, graph: GraphId, event: EventId) -> Option<Result<(), Unbatched>> {
+        Some(self.routine(graph, event)?.plan.as_ref()?.as_ref().map(drop).map_err(|&reason| reason))
+    }
+
+    pub(crate) fn linked(&self, graph: GraphId) -> &LinkedGraph {
+        &self.graphs[usize::from(graph.0)]
+    }
+
+    pub(crate) fn entry(&self, graph: GraphId, handler: HandlerId) -> usize {
+        self.graph(graph).handlers[handler.0 as usize].entry as usize
+    }
+
+    /// The registers of a call's inputs, and those of its outputs.
+    pub(crate) fn call_registers(&self, graph: GraphId, call: &Decoded) -> [&[Register]; 2] {
+        self.graph(graph).call_registers(&self.program.imports[call.at(0)], call.wide())
+    }
+
+    pub(crate) fn routine(&self, graph: GraphId, event: EventId) -> Option<&Routine> {
+        let routines = &self.linked(graph).routines;
+        routines.binary_search_by_key(&event.0, |routine| routine.event.0).ok().map(|index| &routines[index])
+    }
+}
+
+fn routines(graph: &Graph) -> Vec<Routine> {
+    let event = |handler: &HandlerId| graph.handlers[handler.0 as usize].event;
+    let mut handlers: Vec<_> = (0..graph.handlers.len() as u32).map(HandlerId).collect();
+    handlers.sort_by_key(|handler| event(handler).0);
+    let routine =
+        |handlers: &[HandlerId]| Routine { event: event(&handlers[0]), handlers: handlers.into(), plan: None };
+    handlers.chunk_by(|a, b| event(a) == event(b)).map(routine).collect()
+}

@@ -1,0 +1,187 @@
+//! Sending an event to a whole table, in blocks where that can be done without showing.
+//!
+//! A block runs ahead: all its lanes do what concerns only themselves, and those that come to a side effect leave. If
+//! any did, the lanes after the first of them are put back as they were. Then, in order, each leaver's tail runs on the
+//! scalar interpreter and the lanes up to the next leaver get their results again. So a tail sees exactly the state it
+//! would have seen without batching, whatever it reads. If it changes something that the later lanes have read, their
+//! results are dropped, and they run again.
+
+use std::ops::Range;
+
+use super::{Counters, Runner};
+use crate::batch::{Block, Job, LANES, Mask, Outcome, Plan, lanes_in};
+use crate::scalar::Cursor;
+use crate::{Call, Clock, Effects, HandlerId, MAX_CALL_SLOTS, Memory, Report};
+
+/// With fewer lanes than this, a block is slower than the scalar interpreter.
+const FEWEST_LANES: u32 = 8;
+/// How often a block is tried again after a tail has spoiled it, before the rest of it runs scalar.
+const MOST_TRIES: u32 = 6;
+/// After this many blocks in a row that gained nothing, the rest of the table runs scalar for this once.
+const MOST_FAILURES: u32 = 3;
+
+pub(super) struct Sweep<'a> {
+    pub runner: Runner<'a>,
+    pub handlers: &'a [HandlerId],
+    pub counters: &'a mut Counters,
+}
+
+impl Sweep<'_> {
+    pub(super) fn run(&mut self, rows: Range<usize>, plan: Option<&Plan>, scratch: &mut Option<Box<Block>>) {
+        let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).map(|plan| {
+            let block = scratch.get_or_insert_default();
+            block.load_constants(plan, self.runner.program.graph(self.runner.graph));
+            (plan, block)
+        });
+        let mut failures = 0;
+        for index in rows.start / LANES..rows.end.div_ceil(LANES) {
+            let lane = |row: usize| row.saturating_sub(index * LANES).min(LANES);
+            let mut lanes = lanes_from(lane(rows.start)) & !lanes_from(lane(rows.end));
+            if let Some((plan, block)) = batch.as_mut().filter(|_| failures < MOST_FAILURES) {
+                let before = *self.counters;
+                lanes = self.batch(plan, block, index, lanes);
+                let alone = self.counters.tails - before.tails + self.awake_count(index, lanes);
+                let gained = self.counters.batched - before.batched >= 2 * alone || alone < FEWEST_LANES.into();
+                failures = if gained { 0 } else { failures + 1 };
+            }
+            if lanes != 0 {
+                self.scalar(index, lanes);
+            }
+        }
+    }
+
+    fn awake_count(&mut self, index: usize, lanes: Mask) -> u64 {
+        if lanes == 0 { 0 } else { (lanes & self.runner.awake(index)).count_ones().into() }
+    }
+
+    fn scalar(&mut self, index: usize, mut lanes: Mask) {
+        self.counters.scalar += self.awake_count(index, lanes);
+        while let Some(lane) = lanes_in(lanes & self.runner.awake(index)).next() {
+            lanes &= lanes_from(lane + 1);
+            if let &[handler] = self.handlers {
+                return self.runner.start(handler, index * LANES + lane, lanes);
+            }
+            self.runner.start_all(self.handlers, index * LANES + lane);
+        }
+    }
+
+    /// Runs these lanes as a block, or the first of them. Returns those that are still to run.
+    fn batch(&mut self, plan: &Plan, block: &mut Block, index: usize, mut lanes: Mask) -> Mask {
+        for _ in 0..MOST_TRIES {
+            let awake = lanes & self.runner.awake(index);
+            if awake.count_ones() < FEWEST_LANES {
+                break;
+            }
+            let (program, graph, arguments) = (self.runner.program, self.runner.graph, self.runner.arguments);
+            let job = Job { program, graph, plan, handlers: self.handlers, arguments, budget: self.runner.budget };
+            if !self.run_ahead(&job, block, index, awake) {
+                break;
+            }
+            let done = if block.leavers() == 0 { Mask::MAX } else { self.finish(plan, block, index) };
+            self.counters.tails += u64::from((awake & done & block.leavers()).count_ones());
+            self.counters.batched += u64::from((awake & done & !block.leavers()).count_ones());
+            lanes &= !done;
+            if lanes == 0 {
+                break;
+            }
+        }
+        lanes
+    }
+
+    /// Runs each lane to its end or to where it leaves. Returns false, with nothing changed, if that would show.
+    fn run_ahead(&mut self, job: &Job, block: &mut Block, index: usize, lanes: Mask) -> bool {
+        block.begin(job, index, lanes, self.runner.host.memory());
+        loop {
+            let fine = match block.run(job, self.runner.host.memory()) {
+                Outcome::Done => return true,
+                Outcome::Call { pc } => self.call(job.plan, block, index, pc),
+                Outcome::Abandoned => false,
+            };
+            if !fine {
+                block.abandon(self.runner.host.memory());
+                return false;
+            }
+        }
+    }
+
+    /// Calls a function that only reads, for each running lane, or once if they would all ask the same.
+    fn call(&mut self, plan: &Plan, block: &mut Block, index: usize, pc: usize) -> bool {
+        let (program, graph) = (self.runner.program, self.runner.graph);
+        let instruction = &program.linked(graph).code[pc];
+        let import = instruction.at(0);
+        let [inputs, outputs] = program.call_registers(graph, instruction);
+        let once = !program.bindings[import].reads.meets(Effects::CALLER) && block.are_uniform(plan, inputs);
+        let origin = self.runner.origin(pc);
+        for lane in lanes_in(block.running()).take(if once { 1 } else { LANES }) {
+            let row = index * LANES + lane;
+            let instance = self.runner.instance(row);
+            let mut call = Call { inputs: [0; MAX_CALL_SLOTS], outputs: [0; MAX_CALL_SLOTS], instance, origin };
+            call.inputs.iter_mut().zip(inputs).for_each(|(slot, &register)| *slot = block.lane(plan, register, lane));
+            let Memory { store, owners, .. } = self.runner.host.memory();
+            let owner = store.tables[usize::from(graph.0)].owners[row] as usize;
+            owners.fields.guard().reader.set((!once).then_some(owner));
+            if let Err(trouble) = self.runner.host.call(import, &mut call)
+                && !self.runner.host.memory().store.warned.contains(&Report { origin, trouble })
+            {
+                return false;
+            }
+            *block.results_of(lane) = call.outputs;
+        }
+        block.take_results(plan, outputs, once);
+        !self.runner.host.memory().owners.fields.guard().tripped.get()
+    }
+
+    /// Runs the leavers' tails in order. Returns the lanes that are done: all, unless a tail spoiled the later ones.
+    fn finish(&mut self, plan: &Plan, block: &mut Block, index: usize) -> Mask {
+        let graph = self.runner.graph;
+        let first = block.leavers().trailing_zeros() as usize;
+        block.exchange(first + 1..LANES, self.runner.host.memory());
+        let before = Circumstances::of(&mut self.runner, index);
+        block.watch(plan, self.runner.host.memory());
+        self.runner.written = Effects::NONE;
+
+        let mut leavers = lanes_in(block.leavers()).peekable();
+        while let Some(lane) = leavers.next() {
+            let (row, (position, pc)) = (index * LANES + lane, block.exit_of(lane));
+            for register in plan.live_at(pc) {
+                self.runner.registers[usize::from(register)] = block.lane(plan, register, lane);
+            }
+            let (handler, fuel) = (self.handlers[position], self.runner.budget);
+            self.runner.run(Cursor { graph, handler, row, pc, fuel, rest: 0 });
+            self.runner.start_all(&self.handlers[position + 1..], row);
+
+            let later = lanes_from(lane + 1);
+            if self.runner.written.meets(plan.host_reads)
+                || Circumstances::of(&mut self.runner, index).differ(&before, later)
+                || block.is_spoiled(plan, lane + 1, self.runner.host.memory())
+            {
+                return !later;
+            }
+            block.exchange(lane + 1..leavers.peek().map_or(LANES, |next| next + 1), self.runner.host.memory());
+        }
+        Mask::MAX
+    }
+}
+
+/// What decides which lanes run which handlers, and with which arguments.
+struct Circumstances {
+    clocks: [Mask; 2],
+    silenced: usize,
+}
+
+impl Circumstances {
+    fn of(runner: &mut Runner, index: usize) -> Self {
+        let table = &runner.host.memory().store.tables[usize::from(runner.graph.0)];
+        let clocks = [Clock::Game, Clock::Real].map(|clock| table.awake.on(clock, index));
+        Self { clocks, silenced: table.silenced.iter().filter(|&&silenced| silenced).count() }
+    }
+
+    fn differ(&self, other: &Self, lanes: Mask) -> bool {
+        self.silenced != other.silenced || self.clocks.iter().zip(other.clocks).any(|(a, b)| (a ^ b) & lanes != 0)
+    }
+}
+
+/// The lanes from this one on.
+fn lanes_from(lane: usize) -> Mask {
+    Mask::MAX.checked_shl(lane as u32).unwrap_or(0)
+}

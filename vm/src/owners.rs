@@ -1,0 +1,117 @@
+//! The things that instances are on, and the fields of theirs that bytecode uses without a call.
+//!
+//! The host makes and removes owners. Each has a key that is never issued again, and an index that is its place in the
+//! host's order. A removal leaves a gap, so indexes change only when the host closes the gaps.
+
+use slotmap::{Key, KeyData, SlotMap};
+
+use crate::Slot;
+use crate::columns::Columns;
+
+slotmap::new_key_type! {
+    pub struct OwnerKey;
+}
+
+impl OwnerKey {
+    /// The key that a slot holds. No object, which is 0, gives a key that names nothing.
+    #[inline]
+    pub fn from_slot(slot: Slot) -> Self {
+        KeyData::from_ffi(slot ^ Self::null().0.as_ffi()).into()
+    }
+
+    #[inline]
+    pub fn to_slot(self) -> Slot {
+        self.0.as_ffi() ^ Self::null().0.as_ffi()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Owners {
+    indexes: SlotMap<OwnerKey, u32>,
+    /// Null in a gap.
+    keys: Vec<OwnerKey>,
+    pub(crate) fields: Columns,
+}
+
+/// Owners that keep their keys while they are out of the order. See [`Owners::release`].
+#[derive(Debug)]
+pub struct ReleasedOwners {
+    keys: Vec<OwnerKey>,
+    fields: Columns,
+}
+
+impl Owners {
+    pub fn new(fields: usize) -> Self {
+        Self { indexes: SlotMap::with_key(), keys: Vec::new(), fields: Columns::new(fields) }
+    }
+
+    /// How many owners there are, gaps aside.
+    pub fn count(&self) -> usize {
+        self.indexes.len()
+    }
+
+    /// The key at each index, and the null key in a gap.
+    pub fn keys(&self) -> &[OwnerKey] {
+        &self.keys
+    }
+
+    #[inline]
+    pub fn index(&self, key: OwnerKey) -> Option<usize> {
+        self.indexes.get(key).map(|&index| index as usize)
+    }
+
+    #[inline]
+    pub fn get(&self, field: u16, index: usize) -> Slot {
+        self.fields.get(field.into(), index)
+    }
+
+    #[inline]
+    pub fn set(&mut self, field: u16, index: usize, slot: Slot) {
+        self.fields.set(field.into(), index, slot);
+    }
+
+    /// Adds an owner behind all others.
+    pub fn push(&mut self, fields: &[Slot]) -> OwnerKey {
+        let key = self.indexes.insert(self.keys.len() as u32);
+        self.keys.push(key);
+        self.fields.push(fields.iter().copied());
+        key
+    }
+
+    pub fn remove(&mut self, key: OwnerKey) {
+        if let Some(index) = self.indexes.remove(key) {
+            self.keys[index as usize] = OwnerKey::null();
+        }
+    }
+
+    /// Closes the gaps. [`Store::renumber`](crate::Store::renumber) must follow.
+    pub fn close_gaps(&mut self) {
+        self.fields.retain(|index| !self.keys[index].is_null());
+        self.keys.retain(|key| !key.is_null());
+        self.number_from(0);
+    }
+
+    /// Takes all owners out of the order, so that others can come before them. Until they are adopted again, their
+    /// keys must not be looked up.
+    pub fn release(&mut self) -> ReleasedOwners {
+        let (indexes, keys): (Vec<u32>, _) = (0..).zip(&self.keys).filter(|(_, key)| !key.is_null()).unzip();
+        let fields = self.fields.gather(&indexes);
+        self.keys.clear();
+        self.fields.clear();
+        ReleasedOwners { keys, fields }
+    }
+
+    /// Puts released owners behind all others.
+    pub fn adopt(&mut self, released: &ReleasedOwners) {
+        let first = self.keys.len();
+        self.keys.extend_from_slice(&released.keys);
+        self.fields.append(&released.fields);
+        self.number_from(first);
+    }
+
+    fn number_from(&mut self, first: usize) {
+        for (index, &key) in self.keys.iter().enumerate().skip(first) {
+            self.indexes[key] = index as u32;
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! The instance store: every behavior instance with its variables and waiting flows, and the shared variables.
+//!
+//! An instance is a key that leads to a row in its graph's table. The keys belong to the run, so they stay good when
+//! rows move, be it to close gaps or to cross a scene load.
+
+mod hash;
+mod sleep;
+mod table;
+mod travel;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use slotmap::{Key, SecondaryMap, SlotMap};
+use smallvec::SmallVec;
+
+use crate::{EventId, GraphId, HandlerId, Kind, Linked, OwnerKey, Owners, Report, Slot};
+
+pub use sleep::Clock;
+pub use travel::Released;
+
+pub(crate) use sleep::{Flow, Task, Until};
+pub(crate) use table::Table;
+
+use sleep::{SleeperKey, Sleepers};
+
+slotmap::new_key_type! {
+    pub struct InstanceKey;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    pub graph: GraphId,
+    pub row: u32,
+    pub owner: OwnerKey,
+    /// The clock that its owner follows, and none while that stands still.
+    pace: Option<Clock>,
+    started: bool,
+    /// The newest of its waiting flows and timers.
+    sleepers: SleeperKey,
+}
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    pub(crate) program: Arc<Linked>,
+    pub(crate) instances: SlotMap<InstanceKey, Instance>,
+    pub(crate) tables: Vec<Table>,
+    pub(crate) shared: Vec<Slot>,
+    pub(crate) sleepers: Sleepers,
+    /// While it is, the instances on the game clock hear nothing.
+    pub(crate) paused: bool,
+    pub(crate) warned: BTreeSet<Report>,
+    by_owner: SecondaryMap<OwnerKey, SmallVec<[InstanceKey; 2]>>,
+}
+
+impl Instance {
+    fn clock(&self) -> Option<Clock> {
+        self.pace.filter(|_| self.started)
+    }
+}
+
+impl Store {
+    pub fn new(program: &Arc<Linked>) -> Self {
+        let graphs = program.program().graphs.iter().zip(&program.graphs);
+        Self {
+            program: program.clone(),
+            instances: SlotMap::with_key(),
+            tables: graphs
+                .map(|(it, linked)| Table::new(it.variables.len(), it.handlers.len(), linked.reached))
+                .collect(),
+            shared: program.program().shared.iter().map(|variable| variable.initial.bits).collect(),
+            sleepers: Sleepers::default(),
+            paused: false,
+            warned: BTreeSet::new(),
+            by_owner: SecondaryMap::new(),
+        }
+    }
+
+    /// Puts a graph on the last of all owners, with its variables as declared. It hears nothing until it has a
+    /// pace and is started.
+    pub fn add(&mut self, graph: GraphId, owners: &Owners) -> Option<InstanceKey> {
+        let &owner = owners.keys().last()?;
+        let on_owner = self.by_owner.entry(owner)?.or_default();
+        let table = &mut self.tables[usize::from(graph.0)];
+        let row = table.instances.len() as u32;
+        let sleepers = SleeperKey::null();
+        let key = self.instances.insert(Instance { graph, row, owner, pace: None, started: false, sleepers });
+        on_owner.push(key);
+        table.instances.push(key);
+        table.owners.push(owners.keys().len() as u32 - 1);
+        table.variables.push(self.program.graph(graph).variables.iter().map(|variable| variable.initial.bits));
+        if let Some(rows) = &mut table.rows {
+            rows.insert(owner, row);
+        }
+        Some(key)
+    }
+
+    /// Lets an instance hear events from now on. Returns whether that is news.
+    pub fn start(&mut self, key: InstanceKey) -> bool {
+        let Some(instance) = self.instances.get_mut(key).filter(|instance| !instance.started) else { return false };
+        instance.started = true;
+        self.tables[usize::from(instance.graph.0)].awake.set(instance.row as usize, instance.clock());
+        true
+    }
+
+    /// Removes an owner's instances, and ends their flows and timers.
+    pub fn remove(&mut self, owner: OwnerKey) {
+        for key in self.by_owner.remove(owner).unwrap_or_default() {
+            if let Some(instance) = self.instances.remove(key) {
+                self.tables[usize::from(instance.graph.0)].remove(instance.row as usize, owner);
+                self.sleepers.remove_all(instance.sleepers);
+            }
+        }
+    }
+
+    /// Moves an owner's instances to a clock. With none they hear no events, and their waits stand still.
+    pub fn set_pace(&mut self, owner: OwnerKey, pace: Option<Clock>) {
+        for &key in self.by_owner.get(owner).into_iter().flatten() {
+            let instance = &mut self.instances[key];
+            if std::mem::replace(&mut instance.pace, pace) != pace {
+                self.tables[usize::from(instance.graph.0)].awake.set(instance.row as usize, instance.clock());
+                self.sleepers.move_all(instance.sleepers, pace);
+            }
+        }
+    }
+
+    /// Closes the tables' gaps and learns the owners' new indexes, after [`Owners::close_gaps`].
+    pub fn renumber(&mut self, owners: &Owners) {
+        for graph in 0..self.tables.len() {
+            self.tables[graph].close_gaps();
+            self.place_rows(graph, owners);
+        }
+    }
+
+    /// Notes where each row is that has no owner index yet.
+    fn place_rows(&mut self, graph: usize, owners: &Owners) {
+        let table = &mut self.tables[graph];
+        for row in table.owners.len()..table.instances.len() {
+            let instance = &mut self.instances[table.instances[row]];
+            instance.row = row as u32;
+            table.owners.push(owners.index(instance.owner).expect("instances are removed with their owner") as u32);
+            table.awake.set(row, instance.clock());
+            if let Some(rows) = &mut table.rows {
+                rows.insert(instance.owner, row as u32);
+            }
+        }
+    }
+
+    /// An owner's instances, in the order in which they were added.
+    pub fn on(&self, owner: OwnerKey) -> &[InstanceKey] {
+        self.by_owner.get(owner).map_or(&[], SmallVec::as_slice)
+    }
+
+    pub fn has_unstarted(&self, owner: OwnerKey) -> bool {
+        self.on(owner).iter().any(|&key| !self.instances[key].started)
+    }
+
+    pub fn find(&self, owner: OwnerKey, graph: GraphId) -> Option<InstanceKey> {
+        self.on(owner).iter().copied().find(|&key| self.instances[key].graph == graph)
+    }
+
+    pub fn owner_of(&self, instance: InstanceKey) -> Option<OwnerKey> {
+        Some(self.instances.get(instance)?.owner)
+    }
+
+    pub fn graph_of(&self, instance: InstanceKey) -> Option<GraphId> {
+        Some(self.instances.get(instance)?.graph)
+    }
+
+    /// Whether an instance is started, and on a clock that is running.
+    pub fn is_awake(&self, instance: InstanceKey) -> bool {
+        self.instances.get(instance).and_then(Instance::clock).is_some_and(|clock| clock == Clock::Real || !self.paused)
+    }
+
+    /// How many rows a graph's table has, gaps included.
+    pub fn rows(&self, graph: GraphId) -> usize {
+        self.tables[usize::from(graph.0)].instances.len()
+    }
+
+    /// How many instances lie before a row, gaps aside.
+    pub fn instances_before(&self, graph: GraphId, row: usize) -> usize {
+        self.tables[usize::from(graph.0)].instances.iter().take(row).filter(|key| !key.is_null()).count()
+    }
+
+    pub fn variable(&self, instance: InstanceKey, column: u16) -> Option<Slot> {
+        let instance = self.instances.get(instance)?;
+        let variables = &self.tables[usize::from(instance.graph.0)].variables;
+        (usize::from(column) < variables.width()).then(|| variables.get(column.into(), instance.row as usize))
+    }
+
+    pub fn set_variable(&mut self, instance: InstanceKey, column: u16, slot: Slot) {
+        if let Some(instance) = self.instances.get(instance) {
+            let variables = &mut self.tables[usize::from(instance.graph.0)].variables;
+            if usize::from(column) < variables.width() {
+                variables.set(column.into(), instance.row as usize, slot);
+            }
+        }
+    }
+
+    pub fn shared(&self) -> &[Slot] {
+        &self.shared
+    }
+
+    pub fn shared_mut(&mut self) -> &mut [Slot] {
+        &mut self.shared
+    }
+
+    /// Switches on the event nodes that faults have switched off.
+    pub fn forgive_faults(&mut self) {
+        self.tables.iter_mut().for_each(|table| table.silenced.fill(false));
+    }
+
+    /// Sets the clocks, in seconds, and makes due what has waited long enough. Paused, the game clock wakes nothing.
+    pub fn set_time(&mut self, game: f64, real: f64, paused: bool) {
+        self.paused = paused;
+        self.sleepers.advance([game, real], paused);
+    }
+
+    /// Makes due the flow of this instance that waits for `signal`, if there is one.
+    pub fn signal(&mut self, instance: InstanceKey, signal: i64) {
+        if let Some(instance) = self.instances.get(instance) {
+            self.sleepers.signal(instance.sleepers, signal);
+        }
+    }
+
+    /// Has an instance hear `event` after some seconds, once or again and again. A timer for that event starts anew.
+    pub fn start_timer(&mut self, instance: InstanceKey, event: EventId, seconds: f64, repeat: bool) {
+        self.cancel_timer(instance, event);
+        let task = Task::Timer { event, period: repeat.then_some(seconds.max(0.0)) };
+        self.sleep(instance, Until::Seconds(seconds), task);
+    }
+
+    pub fn cancel_timer(&mut self, instance: InstanceKey, event: EventId) {
+        if let Some(instance) = self.instances.get_mut(instance) {
+            self.sleepers.cancel_timer(&mut instance.sleepers, event);
+        }
+    }
+
+    pub(crate) fn sleep(&mut self, key: InstanceKey, until: Until, task: Task) {
+        if let Some(instance) = self.instances.get_mut(key) {
+            self.sleepers.add(key, &mut instance.sleepers, instance.pace, until, task);
+        }
+    }
+
+    /// Takes the next task that is due. One whose instance has stopped hearing goes back to sleep instead.
+    pub(crate) fn next_due(&mut self) -> Option<(InstanceKey, Task)> {
+        while let Some((sleeper, key)) = self.sleepers.next_due() {
+            let awake = self.is_awake(key);
+            let instance = &mut self.instances[key];
+            if awake {
+                return Some((key, self.sleepers.wake(sleeper, &mut instance.sleepers, instance.pace)));
+            }
+            self.sleepers.schedule(sleeper, instance.pace, 0.0);
+        }
+        None
+    }
+
+    pub(crate) fn is_silenced(&self, graph: GraphId, handler: HandlerId) -> bool {
+        self.tables[usize::from(graph.0)].silenced[handler.0 as usize]
+    }
+
+    /// Every slot that holds a text: in shared variables, in tables, and by their frame maps in waiting flows.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = Slot> {
+        let program = self.program.program();
+        let is_text = |kind| kind == Kind::Text;
+        let shared = (self.shared.iter().zip(&program.shared)).filter(move |(_, it)| is_text(it.initial.kind));
+        let variables = self.tables.iter().zip(&program.graphs).flat_map(move |(table, graph)| {
+            let columns = graph.variables.iter().enumerate().filter(move |(_, it)| is_text(it.initial.kind));
+            columns.flat_map(|(column, _)| table.variables.column(column))
+        });
+        let saved = self.sleepers.flows().flat_map(move |(instance, flow)| {
+            let graph = self.program.graph(self.instances[instance].graph);
+            let values = flow.values.iter().zip(&flow.frame(graph).live);
+            values.filter(move |(_, saved)| is_text(graph.registers[usize::from(saved.register)])).map(|(slot, _)| slot)
+        });
+        shared.map(|(slot, _)| slot).chain(variables).chain(saved).copied()
+    }
+}
