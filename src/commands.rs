@@ -9,13 +9,15 @@ use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
 use spindle_project::Project;
+use spindle_runtime::Registry;
 
 use crate::arguments::Command;
 use crate::json;
 use crate::terminal::{Failure, print, show, verdict};
 
 pub(crate) fn execute(command: Command) -> Result<(), Failure> {
-    let library: Library = spindle_graph_compiler::language_nodes().into_iter().collect();
+    let registry = Registry::default();
+    let library = spindle_project::library(&registry);
     match command {
         Command::New { dir } => new(&dir),
         Command::Check { dir, json: false } => check(&dir, &library),

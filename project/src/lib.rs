@@ -9,6 +9,14 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+use spindle_formats::nodes::Library;
+use spindle_runtime::Registry;
+
 pub use error::Error;
 pub use project::Project;
 pub use store::Formatted;
+
+/// Every type of node that a project can use: the language's, and the engine's.
+pub fn library(registry: &Registry) -> Library {
+    spindle_graph_compiler::language_nodes().into_iter().chain(registry.specs()).collect()
+}
