@@ -2,8 +2,9 @@
 
 use spindle_vm::Variable;
 
-use crate::pack::{Object, Pack, Tree};
+use crate::pack::{Object, Pack, Sound, Tree};
 use crate::schema::{Component, Property};
+use crate::sound::SAMPLE_RATES;
 use crate::types::{AssetKind, Constant};
 
 fn require(holds: bool, flaw: &str) -> Result<(), String> {
@@ -20,6 +21,8 @@ impl Pack {
                 "its assets are out of order",
             )?;
         }
+        let is_playable = |sound: &Sound| sound.frames > 0 && SAMPLE_RATES.contains(&sound.sample_rate);
+        require(self.sounds.iter().all(is_playable), "a sound has no length or sample rate")?;
         let slots = self.program.shared.len();
         require(self.shared.iter().all(|it| usize::from(it.slots.end) <= slots), "a shared variable has no slots")?;
         for tree in self.scenes.iter().chain(&self.assets) {

@@ -1,11 +1,15 @@
 //! Internal to Spindle: the window, input, GL renderer and audio output.
 
 mod audio;
+mod keyboard;
 mod pacer;
+mod play;
 mod renderer;
 mod window;
 
 pub use audio::Speakers;
+pub use keyboard::input_event;
 pub use pacer::Pacer;
+pub use play::{PlayError, PlayOptions, play};
 pub use renderer::{Canvas, Gl, GlError, Renderer};
 pub use window::{Window, WindowError};

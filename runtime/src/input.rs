@@ -42,7 +42,7 @@ impl Key {
         KEYS.options[usize::from(self.0)]
     }
 
-    fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> {
         (0..KEYS.options.len() as u8).map(Self)
     }
 

@@ -6,7 +6,6 @@
 mod agenda;
 mod behaviors;
 mod build;
-mod cue;
 mod draw_list;
 mod game;
 mod input;
@@ -18,12 +17,12 @@ mod picture;
 mod run;
 mod scenes;
 mod slots;
+mod sound;
 mod state;
 mod time;
 mod timers;
 mod world;
 
-pub use cue::{Cue, VoiceId};
 pub use draw_list::{DrawItem, DrawList, Look};
 pub use game::{Game, LoadError};
 pub use input::{InputEvent, Key};
@@ -31,5 +30,6 @@ pub use nodes::Registry;
 pub use outbox::Output;
 pub use picture::{Picture, View};
 pub use run::{ObjectView, Options, Run, StartError};
+pub use sound::{Cue, VoiceId};
 pub use spindle_vm::Counters;
 pub use world::ObjectKey;

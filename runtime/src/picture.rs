@@ -53,7 +53,7 @@ fn drawn(world: &World) -> impl Iterator<Item = (ObjectKey, Layer)> {
 }
 
 /// The active camera with the highest priority, and of several the first, with its zoom.
-fn camera(world: &World) -> Option<(ObjectKey, f64)> {
+pub(crate) fn camera(world: &World) -> Option<(ObjectKey, f64)> {
     let cameras = world.parts.cameras.iter().filter(|&(key, _)| world.is_active(key));
     let (key, camera) = cameras.min_by_key(|&(key, camera)| (std::cmp::Reverse(camera.priority), world.index(key)))?;
     Some((key, camera.zoom))

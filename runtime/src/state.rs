@@ -11,6 +11,7 @@ use crate::nodes::{Body, Caller, Part};
 use crate::outbox::Outbox;
 use crate::scenes::Scenes;
 use crate::slots::{from_slots, to_slots};
+use crate::sound::Sounds;
 use crate::time::Time;
 use crate::world::{ObjectKey, World};
 
@@ -23,6 +24,7 @@ pub(crate) struct State {
     pub time: Time,
     pub input: Input,
     pub scenes: Scenes,
+    pub sounds: Sounds,
     pub agenda: Agenda,
     pub outbox: Outbox,
     pub caller: Caller,
@@ -56,6 +58,7 @@ parts! {
     Scenes = Effects::part(4);
     Outbox = Effects::part(5);
     Scratch = Effects::part(6);
+    Sounds = Effects::part(7);
 }
 
 impl State {
@@ -68,6 +71,7 @@ impl State {
             time: Time::new(game.pack().settings.ticks_per_second),
             input: Input::default(),
             scenes: Scenes::default(),
+            sounds: Sounds::default(),
             agenda: Agenda::default(),
             outbox: Outbox::default(),
             caller: Caller::default(),
@@ -97,6 +101,7 @@ impl State {
             self.world.remove(object);
         }
         self.world.doomed.clear();
+        self.sounds.end_with_owners(&self.world);
         self.settle();
     }
 
@@ -107,6 +112,7 @@ impl State {
         self.scenes.hash(&self.game, hasher);
         self.world.hash(hasher);
         self.behaviors.store.hash(&self.heap, &|object| self.world.number(object), hasher);
+        self.sounds.hash(&self.world, hasher);
         self.agenda.hash(&self.world, hasher);
     }
 

@@ -42,6 +42,10 @@ impl Time {
         self.now.paused
     }
 
+    pub(crate) fn will_be_paused(&self) -> bool {
+        self.next.paused
+    }
+
     pub(crate) fn lift_pause(&mut self) {
         self.next.paused = false;
     }

@@ -14,7 +14,7 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
 const OGG_PAGE: &[u8] = b"OggS";
-const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
+pub(crate) const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
 
 /// One sample for the left ear and one for the right.
 pub type Frame = [f32; 2];

@@ -28,6 +28,7 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::timers::nodes,
     crate::scenes::nodes,
     crate::input::nodes,
+    crate::sound::nodes,
     crate::outbox::nodes,
 ];
 

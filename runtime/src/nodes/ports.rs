@@ -183,4 +183,4 @@ macro_rules! references {
     )+};
 }
 
-references!(SceneAsset: Scene, ObjectAsset: Object);
+references!(SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound);

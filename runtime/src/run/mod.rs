@@ -14,6 +14,7 @@ pub(crate) use tick::SWEPT_EVENTS;
 use crate::game::Game;
 use crate::input::InputEvent;
 use crate::outbox::Output;
+use crate::sound::Cue;
 use crate::state::State;
 use tick::{Phase, Stride};
 
@@ -104,6 +105,11 @@ impl Run {
     /// Takes what has been said since the last call.
     pub fn output(&mut self) -> impl Iterator<Item = Output<'_>> {
         self.state.outbox.take()
+    }
+
+    /// What is to be heard until the next tick, in the order that the voices began.
+    pub fn cues(&self) -> impl Iterator<Item = Cue> {
+        self.state.sounds.cues(&self.state.world, self.state.time.will_be_paused())
     }
 
     pub fn game(&self) -> &Game {

@@ -51,6 +51,7 @@ impl Run {
         let state = &mut self.state;
         state.remove(&state.world.keys().collect::<Vec<_>>());
         state.world.restart();
+        state.sounds.restart();
         state.behaviors.restart(&state.game);
         state.time = Time::new(state.game.pack().settings.ticks_per_second);
         let mut next_seed = StateHasher::default();

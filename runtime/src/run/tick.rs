@@ -60,6 +60,7 @@ impl Run {
         state.time.advance();
         let time = &state.time;
         state.behaviors.store.set_time(time.seconds(Clock::Game), time.seconds(Clock::Real), time.is_paused());
+        state.sounds.advance(&state.world, time.is_paused());
         state.input.read(events, |key, down| {
             let event = state.game.event(if down { "on_key.pressed" } else { "on_key.released" }, key.name());
             state.agenda.now.extend(event.map(Delivery::ToAll));

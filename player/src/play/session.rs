@@ -1,0 +1,153 @@
+//! A run that is being played, and all that is written down about it: its log, sound, figures and last frame.
+
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use spindle_formats::Diagnostic;
+use spindle_runtime::{Game, InputEvent, Options, Output, Picture, Run};
+
+use super::{PlayError, PlayOptions};
+use crate::audio::WavFile;
+use crate::{Canvas, Renderer, Window};
+
+/// How much ticking a line of the log may wait for. A system call for each would slow down a headless run.
+const LOG_DELAY: Duration = Duration::from_millis(50);
+
+pub(super) struct Session<'a> {
+    pub(super) game: &'a Game,
+    pub(super) run: Run,
+    options: &'a PlayOptions,
+    report: &'a mut dyn FnMut(&Diagnostic),
+    seed: u64,
+    log: BufWriter<StdoutLock<'static>>,
+    /// Whoever read the log has seen enough, as `head` does.
+    log_closed: bool,
+    audio: Option<(WavFile, &'a Path)>,
+    ticks: u64,
+    all_ticks: Duration,
+    slowest_tick: Duration,
+    /// What `all_ticks` was when the log was last flushed.
+    flushed_at: Duration,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn start(
+        game: &'a Game,
+        options: &'a PlayOptions,
+        report: &'a mut dyn FnMut(&Diagnostic),
+    ) -> Result<Self, PlayError> {
+        let seed = options.seed.unwrap_or_else(|| if options.headless { 0 } else { fastrand::u32(..).into() });
+        let run = Run::start(game, &Options { scene: options.scene.clone(), seed, batch: !options.no_batch })?;
+        let create = |file| WavFile::create(file).map(|audio| (audio, file)).map_err(PlayError::writing(file));
+        let mut session = Self {
+            game,
+            run,
+            options,
+            report,
+            seed,
+            log: BufWriter::new(io::stdout().lock()),
+            log_closed: false,
+            audio: options.audio_out.as_deref().map(create).transpose()?,
+            ticks: 0,
+            all_ticks: Duration::ZERO,
+            slowest_tick: Duration::ZERO,
+            flushed_at: Duration::ZERO,
+        };
+        session.pass_on_output()?;
+        Ok(session)
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.run.has_quit() || self.log_closed || self.options.ticks == Some(self.ticks)
+    }
+
+    pub(super) fn tick(&mut self, input: &[InputEvent]) -> Result<(), PlayError> {
+        // What a tick begins is heard from that tick's time on, so the file has the time before this one first.
+        if let Some((audio, file)) = &mut self.audio {
+            audio.write_tick(self.game.pack(), self.run.cues()).map_err(PlayError::writing(file))?;
+        }
+        let began = Instant::now();
+        self.run.tick(input);
+        let took = began.elapsed();
+        self.ticks += 1;
+        self.all_ticks += took;
+        self.slowest_tick = self.slowest_tick.max(took);
+        self.pass_on_output()?;
+        if self.all_ticks > self.flushed_at + LOG_DELAY { self.flush_log() } else { Ok(()) }
+    }
+
+    fn pass_on_output(&mut self) -> Result<(), PlayError> {
+        let mut written = Ok(());
+        for output in self.run.output() {
+            match output {
+                Output::Log(line) => written = written.and_then(|()| writeln!(self.log, "{line}")),
+                Output::Problem(problem) => {
+                    // On a terminal the two streams are read as one, in order.
+                    written = written.and_then(|()| self.log.flush());
+                    (self.report)(problem);
+                }
+                Output::Note(_) => {}
+            }
+        }
+        self.judge_log(written)
+    }
+
+    pub(super) fn flush_log(&mut self) -> Result<(), PlayError> {
+        self.flushed_at = self.all_ticks;
+        let written = self.log.flush();
+        self.judge_log(written)
+    }
+
+    fn judge_log(&mut self, written: io::Result<()>) -> Result<(), PlayError> {
+        match written {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(PlayError::Log(error)),
+            written => self.log_closed |= written.is_err(),
+        }
+        Ok(())
+    }
+
+    pub(super) fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
+        problems.into_iter().for_each(|problem| (self.report)(&problem));
+    }
+
+    /// Writes each of the files that were asked for, also if another cannot be written.
+    pub(super) fn finish(mut self, window: Option<Window>) -> Result<(), PlayError> {
+        let options = self.options;
+        let results = [
+            Some(self.flush_log()),
+            self.audio.take().map(|(audio, file)| audio.finish().map_err(PlayError::writing(file))),
+            options.stats.as_deref().map(|file| self.write_stats(file)),
+            options.screenshot.as_deref().map(|file| self.write_screenshot(file, window)),
+            self.run.has_faulted().then_some(Err(PlayError::Faulted)),
+        ];
+        results.into_iter().flatten().collect()
+    }
+
+    fn write_stats(&self, file: &Path) -> Result<(), PlayError> {
+        let stats = serde_json::json!({
+            "ticks": self.ticks,
+            "scene": self.run.scene(),
+            "objects": self.run.object_count(),
+            "seed": self.seed,
+            "state_hash": format!("{:016x}", self.run.state_hash()),
+            "tick_seconds": self.all_ticks.as_secs_f64(),
+            "slowest_tick_seconds": self.slowest_tick.as_secs_f64(),
+        });
+        std::fs::write(file, format!("{stats:#}\n")).map_err(PlayError::writing(file))
+    }
+
+    /// It has the project's size, whatever the window's is by now.
+    fn write_screenshot(&mut self, file: &Path, window: Option<Window>) -> Result<(), PlayError> {
+        let window = window.map_or_else(Window::offscreen, Ok).map_err(PlayError::Screenshot)?;
+        let pack = self.game.pack();
+        let (mut renderer, canvas) =
+            (Renderer::new(window.gl())?, Canvas::new(window.gl(), pack.settings.window_size)?);
+        let mut picture = Picture::default();
+        picture.capture(&self.run);
+        renderer.draw_to(&canvas, picture.draw(&self.run, 1.0), pack);
+        self.report(renderer.problems());
+        let saved = canvas.pixels().save_with_format(file, image::ImageFormat::Png);
+        saved.map_err(io::Error::other).map_err(PlayError::writing(file))
+    }
+}

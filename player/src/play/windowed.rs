@@ -1,0 +1,46 @@
+//! The frame loop of a game in a window.
+
+use std::time::Instant;
+
+use sdl2::event::Event;
+use spindle_runtime::Picture;
+
+use super::{PlayError, Session};
+use crate::{Pacer, Renderer, Speakers, Window, input_event};
+
+pub(super) fn play(session: &mut Session, window: &mut Window) -> Result<(), PlayError> {
+    let pack = session.game.pack();
+    let mut renderer = Renderer::new(window.gl())?;
+    let mut pacer = Pacer::new(pack.settings.ticks_per_second);
+    let (mut input, mut picture, mut speakers) = (Vec::new(), Picture::default(), Speakers::default());
+    picture.capture(&session.run);
+    session.report(speakers.follow(pack, session.run.cues()));
+
+    let mut last_frame = Instant::now();
+    while !session.is_over() {
+        for event in window.events().poll_iter() {
+            if matches!(event, Event::Quit { .. }) {
+                return Ok(());
+            }
+            input.extend(input_event(&event));
+        }
+        let now = Instant::now();
+        for ticks_left in (0..pacer.advance(now - last_frame)).rev() {
+            session.tick(&input)?;
+            input.clear();
+            if session.is_over() {
+                return Ok(());
+            }
+            session.report(speakers.follow(pack, session.run.cues()));
+            if ticks_left < 2 {
+                picture.capture(&session.run);
+            }
+        }
+        last_frame = now;
+        session.flush_log()?;
+        renderer.draw(picture.draw(&session.run, pacer.blend()), pack, window.pixels());
+        session.report(renderer.problems());
+        window.present();
+    }
+    Ok(())
+}
