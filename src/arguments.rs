@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
+use spindle_player::PlayOptions;
 
 /// A 2D game maker. Without a command, it opens the editor.
 #[derive(Parser)]
@@ -35,6 +36,13 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Play a project
+    Run {
+        /// The project's folder
+        dir: PathBuf,
+        #[command(flatten)]
+        flags: PlayFlags,
+    },
     /// Rewrite a project's files in canonical form, with their comments
     Fmt {
         /// The project's folder
@@ -53,4 +61,39 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+}
+
+#[derive(Args)]
+pub(crate) struct PlayFlags {
+    /// No window, no audio device, no waiting: ticks run as fast as they can
+    #[arg(long)]
+    headless: bool,
+    /// Stop after this many whole ticks
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Begin in this scene, rather than in the start scene
+    #[arg(long, value_name = "ID")]
+    scene: Option<String>,
+    /// The random seed [default: 0 when headless, else a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the last frame, also when headless
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Write the mixer's output, in step with the ticks
+    #[arg(long, value_name = "FILE.wav")]
+    audio_out: Option<PathBuf>,
+    /// Write the number of ticks and objects, the state's hash and the ticks' times
+    #[arg(long, value_name = "FILE.json")]
+    stats: Option<PathBuf>,
+    /// Run one instance at a time; the results are the same
+    #[arg(long)]
+    no_batch: bool,
+}
+
+impl From<PlayFlags> for PlayOptions {
+    fn from(flags: PlayFlags) -> Self {
+        let PlayFlags { headless, ticks, scene, seed, screenshot, audio_out, stats, no_batch } = flags;
+        Self { headless, ticks, scene, seed, screenshot, audio_out, stats, no_batch }
+    }
 }

@@ -8,12 +8,13 @@ use spindle_formats::diagnostic::did_you_mean;
 use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
+use spindle_player::{PlayError, PlayOptions};
 use spindle_project::Project;
-use spindle_runtime::Registry;
+use spindle_runtime::{Game, Registry};
 
 use crate::arguments::Command;
 use crate::json;
-use crate::terminal::{Failure, print, show, verdict};
+use crate::terminal::{Failure, complain, print, show, verdict};
 
 pub(crate) fn execute(command: Command) -> Result<(), Failure> {
     let registry = Registry::default();
@@ -22,6 +23,7 @@ pub(crate) fn execute(command: Command) -> Result<(), Failure> {
         Command::New { dir } => new(&dir),
         Command::Check { dir, json: false } => check(&dir, &library),
         Command::Check { dir, json: true } => check_as_json(&dir, &library),
+        Command::Run { dir, flags } => run(&dir, &flags.into(), &library, &registry),
         Command::Fmt { dir } => format(&dir),
         Command::Disasm { dir, graph } => disassemble(&dir, &graph, &library),
         Command::Nodes { json: false } => nodes(&library),
@@ -78,6 +80,19 @@ fn build(project: &Project, library: &Library) -> Result<Pack, Failure> {
 fn no_such<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a str>) -> Failure {
     let hint = did_you_mean(id, known).map(|hint| format!(": {hint}")).unwrap_or_default();
     Failure::WrongCall(format!("there is no {what} `{id}`{hint}"))
+}
+
+fn run(dir: &Path, options: &PlayOptions, library: &Library, registry: &Registry) -> Result<(), Failure> {
+    let pack = build(&Project::open(dir)?, library)?;
+    let scenes = pack.scenes.iter().map(|scene| scene.id.as_str());
+    if let Some(scene) = options.scene.as_deref().filter(|&scene| scenes.clone().all(|id| id != scene)) {
+        return Err(no_such("scene", scene, scenes));
+    }
+    let game = Game::load(pack, registry).map_err(Failure::of)?;
+    match spindle_player::play(&game, options, &mut |problem| complain(&format!("{problem}\n"))) {
+        Err(PlayError::Faulted) => Err(Failure::Problems),
+        result => result.map_err(Failure::of),
+    }
 }
 
 fn disassemble(dir: &Path, graph: &str, library: &Library) -> Result<(), Failure> {

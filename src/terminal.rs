@@ -14,10 +14,16 @@ pub(crate) enum Failure {
     WrongCall(String),
 }
 
+impl Failure {
+    pub(crate) fn of(error: impl std::error::Error) -> Self {
+        Self::Error(error.to_string())
+    }
+}
+
 impl From<spindle_project::Error> for Failure {
     fn from(error: spindle_project::Error) -> Self {
         let is_wrong_call = matches!(error, spindle_project::Error::NoProject(_));
-        if is_wrong_call { Self::WrongCall(error.to_string()) } else { Self::Error(error.to_string()) }
+        if is_wrong_call { Self::WrongCall(error.to_string()) } else { Self::of(error) }
     }
 }
 
@@ -31,7 +37,7 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 }
 
 /// Writes to standard error. If that fails, there is nowhere left to say so.
-fn complain(text: &str) {
+pub(crate) fn complain(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 

@@ -63,3 +63,48 @@ fn a_closed_pipe_is_no_failure() {
     drop(reader);
     assert_eq!(Outcome::of(program().args(["nodes", "--json"]).stdout(writer)).ends(0, &[]).stderr, "");
 }
+
+/// Two scenes, each with an object that logs its name on every tick.
+fn talking() -> Folder {
+    let graph = "id = 'talk'
+        nodes.tick = { type = 'on_tick', then.out = 'say' }
+        nodes.me = { type = 'self' }
+        nodes.say = { type = 'log', from.value = 'me.object' }";
+    let scene = |id: &str| format!("id = '{id}'\nobjects = [{{ id = 'in-{id}', behaviors.talk = {{}} }}]");
+    Folder::with(&[("talk.graph.toml", graph), ("z.scene.toml", &scene("first")), ("a.scene.toml", &scene("second"))])
+}
+
+#[test]
+fn run_begins_in_the_named_scene_else_the_start_scene_else_the_first_by_id() {
+    let folder = talking();
+    let run = |flags: &[&str]| folder.spindle("run", &[&["--headless", "--ticks", "2"], flags].concat());
+    assert_eq!(run(&[]).ends(0, &[]).lines(), ["in-first"; 2]);
+    folder.write("spindle.toml", "format = 1\nstart_scene = 'gone'");
+    assert_eq!(run(&[]).ends(0, &["warning", "`gone`"]).lines(), ["in-first"; 2]);
+    folder.write("spindle.toml", "format = 1\nstart_scene = 'second'");
+    assert_eq!(run(&[]).ends(0, &[]).lines(), ["in-second"; 2]);
+    assert_eq!(run(&["--scene", "first"]).ends(0, &[]).lines(), ["in-first"; 2]);
+    run(&["--scene", "frist"]).ends(2, &["did you mean `first`?"]);
+}
+
+#[test]
+fn run_refuses_a_project_with_an_error() {
+    let folder = talking();
+    folder.write("unused.object.toml", "id = 'unused'\nz = 'top'");
+    assert_eq!(folder.spindle("run", &["--headless", "--ticks", "1"]).ends(1, &["unused.object.toml:2"]).stdout, "");
+}
+
+#[test]
+fn disasm_names_the_nodes_that_instructions_came_from() {
+    assert!(talking().spindle("disasm", &["talk"]).ends(0, &[]).stdout.contains("say"));
+}
+
+#[test]
+fn every_node_is_listed_with_its_doc() {
+    let nodes: Vec<Value> = serde_json::from_str(&Outcome::of(program().args(["nodes", "--json"])).stdout).unwrap();
+    let listing = Outcome::of(program().arg("nodes")).ends(0, &[]).stdout;
+    assert!(nodes.iter().any(|node| node["type"] == "load_scene" && node["inputs"][0]["type"] == "scene"));
+    for node in &nodes {
+        assert!(node["doc"] != "" && listing.contains(&format!("  {} ", node["type"].as_str().unwrap())), "{node}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Tests of the whole product: small projects in temporary folders, given to the built program.
 
 mod commands;
+mod containers;
 mod files;
 mod folder;
