@@ -10,7 +10,7 @@ use spindle_player::PlayOptions;
 #[command(name = "spindle", version, after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
 }
 
 const AFTER_HELP: &str = "\
@@ -26,6 +26,11 @@ pub(crate) enum Command {
     /// Make a project with one empty start scene
     New {
         /// The folder to make it in, which must be new or empty
+        dir: PathBuf,
+    },
+    /// Open a project in the editor
+    Edit {
+        /// The project's folder
         dir: PathBuf,
     },
     /// Load and compile a project, and print every problem

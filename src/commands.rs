@@ -16,11 +16,13 @@ use crate::arguments::Command;
 use crate::json;
 use crate::terminal::{Failure, complain, print, show, verdict};
 
-pub(crate) fn execute(command: Command) -> Result<(), Failure> {
+pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
     let registry = Registry::default();
+    let Some(command) = command else { return edit(None, registry) };
     let library = spindle_project::library(&registry);
     match command {
         Command::New { dir } => new(&dir),
+        Command::Edit { dir } => edit(Some(&dir), registry),
         Command::Check { dir, json: false } => check(&dir, &library),
         Command::Check { dir, json: true } => check_as_json(&dir, &library),
         Command::Run { dir, flags } => run(&dir, &flags.into(), &library, &registry),
@@ -34,6 +36,11 @@ pub(crate) fn execute(command: Command) -> Result<(), Failure> {
 fn new(dir: &Path) -> Result<(), Failure> {
     Project::create(dir)?;
     print(&format!("Made a project in {}. Open it with `spindle edit`.\n", dir.display()))
+}
+
+fn edit(dir: Option<&Path>, registry: Registry) -> Result<(), Failure> {
+    let project = dir.map(Project::open).transpose()?;
+    spindle_editor_imgui::run(registry, project).map_err(|it| Failure::Error(it.to_string()))
 }
 
 fn check(dir: &Path, library: &Library) -> Result<(), Failure> {

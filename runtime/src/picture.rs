@@ -59,6 +59,17 @@ pub(crate) fn camera(world: &World) -> Option<(ObjectKey, f64)> {
     Some((key, camera.zoom))
 }
 
+impl View {
+    /// What the game's own camera shows, were it not turned.
+    pub fn of(run: &Run) -> Self {
+        let world = &run.state.world;
+        let size = Vec2::from(run.game().pack().settings.window_size.map(|side| side as f32));
+        let eye = camera(world).and_then(|(key, zoom)| Some((world.world_pose(key)?.position.as_vec2(), zoom as f32)));
+        let (center, zoom) = eye.unwrap_or((size / 2.0, 1.0));
+        Self { center, zoom, size }
+    }
+}
+
 impl Places {
     fn fill(&mut self, run: &Run) {
         let world = &run.state.world;

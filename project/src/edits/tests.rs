@@ -164,3 +164,31 @@ fn a_removed_node_takes_its_wires_along() {
     nodes::remove(graph, |id| id == middle);
     assert_eq!((wires::all(graph).count(), graph.nodes.len(), graph.layout.len()), (0, 2, 2));
 }
+
+#[test]
+fn a_wire_is_judged_by_type_and_by_cycle_but_not_by_what_it_is_about_to_replace() {
+    let library = spindle_graph_compiler::language_nodes().into_iter().collect();
+    let mut documents = Documents::default();
+    let file = assets::create(&mut documents, Kind::Graph, "Graph");
+    let graph = document(&mut documents.graphs, &file).unwrap();
+    let [floor, root, not, equal, sum, split] =
+        ["floor", "sqrt", "not", "equal", "add", "split_vec2"].map(|it| nodes::add(graph, it, Table::new(), [0.0; 2]));
+    graph.nodes[&equal].with.insert("b".to_owned(), Value::Int(3));
+    let join = |documents: &Documents, from: &str, to: &str| {
+        wires::between(
+            documents,
+            &library,
+            &file,
+            &Pin::new(to, Side::DataIn, "a"),
+            &Pin::new(from, Side::DataOut, "result"),
+        )
+    };
+
+    assert!(join(&documents, &root, &not).unwrap_err().0.contains("float"));
+    assert_eq!(join(&documents, &root, &split).unwrap_err().0, "`a` takes vec2, but this wire carries float.");
+    assert!(join(&documents, &sum, &split).is_ok(), "the sum can still be given a vec2");
+    assert!(join(&documents, &not, &equal).is_ok(), "`b` can be made a bool next");
+    let wire = join(&documents, &floor, &root).unwrap();
+    wires::connect(document(&mut documents.graphs, &file).unwrap(), &wire);
+    assert!(join(&documents, &root, &floor).unwrap_err().0.contains("depend on itself"));
+}

@@ -10,7 +10,7 @@ use spindle_formats::{Documents, Table, Value};
 use super::document;
 
 /// An object of a scene or a container, or the root of an asset.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subject {
     pub file: String,
     /// Its id in the file's [`expand`]ed tree, where an asset's root has the asset's id.

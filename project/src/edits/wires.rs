@@ -6,9 +6,9 @@ use std::sync::Arc;
 use spindle_formats::documents::{Graph, PortRef};
 use spindle_formats::nodes::Library;
 use spindle_formats::{Diagnostic, Documents, Type};
-use spindle_graph_compiler::{NodePorts, Port, compile, ports};
+use spindle_graph_compiler::{NodePorts, Port, compile, converts, ports};
 
-use super::Refusal;
+use super::{Refusal, document};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
@@ -81,11 +81,6 @@ pub fn disconnect(graph: &mut Graph, Wire { output, input }: &Wire) {
     }
 }
 
-/// Whether a value of one type can go into an input of another.
-pub fn fits(given: Type, wanted: Type) -> bool {
-    given == wanted || (given, wanted) == (Type::Int, Type::Float)
-}
-
 /// The wire between two pins, given in either order, or why there can be none.
 pub fn between(documents: &Documents, library: &Library, file: &str, a: &Pin, b: &Pin) -> Result<Wire, Refusal> {
     let (output, input) = match (a.side.is_output(), b.side.is_output()) {
@@ -130,18 +125,34 @@ fn check_data(documents: &Documents, library: &Library, file: &str, wire: &Wire)
     if closes_cycle(graph, wire, is_pure) {
         return Err("This would make a value depend on itself.".into());
     }
-    // A node such as Multiply gets its type from its inputs, and people also wire from the result backwards.
-    let wired = |port: &Port| graph.nodes.get(&wire.output.node).is_some_and(|it| it.from.contains_key(&port.name));
-    if output.generic && source.inputs.iter().any(|port| port.generic && !wired(port)) {
-        return Ok(());
-    }
+    let may_become = |wanted| {
+        let mut open = source.inputs.iter().filter(|port| output.generic && port.generic);
+        open.any(|port| output_given(documents, library, file, &wire.output, port, wanted) == Some(wanted))
+    };
     match (output.ty, input.ty) {
         _ if input.generic => ask_compiler(documents, library, file, wire, target),
-        (Some(given), Some(wanted)) if !fits(given, wanted) => {
+        (Some(given), Some(wanted)) if !converts(given, wanted) && !may_become(wanted) => {
             Err(Refusal(format!("`{}` takes {wanted}, but this wire carries {given}.", input.name)))
         }
         _ => Ok(()),
     }
+}
+
+/// The type that an output would have if an unwired input of its node were given a value of type `ty`. A node such as
+/// Multiply gets its type from its inputs, and people also wire from the result backwards.
+fn output_given(
+    documents: &Documents,
+    library: &Library,
+    file: &str,
+    output: &Pin,
+    input: &Port,
+    ty: Type,
+) -> Option<Type> {
+    let mut trial = documents.clone();
+    let graph = document(&mut trial.graphs, file)?;
+    graph.nodes.get_mut(&output.node)?.with.insert(input.name.clone(), ty.default_value().to_value());
+    let node = ports(&trial, library, &trial.graphs[file].id).swap_remove(&output.node)?;
+    node.outputs.iter().find(|port| port.name == output.port)?.ty
 }
 
 /// A node with flow ports holds what it last gave, so only a ring of nodes without them has no value.

@@ -1,0 +1,330 @@
+//! The Graph tab: a graph's nodes and wires, and what the mouse and the keys do to them.
+
+mod arrange;
+mod diagram;
+mod paint;
+mod palette;
+mod popups;
+mod written;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use glam::Vec2;
+use imgui::{Key, MouseButton};
+use spindle_formats::documents::Graph;
+use spindle_project::edits::wires::{self, Side, Wire};
+use spindle_project::edits::{Refusal, assets, document, nodes};
+
+pub(crate) use written::written_on;
+
+use crate::gui::fonts::BODY;
+use crate::gui::{Gui, Rect, raw, theme};
+use crate::panels::look_of;
+use crate::session::{Selection, Session, Tone};
+use crate::viewpoint::{DRAG_THRESHOLD, Viewpoint, wants_menu};
+use diagram::{Curve, Diagram, End, Hit};
+use paint::Painter;
+use popups::Popup;
+
+const ZOOMS: [f32; 2] = [0.15, 2.5];
+const HELP: &str = "Right-click or Space adds a node.  Drag between ports to wire.  Right-drag pans.  F shows all.";
+
+#[derive(Default)]
+pub(crate) struct Canvas {
+    /// The file and the revision that the diagram is of.
+    made_from: (String, u64),
+    diagram: Rc<Diagram>,
+    views: HashMap<String, Viewpoint>,
+    drag: Option<Drag>,
+    popup: Option<Popup>,
+    selected_wire: Option<Wire>,
+}
+
+/// What the left button was pressed on, and where on the plane.
+struct Drag {
+    grip: Grip,
+    from: Vec2,
+    has_moved: bool,
+}
+
+enum Grip {
+    /// The selected nodes, by this part of one.
+    Nodes(Hit),
+    Wire(Box<Pull>),
+    Area,
+}
+
+/// A wire with one end on a socket and the other at the pointer.
+struct Pull {
+    anchor: End,
+    /// The wire that was taken off an input to begin this one.
+    lifted: Option<Wire>,
+    /// The socket under the pointer, and what letting go there would make.
+    verdict: Option<(End, Result<Wire, Refusal>)>,
+}
+
+/// The open graph during one frame.
+struct Board<'a> {
+    gui: &'a Gui<'a>,
+    session: &'a mut Session,
+    file: &'a str,
+    diagram: &'a Diagram,
+    view: Viewpoint,
+}
+
+impl Board<'_> {
+    fn pointer(&self) -> Vec2 {
+        self.view.to_plane(self.gui.pointer())
+    }
+
+    /// Changes the graph. Nodes that were placed automatically are first given the places that they are seen at, so that
+    /// no edit makes them jump.
+    fn edit<R>(&mut self, name: &str, change: impl FnOnce(&mut Graph) -> R) -> Option<R> {
+        let edit = |graph: &mut Graph| {
+            for shape in &self.diagram.shapes {
+                if !graph.layout.contains_key(&shape.id) {
+                    nodes::place(graph, &shape.id, shape.rect.min.as_dvec2().into());
+                }
+            }
+            change(graph)
+        };
+        self.session.edit(name, |documents| document(&mut documents.graphs, self.file).map(edit)).flatten()
+    }
+
+    fn remove_selected_nodes(&mut self) {
+        let doomed = self.session.nodes.clone();
+        let name = if doomed.len() == 1 { "Remove node" } else { "Remove nodes" };
+        self.edit(name, |graph| nodes::remove(graph, |id| doomed.contains(id)));
+    }
+
+    /// Selects a node, and keeps the others if it is one of them already.
+    fn select(&mut self, index: usize) {
+        let (nodes, id) = (&mut self.session.nodes, &self.diagram.shapes[index].id);
+        if !nodes.contains(id) {
+            *nodes = [id.clone()].into();
+        }
+    }
+
+    fn explain(&self, hit: Hit) {
+        match hit {
+            Hit::Node(index) => match &self.diagram.shapes[index].problems[..] {
+                [] => self.gui.explain(theme::TEXT, self.diagram.shapes[index].doc),
+                problems => {
+                    problems.iter().for_each(|problem| self.gui.explain(look_of(problem.tone).1, &problem.text))
+                }
+            },
+            Hit::Socket(end) => {
+                let socket = self.diagram.socket(end);
+                let kind =
+                    socket.ty.map_or(if socket.pin.side.is_flow() { "flow" } else { "any type" }, |ty| ty.name());
+                self.gui.explain(socket.color(), kind);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Canvas {
+    pub(crate) fn show(&mut self, gui: &Gui, session: &mut Session) {
+        let area = gui.surface("Canvas");
+        gui.fill(area, theme::CANVAS, 0.0);
+        let Some(file) = &session.graph() else {
+            return gui.write_centered(
+                area.center(),
+                BODY,
+                theme::DIM,
+                "Open a graph in Assets, or make one there with New.",
+            );
+        };
+        if (&self.made_from.0, self.made_from.1) != (file, session.compiled.revision) {
+            self.made_from = (file.clone(), session.compiled.revision);
+            self.diagram = Rc::new(Diagram::new(gui, session, file));
+            (self.drag, self.selected_wire) = (None, None);
+        }
+        let diagram = &*self.diagram.clone();
+        let view = self.navigate(gui, session, file, area);
+        let title = assets::in_file(&session.compiled.documents, file).map_or("", |it| it.label()).to_owned();
+        let board = &mut Board { gui, session, file, diagram, view };
+        let is_hovered = gui.is_item_hovered();
+        let hit = if is_hovered { diagram.hit(board.pointer()) } else { Hit::Nothing };
+
+        view.paint_grid(gui, 32.0, theme::faded(theme::TEXT, 0.035));
+        if diagram.shapes.is_empty() {
+            gui.write_centered(
+                area.center(),
+                BODY,
+                theme::DIM,
+                "A flow begins at an event. Right-click, and add On start.",
+            );
+        }
+        self.paint(board, hit);
+        view.paint_caption(gui, &title, HELP);
+
+        let mut opened = None;
+        if is_hovered && gui.is_mouse_clicked(MouseButton::Left) {
+            self.press(board, hit);
+        } else if self.drag.is_some() {
+            opened = self.follow_drag(board, hit);
+        } else if wants_menu(gui) {
+            opened = Popup::for_right_click(board, hit);
+        } else if is_hovered && gui.plain_key(Key::Space) && board.session.play.is_none() {
+            opened = Popup::palette(board, None);
+        } else if gui.panel_key(Key::Delete) || gui.panel_key(Key::Backspace) {
+            self.remove_selection(board);
+        } else if gui.pointer_rests {
+            board.explain(hit);
+        }
+        let opens = opened.is_some();
+        self.popup = opened.or(self.popup.take()).and_then(|popup| popup.show(board, opens));
+    }
+
+    fn navigate(&mut self, gui: &Gui, session: &mut Session, file: &str, area: Rect) -> Viewpoint {
+        let bounds = || self.diagram.bounds().unwrap_or(Rect::sized(Vec2::ZERO, area.size() / 2.0));
+        if gui.panel_key(Key::F) {
+            self.views.remove(file);
+        }
+        let view = self.views.entry(file.to_owned()).or_insert_with(|| Viewpoint::fitting(bounds(), area, ZOOMS));
+        view.navigate(gui, area);
+        if let Some(shape) = session.reveal_node.take().and_then(|id| self.diagram.shapes.iter().find(|it| it.id == id))
+        {
+            view.look_at(shape.rect.center());
+            view.zoom = view.zoom.max(0.8);
+        }
+        *view
+    }
+
+    fn paint(&self, board: &Board, hit: Hit) {
+        let (gui, view, diagram, pointer) = (board.gui, board.view, board.diagram, board.pointer());
+        let drag = self.drag.as_ref().filter(|drag| drag.has_moved);
+        let (shift, lifted) = match drag {
+            Some(Drag { grip: Grip::Nodes(_), from, .. }) => ((pointer - from).round(), None),
+            Some(Drag { grip: Grip::Wire(pull), .. }) => (Vec2::ZERO, pull.lifted.as_ref()),
+            _ => (Vec2::ZERO, None),
+        };
+        let (selected, selected_wire) = (&board.session.nodes, self.selected_wire.as_ref());
+        let painter = Painter { gui, view, diagram, hit, selected, selected_wire, shift, lifted };
+        raw::clipped(gui, view.area, || painter.paint());
+        match drag {
+            Some(Drag { grip: Grip::Wire(pull), .. }) => {
+                let Pull { anchor, verdict, .. } = &**pull;
+                let (socket, fixed) = (diagram.socket(*anchor), diagram.position(*anchor));
+                let loose = verdict.as_ref().map_or(pointer, |(end, _)| diagram.position(*end));
+                let curve =
+                    if socket.pin.side.is_output() { Curve::new(fixed, loose) } else { Curve::new(loose, fixed) };
+                let refusal = verdict.as_ref().and_then(|(_, wire)| wire.as_ref().err());
+                painter.wire(&curve, refusal.map_or(socket.color(), |_| theme::ERROR), 2.6);
+                refusal.inspect(|refusal| gui.explain(theme::ERROR, &refusal.0));
+            }
+            Some(Drag { grip: Grip::Area, from, .. }) => {
+                let rect = view.rect_to_screen(Rect::between(*from, pointer));
+                gui.fill(rect, theme::faded(theme::ACCENT, 0.1), 0.0);
+                gui.outline(rect, theme::ACCENT, 0.0, 1.0);
+            }
+            _ => {}
+        }
+    }
+
+    fn press(&mut self, board: &mut Board, hit: Hit) {
+        let adds = board.gui.io().key_ctrl || board.gui.io().key_shift;
+        board.session.selection = Selection::Asset(board.file.to_owned());
+        self.selected_wire = None;
+        let grip = match hit {
+            Hit::Socket(end) => {
+                let is_lifted = |(wire, _, input): &&(Wire, End, End)| *input == end && wire.input.side == Side::DataIn;
+                let lifted = board.diagram.wires.iter().find(is_lifted);
+                let anchor = lifted.map_or(end, |(_, output, _)| *output);
+                Grip::Wire(Box::new(Pull { anchor, lifted: lifted.map(|(wire, ..)| wire.clone()), verdict: None }))
+            }
+            Hit::Node(index) | Hit::Value(index, _) if adds => {
+                let id = &board.diagram.shapes[index].id;
+                if !board.session.nodes.remove(id) {
+                    board.session.nodes.insert(id.clone());
+                }
+                return;
+            }
+            Hit::Node(index) | Hit::Value(index, _) => {
+                board.select(index);
+                Grip::Nodes(hit)
+            }
+            Hit::Wire(_) | Hit::Nothing => {
+                board.session.nodes.retain(|_| adds);
+                if let Hit::Wire(index) = hit {
+                    self.selected_wire = Some(board.diagram.wires[index].0.clone());
+                }
+                Grip::Area
+            }
+        };
+        self.drag = Some(Drag { grip, from: board.pointer(), has_moved: false });
+    }
+
+    /// Gives the popup that letting go opens.
+    fn follow_drag(&mut self, board: &mut Board, hit: Hit) -> Option<Popup> {
+        let (gui, diagram, drag) = (board.gui, board.diagram, self.drag.as_mut()?);
+        drag.has_moved |= gui.is_mouse_dragging_with_threshold(MouseButton::Left, DRAG_THRESHOLD);
+        if let Grip::Wire(pull) = &mut drag.grip {
+            let Pull { anchor, verdict, .. } = &mut **pull;
+            verdict.take_if(|(end, _)| hit != Hit::Socket(*end));
+            if let (Hit::Socket(end), None) = (hit, &verdict)
+                && end != *anchor
+            {
+                let (session, [a, b]) = (&board.session, [*anchor, end].map(|end| &diagram.socket(end).pin));
+                *verdict = Some((end, wires::between(&session.compiled.documents, &session.library, board.file, a, b)));
+            }
+        }
+        let Drag { grip, from, has_moved } =
+            self.drag.take_if(|_| !gui.is_mouse_down(MouseButton::Left) || gui.is_key_pressed(Key::Escape))?;
+        match grip {
+            _ if gui.is_mouse_down(MouseButton::Left) => {}
+            Grip::Nodes(Hit::Value(node, value)) if !has_moved => return Popup::for_value(board, node, value),
+            Grip::Nodes(Hit::Node(node)) if !has_moved => {
+                board.session.nodes = [diagram.shapes[node].id.clone()].into()
+            }
+            _ if !has_moved => {}
+            Grip::Nodes(_) => {
+                let (shift, moved) = ((board.pointer() - from).round(), board.session.nodes.clone());
+                board.edit(if moved.len() == 1 { "Move node" } else { "Move nodes" }, |graph| {
+                    for shape in diagram.shapes.iter().filter(|shape| moved.contains(&shape.id)) {
+                        nodes::place(graph, &shape.id, (shape.rect.min + shift).as_dvec2().into());
+                    }
+                });
+            }
+            Grip::Area => {
+                let area = Rect::between(from, board.pointer());
+                board
+                    .session
+                    .nodes
+                    .extend(diagram.shapes.iter().filter(|it| it.rect.overlaps(area)).map(|it| it.id.clone()));
+            }
+            Grip::Wire(pull) => return drop_wire(board, *pull, hit),
+        }
+        None
+    }
+
+    fn remove_selection(&mut self, board: &mut Board) {
+        if let Some(wire) = &self.selected_wire {
+            board.edit("Remove wire", |graph| wires::disconnect(graph, wire));
+        } else if !board.session.nodes.is_empty() {
+            board.remove_selected_nodes();
+        }
+    }
+}
+
+fn drop_wire(board: &mut Board, Pull { anchor, lifted, verdict }: Pull, hit: Hit) -> Option<Popup> {
+    match (verdict.map(|(_, wire)| wire), lifted) {
+        (Some(Err(refusal)), _) => board.session.say(Tone::Warning, refusal),
+        (Some(Ok(wire)), Some(lifted)) if wire == lifted => {}
+        (Some(Ok(wire)), lifted) => {
+            board.edit("Add wire", |graph| {
+                lifted.inspect(|lifted| wires::disconnect(graph, lifted));
+                wires::connect(graph, &wire);
+            });
+        }
+        (None, Some(lifted)) => drop(board.edit("Remove wire", |graph| wires::disconnect(graph, &lifted))),
+        (None, None) if hit == Hit::Nothing && board.view.area.contains(board.gui.pointer()) => {
+            return Popup::palette(board, Some(anchor));
+        }
+        (None, None) => {}
+    }
+    None
+}

@@ -1,0 +1,185 @@
+//! Paints the part of a diagram that is in view, and gives its nodes, ports, values and wires their paths.
+
+use std::collections::BTreeSet;
+
+use glam::Vec2;
+use spindle_formats::{Color, Type, Value};
+use spindle_project::edits::wires::{Pin, Side, Wire};
+
+use super::diagram::{Curve, Diagram, End, HEADER, Hit, INSET, SOCKET_REACH, Shape, Socket, ValueBox};
+use crate::fields::Field;
+use crate::gui::fonts::{BODY, SMALL};
+use crate::gui::theme::{self, Rgba};
+use crate::gui::{Gui, Rect};
+use crate::panels::look_of;
+use crate::viewpoint::Viewpoint;
+
+/// Below this zoom, only the titles of nodes could be read.
+const LEAST_ZOOM_FOR_DETAIL: f32 = 0.36;
+const ROUNDING: f32 = 6.0;
+
+pub(super) struct Painter<'a> {
+    pub gui: &'a Gui<'a>,
+    pub view: Viewpoint,
+    pub diagram: &'a Diagram,
+    pub hit: Hit,
+    pub selected: &'a BTreeSet<String>,
+    pub selected_wire: Option<&'a Wire>,
+    /// How far the selected nodes have been dragged.
+    pub shift: Vec2,
+    /// A wire whose end is being dragged, and so is not painted where it was.
+    pub lifted: Option<&'a Wire>,
+}
+
+/// A port's name in paths.
+fn path_of(pin: &Pin) -> String {
+    match pin.side {
+        Side::FlowIn => format!("{}/in", pin.node),
+        Side::FlowOut => format!("{}/then.{}", pin.node, pin.port),
+        Side::DataIn => format!("{}/from.{}", pin.node, pin.port),
+        Side::DataOut => format!("{}/{}", pin.node, pin.port),
+    }
+}
+
+impl Painter<'_> {
+    pub(super) fn paint(&self) {
+        for (index, (wire, output, input)) in
+            self.diagram.wires.iter().enumerate().filter(|(_, it)| Some(&it.0) != self.lifted)
+        {
+            let curve = Curve::new(self.position(*output), self.position(*input));
+            if !self.view.rect_to_screen(curve.bounds()).overlaps(self.view.area) {
+                continue;
+            }
+            let (hovered, socket) = (self.hit == Hit::Wire(index), self.diagram.socket(*output));
+            if hovered || Some(wire) == self.selected_wire {
+                self.wire(&curve, theme::faded(theme::ACCENT, if hovered { 0.35 } else { 0.7 }), 8.0);
+            }
+            self.wire(&curve, theme::faded(socket.color(), 0.9), if socket.pin.side.is_flow() { 2.6 } else { 1.8 });
+            if self.gui.recording.is_some() {
+                let keeper = if wire.output.side.is_flow() { &wire.output } else { &wire.input };
+                let middle = Rect::around(self.view.to_screen(curve.points()[12]), 2.0);
+                self.gui.record_area(&format!("{}/wire", path_of(keeper)), "", middle, hovered);
+            }
+        }
+        for (index, shape) in self.diagram.shapes.iter().enumerate() {
+            // A problem is written below its node, and may be wider.
+            if self.view.rect_to_screen(self.rect(shape).grown(160.0)).overlaps(self.view.area) {
+                self.node(index, shape);
+            }
+        }
+    }
+
+    fn rect(&self, shape: &Shape) -> Rect {
+        if self.shift != Vec2::ZERO && self.selected.contains(&shape.id) {
+            shape.rect.moved(self.shift)
+        } else {
+            shape.rect
+        }
+    }
+
+    fn position(&self, end: End) -> Vec2 {
+        self.rect(&self.diagram.shapes[end.0]).min + self.diagram.socket(end).at
+    }
+
+    pub(super) fn wire(&self, curve: &Curve, color: Rgba, thickness: f32) {
+        let points = curve.points().map(|point| self.view.to_screen(point));
+        self.gui.line(points, color, (thickness * self.view.zoom).max(1.0));
+    }
+
+    fn node(&self, index: usize, shape: &Shape) {
+        let (gui, zoom) = (self.gui, self.view.zoom);
+        let rect = self.view.rect_to_screen(self.rect(shape));
+        let header = Rect::sized(rect.min, Vec2::new(rect.size().x, HEADER * zoom));
+        let is_detailed = zoom >= LEAST_ZOOM_FOR_DETAIL;
+        let rounding = if is_detailed { ROUNDING * zoom } else { 0.0 };
+        gui.fill(rect.moved(Vec2::Y * 3.0 * zoom).grown(zoom), theme::SHADOW, rounding);
+        gui.fill(rect, theme::RAISED, rounding);
+        gui.fill(header, shape.color, rounding);
+        if header.max.y + 1.0 < rect.max.y {
+            gui.fill(Rect { min: header.left(0.0), max: header.max }, shape.color, 0.0);
+        }
+        gui.write(header.left(INSET * zoom), BODY * zoom, theme::TEXT, &shape.title);
+        gui.record_area(&shape.id, &shape.title, header, self.hit == Hit::Node(index));
+        if self.selected.contains(&shape.id) {
+            gui.outline(rect.grown(2.5), theme::ACCENT, rounding + 2.0, 2.0);
+        }
+        if let Some(problem) = shape.problems.first() {
+            let (icon, color) = look_of(problem.tone);
+            gui.outline(rect, color, rounding, 1.5);
+            let text = gui.fitted(&problem.text, SMALL, 280.0);
+            let size = Vec2::new(gui.width_of(&text, SMALL) + 28.0, 18.0) * zoom;
+            let label = Rect::sized(Vec2::new(rect.min.x, rect.max.y + 4.0 * zoom), size);
+            gui.fill(label, theme::mix(theme::CANVAS, color, 0.16), rounding / 2.0);
+            gui.icon(label.left(11.0 * zoom), SMALL * zoom, color, icon);
+            gui.write(label.left(22.0 * zoom), SMALL * zoom, color, &text);
+            gui.record_area(&format!("{}/Problem", shape.id), &problem.text, label, false);
+        }
+        if !is_detailed {
+            return;
+        }
+        for (nth, socket) in shape.sockets.iter().enumerate() {
+            self.socket(socket, rect.min + socket.at * zoom, self.hit == Hit::Socket((index, nth)));
+        }
+        for (nth, value) in shape.boxes.iter().enumerate() {
+            let area = Rect::sized(rect.min + value.rect.min * zoom, value.rect.size() * zoom);
+            let hovered = self.hit == Hit::Value(index, nth);
+            gui.write(Vec2::new(rect.min.x + INSET * zoom, area.center().y), BODY * zoom, theme::LABEL, &value.label);
+            self.value(value, area, hovered);
+            if gui.recording.is_some() {
+                gui.record_area(
+                    &format!("{}/with.{}", shape.id, value.written.slot.name()),
+                    &value.text,
+                    area,
+                    hovered,
+                );
+            }
+        }
+    }
+
+    /// A flow port is an arrow and a data port a dot. Both are hollow until they have a wire.
+    fn socket(&self, socket: &Socket, at: Vec2, hovered: bool) {
+        let (gui, zoom) = (self.gui, self.view.zoom);
+        let mark = |size: f32, color| match socket.pin.side.is_flow() {
+            true => gui.polygon(
+                [Vec2::new(-0.8, -1.2), Vec2::new(1.3, 0.0), Vec2::new(-0.8, 1.2)].map(|it| at + it * size),
+                color,
+            ),
+            false => gui.disc(at, size, color),
+        };
+        let size = zoom * if hovered { 6.5 } else { 5.0 };
+        mark(size + 1.5 * zoom, theme::CANVAS);
+        mark(size, socket.color());
+        if !socket.is_wired {
+            mark(size * 0.55, theme::CANVAS);
+        }
+        if socket.pin.side.is_output() {
+            gui.write_before(at - Vec2::X * INSET * zoom, BODY * zoom, theme::LABEL, &socket.label);
+        } else {
+            gui.write(at + Vec2::X * INSET * zoom, BODY * zoom, theme::LABEL, &socket.label);
+        }
+        if gui.recording.is_some() {
+            gui.record_area(&path_of(&socket.pin), &socket.label, Rect::around(at, SOCKET_REACH * zoom), hovered);
+        }
+    }
+
+    fn value(&self, ValueBox { written, text, .. }: &ValueBox, area: Rect, hovered: bool) {
+        let (gui, zoom) = (self.gui, self.view.zoom);
+        gui.fill(area, if hovered { theme::HOVER } else { theme::DEEP }, 3.0 * zoom);
+        match (written.field, &written.value) {
+            (Field::Typed(Type::Bool), Value::Bool(false)) => {}
+            (Field::Typed(Type::Bool), Value::Bool(true)) => {
+                let tick = [Vec2::new(-5.0, 0.0), Vec2::new(-1.5, 3.5), Vec2::new(5.0, -4.0)];
+                gui.line(tick.map(|point| area.center() + point * zoom - 0.5), theme::ACCENT, 2.2 * zoom);
+            }
+            (Field::Typed(Type::Color), Value::Text(text)) if let Some(color) = Color::parse(text) => {
+                gui.fill(area.grown(-3.0 * zoom), color.0.map(|channel| f32::from(channel) / 255.0), 2.0 * zoom);
+            }
+            _ => gui.write_centered(
+                area.center(),
+                BODY * zoom,
+                if written.is_stored { theme::TEXT } else { theme::DIM },
+                text,
+            ),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The values that are written on a node: its settings, and its inputs that have no wire.
+
+use spindle_formats::documents::Node;
+use spindle_formats::nodes::{NodeSpec, SettingKind};
+use spindle_formats::{Type, Value};
+use spindle_graph_compiler::NodePorts;
+use spindle_project::edits::nodes::Slot;
+
+use crate::fields::Field;
+
+#[derive(Clone)]
+pub(crate) struct Written {
+    pub slot: Slot,
+    pub field: Field,
+    /// What the file says, or else the default.
+    pub value: Value,
+    pub is_stored: bool,
+}
+
+pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec<Written> {
+    let default_of = |ty: Type| ty.default_value().to_value();
+    let settings = spec.settings.iter().map(|setting| {
+        let (field, default) = match setting.kind {
+            SettingKind::Value(ty) => (Field::Typed(ty), default_of(ty)),
+            SettingKind::Variable => (Field::Variable, "".into()),
+            SettingKind::Properties => (Field::Properties, Value::List(Vec::new())),
+        };
+        (Slot::Setting(setting.name.to_owned()), field, default)
+    });
+    // A graph is in no scene, so there is no object that it could name.
+    let open = ports.inputs.iter().filter(|port| !node.from.contains_key(&port.name) && port.ty != Some(Type::Object));
+    let inputs = open.map(|port| {
+        let field = port.ty.filter(|_| !port.generic).map_or(Field::Literal, Field::Typed);
+        let default = port.default.clone().unwrap_or_else(|| default_of(port.ty.unwrap_or(Type::Int)));
+        (Slot::Input(port.name.clone()), field, default)
+    });
+    let written = settings.chain(inputs).map(|(slot, field, default)| {
+        let stored = slot.value(node);
+        Written { value: stored.cloned().unwrap_or(default), is_stored: stored.is_some(), slot, field }
+    });
+    written.collect()
+}

@@ -1,0 +1,186 @@
+//! The whole editor as a function from events to frames. It needs no window.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use imgui::{BackendFlags, ConfigFlags, Context};
+use sdl2::event::{Event, WindowEvent};
+use spindle_project::Project;
+use spindle_runtime::{Registry, Run};
+
+use crate::backend::Backend;
+use crate::gui::fonts::Fonts;
+use crate::gui::{Gui, Recording, Widget, raw, theme};
+use crate::input;
+use crate::session::Session;
+use crate::start::{Recent, StartScreen};
+use crate::workspace::{Exit, Workspace};
+
+/// How long the pointer rests before a tooltip shows.
+const TOOLTIP_DELAY: Duration = Duration::from_millis(450);
+/// How many frames imgui takes to settle after an event: a popup measures itself in one, and shows in the next.
+const SETTLING_FRAMES: u32 = 4;
+
+/// The folders that the editor uses besides a project's.
+#[derive(Clone, Debug)]
+pub struct Home {
+    /// Where it remembers recent projects and the layout of its panels.
+    pub settings: PathBuf,
+    /// Where it suggests putting a new project.
+    pub projects: PathBuf,
+}
+
+enum Screen {
+    Start(Box<StartScreen>),
+    Project(Box<Workspace>),
+    Quit,
+}
+
+/// A process can have one at a time, since imgui keeps its context in a global.
+pub struct Editor {
+    pub(crate) imgui: Context,
+    fonts: Fonts,
+    registry: Rc<Registry>,
+    home: Home,
+    screen: Screen,
+    recording: Option<RefCell<Recording>>,
+    /// The time and the frames since the last event.
+    quiet: (Duration, u32),
+}
+
+impl Editor {
+    /// An editor on its start screen.
+    pub fn new(registry: Registry, home: Home) -> Self {
+        let mut imgui = Context::create();
+        // Without this folder the editor works all the same, and only forgets its layout.
+        std::fs::create_dir_all(&home.settings).ok();
+        let layout = home.settings.join("layout.ini");
+        imgui.set_ini_filename(layout.to_str().is_some().then_some(layout));
+        let io = imgui.io_mut();
+        io.config_flags |= ConfigFlags::DOCKING_ENABLE;
+        // Without this, a draw list of more than 65,535 vertices aborts the process.
+        io.backend_flags |= BackendFlags::RENDERER_HAS_VTX_OFFSET;
+        io.config_drag_click_to_input_text = true;
+        io.config_windows_move_from_title_bar_only = true;
+        // A caret that blinks would keep an idle editor drawing.
+        io.config_input_text_cursor_blink = false;
+        theme::apply(imgui.style_mut());
+        let fonts = Fonts::bake(imgui.fonts());
+        let screen = Screen::Start(StartScreen::new(&home).into());
+        Self { imgui, fonts, registry: Rc::new(registry), home, screen, recording: None, quiet: Default::default() }
+    }
+
+    pub fn open(&mut self, project: Project) {
+        Recent::read(&self.home).add(project.folder());
+        self.screen = Screen::Project(Box::new(Workspace::new(Session::new(project, self.registry.clone()))));
+    }
+
+    fn session(&self) -> Option<&Session> {
+        if let Screen::Project(workspace) = &self.screen { Some(&workspace.session) } else { None }
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        Some(&self.session()?.project)
+    }
+
+    /// The game that is playing.
+    pub fn run(&self) -> Option<&Run> {
+        Some(&self.session()?.play.as_ref()?.stage.run)
+    }
+
+    pub fn has_quit(&self) -> bool {
+        matches!(self.screen, Screen::Quit)
+    }
+
+    /// Whether another frame would look like the last one, unless an event comes first.
+    pub fn is_idle(&self) -> bool {
+        let (time, frames) = self.quiet;
+        self.run().is_none() && time > TOOLTIP_DELAY && frames > SETTLING_FRAMES && !raw::input_is_queued(&self.imgui)
+    }
+
+    /// From now on, keeps a list of each frame's [`Self::widgets`].
+    pub fn record_widgets(&mut self) {
+        self.recording = Some(RefCell::default());
+    }
+
+    pub fn widgets(&self) -> Vec<Widget> {
+        self.recording.as_ref().map(|recording| recording.borrow().widgets.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn title(&self) -> String {
+        let name = |project: &Project| format!("{} - Spindle", project.documents().settings.name.replace('\0', ""));
+        self.project().map_or_else(|| "Spindle".to_owned(), name)
+    }
+
+    pub fn handle(&mut self, event: &Event) {
+        self.quiet = Default::default();
+        let is_typing = self.imgui.io().want_text_input;
+        input::feed(self.imgui.io_mut(), event);
+        let closes = matches!(event, Event::Quit { .. } | Event::Window { win_event: WindowEvent::Close, .. });
+        match &mut self.screen {
+            Screen::Project(workspace) if closes => workspace.leaving = Some(Exit::Quit),
+            Screen::Project(workspace) => {
+                // A release always gets through, or a key that was held before typing began would stay down.
+                let is_typed = is_typing && matches!(event, Event::KeyDown { .. });
+                if let Some(play) = workspace.session.play.as_mut().filter(|_| !is_typed) {
+                    play.input.extend(spindle_player::input_event(event));
+                }
+            }
+            _ if closes => self.screen = Screen::Quit,
+            _ => {}
+        }
+    }
+
+    /// Lets `elapsed` pass and makes a frame of `size` points. With a `backend` it is drawn, and a game is heard.
+    pub fn frame(&mut self, elapsed: Duration, size: [u32; 2], mut backend: Option<&mut Backend>) {
+        if raw::input_is_queued(&self.imgui) {
+            self.quiet = Default::default();
+        }
+        let io = self.imgui.io_mut();
+        io.display_size = size.map(|side| side.max(1) as f32);
+        io.delta_time = elapsed.as_secs_f32().max(1e-6);
+        if let Some(backend) = &mut backend {
+            backend.begin(io);
+        }
+        if let Some(recording) = &self.recording {
+            recording.take();
+        }
+        let ui = self.imgui.new_frame();
+        // Tooltips begin a little early, so that they have settled when the editor goes idle.
+        let pointer_rests = self.quiet.0 > TOOLTIP_DELAY / 2 && !ui.is_any_mouse_down();
+        let gui = Gui { ui, fonts: &self.fonts, recording: self.recording.as_ref(), pointer_rests };
+        self.quiet = (self.quiet.0 + elapsed, self.quiet.1.saturating_add(1));
+
+        let (mut opened, mut exit) = (None, None);
+        match &mut self.screen {
+            Screen::Start(start) => opened = start.show(&gui),
+            Screen::Project(workspace) => {
+                workspace.session.advance(elapsed, backend.is_some());
+                exit = workspace.show(&gui, backend.as_deref_mut());
+            }
+            Screen::Quit => {}
+        }
+        let frame = self.imgui.render();
+        if let Some(backend) = backend {
+            backend.draw(frame);
+        }
+        match (opened, exit) {
+            (Some(project), _) => self.open(project),
+            (_, Some(Exit::StartScreen)) => self.screen = Screen::Start(StartScreen::new(&self.home).into()),
+            (_, Some(Exit::Quit)) => self.screen = Screen::Quit,
+            _ => {}
+        }
+    }
+}
+
+impl Home {
+    /// The usual folders of whoever runs the editor.
+    pub(crate) fn of_user() -> Self {
+        let (user, own) = (directories::UserDirs::new(), directories::ProjectDirs::from("", "", "Spindle"));
+        let documents = user.as_ref().map_or(Path::new("."), |user| user.document_dir().unwrap_or(user.home_dir()));
+        let settings = own.map_or_else(|| std::env::temp_dir().join("spindle"), |own| own.config_dir().to_owned());
+        Self { settings, projects: documents.join("Spindle") }
+    }
+}

@@ -1,0 +1,72 @@
+//! SDL's events into imgui's input queue.
+
+use imgui::{Io, Key, MouseButton};
+use sdl2::event::{Event, WindowEvent};
+use sdl2::keyboard::{Keycode, Mod};
+use sdl2::mouse::MouseButton as SdlButton;
+
+/// The keys that text fields and the editor's shortcuts use. They go by what is printed on them, whatever the layout.
+const KEYS: &[(Keycode, Key)] = &[
+    (Keycode::TAB, Key::Tab),
+    (Keycode::LEFT, Key::LeftArrow),
+    (Keycode::RIGHT, Key::RightArrow),
+    (Keycode::UP, Key::UpArrow),
+    (Keycode::DOWN, Key::DownArrow),
+    (Keycode::HOME, Key::Home),
+    (Keycode::END, Key::End),
+    (Keycode::INSERT, Key::Insert),
+    (Keycode::DELETE, Key::Delete),
+    (Keycode::BACKSPACE, Key::Backspace),
+    (Keycode::SPACE, Key::Space),
+    (Keycode::RETURN, Key::Enter),
+    (Keycode::KP_ENTER, Key::KeypadEnter),
+    (Keycode::ESCAPE, Key::Escape),
+    (Keycode::F5, Key::F5),
+    (Keycode::F6, Key::F6),
+    (Keycode::A, Key::A),
+    (Keycode::C, Key::C),
+    (Keycode::F, Key::F),
+    (Keycode::Q, Key::Q),
+    (Keycode::S, Key::S),
+    (Keycode::V, Key::V),
+    (Keycode::W, Key::W),
+    (Keycode::X, Key::X),
+    (Keycode::Y, Key::Y),
+    (Keycode::Z, Key::Z),
+];
+
+pub(crate) fn feed(io: &mut Io, event: &Event) {
+    match *event {
+        Event::MouseMotion { x, y, .. } => io.add_mouse_pos_event([x as f32, y as f32]),
+        Event::MouseButtonDown { mouse_btn, .. } => button(io, mouse_btn, true),
+        Event::MouseButtonUp { mouse_btn, .. } => button(io, mouse_btn, false),
+        Event::MouseWheel { precise_x, precise_y, .. } => io.add_mouse_wheel_event([-precise_x, precise_y]),
+        Event::TextInput { ref text, .. } => text.chars().for_each(|character| io.add_input_character(character)),
+        Event::KeyDown { keycode, keymod, .. } => key(io, keycode, keymod, true),
+        Event::KeyUp { keycode, keymod, .. } => key(io, keycode, keymod, false),
+        Event::Window { win_event: WindowEvent::Leave, .. } if !io.mouse_down.contains(&true) => {
+            io.add_mouse_pos_event([-f32::MAX; 2]);
+        }
+        _ => {}
+    }
+}
+
+fn button(io: &mut Io, button: SdlButton, down: bool) {
+    match button {
+        SdlButton::Left => io.add_mouse_button_event(MouseButton::Left, down),
+        SdlButton::Right => io.add_mouse_button_event(MouseButton::Right, down),
+        SdlButton::Middle => io.add_mouse_button_event(MouseButton::Middle, down),
+        _ => {}
+    }
+}
+
+fn key(io: &mut Io, code: Option<Keycode>, held: Mod, down: bool) {
+    // On a Mac, Command does what Ctrl does elsewhere.
+    let command = if cfg!(target_os = "macos") { Mod::LGUIMOD | Mod::RGUIMOD } else { Mod::NOMOD };
+    io.add_key_event(Key::ModCtrl, held.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD | command));
+    io.add_key_event(Key::ModShift, held.intersects(Mod::LSHIFTMOD | Mod::RSHIFTMOD));
+    io.add_key_event(Key::ModAlt, held.intersects(Mod::LALTMOD | Mod::RALTMOD));
+    if let Some(&(_, key)) = KEYS.iter().find(|(known, _)| Some(*known) == code) {
+        io.add_key_event(key, down);
+    }
+}

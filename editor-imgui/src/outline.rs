@@ -1,0 +1,130 @@
+//! The lines of the hierarchy, for a stored scene or container and for a running game alike.
+
+use std::collections::HashMap;
+
+use spindle_formats::schema::Property;
+use spindle_formats::{Datum, Documents, Value};
+use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::values::{Subject, expand, listed_at};
+use spindle_runtime::Run;
+
+use crate::session::Selection;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Group,
+    Plain,
+    /// A placed object asset.
+    Placed,
+    /// A placed container, or the root of the one that is open.
+    Container,
+    /// Something that a placed container holds.
+    Instance,
+}
+
+pub(crate) struct Entry {
+    pub target: Selection,
+    pub name: String,
+    /// What a value in the same file calls it.
+    pub local_id: Option<String>,
+    pub sort: Sort,
+    pub depth: usize,
+    /// Off also where something above it is.
+    pub enabled: bool,
+    /// Whether it would go on into the next scene by its own switch.
+    pub kept: bool,
+}
+
+/// Each entry is followed by those below it.
+#[derive(Default)]
+pub(crate) struct Outline(pub Vec<Entry>);
+
+impl Outline {
+    pub(crate) fn of_file(documents: &Documents, file: &str) -> Self {
+        let Some(tree) = expand(documents, file) else { return Self::default() };
+        let scene = documents.scenes.get(file);
+        let mut entries = Vec::new();
+        for (id, group) in scene.iter().flat_map(|scene| &scene.groups) {
+            let (target, name) = (Selection::Group(id.clone()), group.name.as_ref().unwrap_or(id).clone());
+            let entry = Entry {
+                target,
+                name,
+                local_id: None,
+                sort: Sort::Group,
+                depth: 0,
+                enabled: group.enabled,
+                kept: false,
+            };
+            entries.push((None, entry));
+        }
+        let groups = entries.len();
+        let containers = assets::list(documents, Kind::Container);
+        for (index, (id, object)) in tree.objects.iter().enumerate() {
+            let listed = listed_at(&tree, file, index);
+            let group = || scene?.groups.get_index_of(scene?.objects[listed?].group.as_ref()?);
+            let is = |property: Property, on| object.get(&[property.spec().key]) == Some(&Value::Bool(on));
+            let sort = match object.asset {
+                _ if listed.is_none() && object.owner.is_some() => Sort::Instance,
+                Some(_) if containers.iter().any(|it| it.file == object.layers[0].file) => Sort::Container,
+                Some(_) => Sort::Placed,
+                None => Sort::Plain,
+            };
+            let entry = Entry {
+                target: Selection::Object(Subject::new(file, id)),
+                name: object.name().to_owned(),
+                local_id: tree.local_id(scene.is_none().then_some(0), id).map(str::to_owned),
+                sort,
+                depth: 0,
+                enabled: !is(Property::Enabled, false),
+                kept: object.parent.is_none() && is(Property::KeepOnSceneLoad, true),
+            };
+            entries.push((object.parent.map(|parent| groups + parent).or_else(group), entry));
+        }
+        Self::nested(entries)
+    }
+
+    pub(crate) fn of_run(run: &Run) -> Self {
+        let objects: Vec<_> = run.objects().filter_map(|key| Some((key, run.object(key)?))).collect();
+        let indexes: HashMap<_, _> = objects.iter().enumerate().map(|(index, (key, _))| (*key, index)).collect();
+        let entries = objects.iter().map(|(key, object)| {
+            let is_on = |property| object.get(property) == Some(Datum::Bool(true));
+            let entry = Entry {
+                target: Selection::Live(*key),
+                name: object.name().to_owned(),
+                local_id: None,
+                sort: Sort::Plain,
+                depth: 0,
+                enabled: is_on(Property::Enabled),
+                kept: object.parent().is_none() && is_on(Property::KeepOnSceneLoad),
+            };
+            (object.parent().and_then(|parent| indexes.get(&parent).copied()), entry)
+        });
+        Self::nested(entries.collect())
+    }
+
+    /// Orders entries depth first, given the index of the one above each.
+    fn nested(entries: Vec<(Option<usize>, Entry)>) -> Self {
+        let mut below = vec![Vec::new(); entries.len()];
+        let mut pending = Vec::new();
+        for (index, (above, _)) in entries.iter().enumerate().rev() {
+            match *above {
+                Some(above) => below[above].push(index),
+                None => pending.push((index, 0, true)),
+            }
+        }
+        let mut entries: Vec<_> = entries.into_iter().map(|(_, entry)| Some(entry)).collect();
+        let ordered = std::iter::from_fn(|| {
+            let (index, depth, enabled) = pending.pop()?;
+            let entry = entries[index].take()?;
+            let enabled = enabled && entry.enabled;
+            pending.extend(below[index].iter().map(|&child| (child, depth + 1, enabled)));
+            Some(Entry { depth, enabled, ..entry })
+        });
+        Self(ordered.collect())
+    }
+
+    /// The id and the name of each object that a value can refer to.
+    pub(crate) fn placed(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|entry| Some((entry.local_id.as_deref()?, entry.name.as_str())))
+    }
+}

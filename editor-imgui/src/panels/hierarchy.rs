@@ -1,0 +1,175 @@
+//! The hierarchy: the objects of the open scene or container, or of the running game.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use imgui::{DragDropFlags, Key, WindowFocusedFlags};
+use spindle_project::containers;
+use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::objects::{self, Spot};
+
+use super::{look_of_kind, scrolling};
+use crate::gui::fonts::{BODY, Icon, SMALL};
+use crate::gui::{Gui, Row, theme};
+use crate::outline::{Entry, Outline, Sort};
+use crate::session::{Selection, Session};
+
+const INDENT: f32 = 14.0;
+/// Deeper objects are not indented further, so that their names stay in view.
+const DEEPEST_INDENT: usize = 10;
+/// What imgui calls a drag of an entry's index.
+const PAYLOAD: &str = "hierarchy";
+
+#[derive(Default)]
+pub(super) struct Hierarchy {
+    folded: HashSet<Selection>,
+}
+
+impl Hierarchy {
+    pub(super) fn show(&mut self, gui: &Gui, session: &mut Session) {
+        let (outline, title) = match (&session.play, session.tree()) {
+            (Some(play), _) => {
+                (Rc::new(Outline::of_run(&play.stage.run)), format!("Running: {}", play.stage.run.scene()))
+            }
+            (None, Some(file)) => {
+                let clicked = gui.action(Some(Icon::Add), "Add", 0.0);
+                gui.menu_of("Add", clicked, || additions(gui, session, &file, Spot::Top));
+                gui.same_line();
+                let title = assets::in_file(&session.compiled.documents, &file).map_or("", |asset| asset.label());
+                (session.outline.clone(), title.to_owned())
+            }
+            (None, None) => return gui.hint("There is no scene. Make one in Assets with New."),
+        };
+        gui.dummy([gui.room(), gui.frame_height()]);
+        let color = if session.play.is_some() { theme::PLAYING } else { theme::LABEL };
+        gui.write(gui.item_rect().left(4.0), BODY, color, &gui.fitted(&title, BODY, gui.item_rect().size().x - 4.0));
+        gui.record("Title", &title);
+        receive(gui, session, &outline, Some(Spot::Top));
+
+        let shown = self.unfolded(&outline);
+        scrolling(gui, || {
+            if shown.is_empty() && session.play.is_none() {
+                gui.hint("This scene is empty. Add an object to it.");
+            }
+            gui.visible_rows(shown.len(), |nth| self.row(gui, session, &outline, shown[nth]));
+            gui.dummy([gui.room(), gui.content_region_avail()[1].max(Row::HEIGHT)]);
+            gui.record("Top level", "");
+            receive(gui, session, &outline, Some(Spot::Top));
+        });
+        if gui.is_window_focused_with_flags(WindowFocusedFlags::CHILD_WINDOWS) && gui.plain_key(Key::Delete) {
+            session.delete(&session.selection.clone());
+        }
+    }
+
+    fn unfolded(&self, outline: &Outline) -> Vec<usize> {
+        let mut deepest_shown = usize::MAX;
+        let is_shown = |&index: &usize| {
+            let Entry { depth, target, .. } = &outline.0[index];
+            let is_shown = *depth <= deepest_shown;
+            if is_shown {
+                deepest_shown = if self.folded.contains(target) { *depth } else { usize::MAX };
+            }
+            is_shown
+        };
+        (0..outline.0.len()).filter(is_shown).collect()
+    }
+
+    fn row(&mut self, gui: &Gui, session: &mut Session, outline: &Outline, index: usize) {
+        let entry = &outline.0[index];
+        let _id = gui.distinct(&entry.target);
+        let icon = match entry.sort {
+            Sort::Group => (Icon::Folder, theme::LABEL),
+            Sort::Plain => (Icon::Object, theme::LABEL),
+            Sort::Placed => (Icon::Object, theme::OBJECT),
+            Sort::Container => (Icon::Container, theme::OBJECT),
+            Sort::Instance => (Icon::Instance, theme::OBJECT),
+        };
+        let indent = INDENT * (entry.depth.min(DEEPEST_INDENT) + 1) as f32;
+        let mark = entry.kept.then_some((Icon::Kept, theme::KEPT, "Kept"));
+        let selected = session.selection == entry.target;
+        let clicked =
+            Row { icon: Some(icon), mark, indent, selected, dim: !entry.enabled, ..Row::new(&entry.name) }.show(gui);
+        gui.tip(if entry.kept { "Kept on scene load" } else { "" });
+
+        let arrow = crate::gui::Rect::around(gui.item_rect().left(indent - 3.0), 8.0);
+        let has_children = outline.0.get(index + 1).is_some_and(|next| next.depth > entry.depth);
+        let on_arrow = has_children && gui.is_item_hovered() && arrow.grown(2.0).contains(gui.pointer());
+        if has_children {
+            let icon = if self.folded.contains(&entry.target) { Icon::Closed } else { Icon::Opened };
+            gui.icon(arrow.center(), SMALL, if on_arrow { theme::TEXT } else { theme::DIM }, icon);
+            gui.record_area(&format!("{}/Fold", entry.name), "", arrow, on_arrow);
+        }
+        let opens_menu = gui.right_clicked();
+        if clicked && on_arrow {
+            if !self.folded.remove(&entry.target) {
+                self.folded.insert(entry.target.clone());
+            }
+        } else if clicked || opens_menu {
+            session.selection = entry.target.clone();
+        }
+
+        let spot = match &entry.target {
+            Selection::Object(subject) => Some(Spot::Below(&subject.id)),
+            Selection::Group(id) => Some(Spot::InGroup(id)),
+            _ => None,
+        };
+        if let Some(Spot::Below(_)) = spot
+            && let Some(_tooltip) = gui.drag_drop_source_config(PAYLOAD).begin_payload(index)
+        {
+            gui.text(&entry.name);
+        }
+        receive(gui, session, outline, spot);
+        if let Some(spot) = spot {
+            gui.menu_of("Menu", opens_menu, || menu(gui, session, entry, spot).unwrap_or(()));
+        }
+    }
+}
+
+/// Lets an object be dropped on the last item, which moves it to `spot`.
+fn receive(gui: &Gui, session: &mut Session, outline: &Outline, spot: Option<Spot>) -> Option<()> {
+    let dropped = gui.drag_drop_target()?.accept_payload::<usize, _>(PAYLOAD, DragDropFlags::empty())?.ok()?;
+    let (Selection::Object(subject), Some(spot)) = (&outline.0.get(dropped.data)?.target, spot) else { return None };
+    session.attempt("Change parent", |documents| objects::move_to(documents, subject, spot))
+}
+
+fn menu(gui: &Gui, session: &mut Session, entry: &Entry, spot: Spot) -> Option<()> {
+    let file = session.tree()?;
+    if entry.sort != Sort::Instance {
+        additions(gui, session, &file, spot);
+        gui.separator();
+    }
+    let item = |icon, label| Row::new(label).icon(icon, theme::LABEL).show(gui);
+    if let Selection::Object(subject) = &entry.target {
+        if entry.sort == Sort::Container && item(Icon::Unpack, "Unpack") {
+            session.attempt("Unpack", |documents| containers::unpack(documents, subject));
+        }
+        if item(Icon::Container, "Make container") {
+            session.attempt("Make container", |documents| containers::make_container(documents, subject));
+        }
+    }
+    item(Icon::Delete, "Delete").then(|| session.delete(&entry.target))
+}
+
+/// The rows of a menu that add something at a spot.
+fn additions(gui: &Gui, session: &mut Session, file: &str, spot: Spot) {
+    let compiled = session.compiled.clone();
+    let label = if spot == Spot::Top { "Empty object" } else { "Add an empty object" };
+    if Row::new(label).icon(Icon::Object, theme::LABEL).show(gui) {
+        session.add_object("Add object", |documents| objects::add(documents, file, "Object", spot));
+    }
+    if spot != Spot::Top {
+        return;
+    }
+    if compiled.documents.scenes.contains_key(file)
+        && Row::new("Group").icon(Icon::Folder, theme::LABEL).show(gui)
+        && let Some(id) = session.edit("Add group", |documents| objects::add_group(documents, file, "Group")).flatten()
+    {
+        session.selection = Selection::Group(id);
+    }
+    for asset in [Kind::Object, Kind::Container].into_iter().flat_map(|kind| assets::list(&compiled.documents, kind)) {
+        let (_id, (icon, color, detail)) = (gui.distinct(asset.file), look_of_kind(asset.kind));
+        if (Row { detail, ..Row::new(asset.label()) }).icon(icon, color).show(gui) {
+            session.add_object("Place object", |documents| objects::place(documents, file, asset.file, spot));
+        }
+    }
+}

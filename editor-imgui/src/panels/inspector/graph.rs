@@ -1,0 +1,105 @@
+//! The inspector of a graph or of shared variables: the selected node, and the declarations.
+
+use spindle_formats::documents::Variable;
+use spindle_formats::{Type, Value};
+use spindle_project::edits::{document, variables};
+
+use super::row;
+use crate::canvas::written_on;
+use crate::fields::{Field, Surroundings};
+use crate::gui::fonts::Icon;
+use crate::gui::{Gui, Row, theme};
+use crate::literal::title;
+use crate::panels::look_of;
+use crate::session::{Line, Session};
+
+pub(super) fn selected_node(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let id = session.nodes.first().filter(|_| session.nodes.len() == 1)?.clone();
+    let (compiled, library, ports) = (session.compiled.clone(), session.library.clone(), session.ports());
+    let node = compiled.documents.graphs.get(file)?.nodes.get(&id)?;
+    let (_scope, _id) = (gui.scope("Node"), gui.distinct(&id));
+    gui.section((Icon::Component, theme::GRAPH), &title(&node.kind), &id, None);
+    for problem in compiled.problems.iter().filter(|it| it.place.file == file && it.place.node() == Some(&id)) {
+        let line = Line::from(problem);
+        gui.paragraph("Problem", look_of(line.tone).1, &line.text);
+    }
+    let spec = library.get(&node.kind)?;
+    gui.paragraph("Doc", theme::DIM, spec.doc);
+    let around = Surroundings { graph: Some(file), ..Surroundings::of(&compiled.documents) };
+    for written in written_on(node, spec, ports.get(&id)?) {
+        if let Some(value) = row(gui, &title(written.slot.name()), "", written.field, &written.value, &around) {
+            session.write_on_node(file, &id, &written.slot, Some(value));
+        }
+    }
+    Some(())
+}
+
+pub(super) fn order(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let documents = &session.compiled.documents;
+    let (now, tip) = (Value::Int(documents.graphs.get(file)?.order), "Graphs with a lower order hear an event first.");
+    let Value::Int(order) = row(gui, "Order", tip, Field::Typed(Type::Int), &now, &Surroundings::of(documents))? else {
+        return None;
+    };
+    session.edit("Set Order", |documents| document(&mut documents.graphs, file).map(|graph| graph.order = order))?
+}
+
+pub(super) fn variables(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let compiled = session.compiled.clone();
+    let declared = variables::declared(&compiled.documents, file)?;
+    let is_shared = compiled.documents.variables.contains_key(file);
+    let _scope = gui.scope("Variables");
+    let tip = if is_shared { "These belong to the run." } else { "Each object with this behavior has its own." };
+    if gui.section((Icon::Variables, theme::VARIABLES), "Variables", tip, Some((Icon::Add, "Add variable"))) {
+        session.edit("Add variable", |documents| variables::add(documents, file, "variable", Type::Int));
+    }
+    if declared.is_empty() {
+        gui.hint("A variable remembers a value from one event to the next. Add one with the plus above.");
+    }
+    for (id, variable) in declared {
+        let _scope = gui.scope(id);
+        let mut changed = variable.clone();
+        if declaration(gui, id, &mut changed, is_shared, &Surroundings::of(&compiled.documents)) {
+            session.edit("Remove variable", |documents| variables::remove(documents, file, id));
+        } else if changed != *variable {
+            session.edit("Change variable", |documents| variables::change(documents, file, id, |it| *it = changed));
+        }
+        gui.separator();
+    }
+    Some(())
+}
+
+/// Edits a variable in place, and says whether it is to be removed.
+fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, around: &Surroundings) -> bool {
+    let mut name = variables::name(id, variable).to_owned();
+    if gui.text_field("Name", &mut name, "", gui.label_width()) {
+        variable.name = Some(name);
+    }
+    gui.same_line();
+    let ty = Type::named(&variable.ty);
+    let pick = || {
+        let shown = |&&it: &&Type| {
+            let clicked = Row { selected: Some(it) == ty, indent: 16.0, ..Row::new(it.name()) }.show(gui);
+            gui.disc(gui.item_rect().left(10.0), 4.5, theme::of_type(Some(it)));
+            clicked
+        };
+        Type::DECLARABLE.iter().filter(shown).reduce(|first, _| first)
+    };
+    if let Some(picked) = gui.picker("Type", &variable.ty, gui.room_beside(1), pick) {
+        picked.name().clone_into(&mut variable.ty);
+    }
+    gui.same_line_with_spacing(0.0, 0.0);
+    let removes = gui.icon_button(Icon::Remove, theme::DIM, "Remove");
+
+    if let Some(ty) = ty.filter(|&ty| ty != Type::Object) {
+        let value = variable.value.clone().unwrap_or_else(|| ty.default_value().to_value());
+        let changed = row(gui, "Value", "What it starts as.", Field::Typed(ty), &value, around);
+        variable.value = changed.or(variable.value.take());
+    }
+    let (label, tip, on) = match is_shared {
+        true => ("Setting", "A restart of the game leaves it as it is.", &mut variable.setting),
+        false => ("Local", "It belongs to one flow, and starts anew with each.", &mut variable.local),
+    };
+    gui.label(label, theme::LABEL, tip);
+    gui.switch(label, on);
+    removes
+}

@@ -1,0 +1,107 @@
+//! The inspector: the values of whatever is selected.
+
+mod graph;
+mod live;
+mod object;
+mod project;
+
+use spindle_formats::Value;
+use spindle_formats::schema::PropertySpec;
+use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::objects;
+
+use super::look_of_kind;
+use crate::fields::{Field, Surroundings};
+use crate::gui::fonts::Icon;
+use crate::gui::{Gui, theme};
+use crate::session::{Selection, Session};
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    object: object::Memory,
+}
+
+impl Inspector {
+    pub(super) fn show(&mut self, gui: &Gui, session: &mut Session) {
+        let selection = session.selection.clone();
+        // A field that is being typed into must not carry its text over to the next selection.
+        let _id = gui.distinct(&selection);
+        let shown = match &selection {
+            Selection::Live(key) => live::show(gui, session, *key),
+            _ => {
+                if session.play.is_some() {
+                    gui.paragraph(
+                        "Locked",
+                        theme::PLAYING,
+                        "This is the stored project, which stays as it is while the game plays.",
+                    );
+                }
+                let _disabled = gui.begin_disabled(session.play.is_some());
+                match &selection {
+                    Selection::Asset(file) => asset(gui, session, file),
+                    Selection::Object(subject) => object::show(gui, session, &mut self.object, subject),
+                    Selection::Group(id) => group(gui, session, id),
+                    _ => project::show(gui, session),
+                }
+            }
+        };
+        if shown.is_none() {
+            gui.hint("Select an object or an asset to see its values.");
+        }
+    }
+}
+
+fn field_of(spec: &PropertySpec) -> Field {
+    spec.range.map_or(Field::Typed(spec.ty), |range| Field::Ranged(spec.ty, range))
+}
+
+/// A label with a field beside it. Gives the value that it was changed to.
+fn row(gui: &Gui, label: &str, tip: &str, field: Field, value: &Value, around: &Surroundings) -> Option<Value> {
+    gui.label(label, theme::LABEL, tip);
+    field.show(gui, label, value, gui.room(), around)
+}
+
+fn name_row(gui: &Gui, name: &str) -> Option<String> {
+    let mut name = name.to_owned();
+    gui.label("Name", theme::LABEL, "What the editor calls it. Nothing refers to a name, so it is safe to change.");
+    gui.text_field("Name", &mut name, "", gui.room()).then_some(name)
+}
+
+fn asset(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let compiled = session.compiled.clone();
+    let asset = assets::in_file(&compiled.documents, file)?;
+    if asset.kind == Kind::Graph {
+        graph::selected_node(gui, session, file);
+    }
+    let (icon, color, kind) = look_of_kind(asset.kind);
+    gui.section((icon, color), kind, file, None);
+    if let Some(name) = name_row(gui, asset.label()) {
+        session.edit("Rename", |documents| assets::rename(documents, file, &name));
+    }
+    if asset.kind == Kind::Scene {
+        let mut is_start = compiled.documents.settings.start_scene.as_deref() == Some(asset.id);
+        gui.label("Start scene", theme::LABEL, "The game begins with this scene.");
+        if gui.switch("Start scene", &mut is_start) {
+            session
+                .edit("Set start scene", |documents| assets::set_start_scene(documents, is_start.then_some(asset.id)));
+        }
+    }
+    graph::order(gui, session, file);
+    graph::variables(gui, session, file);
+    Some(())
+}
+
+fn group(gui: &Gui, session: &mut Session, id: &str) -> Option<()> {
+    let file = session.tree()?;
+    let group = session.compiled.documents.scenes.get(&file)?.groups.get(id)?.clone();
+    gui.section((Icon::Folder, theme::LABEL), "Group", "A folder of the scene. Its objects are still top level.", None);
+    let (name, mut enabled) = (group.name.unwrap_or_default(), group.enabled);
+    let renamed = name_row(gui, if name.is_empty() { id } else { &name });
+    gui.label("Enabled", theme::LABEL, "While this is off, none of its objects is enabled when the scene is built.");
+    if gui.switch("Enabled", &mut enabled) || renamed.is_some() {
+        session.edit("Change group", |documents| {
+            objects::set_group(documents, &file, id, &renamed.unwrap_or(name), enabled)
+        });
+    }
+    Some(())
+}

@@ -1,0 +1,268 @@
+//! The inspector of a stored object: its properties, tags, components and behaviors, all from the schema.
+
+use std::collections::HashMap;
+
+use spindle_formats::documents::{BEHAVIORS, TAGS};
+use spindle_formats::schema::{Component, Property};
+use spindle_formats::{Documents, Type, Value};
+use spindle_project::containers::{self, Base, BaseKind};
+use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::values::{self, Role, Sheet, Subject};
+use spindle_project::edits::{numbered, variables};
+
+use super::field_of;
+use crate::fields::{Field, Surroundings};
+use crate::gui::fonts::Icon;
+use crate::gui::theme::{self, Rgba};
+use crate::gui::{Gui, Row};
+use crate::session::Session;
+
+/// What is known about one object in one revision. Finding it out takes as long as the scene is large.
+#[derive(Default)]
+pub(super) struct Memory {
+    about: Option<(u64, Subject)>,
+    sheet: Option<Sheet>,
+    /// The file of the asset that it was placed from.
+    asset: Option<String>,
+    /// The bases of each stored value, by its keys.
+    bases: HashMap<String, Vec<Base>>,
+    new_tag: String,
+}
+
+struct Form<'a> {
+    gui: &'a Gui<'a>,
+    session: &'a mut Session,
+    documents: &'a Documents,
+    around: Surroundings<'a>,
+    subject: &'a Subject,
+    sheet: &'a Sheet,
+    bases: &'a mut HashMap<String, Vec<Base>>,
+}
+
+pub(super) fn show(gui: &Gui, session: &mut Session, memory: &mut Memory, subject: &Subject) -> Option<()> {
+    let (compiled, outline) = (session.compiled.clone(), session.outline.clone());
+    let (documents, about) = (&compiled.documents, Some((compiled.revision, subject.clone())));
+    if memory.about != about {
+        *memory =
+            Memory { about, sheet: subject.sheet(documents), asset: asset_of(documents, subject), ..Memory::default() };
+    }
+    let objects = (session.tree().as_ref() == Some(&subject.file)).then_some(&*outline);
+    let around = Surroundings { objects, ..Surroundings::of(documents) };
+    let mut form =
+        Form { gui, session, documents, around, subject, sheet: memory.sheet.as_ref()?, bases: &mut memory.bases };
+    form.own_properties(memory.asset.as_deref());
+    form.tags(&mut memory.new_tag);
+    Component::ALL.iter().for_each(|&component| form.component(component));
+    for graph in form.names_in(BEHAVIORS) {
+        form.behavior(&graph);
+    }
+    form.additions();
+    Some(())
+}
+
+fn asset_of(documents: &Documents, subject: &Subject) -> Option<String> {
+    let tree = values::expand(documents, &subject.file)?;
+    let weakest = tree.objects.get(subject.id.as_str())?.layers.first()?;
+    (weakest.file != subject.file).then(|| weakest.file.to_owned())
+}
+
+impl Form<'_> {
+    fn names_in(&self, key: &str) -> Vec<String> {
+        self.sheet.values.get(&[key]).and_then(Value::as_table).iter().flat_map(|table| table.keys().cloned()).collect()
+    }
+
+    fn own_properties(&mut self, asset: Option<&str>) {
+        let (icon, title, tip) = match self.sheet.role {
+            Role::Asset if self.documents.containers.contains_key(&self.subject.file) => {
+                (Icon::Container, "Container", "")
+            }
+            Role::Asset => (Icon::Object, "Object asset", "What its placed and spawned objects start from."),
+            Role::Instance => {
+                (Icon::Instance, "Part of a container", "Its values can be edited, but not its structure.")
+            }
+            Role::TopLevel | Role::Child => (Icon::Object, "Object", ""),
+        };
+        let opens = asset.map(|_| (Icon::Open, "Open its asset"));
+        if self.gui.section((icon, theme::OBJECT), title, tip, opens) {
+            asset.iter().for_each(|file| self.session.open(file));
+        }
+        // Below the top level the switch counts for nothing.
+        let may_be_kept = matches!(self.sheet.role, Role::Asset | Role::TopLevel);
+        for property in Property::stored_in(None).filter(|&it| it != Property::KeepOnSceneLoad || may_be_kept) {
+            self.property(&[], property);
+        }
+    }
+
+    fn property(&mut self, table: &[&str], property: Property) {
+        let spec = property.spec();
+        let own_id = self.subject.id.rsplit('/').next().filter(|_| property == Property::Name);
+        let default = own_id.map_or_else(|| spec.default.to_value(), Value::from);
+        self.row(&[table, &[spec.key]].concat(), spec.label, spec.doc, field_of(spec), &default);
+    }
+
+    /// Where the value at `keys` can be applied. It is an override exactly when there is such a place.
+    fn bases(&mut self, keys: &[&str]) -> Vec<Base> {
+        let find = || containers::bases(self.documents, self.subject, keys);
+        self.sheet
+            .stored
+            .get(keys)
+            .map(|_| self.bases.entry(keys.join("\n")).or_insert_with(find).clone())
+            .unwrap_or_default()
+    }
+
+    /// Draws a row's label, then `content` with the width that it has, then the buttons of an override.
+    fn labelled(&mut self, keys: &[&str], label: &str, tip: &str, content: impl FnOnce(&mut Self, f32)) {
+        let (gui, bases, subject) = (self.gui, self.bases(keys), self.subject);
+        let _id = gui.distinct(keys);
+        gui.label(label, if bases.is_empty() { theme::LABEL } else { theme::GOLD }, tip);
+        let (width, end) = (gui.room_beside(if bases.is_empty() { 0 } else { 2 }), gui.cursor_pos()[0]);
+        content(self, width);
+        if bases.is_empty() {
+            return;
+        }
+        let _scope = gui.scope(label);
+        gui.same_line_with_pos(end + width);
+        if gui.icon_button(Icon::Reset, theme::GOLD, "Reset") {
+            self.session.edit(&format!("Reset {label}"), |documents| values::remove(documents, subject, keys));
+        }
+        gui.same_line_with_spacing(0.0, 0.0);
+        let step = |base: &Base| if base.kind == BaseKind::Asset { "Apply to asset" } else { "Apply to container" };
+        let chosen = if let [only] = &bases[..] {
+            gui.icon_button(Icon::Up, theme::GOLD, step(only)).then_some(only)
+        } else {
+            let offer = |base: &&Base| {
+                let detail = assets::in_file(self.documents, &base.subject.file).map_or("", |asset| asset.label());
+                let _id = gui.distinct(&base.subject.file);
+                Row { detail, ..Row::new(step(base)) }.show(gui)
+            };
+            let opens = gui.icon_button(Icon::Up, theme::GOLD, "Apply");
+            gui.popup("Apply", opens, 280.0, || bases.iter().filter(offer).reduce(|first, _| first)).flatten()
+        };
+        if let Some(base) = chosen {
+            self.session.attempt(step(base), |documents| containers::apply(documents, subject, keys, base));
+        }
+    }
+
+    fn row(&mut self, keys: &[&str], label: &str, tip: &str, field: Field, default: &Value) {
+        self.labelled(keys, label, tip, |form, width| {
+            let value = form.sheet.values.get(keys).unwrap_or(default);
+            if let Some(value) = field.show(form.gui, label, value, width, &form.around) {
+                form.session.edit(&format!("Set {label}"), |documents| {
+                    values::set(documents, form.subject, keys, value, default)
+                });
+            }
+        });
+    }
+
+    fn tags(&mut self, new_tag: &mut String) {
+        let (gui, old) = (self.gui, self.sheet.values.get(&[TAGS]).and_then(Value::as_list).unwrap_or_default());
+        let mut tags = old.to_vec();
+        self.labelled(
+            &[TAGS],
+            "Tags",
+            "Words for what kind of object this is, for queries and collisions.",
+            |_, width| {
+                let shown = old.iter().filter_map(Value::as_text).collect::<Vec<_>>().join(", ");
+                gui.picker("Tags", if old.is_empty() { "None" } else { &shown }, width, || {
+                    gui.focus_first_field();
+                    gui.text_field("New", new_tag, "Type a tag, then Enter", gui.room());
+                    let typed = Value::from(new_tag.trim());
+                    if gui.enter_pressed() {
+                        tags.extend(Some(typed).filter(|tag| *tag != "".into() && !old.contains(tag)));
+                        gui.close_current_popup();
+                    }
+                    let mark = Some((Icon::Remove, theme::DIM, "Remove"));
+                    let clicked = |tag: &str| Row { mark, ..Row::new(tag) }.icon(Icon::Tag, theme::LABEL).show(gui);
+                    tags.retain(|tag| !(old.contains(tag) && clicked(tag.as_text().unwrap_or("?"))));
+                    None::<()>
+                });
+            },
+        );
+        if tags != old {
+            self.session.edit("Set Tags", |documents| values::set_tags(documents, self.subject, tags));
+        }
+    }
+
+    /// The title bar of a component or a behavior. One that is inherited cannot be removed here.
+    fn part(&mut self, keys: &[&str], icon: (Icon, Rgba), title: &str, tip: &str) {
+        let removes = self.sheet.inherited.get(keys).is_none().then_some((Icon::Remove, "Remove"));
+        if self.gui.section(icon, title, tip, removes) {
+            self.session.edit(&format!("Remove {title}"), |documents| values::remove(documents, self.subject, keys));
+        }
+    }
+
+    fn component(&mut self, component: Component) {
+        let (spec, sheet) = (component.spec(), self.sheet);
+        let mut show = |keys: &[&str], title: &str| {
+            let _scope = self.gui.scope(title);
+            self.part(keys, (Icon::Component, theme::SCENE), title, spec.doc);
+            Property::stored_in(Some(component)).for_each(|property| self.property(keys, property));
+        };
+        match sheet.values.get(&[spec.key]).and_then(Value::as_table) {
+            Some(parts) if spec.named => {
+                parts.keys().for_each(|name| show(&[spec.key, name], &format!("{} {name}", spec.label)))
+            }
+            Some(_) => show(&[spec.key], spec.label),
+            None => {}
+        }
+    }
+
+    fn behavior(&mut self, graph: &str) {
+        let asset = assets::with_id(self.documents, Kind::Graph, graph);
+        let title = asset.map_or(graph, |asset| asset.label());
+        let (_scope, _id) = (self.gui.scope(title), self.gui.distinct(graph));
+        self.part(
+            &[BEHAVIORS, graph],
+            (Icon::Graph, theme::GRAPH),
+            title,
+            "A behavior: a graph that runs on this object.",
+        );
+        let Some(asset) = asset else {
+            return self.gui.paragraph("Problem", theme::WARNING, "There is no such graph.");
+        };
+        for (id, variable) in variables::declared(self.documents, asset.file).into_iter().flatten() {
+            if let Some(ty) = Type::named(&variable.ty).filter(|_| !variable.local) {
+                let default = variable.value.clone().unwrap_or_else(|| ty.default_value().to_value());
+                self.row(
+                    &values::variable_keys(graph, id),
+                    variables::name(id, variable),
+                    "",
+                    Field::Typed(ty),
+                    &default,
+                );
+            }
+        }
+        if (Row { dim: true, ..Row::new("Open the graph") }).icon(Icon::Open, theme::DIM).show(self.gui) {
+            self.session.open(asset.file);
+        }
+    }
+
+    fn additions(&mut self) {
+        let (gui, subject) = (self.gui, self.subject);
+        gui.dummy([0.0, 4.0]);
+        let opens = gui.action(Some(Icon::Add), "Add component or behavior", gui.room());
+        gui.menu_of("Add", opens, || {
+            let mut offer = |keys: &[&str], row: Row| {
+                let _id = gui.distinct(keys);
+                if self.sheet.values.get(keys).is_none() && row.show(gui) {
+                    self.session
+                        .edit(&format!("Add {}", row.text), |documents| values::add_part(documents, subject, keys));
+                }
+            };
+            // A further named part, such as a collider, would change an instance's structure.
+            for spec in
+                Component::ALL.iter().map(|it| it.spec()).filter(|it| !it.named || self.sheet.role != Role::Instance)
+            {
+                let name = numbered("main", "-", |name| self.sheet.values.get(&[spec.key, name]).is_some());
+                let keys = [spec.key, &name];
+                offer(&keys[..1 + usize::from(spec.named)], Row::new(spec.label).icon(Icon::Component, theme::SCENE));
+            }
+            for graph in assets::list(self.documents, Kind::Graph) {
+                offer(
+                    &[BEHAVIORS, graph.id],
+                    Row { detail: "Behavior", ..Row::new(graph.label()) }.icon(Icon::Graph, theme::GRAPH),
+                );
+            }
+        });
+    }
+}

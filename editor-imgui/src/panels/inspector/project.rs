@@ -1,0 +1,78 @@
+//! The inspector of the project's settings.
+
+use std::sync::Arc;
+
+use spindle_formats::documents::Settings;
+use spindle_formats::{AssetKind, Color, Type, Value};
+
+use super::row;
+use crate::fields::{Field, Surroundings};
+use crate::gui::fonts::Icon;
+use crate::gui::{Gui, theme};
+use crate::session::Session;
+
+struct Setting {
+    label: &'static str,
+    doc: &'static str,
+    field: Field,
+    get: fn(&Settings) -> Value,
+    /// Gives none, and changes nothing, for a value of another type.
+    set: fn(&mut Settings, &Value) -> Option<()>,
+}
+
+const SETTINGS: [Setting; 6] = [
+    Setting {
+        label: "Name",
+        doc: "The title of the game's window.",
+        field: Field::Typed(Type::Text),
+        get: |it| it.name.as_str().into(),
+        set: |it, value| value.as_text().map(|name| it.name = name.to_owned()),
+    },
+    Setting {
+        label: "Start scene",
+        doc: "The scene that the game begins with.",
+        field: Field::Typed(Type::Asset(AssetKind::Scene)),
+        get: |it| it.start_scene.as_deref().unwrap_or_default().into(),
+        set: |it, value| value.as_text().map(|id| it.start_scene = (!id.is_empty()).then(|| id.to_owned())),
+    },
+    Setting {
+        label: "Window size",
+        doc: "How much of the world a camera at zoom 1 shows, in pixels.",
+        field: Field::Ranged(Type::Vec2, [1.0, 16_384.0]),
+        get: |it| Value::vec2(it.window_size.map(f64::from)),
+        set: |it, value| value.as_vec2().map(|size| it.window_size = size.map(|side| side as u32)),
+    },
+    Setting {
+        label: "Background",
+        doc: "The color behind all objects.",
+        field: Field::Typed(Type::Color),
+        get: |it| Value::Text(it.background.to_string()),
+        set: |it, value| value.as_text().and_then(Color::parse).map(|color| it.background = color),
+    },
+    Setting {
+        label: "Gravity",
+        doc: "How fast dynamic bodies fall, in pixels a second squared.",
+        field: Field::Typed(Type::Vec2),
+        get: |it| Value::vec2(it.gravity),
+        set: |it, value| value.as_vec2().map(|gravity| it.gravity = gravity),
+    },
+    Setting {
+        label: "Ticks per second",
+        doc: "How often the game advances. The picture is interpolated in between.",
+        field: Field::Ranged(Type::Int, [1.0, 1000.0]),
+        get: |it| Value::Int(it.ticks_per_second.into()),
+        set: |it, value| value.as_number().map(|ticks| it.ticks_per_second = ticks as u32),
+    },
+];
+
+pub(super) fn show(gui: &Gui, session: &mut Session) -> Option<()> {
+    let compiled = session.compiled.clone();
+    let around = Surroundings::of(&compiled.documents);
+    gui.section((Icon::Settings, theme::LABEL), "Project settings", "", None);
+    for Setting { label, doc, field, get, set } in SETTINGS {
+        if let Some(value) = row(gui, label, doc, field, &get(&compiled.documents.settings), &around) {
+            session.edit(&format!("Set {label}"), |documents| set(Arc::make_mut(&mut documents.settings), &value));
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,128 @@
+//! The docked panels, and where each of them lies at first.
+
+mod assets;
+mod console;
+mod game;
+mod hierarchy;
+mod inspector;
+mod scene;
+
+use imgui::{Condition, Direction, StyleVar};
+use spindle_project::edits::assets::Kind;
+
+use crate::backend::Backend;
+use crate::canvas::Canvas;
+use crate::gui::Gui;
+use crate::gui::fonts::Icon;
+use crate::gui::raw::{self, Dock};
+use crate::gui::theme::{self, Rgba};
+use crate::session::{Session, Tone};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Panel {
+    Hierarchy,
+    Assets,
+    Scene,
+    Graph,
+    Game,
+    Inspector,
+    Console,
+}
+
+impl Panel {
+    const ALL: [Self; 7] =
+        [Self::Hierarchy, Self::Assets, Self::Scene, Self::Graph, Self::Game, Self::Inspector, Self::Console];
+
+    fn title(self) -> &'static str {
+        ["Hierarchy", "Assets", "Scene", "Graph", "Game", "Inspector", "Console"][self as usize]
+    }
+
+    /// Whether it is one picture from edge to edge, in the middle of the window.
+    fn is_view(self) -> bool {
+        matches!(self, Self::Scene | Self::Graph | Self::Game)
+    }
+}
+
+/// What the panels remember from frame to frame.
+#[derive(Default)]
+pub(crate) struct Panels {
+    assets: assets::Assets,
+    hierarchy: hierarchy::Hierarchy,
+    scene: scene::SceneView,
+    canvas: Canvas,
+    inspector: inspector::Inspector,
+    frames: u32,
+}
+
+impl Panels {
+    pub(crate) fn show(&mut self, gui: &Gui, session: &mut Session, mut backend: Option<&mut Backend>, reset: bool) {
+        raw::dock_space(gui, reset, |dock| lay_out(dock, gui.io().display_size));
+        // A tab can be brought to the front only once it has been docked.
+        self.frames = if reset { 0 } else { self.frames.saturating_add(1) };
+        let reveal = session.reveal.take_if(|_| self.frames > 2);
+        if reset {
+            session.reveal = Some(Panel::Scene);
+        }
+        for panel in Panel::ALL {
+            let padding = panel.is_view().then(|| gui.push_style_var(StyleVar::WindowPadding([0.0; 2])));
+            let window = gui.window(panel.title()).size([400.0, 300.0], Condition::FirstUseEver).collapsible(false);
+            let window =
+                window.scroll_bar(!panel.is_view()).scrollable(!panel.is_view()).focused(reveal == Some(panel)).begin();
+            drop(padding);
+            if let Some(tab) = gui.recording.and_then(|_| raw::tab_of(gui, panel.title())) {
+                let hovered = tab.contains(gui.pointer()) && gui.is_any_item_hovered();
+                let state = if window.is_some() { "shown" } else { "hidden" };
+                gui.record_area(&format!("Tabs/{}", panel.title()), state, tab, hovered);
+            }
+            let Some(_window) = window else { continue };
+            let _scope = gui.scope(panel.title());
+            match panel {
+                Panel::Hierarchy => self.hierarchy.show(gui, session),
+                Panel::Assets => self.assets.show(gui, session),
+                Panel::Scene => self.scene.show(gui, session, backend.as_deref_mut()),
+                Panel::Graph => self.canvas.show(gui, session),
+                Panel::Game => game::show(gui, session, backend.as_deref_mut()),
+                Panel::Inspector => self.inspector.show(gui, session),
+                Panel::Console => console::show(gui, session),
+            }
+        }
+    }
+}
+
+/// The side panels get what their rows need, and a larger window gives the rest to the middle.
+fn lay_out(mut middle: Dock, [width, height]: [f32; 2]) {
+    let share = |least: f32, most, whole: f32| ((whole * 0.2).clamp(least, most) / whole).min(0.4);
+    let left_share = share(230.0, 300.0, width * 0.85) * 0.85;
+    let mut left = middle.split(Direction::Left, left_share);
+    middle.split(Direction::Right, share(330.0, 380.0, width * (1.0 - left_share))).put(Panel::Inspector.title());
+    middle.split(Direction::Down, share(150.0, 220.0, height)).put(Panel::Console.title());
+    left.split(Direction::Down, 0.52).put(Panel::Assets.title());
+    left.put(Panel::Hierarchy.title());
+    Panel::ALL.into_iter().filter(|panel| panel.is_view()).for_each(|panel| middle.put(panel.title()));
+}
+
+pub(crate) fn look_of(tone: Tone) -> (Icon, Rgba) {
+    match tone {
+        Tone::Log => (Icon::Log, theme::LABEL),
+        Tone::Note => (Icon::Note, theme::KEPT),
+        Tone::Warning => (Icon::Warning, theme::WARNING),
+        Tone::Error => (Icon::Error, theme::ERROR),
+    }
+}
+
+/// A kind of asset's icon, its color and its name.
+fn look_of_kind(kind: Kind) -> (Icon, Rgba, &'static str) {
+    match kind {
+        Kind::Scene => (Icon::Scene, theme::SCENE, "Scene"),
+        Kind::Object => (Icon::Object, theme::OBJECT, "Object asset"),
+        Kind::Container => (Icon::Container, theme::OBJECT, "Container"),
+        Kind::Graph => (Icon::Graph, theme::GRAPH, "Graph"),
+        Kind::Variables => (Icon::Variables, theme::VARIABLES, "Shared variables"),
+    }
+}
+
+/// A panel's list, which scrolls below the buttons above it.
+fn scrolling(gui: &Gui, content: impl FnOnce()) {
+    let _padding = gui.push_style_var(StyleVar::WindowPadding([3.0, 2.0]));
+    gui.child_window("list").always_use_window_padding(true).build(content);
+}

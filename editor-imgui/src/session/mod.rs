@@ -1,0 +1,260 @@
+//! An open project, and all that the panels share about it: what is open, what is selected, and whether it is playing.
+//!
+//! Panels change the project only through [`Session::edit`], which names the undo step and compiles the result.
+
+mod log;
+mod play;
+
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+
+use spindle_formats::diagnostic::Step;
+use spindle_formats::nodes::Library;
+use spindle_formats::{Diagnostic, Documents, Place, Value};
+use spindle_graph_compiler::{NodePorts, ports};
+use spindle_project::Project;
+use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::nodes::{self, Slot};
+use spindle_project::edits::values::{Subject, expand, listed_at};
+use spindle_project::edits::{Refusal, objects};
+use spindle_runtime::{ObjectKey, Registry};
+
+pub(crate) use log::{Line, Log, Tone};
+pub(crate) use play::{Play, Stage};
+
+use crate::outline::Outline;
+use crate::panels::Panel;
+
+pub(crate) type Ports = HashMap<String, NodePorts>;
+
+/// What the inspector shows.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Selection {
+    Project,
+    /// The scene, graph or shared variables in this file.
+    Asset(String),
+    Object(Subject),
+    /// A group of the open scene.
+    Group(String),
+    /// An object of the running game.
+    Live(ObjectKey),
+}
+
+pub(crate) struct Session {
+    pub project: Project,
+    registry: Rc<Registry>,
+    pub library: Rc<Library>,
+    pub compiled: Rc<Compiled>,
+    /// The file of the scene or container that the hierarchy and the Scene tab show.
+    tree: Option<String>,
+    pub outline: Rc<Outline>,
+    preview: Option<Stage>,
+    /// The file of the graph on the canvas.
+    graph: Option<String>,
+    ports: Option<Rc<Ports>>,
+    /// The selected nodes of that graph.
+    pub nodes: BTreeSet<String>,
+    pub selection: Selection,
+    pub play: Option<Play>,
+    pub log: Log,
+    /// What the status bar says, until the next click or key.
+    pub notice: Option<(Tone, String)>,
+    /// The panel to bring to the front.
+    pub reveal: Option<Panel>,
+    /// A node for the canvas to move to.
+    pub reveal_node: Option<String>,
+    /// The same for all edits of one drag, or of one stay in a text field.
+    pub gesture: u64,
+}
+
+/// One revision of the project. A panel can hold it while it edits the next.
+#[derive(Default)]
+pub(crate) struct Compiled {
+    pub revision: u64,
+    pub documents: Documents,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Session {
+    pub(crate) fn new(project: Project, registry: Rc<Registry>) -> Self {
+        let mut session = Self {
+            tree: assets::start_scene(project.documents()).map(|scene| scene.file.to_owned()),
+            project,
+            library: Rc::new(spindle_project::library(&registry)),
+            registry,
+            compiled: Rc::default(),
+            outline: Rc::default(),
+            preview: None,
+            graph: None,
+            ports: None,
+            nodes: BTreeSet::new(),
+            selection: Selection::Project,
+            play: None,
+            log: Log::default(),
+            notice: None,
+            reveal: Some(Panel::Scene),
+            reveal_node: None,
+            gesture: 0,
+        };
+        session.compile();
+        session
+    }
+
+    pub(crate) fn tree(&self) -> Option<String> {
+        self.tree.clone()
+    }
+
+    pub(crate) fn graph(&self) -> Option<String> {
+        self.graph.clone()
+    }
+
+    /// What the Scene tab shows: the running game, or else the open scene as it is stored.
+    pub(crate) fn stage(&mut self) -> Option<&mut Stage> {
+        self.play.as_mut().map(|play| &mut play.stage).or(self.preview.as_mut())
+    }
+
+    /// The ports of the open graph's nodes.
+    pub(crate) fn ports(&mut self) -> Rc<Ports> {
+        let documents = self.project.documents();
+        let find = || self.graph.iter().flat_map(|file| ports(documents, &self.library, &documents.graphs[file].id));
+        self.ports.get_or_insert_with(|| Rc::new(find().collect())).clone()
+    }
+
+    pub(crate) fn say(&mut self, tone: Tone, text: impl ToString) {
+        self.notice = Some((tone, text.to_string()));
+    }
+
+    /// Whether the project can be changed, which it cannot while it plays. If not, the status bar says so.
+    pub(crate) fn may_edit(&mut self) -> bool {
+        if self.play.is_some() {
+            self.say(Tone::Warning, "The project stays as it is while the game plays. Press Esc to stop.");
+        }
+        self.play.is_none()
+    }
+
+    /// Changes the project as one named undo step.
+    pub(crate) fn edit<R>(&mut self, name: &str, change: impl FnOnce(&mut Documents) -> R) -> Option<R> {
+        if !self.may_edit() {
+            return None;
+        }
+        let result = self.project.edit_gesture(name, self.gesture, change);
+        self.follow_project();
+        Some(result)
+    }
+
+    /// Like [`Self::edit`], for an operation that may refuse. The status bar gives its reason.
+    pub(crate) fn attempt<R>(
+        &mut self,
+        name: &str,
+        change: impl FnOnce(&mut Documents) -> Result<R, Refusal>,
+    ) -> Option<R> {
+        self.edit(name, change)?.map_err(|refusal| self.say(Tone::Warning, refusal)).ok()
+    }
+
+    /// Like [`Self::attempt`], and selects the object that it gives.
+    pub(crate) fn add_object(&mut self, name: &str, add: impl FnOnce(&mut Documents) -> Result<Subject, Refusal>) {
+        if let Some(subject) = self.attempt(name, add) {
+            self.selection = Selection::Object(subject);
+        }
+    }
+
+    /// Deletes an object or a group of the open scene.
+    pub(crate) fn delete(&mut self, target: &Selection) {
+        match (target, self.tree()) {
+            (Selection::Object(subject), _) => {
+                self.attempt("Delete object", |documents| objects::delete(documents, subject))
+            }
+            (Selection::Group(id), Some(file)) => {
+                self.edit("Delete group", |documents| objects::remove_group(documents, &file, id))
+            }
+            _ => None,
+        };
+    }
+
+    pub(crate) fn write_on_node(&mut self, file: &str, node: &str, slot: &Slot, value: Option<Value>) {
+        let library = self.library.clone();
+        self.edit(&format!("Set {}", slot.name()), |documents| {
+            nodes::set(documents, &library, file, node, slot, value)
+        });
+    }
+
+    /// Says whether all went well.
+    pub(crate) fn save(&mut self) -> bool {
+        let saved = self.project.save();
+        match &saved {
+            Ok(()) => self.say(Tone::Note, "Saved."),
+            Err(error) => self.say(Tone::Error, format!("Could not save: {error}")),
+        }
+        // The problems of a file that has been written anew are no longer the ones that it was read with.
+        self.compile();
+        saved.is_ok()
+    }
+
+    /// Brings all that is derived from the documents up to date.
+    pub(crate) fn follow_project(&mut self) {
+        if self.project.revision() != self.compiled.revision {
+            self.compile();
+        }
+    }
+
+    fn compile(&mut self) {
+        let documents = self.project.documents().clone();
+        self.graph.take_if(|file| !documents.graphs.contains_key(file));
+        self.nodes.retain(|id| self.graph.as_ref().is_some_and(|file| documents.graphs[file].nodes.contains_key(id)));
+        self.tree.take_if(|file| !documents.scenes.contains_key(file) && !documents.containers.contains_key(file));
+        self.tree = self.tree.take().or_else(|| documents.scenes.keys().next().cloned());
+        self.outline = Rc::new(self.tree.as_ref().map(|file| Outline::of_file(&documents, file)).unwrap_or_default());
+        self.ports = None;
+
+        let build = self.project.build(&self.library);
+        let shown = self.tree.as_ref().and_then(|file| assets::in_file(&documents, file));
+        self.preview = shown.and_then(|asset| {
+            let preview = Stage::preview(build.pack, &self.registry, asset);
+            preview.map_err(|error| self.say(Tone::Error, format!("Cannot show the scene: {error}"))).ok()
+        });
+        self.compiled = Rc::new(Compiled { revision: self.project.revision(), documents, problems: build.problems });
+    }
+
+    /// Selects an asset, and shows it in its tab if it has one.
+    pub(crate) fn open(&mut self, file: &str) {
+        let Some(asset) = assets::in_file(&self.compiled.documents, file) else { return };
+        let kind = asset.kind;
+        self.selection = match kind {
+            Kind::Object | Kind::Container => Selection::Object(Subject::new(file, asset.id)),
+            _ => Selection::Asset(file.to_owned()),
+        };
+        let is_new = |open: &mut Option<String>| open.replace(file.to_owned()).as_deref() != Some(file);
+        match kind {
+            Kind::Scene | Kind::Container => {
+                self.reveal = Some(Panel::Scene);
+                if is_new(&mut self.tree) {
+                    self.compile();
+                }
+            }
+            Kind::Graph => {
+                self.reveal = Some(Panel::Graph);
+                if is_new(&mut self.graph) {
+                    self.nodes.clear();
+                    self.ports = None;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Shows the node or the object that a problem is about.
+    pub(crate) fn go_to(&mut self, place: &Place) {
+        self.selection = Selection::Project;
+        self.open(&place.file);
+        if let Some(node) = place.node() {
+            self.nodes = BTreeSet::from([node.to_owned()]);
+            self.reveal_node = Some(node.to_owned());
+        } else if let [Step::Key(_), Step::Index(listed), ..] = place.path[..]
+            && let Some(tree) = expand(self.project.documents(), &place.file)
+            && let Some((_, id)) =
+                tree.objects.keys().enumerate().find(|(at, _)| listed_at(&tree, &place.file, *at) == Some(listed))
+        {
+            self.selection = Selection::Object(Subject::new(&place.file, id));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Play and Stop. The game runs from a pack, so nothing that happens in it can reach the documents.
+
+use std::error::Error;
+use std::time::Duration;
+
+use spindle_formats::pack::Pack;
+use spindle_player::{Pacer, Speakers};
+use spindle_project::edits::assets::{self, Asset, Kind};
+use spindle_runtime::{Game, InputEvent, ObjectKey, Options, Output, Picture, Registry, Run};
+
+use super::{Log, Selection, Session, Tone};
+use crate::panels::Panel;
+
+/// A run with what it takes to draw it.
+pub(crate) struct Stage {
+    pub run: Run,
+    pub picture: Picture,
+}
+
+impl Stage {
+    fn new(run: Run) -> Self {
+        let mut picture = Picture::default();
+        picture.capture(&run);
+        Self { run, picture }
+    }
+
+    /// A scene or a container as it is stored, with nothing running.
+    pub(super) fn preview(mut pack: Pack, registry: &Registry, shown: Asset) -> Result<Self, Box<dyn Error>> {
+        if shown.kind == Kind::Container {
+            pack.scenes = pack.assets.iter().filter(|tree| tree.id == shown.id).cloned().collect();
+            pack.settings.start_scene = None;
+        }
+        let game = Game::load(pack, registry)?;
+        Ok(Self::new(Run::preview(&game, shown.id)?))
+    }
+
+    /// The object that was placed with this id.
+    pub(crate) fn find(&self, id: &str) -> Option<ObjectKey> {
+        self.run.objects().find(|&key| self.run.object(key).is_some_and(|object| object.id() == id))
+    }
+}
+
+pub(crate) struct Play {
+    pub stage: Stage,
+    pub pacer: Pacer,
+    /// What the next tick hears.
+    pub input: Vec<InputEvent>,
+    speakers: Speakers,
+    /// What was selected before, and is again after Stop.
+    selection: Selection,
+}
+
+impl Session {
+    /// Plays from the start scene, or from the open one if `here` or if there is no start scene.
+    pub(crate) fn start(&mut self, here: bool) {
+        let build = self.project.build(&self.library);
+        if build.has_errors() {
+            self.reveal = Some(Panel::Console);
+            return self.say(Tone::Error, "The game cannot play while the project has errors. The console lists them.");
+        }
+        let documents = self.project.documents();
+        let open =
+            self.tree.as_ref().and_then(|file| assets::in_file(documents, file)).filter(|it| it.kind == Kind::Scene);
+        let scene = if here { open } else { assets::start_scene(documents).or(open) };
+        let options =
+            Options { scene: scene.map(|it| it.id.to_owned()), seed: fastrand::u64(..), ..Options::default() };
+        let pacer = Pacer::new(documents.settings.ticks_per_second);
+        let start = || -> Result<Stage, Box<dyn Error>> {
+            let game = Game::load(build.pack, &self.registry)?;
+            Ok(Stage::new(Run::start(&game, &options)?))
+        };
+        let stage = match start() {
+            Ok(stage) => stage,
+            Err(error) => return self.say(Tone::Error, format!("The game cannot start: {error}")),
+        };
+        let selection = self.selection.clone();
+        if let Selection::Object(subject) = &selection
+            && scene.is_some_and(|scene| scene.file == subject.file)
+        {
+            self.selection = stage.find(&subject.id).map_or(Selection::Project, Selection::Live);
+        }
+        self.play = Some(Play { stage, pacer, input: Vec::new(), speakers: Speakers::default(), selection });
+        self.log = Log::default();
+        self.reveal = Some(Panel::Game);
+    }
+
+    pub(crate) fn stop(&mut self) {
+        let Some(play) = self.play.take() else { return };
+        if matches!(self.selection, Selection::Live(_)) {
+            self.selection = play.selection;
+        }
+        let is_on_graph = self.graph.clone().is_some_and(|file| self.selection == Selection::Asset(file));
+        self.reveal = Some(if is_on_graph { Panel::Graph } else { Panel::Scene });
+    }
+
+    /// Runs the ticks that are due, `elapsed` after the last call.
+    pub(crate) fn advance(&mut self, elapsed: Duration, is_audible: bool) {
+        let Some(Play { stage: Stage { run, picture }, pacer, input, speakers, .. }) = &mut self.play else { return };
+        for left in (0..pacer.advance(elapsed)).rev() {
+            run.tick(input);
+            input.clear();
+            if is_audible && let Some(problem) = speakers.follow(run.game().pack(), run.cues()) {
+                self.log.hear(Output::Problem(&problem));
+            }
+            if left < 2 {
+                picture.capture(run);
+            }
+        }
+        run.output().for_each(|output| self.log.hear(output));
+        if run.has_quit() {
+            self.stop();
+            self.say(Tone::Note, "The game quit.");
+        }
+    }
+}

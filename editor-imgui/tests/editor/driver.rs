@@ -1,0 +1,289 @@
+//! Clicks, drags and types in a windowless editor, naming widgets by their paths.
+//!
+//! It sends the events that SDL would, so they pass through the editor's own glue and imgui's input queue. Before a press
+//! it confirms that the widget is hovered, so one that is covered or disabled fails the test.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use glam::Vec2;
+use sdl2::event::Event;
+use sdl2::keyboard::{Keycode, Mod, Scancode};
+use sdl2::mouse::{MouseButton, MouseState, MouseWheelDirection};
+use spindle_editor_imgui::{Editor, Home, Widget};
+use spindle_formats::Documents;
+use spindle_project::Project;
+use spindle_runtime::Registry;
+use tempfile::TempDir;
+
+/// A little more than a tick, so that each frame of a playing game has one.
+pub(crate) const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+/// A second imgui context in the process would panic, so tests take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// A key by what is printed on it and by its place.
+pub(crate) type Key = (Keycode, Scancode);
+pub(crate) const ENTER: Key = (Keycode::RETURN, Scancode::Return);
+pub(crate) const ESCAPE: Key = (Keycode::ESCAPE, Scancode::Escape);
+pub(crate) const DELETE: Key = (Keycode::DELETE, Scancode::Delete);
+pub(crate) const SPACE: Key = (Keycode::SPACE, Scancode::Space);
+pub(crate) const DOWN: Key = (Keycode::DOWN, Scancode::Down);
+pub(crate) const SAVE: Key = (Keycode::S, Scancode::S);
+pub(crate) const UNDO: Key = (Keycode::Z, Scancode::Z);
+pub(crate) const REDO: Key = (Keycode::Y, Scancode::Y);
+
+pub(crate) struct Driver {
+    pub editor: Editor,
+    pub size: [u32; 2],
+    pub pointer: Vec2,
+    pub home: TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+/// Whether a path fits a pattern, in which a step that ends in `*` stands for all that begin like it.
+fn fits(pattern: &str, path: &str) -> bool {
+    let step_fits =
+        |(wanted, step): (&str, &str)| wanted.strip_suffix('*').map_or(wanted == step, |it| step.starts_with(it));
+    pattern.split('/').count() == path.split('/').count() && pattern.split('/').zip(path.split('/')).all(step_fits)
+}
+
+impl Driver {
+    pub(crate) fn on_start_screen() -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let home = TempDir::new().unwrap();
+        let folders = Home { settings: home.path().join("settings"), projects: home.path().join("projects") };
+        let mut editor = Editor::new(Registry::default(), folders);
+        editor.record_widgets();
+        let mut driver = Self { editor, size: [1920, 1080], pointer: Vec2::ZERO, home, _turn: turn };
+        driver.frames(3);
+        driver
+    }
+
+    /// Opens a new project, whose start scene is `scenes/main.scene.toml`, after writing these files into it.
+    pub(crate) fn with_files(files: &[(&str, &str)]) -> Self {
+        let mut driver = Self::on_start_screen();
+        Project::create(&driver.folder()).unwrap();
+        files.iter().for_each(|(file, text)| fs::write(driver.folder().join(file), text).unwrap());
+        driver.reopen();
+        driver
+    }
+
+    /// Like [`Self::with_files`], with these `[[objects]]` in the start scene.
+    pub(crate) fn with_scene(objects: &str, files: &[(&str, &str)]) -> Self {
+        Self::with_files(&[&[("scenes/main.scene.toml", &*format!("id = \"main\"\n{objects}"))], files].concat())
+    }
+
+    pub(crate) fn reopen(&mut self) {
+        self.editor.open(Project::open(&self.folder()).unwrap());
+        self.frames(6);
+    }
+
+    pub(crate) fn folder(&self) -> PathBuf {
+        self.home.path().join("game")
+    }
+
+    pub(crate) fn project(&self) -> &Project {
+        self.editor.project().expect("a project is open")
+    }
+
+    pub(crate) fn documents(&self) -> &Documents {
+        self.project().documents()
+    }
+
+    /// Every file of the project's folder.
+    pub(crate) fn bytes_on_disk(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let files =
+            walkdir::WalkDir::new(self.folder()).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap())).collect()
+    }
+
+    /// Saves, and gives what a file then says.
+    pub(crate) fn saved(&mut self, file: impl AsRef<Path>) -> String {
+        self.choose("Menu/File", "Save");
+        fs::read_to_string(self.folder().join(file)).unwrap()
+    }
+
+    pub(crate) fn frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.editor.frame(FRAME, self.size, None));
+    }
+
+    /// Sends an event, and gives the editor the frames that it takes to show the outcome.
+    pub(crate) fn send(&mut self, event: Event) {
+        self.editor.handle(&event);
+        self.frames(3);
+    }
+
+    pub(crate) fn all(&self, pattern: &str) -> Vec<Widget> {
+        self.editor.widgets().into_iter().filter(|widget| fits(pattern, &widget.path)).collect()
+    }
+
+    pub(crate) fn shows(&self, pattern: &str) -> bool {
+        !self.all(pattern).is_empty()
+    }
+
+    pub(crate) fn texts(&self, pattern: &str) -> Vec<String> {
+        self.all(pattern).into_iter().map(|widget| widget.text).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn find(&self, pattern: &str) -> Widget {
+        match &self.all(pattern)[..] {
+            [only] => only.clone(),
+            found => {
+                let paths: Vec<_> =
+                    self.editor.widgets().into_iter().map(|it| format!("{} = {}", it.path, it.text)).collect();
+                panic!("{} widgets are at `{pattern}`. There are: {paths:?}", found.len())
+            }
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn text(&self, pattern: &str) -> String {
+        self.find(pattern).text
+    }
+
+    pub(crate) fn move_to(&mut self, point: Vec2) {
+        self.pointer = point.round();
+        let (x, y, mousestate) = (self.pointer.x as i32, self.pointer.y as i32, MouseState::from_sdl_state(0));
+        self.send(Event::MouseMotion { timestamp: 0, window_id: 0, which: 0, mousestate, x, y, xrel: 0, yrel: 0 });
+    }
+
+    #[track_caller]
+    pub(crate) fn hover(&mut self, pattern: &str) {
+        self.move_to(self.find(pattern).rect.center());
+        assert!(self.find(pattern).hovered, "`{pattern}` is covered, disabled or out of view");
+    }
+
+    pub(crate) fn button(&mut self, mouse_btn: MouseButton, down: bool) {
+        let (timestamp, window_id, which, clicks, x, y) = (0, 0, 0, 1, self.pointer.x as i32, self.pointer.y as i32);
+        self.send(match down {
+            true => Event::MouseButtonDown { timestamp, window_id, which, mouse_btn, clicks, x, y },
+            false => Event::MouseButtonUp { timestamp, window_id, which, mouse_btn, clicks, x, y },
+        });
+    }
+
+    pub(crate) fn click_here(&mut self, button: MouseButton) {
+        self.button(button, true);
+        self.button(button, false);
+    }
+
+    #[track_caller]
+    pub(crate) fn click(&mut self, pattern: &str) {
+        self.hover(pattern);
+        self.click_here(MouseButton::Left);
+    }
+
+    #[track_caller]
+    pub(crate) fn right_click(&mut self, pattern: &str) {
+        self.hover(pattern);
+        self.click_here(MouseButton::Right);
+    }
+
+    /// Opens a menu or a picker, and clicks one of its rows.
+    #[track_caller]
+    pub(crate) fn choose(&mut self, menu: &str, row: &str) {
+        self.click(menu);
+        self.click(&format!("{menu}/{row}"));
+    }
+
+    /// Drags from where the pointer is, in two moves.
+    pub(crate) fn drag_by(&mut self, button: MouseButton, shift: Vec2) {
+        let from = self.pointer;
+        self.button(button, true);
+        self.move_to(from + shift / 2.0);
+        self.move_to(from + shift);
+        self.button(button, false);
+    }
+
+    /// Presses on one widget and moves onto another, without letting go.
+    #[track_caller]
+    pub(crate) fn hold_over(&mut self, from: &str, to: &str) {
+        self.hover(from);
+        self.button(MouseButton::Left, true);
+        self.move_to(self.pointer + Vec2::X * 12.0);
+        self.hover(to);
+    }
+
+    #[track_caller]
+    pub(crate) fn drag(&mut self, from: &str, to: &str) {
+        self.hold_over(from, to);
+        self.button(MouseButton::Left, false);
+    }
+
+    pub(crate) fn wheel(&mut self, notches: i32) {
+        let (direction, precise_y) = (MouseWheelDirection::Normal, notches as f32);
+        let (timestamp, window_id, which, x, y, mouse_x, mouse_y) = (0, 0, 0, 0, notches, 0, 0);
+        self.send(Event::MouseWheel {
+            timestamp,
+            window_id,
+            which,
+            x,
+            y,
+            direction,
+            precise_x: 0.0,
+            precise_y,
+            mouse_x,
+            mouse_y,
+        });
+    }
+
+    pub(crate) fn key(&mut self, (keycode, scancode): Key, keymod: Mod, down: bool) {
+        let (timestamp, window_id, keycode, scancode, repeat) = (0, 0, Some(keycode), Some(scancode), false);
+        self.send(match down {
+            true => Event::KeyDown { timestamp, window_id, keycode, scancode, keymod, repeat },
+            false => Event::KeyUp { timestamp, window_id, keycode, scancode, keymod, repeat },
+        });
+    }
+
+    pub(crate) fn press(&mut self, key: Key) {
+        self.key(key, Mod::NOMOD, true);
+        self.key(key, Mod::NOMOD, false);
+    }
+
+    pub(crate) fn ctrl(&mut self, key: Key) {
+        self.key(key, Mod::LCTRLMOD, true);
+        self.key(key, Mod::NOMOD, false);
+    }
+
+    /// Types a character a frame.
+    pub(crate) fn type_text(&mut self, text: &str) {
+        for character in text.chars() {
+            self.editor.handle(&Event::TextInput { timestamp: 0, window_id: 0, text: character.into() });
+            self.frames(1);
+        }
+        self.frames(2);
+    }
+
+    /// Replaces what a field says, and presses Enter.
+    #[track_caller]
+    pub(crate) fn fill(&mut self, pattern: &str, text: &str) {
+        self.click(pattern);
+        self.type_text(text);
+        self.press(ENTER);
+    }
+
+    #[track_caller]
+    pub(crate) fn new_asset(&mut self, kind: &str, name: &str) {
+        self.choose("Assets/New", kind);
+        self.type_text(name);
+        self.press(ENTER);
+    }
+
+    /// Adds the first node that the palette finds, this far from the canvas's top left corner.
+    #[track_caller]
+    pub(crate) fn add_node(&mut self, search: &str, at: [f32; 2]) {
+        self.move_to(self.find("Graph/Canvas").rect.min + Vec2::from(at));
+        self.click_here(MouseButton::Right);
+        self.type_text(search);
+        self.press(ENTER);
+    }
+
+    /// What the game has logged.
+    pub(crate) fn log(&self) -> Vec<String> {
+        self.texts("Console/Line")
+    }
+}

@@ -1,0 +1,12 @@
+//! The editor, driven as a designer drives it: by mouse and keys.
+
+mod canvas;
+mod containers;
+mod driver;
+mod inspector;
+mod keeping;
+mod monkey;
+mod objects;
+mod pictures;
+mod playing;
+mod projects;
