@@ -4,3 +4,6 @@ mod commands;
 mod containers;
 mod files;
 mod folder;
+mod player;
+mod sound;
+mod steps;

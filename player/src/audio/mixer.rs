@@ -7,7 +7,7 @@ use spindle_runtime::{Cue, VoiceId};
 use super::source::Source;
 
 /// A gain takes a sixtieth of a second to change, which joins the steps that a fade makes each tick into one line.
-pub(super) const RAMPS_PER_SECOND: u32 = 60;
+const RAMPS_PER_SECOND: u32 = 60;
 /// How long the limiter takes to let go, in seconds.
 const LIMITER_RELEASE: f32 = 0.25;
 

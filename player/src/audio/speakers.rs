@@ -11,10 +11,12 @@ use spindle_formats::{Diagnostic, Place};
 use spindle_runtime::Cue;
 
 use super::conductor::Conductor;
-use super::mixer::{Command, Mixer, RAMPS_PER_SECOND};
+use super::mixer::{Command, Mixer};
 
 /// How often the device asks for frames, where it leaves the choice. Its own can be a tenth of a second late.
 const BUFFERS_PER_SECOND: u32 = 60;
+/// How long a device that has stopped asking is waited for.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// The sound of one run. Dropping it fades that out.
 #[derive(Default)]
@@ -34,6 +36,7 @@ enum State {
 struct Device {
     _stream: cpal::Stream,
     commands: Sender<Command>,
+    filled: Receiver<()>,
     failure: Receiver<cpal::Error>,
 }
 
@@ -64,9 +67,12 @@ impl Drop for Speakers {
             && !self.conductor.is_silent()
         {
             self.conductor.follow(&[], std::iter::empty(), |command| device.send(command));
-            // The fade has to get through the buffer that is being filled and the two that are queued.
-            let second = Duration::from_secs(1);
-            std::thread::sleep(second / RAMPS_PER_SECOND + 3 * second / BUFFERS_PER_SECOND);
+            // One buffer was filled earlier, one is being filled, one takes the fade, and two push that out.
+            for _ in 0..5 {
+                if device.filled.recv_timeout(PATIENCE).is_err() {
+                    break;
+                }
+            }
         }
     }
 }
@@ -92,6 +98,7 @@ impl Device {
         };
 
         let (commands, inbox) = channel();
+        let (tell_filled, filled) = sync_channel(1);
         let (mut mixer, mut frames) = (Mixer::new(config.sample_rate), Vec::new());
         let channels = usize::from(config.channels);
         let fill = move |data: &mut Data, _: &_| {
@@ -102,6 +109,7 @@ impl Device {
             frames.resize(data.len() / channels, [0.0; 2]);
             mixer.mix(&mut frames);
             convert(&frames, data, channels);
+            tell_filled.try_send(()).ok();
         };
         let (failures, failure) = sync_channel(1);
         let fail = move |error: cpal::Error| {
@@ -112,7 +120,7 @@ impl Device {
         };
         let stream = device.build_output_stream_raw(config, offered.sample_format(), fill, fail, None)?;
         stream.play()?;
-        Ok(Self { _stream: stream, commands, failure })
+        Ok(Self { _stream: stream, commands, filled, failure })
     }
 
     fn send(&self, command: Command) {
