@@ -116,7 +116,7 @@ fn menu_bar(gui: &Gui, session: &Session) -> Option<Command> {
     gui.tip(tip);
 
     let name = &session.compiled.documents.settings.name;
-    let (color, state) = match (playing, session.project.is_modified()) {
+    let (color, state) = match (playing, session.compiled.is_modified) {
         (true, _) => (theme::TEXT, "Playing: edits are temporary. Esc stops.".to_owned()),
         (_, true) => (theme::TEXT, format!("{name}  •  unsaved")),
         _ => (theme::DIM, name.clone()),

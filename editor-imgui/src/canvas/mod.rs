@@ -28,6 +28,8 @@ use paint::Painter;
 use popups::Popup;
 
 const ZOOMS: [f32; 2] = [0.15, 2.5];
+/// A graph that does not fit at this zoom opens on its top left corner.
+const READABLE_ZOOM: f32 = 0.6;
 const HELP: &str = "Right-click or Space adds a node.  Drag between ports to wire.  Right-drag pans.  F shows all.";
 
 #[derive(Default)]
@@ -180,11 +182,14 @@ impl Canvas {
     }
 
     fn navigate(&mut self, gui: &Gui, session: &mut Session, file: &str, area: Rect) -> Viewpoint {
-        let bounds = || self.diagram.bounds().unwrap_or(Rect::sized(Vec2::ZERO, area.size() / 2.0));
+        let showing = |most: Vec2| {
+            let all = self.diagram.bounds().unwrap_or(Rect::sized(Vec2::ZERO, area.size() / 2.0));
+            Viewpoint::fitting(Rect::sized(all.min, all.size().min(most)), area, ZOOMS)
+        };
+        let view = self.views.entry(file.to_owned()).or_insert_with(|| showing(area.size() / READABLE_ZOOM));
         if gui.panel_key(Key::F) {
-            self.views.remove(file);
+            *view = showing(Vec2::INFINITY);
         }
-        let view = self.views.entry(file.to_owned()).or_insert_with(|| Viewpoint::fitting(bounds(), area, ZOOMS));
         view.navigate(gui, area);
         if let Some(shape) = session.reveal_node.take().and_then(|id| self.diagram.shapes.iter().find(|it| it.id == id))
         {

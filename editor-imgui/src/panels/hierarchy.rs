@@ -29,14 +29,13 @@ impl Hierarchy {
     pub(super) fn show(&mut self, gui: &Gui, session: &mut Session) {
         let (outline, title) = match (&session.play, session.tree()) {
             (Some(play), _) => {
-                (Rc::new(Outline::of_run(&play.stage.run)), format!("Running: {}", play.stage.run.scene()))
+                (Rc::new(Outline::of_run(&play.stage.run)), format!("Running: {}", session.tree_title()))
             }
             (None, Some(file)) => {
                 let clicked = gui.action(Some(Icon::Add), "Add", 0.0);
                 gui.menu_of("Add", clicked, || additions(gui, session, &file, Spot::Top));
                 gui.same_line();
-                let title = assets::in_file(&session.compiled.documents, &file).map_or("", |asset| asset.label());
-                (session.outline.clone(), title.to_owned())
+                (session.outline.clone(), session.tree_title())
             }
             (None, None) => return gui.hint("There is no scene. Make one in Assets with New."),
         };

@@ -6,8 +6,8 @@ use glam::{DAffine2, DVec2, Vec2};
 use imgui::{Key, MouseButton};
 use spindle_formats::schema::Property;
 use spindle_formats::{Datum, Value};
+use spindle_project::edits::objects;
 use spindle_project::edits::values::Subject;
-use spindle_project::edits::{assets, objects};
 use spindle_runtime::{ObjectKey, ObjectView, View};
 
 use crate::backend::{Backend, Tab};
@@ -30,6 +30,8 @@ pub(super) struct SceneView {
 /// An object that is being moved. Until it is let go only the stage follows, so the project compiles once.
 struct Drag {
     key: ObjectKey,
+    /// Whether the key is that of a running game, which may end in the middle of a drag.
+    is_live: bool,
     /// Where the pointer was in the world.
     from: Vec2,
     /// The object's position then, and the last one that it was dragged to.
@@ -50,9 +52,10 @@ impl SceneView {
     pub(super) fn show(&mut self, gui: &Gui, session: &mut Session, backend: Option<&mut Backend>) {
         let area = gui.surface("View");
         gui.fill(area, theme::CANVAS, 0.0);
-        let (file, selection, compiled) =
-            (session.tree().unwrap_or_default(), session.selection.clone(), session.compiled.clone());
+        let (file, selection) = (session.tree().unwrap_or_default(), session.selection.clone());
         let is_live = session.play.is_some();
+        self.drag.take_if(|drag| drag.is_live != is_live);
+        let title = session.tree_title();
         let Some(stage) = session.stage() else {
             return gui.write_centered(
                 area.center(),
@@ -94,12 +97,7 @@ impl SceneView {
             let is_hit = hit.is_some_and(|hit| hit.key == figure.key);
             figure.paint(gui, view, stage, selected == Some(figure.key), is_hit);
         }
-        let title = if is_live {
-            stage.run.scene()
-        } else {
-            assets::in_file(&compiled.documents, &file).map_or("", |it| it.label())
-        };
-        view.paint_caption(gui, title, HELP);
+        view.paint_caption(gui, &title, HELP);
 
         let target = |key| match stage.run.object(key) {
             Some(object) if !is_live => Selection::Object(Subject::new(&file, object.id())),
@@ -108,7 +106,7 @@ impl SceneView {
         if gui.is_item_clicked() {
             let (key, from) = (hit.map(|figure| figure.key), view.to_plane(gui.pointer()));
             self.drag = key.and_then(|key| {
-                Some(Drag { key, from, start: vec2(&stage.run.object(key)?, Property::Position)?, now: None })
+                Some(Drag { key, is_live, from, start: vec2(&stage.run.object(key)?, Property::Position)?, now: None })
             });
             session.selection = key.map_or_else(|| Selection::Asset(file.clone()), target);
         } else if gui.is_mouse_dragging_with_threshold(MouseButton::Left, DRAG_THRESHOLD) {

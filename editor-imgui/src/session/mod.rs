@@ -73,6 +73,7 @@ pub(crate) struct Compiled {
     pub revision: u64,
     pub documents: Documents,
     pub problems: Vec<Diagnostic>,
+    pub is_modified: bool,
 }
 
 impl Session {
@@ -102,6 +103,16 @@ impl Session {
 
     pub(crate) fn tree(&self) -> Option<String> {
         self.tree.clone()
+    }
+
+    /// The name of the running scene, or else of the open scene or container.
+    pub(crate) fn tree_title(&self) -> String {
+        let documents = &self.compiled.documents;
+        let shown = match &self.play {
+            Some(play) => assets::with_id(documents, Kind::Scene, play.stage.run.scene()),
+            None => self.tree.as_ref().and_then(|file| assets::in_file(documents, file)),
+        };
+        shown.map_or("", |asset| asset.label()).to_owned()
     }
 
     pub(crate) fn graph(&self) -> Option<String> {
@@ -212,7 +223,8 @@ impl Session {
             let preview = Stage::preview(build.pack, &self.registry, asset);
             preview.map_err(|error| self.say(Tone::Error, format!("Cannot show the scene: {error}"))).ok()
         });
-        self.compiled = Rc::new(Compiled { revision: self.project.revision(), documents, problems: build.problems });
+        let (revision, is_modified) = (self.project.revision(), self.project.is_modified());
+        self.compiled = Rc::new(Compiled { revision, documents, problems: build.problems, is_modified });
     }
 
     /// Selects an asset, and shows it in its tab if it has one.

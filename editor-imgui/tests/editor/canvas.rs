@@ -1,6 +1,7 @@
 //! The graph canvas.
 
 use glam::Vec2;
+use sdl2::keyboard::{Keycode, Scancode};
 use sdl2::mouse::MouseButton;
 
 use crate::driver::{DELETE, DOWN, Driver, ENTER, SPACE, UNDO};
@@ -189,6 +190,16 @@ fn looking_at_a_graph_without_a_layout_changes_nothing() {
     let say = driver.find("Graph/say").rect;
     assert!(say.contains(driver.pointer) && say.size().x > width * 1.3);
     assert!(!driver.project().is_modified() && !driver.shows("Graph/Menu/*"));
+}
+
+#[test]
+fn a_wide_graph_opens_where_it_can_be_read_and_f_shows_all_of_it() {
+    let mut driver = with_graph(
+        "id = \"sums\"\nnodes = { a.type = \"add\", z.type = \"add\" }\nlayout = { a = [0, 0], z = [5000, 0] }",
+    );
+    assert!(driver.shows("Graph/a/result") && !driver.shows("Graph/z"));
+    driver.press((Keycode::F, Scancode::F));
+    assert!(driver.shows("Graph/a") && driver.shows("Graph/z"));
 }
 
 #[test]

@@ -113,6 +113,23 @@ fn a_game_that_quits_stops_and_its_repeated_lines_are_folded() {
 }
 
 #[test]
+fn a_drag_that_outlasts_the_run_does_not_move_the_stored_object() {
+    let mut driver = with_nodes(
+        r#"key = { type = "on_key", key = "space", then.pressed = "quit" }
+        quit = { type = "quit_game" }"#,
+    );
+    driver.click("Hierarchy/hero");
+    driver.click("Menu/Play");
+    driver.click("Tabs/Scene");
+    driver.hover("Scene/hero");
+    driver.button(MouseButton::Left, true);
+    driver.move_to(driver.pointer + 40.0);
+    driver.press(SPACE);
+    driver.button(MouseButton::Left, false);
+    assert!(driver.editor.run().is_none() && !driver.project().is_modified());
+}
+
+#[test]
 fn a_fault_leads_to_its_node_and_the_editor_goes_on() {
     let mut driver = with_nodes(
         r#"start = { type = "on_start", then.out = "forever" }
