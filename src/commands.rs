@@ -40,7 +40,7 @@ fn new(dir: &Path) -> Result<(), Failure> {
 
 fn edit(dir: Option<&Path>, registry: Registry) -> Result<(), Failure> {
     let project = dir.map(Project::open).transpose()?;
-    spindle_editor_imgui::run(registry, project).map_err(|it| Failure::Error(it.to_string()))
+    spindle_editor_imgui::run(registry, project).map_err(Failure::of)
 }
 
 fn check(dir: &Path, library: &Library) -> Result<(), Failure> {

@@ -108,3 +108,10 @@ fn every_node_is_listed_with_its_doc() {
         assert!(node["doc"] != "" && listing.contains(&format!("  {} ", node["type"].as_str().unwrap())), "{node}");
     }
 }
+
+#[test]
+fn without_a_display_the_editor_says_so_and_run_points_to_headless() {
+    talking().spindle("edit", &[]).ends(1, &["the editor needs a window"]);
+    talking().spindle("run", &["--ticks", "1"]).ends(1, &["--headless"]);
+    Folder::empty().spindle("edit", &[]).ends(2, &["is no Spindle project"]);
+}
