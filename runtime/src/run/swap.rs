@@ -31,8 +31,8 @@ impl Run {
         Phase::Unload { told: 0, next }
     }
 
-    /// Removes what has heard that it goes, and what has been spawned since, and goes on to the next scene.
-    pub(super) fn swap(&mut self, next: u32) -> Phase {
+    /// Removes what has heard that it goes, and what has been spawned since.
+    pub(super) fn tear_down(&mut self, next: u32) -> Phase {
         let state = &mut self.state;
         let (world, last) = (&mut state.world, state.scenes.unloading.take().unwrap_or(0));
         let stays = |world: &World, object| world.is_valid(object) && world.number(object) <= last;
@@ -44,7 +44,7 @@ impl Run {
         }
         state.remove(&leaving);
         state.time.lift_pause();
-        self.arrive(next)
+        Phase::Build { next }
     }
 
     pub(super) fn restart(&mut self, scene: Option<u32>) -> Phase {

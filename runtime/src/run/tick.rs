@@ -32,6 +32,10 @@ pub(super) enum Phase {
         told: usize,
         next: u32,
     },
+    /// Only the travellers are left.
+    Build {
+        next: u32,
+    },
     /// A scene has been built, and hears `On start`.
     Arrive,
     Quit,
@@ -74,10 +78,15 @@ impl Run {
         }
         if let Some(delivery) = self.state.agenda.now.pop_front() {
             self.deliver(delivery);
-        } else if !self.work(stride) && (self.state.scenes.unloading.is_some() || !self.state.agenda.promote()) {
+        } else if !self.work(stride) && (self.is_between_scenes() || !self.state.agenda.promote()) {
             self.phase = self.next_phase();
         }
         !self.is_between_ticks()
+    }
+
+    /// What is caused between two scenes waits for the next one.
+    fn is_between_scenes(&self) -> bool {
+        matches!(self.phase, Phase::Unload { .. } | Phase::Build { .. })
     }
 
     fn is_between_ticks(&self) -> bool {
@@ -91,7 +100,7 @@ impl Run {
             Phase::Waits => self.machine.wake_next(&mut self.state),
             Phase::Tick(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
-            Phase::BetweenTicks | Phase::Input | Phase::Arrive | Phase::Quit => false,
+            Phase::BetweenTicks | Phase::Input | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
         };
         self.phase = phase;
         worked
@@ -114,7 +123,8 @@ impl Run {
                     Some(Request::Load(next)) => self.unload(next),
                 }
             }
-            Phase::Unload { next, .. } => self.swap(next),
+            Phase::Unload { next, .. } => self.tear_down(next),
+            Phase::Build { next } => self.arrive(next),
             Phase::Arrive | Phase::BetweenTicks | Phase::Quit => Phase::BetweenTicks,
         }
     }
@@ -221,6 +231,7 @@ impl Run {
             Phase::LateTick(it) => ("late tick", sweep(it)),
             Phase::Destroy { told } => ("destroy", [told, 0]),
             Phase::Unload { told, next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [told, 1]),
+            Phase::Build { next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [0, 2]),
             Phase::Arrive => ("arrive", [0; 2]),
             Phase::Quit => ("quit", [0; 2]),
         };

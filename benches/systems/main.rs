@@ -1,0 +1,14 @@
+//! Spindle's benchmarks. Arguments choose among them by name. Each prints its figures as a Markdown table.
+
+mod swap;
+mod timing;
+
+const BENCHMARKS: &[(&str, fn())] = &[("swap", swap::run)];
+
+fn main() {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
+        println!("\n## {name}\n");
+        run();
+    }
+}

@@ -1,0 +1,104 @@
+//! Playing a game twice at once, with batching and without, so that every test also checks that batching never shows.
+
+use spindle_formats::Datum;
+use spindle_formats::schema::Property;
+use spindle_runtime::{Game, InputEvent, Key, ObjectView, Options, Output, Run};
+
+use crate::sketch::describe;
+
+pub struct Play {
+    /// The batched run.
+    pub run: Run,
+    scalar: Run,
+    input: Vec<InputEvent>,
+    said: Said,
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Said {
+    lines: Vec<String>,
+    notes: Vec<String>,
+    problems: Vec<String>,
+}
+
+impl Said {
+    fn by(run: &mut Run) -> Self {
+        let mut said = Self::default();
+        for output in run.output() {
+            if let Output::Log(line) = output {
+                said.lines.push(line.into());
+            } else if let Output::Note(note) = output {
+                said.notes.push(note.into());
+            } else if let Output::Problem(problem) = output {
+                said.problems.push(describe(problem));
+            }
+        }
+        said
+    }
+}
+
+impl Play {
+    pub fn new(game: &Game) -> Self {
+        let start = |batch| Run::start(game, &Options { batch, ..Options::default() }).expect("there is a scene");
+        let mut play = Self { run: start(true), scalar: start(false), input: Vec::new(), said: Said::default() };
+        play.compare();
+        play
+    }
+
+    fn compare(&mut self) {
+        let said = Said::by(&mut self.run);
+        assert_eq!(said, Said::by(&mut self.scalar), "batching shows in tick {}", self.run.ticks());
+        assert_eq!(self.run.state_hash(), self.scalar.state_hash(), "batching shows in tick {}", self.run.ticks());
+        self.said.lines.extend(said.lines);
+        self.said.notes.extend(said.notes);
+        self.said.problems.extend(said.problems);
+    }
+
+    /// Runs some ticks, and gives all that was logged since the last call.
+    pub fn ticks(&mut self, count: u32) -> Vec<String> {
+        for _ in 0..count {
+            let input = std::mem::take(&mut self.input);
+            self.run.tick(&input);
+            self.scalar.tick(&input);
+            self.compare();
+        }
+        std::mem::take(&mut self.said.lines)
+    }
+
+    /// Presses or releases a key before the next tick.
+    pub fn key(&mut self, name: &str, down: bool) -> &mut Self {
+        self.input(InputEvent::Key { key: Key::named(name).expect("there is such a key"), down })
+    }
+
+    pub fn input(&mut self, event: InputEvent) -> &mut Self {
+        self.input.push(event);
+        self
+    }
+
+    /// The run's warnings and faults so far, a line each: `warning in file, node: message`.
+    pub fn problems(&self) -> &[String] {
+        &self.said.problems
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.said.notes
+    }
+
+    /// The names of all objects, in world order.
+    pub fn names(&self) -> Vec<&str> {
+        self.objects().map(|object| object.name()).collect()
+    }
+
+    /// The first object of this name.
+    pub fn object(&self, name: &str) -> ObjectView<'_> {
+        self.objects().find(|object| object.name() == name).unwrap_or_else(|| panic!("there is no object `{name}`"))
+    }
+
+    pub fn get(&self, name: &str, property: Property) -> Datum<'_> {
+        self.object(name).get(property).expect("the object has that component")
+    }
+
+    fn objects(&self) -> impl Iterator<Item = ObjectView<'_>> {
+        self.run.objects().filter_map(|key| self.run.object(key))
+    }
+}

@@ -1,0 +1,127 @@
+//! A project in memory.
+
+use std::sync::Arc;
+
+use spindle_formats::documents::{Graph, SharedVariables};
+use spindle_formats::nodes::Library;
+use spindle_formats::text::Kind;
+use spindle_formats::{Diagnostic, Documents};
+use spindle_graph_compiler::{Build, compile, disassemble, language_nodes};
+use spindle_runtime::{Game, Registry};
+
+use crate::Play;
+use crate::script::{self, SHARED};
+
+#[derive(Clone)]
+pub struct Sketch {
+    pub documents: Documents,
+    registry: Registry,
+    library: Library,
+}
+
+impl Default for Sketch {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A problem on one line: `error in file, node.port: message (help)`.
+pub(crate) fn describe(problem: &Diagnostic) -> String {
+    let Diagnostic { message, help, place, .. } = problem;
+    let severity = if problem.is_error() { "error" } else { "warning" };
+    let node = place.node().map(|node| format!(", {node}")).unwrap_or_default();
+    let port = place.port().map(|port| format!(".{port}")).unwrap_or_default();
+    let help = help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+    format!("{severity} in {}{node}{port}: {message}{help}", place.file)
+}
+
+impl Sketch {
+    pub fn new() -> Self {
+        let registry = Registry::default();
+        let library = language_nodes().into_iter().chain(registry.specs()).collect();
+        Self { documents: Documents::default(), registry, library }
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// Adds a document from its TOML.
+    pub fn file(&mut self, path: &str, toml: &str) -> &mut Self {
+        let kind = Kind::of(path).unwrap_or_else(|| panic!("{path} is no document"));
+        let problems = kind.read(path, toml, &mut self.documents).unwrap_or_else(|_| panic!("no TOML:\n{toml}"));
+        assert_eq!(problems.iter().map(describe).collect::<Vec<_>>(), [""; 0]);
+        self
+    }
+
+    /// Sets all of `spindle.toml` but the format and the start scene. Here and below, `;` begins a new line.
+    pub fn settings(&mut self, toml: &str) -> &mut Self {
+        let start_scene = self.documents.settings.start_scene.clone();
+        self.file("spindle.toml", &format!("format = 1\n{}", toml.replace(';', "\n")));
+        Arc::make_mut(&mut self.documents.settings).start_scene = start_scene;
+        self
+    }
+
+    /// Declares the shared variables `game`, as a script declares a graph's.
+    pub fn shared(&mut self, script: &str) -> &mut Self {
+        let Graph { id, variables, .. } = script::graph(&self.library, SHARED, script);
+        let document = SharedVariables { id, name: None, variables };
+        self.documents.variables.insert(format!("{SHARED}.variables.toml"), Arc::new(document));
+        self
+    }
+
+    /// Adds a graph, and gives it for changes that a script cannot spell.
+    pub fn graph(&mut self, id: &str, script: &str) -> &mut Graph {
+        let graph = Arc::new(script::graph(&self.library, id, script));
+        let slot = self.documents.graphs.entry(format!("{id}.graph.toml")).or_default();
+        *slot = graph;
+        Arc::make_mut(slot)
+    }
+
+    pub fn asset(&mut self, id: &str, toml: &str) -> &mut Self {
+        self.file(&format!("{id}.object.toml"), &format!("id = {id:?}\n{}", toml.replace(';', "\n")))
+    }
+
+    /// Adds a scene with objects that are written as `id: toml`. The first scene is the start scene.
+    pub fn scene(&mut self, id: &str, objects: &[impl AsRef<str>]) -> &mut Self {
+        let mut toml = format!("id = {id:?}\n");
+        for object in objects.iter().map(AsRef::as_ref) {
+            let (id, keys) = object.split_once(':').unwrap_or((object, ""));
+            toml += &format!("[[objects]]\nid = {id:?}\n{}\n", keys.replace(';', "\n"));
+        }
+        Arc::make_mut(&mut self.documents.settings).start_scene.get_or_insert_with(|| id.into());
+        self.file(&format!("{id}.scene.toml"), &toml)
+    }
+
+    pub fn media(&mut self, path: &str, bytes: &[u8]) -> &mut Self {
+        self.documents.media.insert(path.into(), bytes.into());
+        self
+    }
+
+    pub fn build(&self) -> Build {
+        compile(&self.documents, &self.library)
+    }
+
+    /// What the compiler finds, a line each: `error in file, node.port: message (help)`.
+    pub fn problems(&self) -> Vec<String> {
+        self.build().problems.iter().map(describe).collect()
+    }
+
+    /// The project must have no errors.
+    pub fn game(&self) -> Game {
+        let build = self.build();
+        assert!(!build.has_errors(), "{:#?}", build.problems.iter().map(describe).collect::<Vec<_>>());
+        Game::load(build.pack, &self.registry).expect("what the compiler makes can be loaded")
+    }
+
+    pub fn play(&self) -> Play {
+        Play::new(&self.game())
+    }
+
+    /// A graph's instructions, without their numbers and nodes.
+    pub fn bytecode(&self, graph: &str) -> Vec<String> {
+        let listing = disassemble(&self.game().pack().program, graph).expect("there is such a graph");
+        let instructions = listing.lines().filter_map(|line| line.rsplit_once(" ; "));
+        instructions.map(|(code, _)| code.split_whitespace().skip(1).collect::<Vec<_>>().join(" ")).collect()
+    }
+}

@@ -1,0 +1,3 @@
+//! What a designer may rely on, rule by rule. Every game here is played batched and scalar at once.
+
+mod time;
