@@ -4,6 +4,7 @@
 //! object has, [`containers`] which objects a scene has and where their values come from, [`nodes`] describes the
 //! node library, and the [`pack`] is what the compiler makes of them all. Nothing here knows how any of it runs.
 
+pub mod animation;
 pub mod containers;
 pub mod diagnostic;
 pub mod documents;

@@ -45,6 +45,9 @@ pub enum SettingKind {
     Variable,
     /// A list of the ports of [`Property`](crate::schema::Property).
     Properties,
+    /// The port of one property that can be animated. It gives its type to the node's inputs that have none, and the
+    /// node calls the host function that [`Property::function`](crate::schema::Property::function) names.
+    AnimatedProperty,
 }
 
 /// How a node becomes bytecode. These are all the compiler knows about the engine's nodes.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use spindle_vm::Program;
 
+use crate::animation::Animation;
 use crate::documents::Settings;
 use crate::schema::{Component, Property};
 use crate::types::{AssetKind, Constant};
@@ -21,6 +22,7 @@ pub struct Pack {
     pub assets: Vec<Tree>,
     pub images: Vec<Image>,
     pub sounds: Vec<Sound>,
+    pub animations: Vec<Animation>,
 }
 
 impl Pack {
@@ -31,6 +33,7 @@ impl Pack {
             AssetKind::Object => self.assets.len(),
             AssetKind::Image => self.images.len(),
             AssetKind::Sound => self.sounds.len(),
+            AssetKind::Animation => self.animations.len(),
         }) as u32
     }
 
@@ -42,6 +45,7 @@ impl Pack {
             AssetKind::Object => &self.assets[index].id,
             AssetKind::Image => &self.images[index].id,
             AssetKind::Sound => &self.sounds[index].id,
+            AssetKind::Animation => &self.animations[index].id,
         }
     }
 }

@@ -1,14 +1,20 @@
 //! Checking that a pack holds together, so that whoever runs it can index without looking.
 
-use spindle_vm::Variable;
+use spindle_vm::Graph;
 
 use crate::pack::{Object, Pack, Sound, Tree};
 use crate::schema::{Component, Property};
 use crate::sound::SAMPLE_RATES;
-use crate::types::{AssetKind, Constant};
+use crate::types::{AssetKind, Constant, Datum};
 
-fn require(holds: bool, flaw: &str) -> Result<(), String> {
+pub(crate) fn require(holds: bool, flaw: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(flaw.to_owned()) }
+}
+
+/// Whether the graph's columns from this one on are those of a variable that can hold the value.
+pub(crate) fn holds(graph: &Graph, column: u16, value: Datum) -> bool {
+    let wanted = value.ty().slots();
+    graph.variables.iter().skip(column.into()).map(|it| &it.initial.kind).take(wanted.len()).eq(wanted)
 }
 
 impl Pack {
@@ -30,7 +36,7 @@ impl Pack {
                 self.validate_object(tree, index, object).map_err(|flaw| format!("in `{}`, {flaw}", tree.id))?;
             }
         }
-        Ok(())
+        self.animations.iter().try_for_each(|it| it.validate(self).map_err(|flaw| format!("in `{}`, {flaw}", it.id)))
     }
 
     fn validate_object(&self, tree: &Tree, index: usize, object: &Object) -> Result<(), String> {
@@ -51,9 +57,7 @@ impl Pack {
         for behavior in &object.behaviors {
             let graph = self.program.graphs.get(behavior.graph as usize).ok_or("a behavior has no graph")?;
             for (column, value) in &behavior.values {
-                let wanted = value.datum().ty().slots();
-                let slots = graph.variables.iter().skip((*column).into()).map(|it: &Variable| &it.initial.kind);
-                require(slots.take(wanted.len()).eq(wanted) && in_tree(value), "a variable has the wrong type")?;
+                require(holds(graph, *column, value.datum()) && in_tree(value), "a variable has the wrong type")?;
             }
         }
         Ok(())

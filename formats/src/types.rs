@@ -30,10 +30,11 @@ pub enum AssetKind {
     Object,
     Image,
     Sound,
+    Animation,
 }
 
 impl AssetKind {
-    pub const ALL: &[Self] = &[Self::Scene, Self::Object, Self::Image, Self::Sound];
+    pub const ALL: &[Self] = &[Self::Scene, Self::Object, Self::Image, Self::Sound, Self::Animation];
 }
 
 /// A named set of words. The first is the default.
@@ -86,6 +87,7 @@ impl Type {
         Self::Asset(AssetKind::Object),
         Self::Asset(AssetKind::Image),
         Self::Asset(AssetKind::Sound),
+        Self::Asset(AssetKind::Animation),
     ];
 
     /// The type's name in files and messages.
@@ -102,6 +104,7 @@ impl Type {
             Self::Asset(AssetKind::Object) => "asset",
             Self::Asset(AssetKind::Image) => "image",
             Self::Asset(AssetKind::Sound) => "sound",
+            Self::Asset(AssetKind::Animation) => "animation",
             Self::Choice(choices) => choices.name,
         }
     }

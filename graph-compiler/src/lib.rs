@@ -1,5 +1,6 @@
 //! Checks a project and compiles it to a game pack. Internal to Spindle.
 
+mod animations;
 mod graphs;
 mod media;
 mod objects;
@@ -35,10 +36,11 @@ pub fn compile(documents: &Documents, library: &Library) -> Build {
     let symbols = Symbols::gather(documents, &mut problems);
     let (program, shared) = graphs::compile(&symbols, library, &mut problems);
     let (scenes, assets) = objects::compile(&symbols, &mut problems);
+    let animations = animations::compile(&symbols, &scenes, &assets, &mut problems);
     let images = media::images(documents, &mut problems);
     let sounds = media::sounds(documents, &mut problems);
     let settings = settings(&symbols, &mut problems);
-    Build { pack: Pack { settings, program, shared, scenes, assets, images, sounds }, problems }
+    Build { pack: Pack { settings, program, shared, scenes, assets, images, sounds, animations }, problems }
 }
 
 /// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.

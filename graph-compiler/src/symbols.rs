@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use spindle_formats::containers::Templates;
-use spindle_formats::documents::{Files, Graph, Scene, Variable, id_taken, media_kind};
+use spindle_formats::documents::{Animation, Files, Graph, Scene, Variable, id_taken, media_kind};
 use spindle_formats::{AssetKind, Constant, Diagnostic, Documents, Place, Type, Value};
 
 /// A document, with the path of its file.
@@ -20,6 +20,8 @@ pub(crate) struct Symbols<'a> {
     pub shared: BTreeMap<&'a str, Variables<'a>>,
     /// Sorted by id, like the pack's.
     pub scenes: IndexMap<&'a str, Filed<'a, Scene>>,
+    /// Sorted by id, like the pack's.
+    pub animations: IndexMap<&'a str, Filed<'a, Animation>>,
     /// The object assets and containers.
     pub templates: Templates<'a>,
     pub documents: &'a Documents,
@@ -48,6 +50,7 @@ impl<'a> Symbols<'a> {
             graphs: IndexMap::new(),
             shared: BTreeMap::new(),
             scenes: by_id(&documents.scenes, |scene| &scene.id, problems),
+            animations: by_id(&documents.animations, |animation| &animation.id, problems),
             templates: Templates::gather(documents, problems),
             documents,
         };
@@ -73,6 +76,7 @@ impl<'a> Symbols<'a> {
     pub(crate) fn ids(&self, kind: AssetKind) -> Box<dyn Iterator<Item = &'a str> + '_> {
         match kind {
             AssetKind::Scene => Box::new(self.scenes.keys().copied()),
+            AssetKind::Animation => Box::new(self.animations.keys().copied()),
             AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
             AssetKind::Image | AssetKind::Sound => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
         }
@@ -81,6 +85,7 @@ impl<'a> Symbols<'a> {
     fn has(&self, kind: AssetKind, id: &str) -> bool {
         match kind {
             AssetKind::Scene => self.scenes.contains_key(id),
+            AssetKind::Animation => self.animations.contains_key(id),
             AssetKind::Object => self.templates.assets.contains_key(id),
             AssetKind::Image | AssetKind::Sound => {
                 self.documents.media.contains_key(id) && media_kind(id) == Some(kind)

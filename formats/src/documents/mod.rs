@@ -4,6 +4,7 @@
 //! saved. Whether names and values make sense is the compiler's question. Each lies behind an `Arc`, which makes a
 //! copy of the whole project cheap enough to be an undo step.
 
+pub mod animation;
 mod graph;
 mod object;
 mod settings;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::types::AssetKind;
 
+pub use animation::Animation;
 pub use graph::{Graph, Node, PortRef, SharedVariables, Variable};
 pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
 pub use settings::{FORMAT, SETTINGS_FILE, Settings};
@@ -29,6 +31,7 @@ pub struct Documents {
     pub objects: Files<ObjectAsset>,
     pub containers: Files<Container>,
     pub scenes: Files<Scene>,
+    pub animations: Files<Animation>,
     /// Images and sounds as they lie on disk. A path is also the file's id.
     pub media: Files<[u8]>,
 }

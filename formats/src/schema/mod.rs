@@ -100,18 +100,28 @@ impl Property {
         Self::ALL.iter().copied().filter(|property| !property.spec().port.is_empty())
     }
 
+    /// The properties that an animation row or a tween can drive.
+    pub fn animated() -> impl Iterator<Item = Self> {
+        Self::ports().filter(|property| property.spec().animates && property.spec().ty != Type::Object)
+    }
+
     pub fn with_port(port: &str) -> Option<Self> {
         Self::ports().find(|property| property.spec().port == port)
     }
 
     /// The host function that bytecode calls to read a property that is no field.
     pub fn getter(self) -> String {
-        format!("get {}", self.spec().port)
+        self.function("get")
     }
 
     /// The host function that bytecode calls to write a property that is no field.
     pub fn setter(self) -> String {
-        format!("set {}", self.spec().port)
+        self.function("set")
+    }
+
+    /// The host function that does something to this property.
+    pub fn function(self, verb: &str) -> String {
+        format!("{verb} {}", self.spec().port)
     }
 }
 

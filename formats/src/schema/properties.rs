@@ -1,6 +1,7 @@
 //! The table of components and properties.
 
 use super::{ComponentSpec, Deserialize, PropertySpec, Serialize, field, table};
+use crate::animation::FASTEST;
 use crate::types::{AssetKind, Choices, Color, Datum, Type};
 
 pub static TEXT_ALIGN: Choices = Choices { name: "alignment", options: &["center", "left", "right"] };
@@ -50,6 +51,8 @@ table! {
         Box = component("box", "Box");
         /// Draws a line of text at the object.
         Text = component("text", "Text");
+        /// Starts an animation with the object, and sets the speed of all its animations.
+        Animator = component("animator", "Animator");
         /// Shows the world around the object.
         Camera = component("camera", "Camera");
     }
@@ -83,6 +86,12 @@ table! {
         SpriteImage = asset("image", "Image", AssetKind::Image).of(Component::Sprite, "sprite_image");
         /// Multiplies the image's colors and opacity.
         SpriteTint = color("tint", "Tint").of(Component::Sprite, "sprite_tint");
+        /// How many frames lie side by side in the image.
+        SpriteColumns = int("columns", "Columns", 1).range(1.0, 8192.0).of(Component::Sprite, "sprite_columns");
+        /// How many frames lie below each other in the image.
+        SpriteRows = int("rows", "Rows", 1).range(1.0, 8192.0).of(Component::Sprite, "sprite_rows");
+        /// The frame to draw, counted from 0 at the top left, row by row. After the last comes the first again.
+        SpriteFrame = int("frame", "Frame", 0).of(Component::Sprite, "sprite_frame");
 
         /// The width and height in pixels.
         BoxSize = vec2("size", "Size", [32.0; 2]).of(Component::Box, "box_size");
@@ -97,6 +106,12 @@ table! {
         TextColor = color("color", "Color").of(Component::Text, "text_color");
         /// Which part of the line lies at the object.
         TextAlign = choice("align", "Align", &TEXT_ALIGN).of(Component::Text, "text_align");
+
+        /// The animation that begins when the object starts.
+        AnimatorAutoplay =
+            asset("autoplay", "Autoplay", AssetKind::Animation).of(Component::Animator, "animator_autoplay").still();
+        /// Multiplies the speed of the object's animations. A negative number plays them backwards.
+        AnimatorSpeed = float("speed", "Speed", 1.0).range(-FASTEST, FASTEST).of(Component::Animator, "animator_speed");
 
         /// How much the camera enlarges the world.
         CameraZoom = float("zoom", "Zoom", 1.0).range(0.001, 1000.0).of(Component::Camera, "camera_zoom");

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Field, Fields, Style};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{
-    Container, Documents, Files, Graph, ObjectAsset, SETTINGS_FILE, Scene, Settings, SharedVariables,
+    Animation, Container, Documents, Files, Graph, ObjectAsset, SETTINGS_FILE, Scene, Settings, SharedVariables,
 };
 use crate::value::{Table, Value};
 
@@ -51,6 +51,7 @@ static KINDS: &[Kind] = &[
     kind!(".object.toml", objects: ObjectAsset),
     kind!(".container.toml", containers: Container),
     kind!(".scene.toml", scenes: Scene),
+    kind!(".animation.toml", animations: Animation),
 ];
 
 static SETTINGS: Kind = Kind {

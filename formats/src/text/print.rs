@@ -11,6 +11,8 @@ use crate::value::{Table, Value};
 pub(crate) enum Style {
     /// `box = { size = [8, 8] }`
     Inline,
+    /// A list with each item inline on a line of its own.
+    Lines,
     /// `from.a = "old.value"`
     Dotted,
     /// Under `[nodes.sum]`, or for a list of tables, each under `[[objects]]`.
@@ -64,6 +66,10 @@ pub(super) fn inline(value: &Value) -> String {
     }
 }
 
+fn lines(items: &[Value]) -> String {
+    items.iter().fold("[\n".to_owned(), |text, item| text + "    " + &inline(item) + ",\n") + "]"
+}
+
 /// The tables of a list that holds nothing else, and at least one.
 pub(super) fn tables(value: &Value) -> Option<Vec<&Table>> {
     value.as_list().filter(|items| !items.is_empty())?.iter().map(Value::as_table).collect()
@@ -115,7 +121,9 @@ impl<'a> Printer<'a> {
             }
             _ => {
                 printer.comments.hold_all_within(&printer.steps);
-                printer.line(&format!("{} = {}", dotted(&printer.keys[header..]), inline(value)));
+                let items = tables(value).and(value.as_list()).filter(|_| (printer.style)(&printer.keys) == Style::Lines);
+                let text = items.map_or_else(|| inline(value), lines);
+                printer.line(&format!("{} = {text}", dotted(&printer.keys[header..])));
             }
         });
     }

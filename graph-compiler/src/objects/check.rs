@@ -44,6 +44,17 @@ fn place(layer: &Layer, keys: &[&str]) -> Place {
     keys.iter().fold(layer.place(), |place, key| place.key(key))
 }
 
+/// What is wrong with the number at `key`, or with a half of its vec2.
+pub(crate) fn number_mistake(key: &str, range: Option<[f64; 2]>, value: &Value) -> Option<String> {
+    let halves = value.as_list().unwrap_or(std::slice::from_ref(value));
+    halves.iter().filter_map(Value::as_number).find_map(|number| match range {
+        _ if !number.is_finite() => Some(format!("`{key}` must be a finite number, not {number}")),
+        Some([least, _]) if number < least => Some(format!("`{key}` must be at least {least}, not {number}")),
+        Some([_, most]) if number > most => Some(format!("`{key}` must be at most {most}, not {number}")),
+        _ => None,
+    })
+}
+
 impl<'a> Checker<'a, '_> {
     fn error(&self, keys: &[&str], message: impl Into<String>) -> Diagnostic {
         place(self.layer, keys).error(message)
@@ -134,16 +145,7 @@ impl<'a> Checker<'a, '_> {
     fn property(&mut self, property: Property, keys: &[&str], value: &'a Value) -> Option<Constant> {
         let spec = property.spec();
         let constant = self.constant(spec.ty, keys, value)?;
-        let halves = value.as_list().unwrap_or(std::slice::from_ref(value));
-        let mistake = halves.iter().filter_map(Value::as_number).find_map(|number| match spec.range {
-            _ if !number.is_finite() => Some(format!("`{}` must be a finite number, not {number}", spec.key)),
-            Some([least, _]) if number < least => {
-                Some(format!("`{}` must be at least {least}, not {number}", spec.key))
-            }
-            Some([_, most]) if number > most => Some(format!("`{}` must be at most {most}, not {number}", spec.key)),
-            _ => None,
-        });
-        let Some(mistake) = mistake else { return Some(constant) };
+        let Some(mistake) = number_mistake(spec.key, spec.range, value) else { return Some(constant) };
         self.problems.push(self.error(keys, mistake));
         None
     }

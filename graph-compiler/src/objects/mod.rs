@@ -13,6 +13,7 @@ use spindle_formats::{Constant, Diagnostic};
 
 use crate::symbols::Symbols;
 use check::Checked;
+pub(crate) use check::number_mistake;
 
 /// The scenes and the assets, in the order of their symbols.
 pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec<Tree>, Vec<Tree>) {

@@ -41,6 +41,8 @@ pub(super) enum Meaning<'a> {
     },
     Call {
         waits: bool,
+        /// What the node is about, if a setting says so.
+        property: Option<Property>,
     },
     /// A construct that needs no setting.
     Plain(Construct),

@@ -6,6 +6,7 @@ use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Type, Value};
 
 use super::{CheckedNode, Checker, FlowOutput, Input, Meaning, Output, Source, Storage, template};
+use crate::animations::animated_property;
 use crate::graphs::language::{Construct, construct};
 use crate::symbols::{VariableSymbol, Variables};
 
@@ -50,8 +51,9 @@ impl<'a> Checker<'a, '_> {
     fn meaning(&mut self, spec: &'a NodeSpec, node: &mut CheckedNode<'a>) -> Option<Meaning<'a>> {
         Some(match spec.lowering {
             Lowering::Event => Meaning::Event { topic: self.topic(spec, node)? },
-            Lowering::Call => Meaning::Call { waits: false },
-            Lowering::WaitingCall => Meaning::Call { waits: true },
+            Lowering::Call | Lowering::WaitingCall => {
+                Meaning::Call { waits: spec.lowering == Lowering::WaitingCall, property: self.property(spec, node)? }
+            }
             Lowering::Language => match construct(spec.kind)? {
                 Construct::GetVariable => {
                     let (storage, ty) = self.variable(node)?;
@@ -156,6 +158,23 @@ impl<'a> Checker<'a, '_> {
             }
         };
         self.or_report(variables.get(id).ok_or_else(missing))?.as_ref()
+    }
+
+    /// Finds the property that the node is about, if it is about one, and gives its type to the open inputs.
+    fn property(&mut self, spec: &NodeSpec, node: &mut CheckedNode<'a>) -> Option<Option<Property>> {
+        let Some(setting) = spec.settings.iter().find(|it| it.kind == SettingKind::AnimatedProperty) else {
+            return Some(None);
+        };
+        let place = self.place(node.id).key(setting.name);
+        let property = match self.text_setting(node, setting.name)?.filter(|name| !name.is_empty()) {
+            Some(name) => animated_property(name, place),
+            None => Err(place.error("no property is chosen")),
+        };
+        let property = self.or_report(property)?;
+        for open in node.inputs.iter_mut().filter(|input| input.generic) {
+            *open = input(open.name, Some(property.spec().ty));
+        }
+        Some(Some(property))
     }
 
     fn properties(&mut self, node: &CheckedNode, setting: &str) -> Option<Vec<Property>> {

@@ -79,7 +79,7 @@ impl Lowerer<'_> {
                 let values = self.get_properties(id, get, &inputs)?;
                 self.give(id, &values);
             }
-            &Meaning::Call { waits } => {
+            &Meaning::Call { waits, .. } => {
                 let mut values = self.call_node(id, &inputs, waits)?;
                 let signal = if waits { values.pop() } else { None };
                 self.give(id, &values);

@@ -170,7 +170,11 @@ impl Lowerer<'_> {
             }
         }
         let outputs = node.outputs.iter().map(|output| checked(output.ty)).chain(waits.then_some(Type::Int));
-        self.call(node.document.kind.clone(), &arguments, outputs, node.is_pure())
+        let name = match node.meaning {
+            Meaning::Call { property: Some(property), .. } => property.function(&node.document.kind),
+            _ => node.document.kind.clone(),
+        };
+        self.call(name, &arguments, outputs, node.is_pure())
     }
 
     pub(super) fn call(
