@@ -9,8 +9,10 @@ use crate::world::{ObjectKey, World};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Delivery {
-    /// Starts the behaviors of an object that have not been started, if it is active by then.
+    /// Starts the animator and behaviors of an object that have not been started, if it is active by then.
     Start(ObjectKey),
+    /// Starts the scene's animations that play by themselves.
+    StartScene,
     /// To one object's behaviors, in graph order. The arguments hold no text, which nothing here would keep alive.
     To { object: ObjectKey, event: EventId, hearing: Hearing, arguments: SmallVec<[Slot; 5]> },
     /// To every behavior that is awake, graph by graph.
@@ -54,6 +56,7 @@ impl Agenda {
         for delivery in self.now.iter().chain(&self.later) {
             let (object, event) = match *delivery {
                 Delivery::Start(object) => (Some(object), None),
+                Delivery::StartScene => (None, None),
                 Delivery::To { object, event, .. } => (Some(object), Some(event)),
                 Delivery::ToAll(event) => (None, Some(event)),
             };

@@ -4,6 +4,7 @@
 //! clock, which is what makes a [`Run`] a value.
 
 mod agenda;
+mod animation;
 mod behaviors;
 mod build;
 mod draw_list;

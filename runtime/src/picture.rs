@@ -177,8 +177,8 @@ fn look(world: &World, key: ObjectKey, layer: Layer, text: &mut String) -> Optio
         Layer::Sprite => {
             let part = world.parts.sprites.get(key)?;
             let image = part.image.0?;
-            let size = world.game().pack().images[image as usize].size.map(|pixels| pixels as f32).into();
-            (part.tint, Look::Image { image, corner: Vec2::ZERO, size })
+            let [corner, size] = part.frame_in(world.game().pack().images[image as usize].size);
+            (part.tint, Look::Image { image, corner, size })
         }
         Layer::Text => {
             let part = world.parts.texts.get(key).filter(|part| part.size > 0.0)?;

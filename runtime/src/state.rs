@@ -4,6 +4,7 @@ use spindle_formats::{Diagnostic, Place};
 use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, StateHasher, Trouble};
 
 use crate::agenda::{Agenda, Delivery};
+use crate::animation::{self, Animations};
 use crate::behaviors::BehaviorSystem;
 use crate::game::Game;
 use crate::input::Input;
@@ -25,6 +26,7 @@ pub(crate) struct State {
     pub input: Input,
     pub scenes: Scenes,
     pub sounds: Sounds,
+    pub animations: Animations,
     pub agenda: Agenda,
     pub outbox: Outbox,
     pub caller: Caller,
@@ -57,6 +59,7 @@ parts! {
     Input = Effects::part(3);
     Scenes = Effects::part(4);
     Outbox = Effects::part(5);
+    Animations = Effects::part(10);
     Scratch = Effects::part(6);
     Sounds = Effects::part(7);
 }
@@ -72,6 +75,7 @@ impl State {
             input: Input::default(),
             scenes: Scenes::default(),
             sounds: Sounds::default(),
+            animations: Animations::new(game),
             agenda: Agenda::default(),
             outbox: Outbox::default(),
             caller: Caller::default(),
@@ -87,7 +91,8 @@ impl State {
             let object = self.world.repaced[index];
             let pace = self.world.pace(object);
             self.behaviors.store.set_pace(object, pace);
-            if pace.is_some() && self.behaviors.store.has_unstarted(object) {
+            let unstarted = || self.behaviors.store.has_unstarted(object) || animation::is_unstarted(&self.world, object);
+            if pace.is_some() && unstarted() {
                 self.agenda.later.push_back(Delivery::Start(object));
             }
         }
@@ -98,6 +103,7 @@ impl State {
     pub(crate) fn remove(&mut self, objects: &[ObjectKey]) {
         for &object in objects {
             self.behaviors.store.remove(object);
+            self.animations.remove(object);
             self.world.remove(object);
         }
         self.world.doomed.clear();
@@ -113,6 +119,7 @@ impl State {
         self.world.hash(hasher);
         self.behaviors.store.hash(&self.heap, &|object| self.world.number(object), hasher);
         self.sounds.hash(&self.world, hasher);
+        self.animations.hash(&self.world, hasher);
         self.agenda.hash(&self.world, hasher);
     }
 
@@ -130,7 +137,11 @@ impl Host for State {
     fn call(&mut self, import: usize, call: &mut Call) -> Result<(), Trouble> {
         let object = ObjectKey::from_slot(call.inputs[0]);
         let outcome = match self.game.body(import) {
-            Body::Node(body) => {
+            Body::Node(body, property) => {
+                if let Some(property) = property {
+                    call.inputs.rotate_right(1);
+                    call.inputs[0] = property as u64;
+                }
                 self.caller = Caller { instance: call.instance };
                 body(self, call)
             }

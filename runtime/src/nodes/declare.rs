@@ -41,7 +41,8 @@ pub(crate) fn port_name(identifier: &'static str) -> &'static str {
 /// fn name(part: &Part, other: &mut Other; input: Type, another: Type = default) -> (output: Type) { Ok(output) }
 /// ```
 ///
-/// A last output of the type [`Signal`](super::Signal) is no port, but makes the flow wait.
+/// A last output of the type [`Signal`](super::Signal) is no port, but makes the flow wait. A first input of the type
+/// `Property` is a setting, and gives its type to a [`PropertyValue`](super::PropertyValue).
 macro_rules! nodes {
     (
         category $category:literal;
@@ -91,7 +92,7 @@ macro_rules! nodes {
                     flows: if binding.writes == spindle_vm::Effects::NONE && !waits { &[] } else { &["out"] },
                     lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
                 };
-                Declaration { spec, function: Some((binding, Body::Node(call))) }
+                Declaration { spec, function: Some((binding, Body::Node(call, None))) }
             }),+]
         }
     };

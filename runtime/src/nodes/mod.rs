@@ -6,7 +6,8 @@ mod ports;
 
 use std::collections::BTreeMap;
 
-use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec};
+use spindle_formats::Type;
+use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::schema::Property;
 use spindle_vm::{Binding, Call, Event, Import, Kind, Trouble};
 
@@ -23,12 +24,14 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::scenes::events,
     crate::input::events,
     crate::timers::events,
+    crate::animation::events,
     crate::objects::nodes,
     crate::time::nodes,
     crate::timers::nodes,
     crate::scenes::nodes,
     crate::input::nodes,
     crate::sound::nodes,
+    crate::animation::nodes,
     crate::outbox::nodes,
 ];
 
@@ -40,7 +43,8 @@ pub(crate) struct Declaration {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Body {
-    Node(fn(&mut State, &mut Call) -> Result<(), Trouble>),
+    /// The property, if the node has one as its setting, is put in front of its inputs.
+    Node(fn(&mut State, &mut Call) -> Result<(), Trouble>, Option<Property>),
     Get(Property),
     Set(Property),
 }
@@ -53,6 +57,15 @@ pub(crate) struct Function {
     pub body: Body,
 }
 
+impl Function {
+    /// The inputs that take any type get it as `open`.
+    fn of(spec: &NodeSpec, open: Type, binding: Binding, body: Body) -> Self {
+        let (inputs, mut outputs) = (kinds(&spec.inputs, open), kinds(&spec.outputs, open));
+        outputs.extend((spec.lowering == Lowering::WaitingCall).then_some(Kind::Int));
+        Self { inputs, outputs, binding, body }
+    }
+}
+
 /// The nodes that an engine offers.
 #[derive(Clone, Debug)]
 pub struct Registry {
@@ -63,11 +76,20 @@ pub struct Registry {
 impl Default for Registry {
     fn default() -> Self {
         let mut registry = Self { specs: Vec::new(), functions: BTreeMap::new() };
-        for Declaration { spec, function } in DECLARATIONS.iter().flat_map(|declare| declare()) {
-            if let Some((binding, body)) = function {
-                let (inputs, mut outputs) = (kinds(&spec.inputs), kinds(&spec.outputs));
-                outputs.extend((spec.lowering == Lowering::WaitingCall).then_some(Kind::Int));
-                registry.functions.insert(spec.kind.into(), Function { inputs, outputs, binding, body });
+        for Declaration { mut spec, function } in DECLARATIONS.iter().flat_map(|declare| declare()) {
+            match function {
+                Some((binding, Body::Node(body, _))) if spec.inputs.first().is_some_and(is_property) => {
+                    let name = spec.inputs.remove(0).name;
+                    spec.settings.push(SettingSpec { name, kind: SettingKind::AnimatedProperty });
+                    for property in Property::animated() {
+                        let function = Function::of(&spec, property.spec().ty, binding, Body::Node(body, Some(property)));
+                        registry.functions.insert(property.function(spec.kind), function);
+                    }
+                }
+                Some((binding, body)) => {
+                    registry.functions.insert(spec.kind.into(), Function::of(&spec, Type::Text, binding, body));
+                }
+                None => {}
             }
             registry.specs.push(spec);
         }
@@ -98,11 +120,15 @@ impl Registry {
     pub(crate) fn sends(&self, event: &Event) -> bool {
         let Some((kind, flow)) = event.name.split_once('.') else { return false };
         let events = self.specs.iter().filter(|spec| spec.lowering == Lowering::Event && spec.kind == kind);
-        events.filter(|spec| spec.flows.contains(&flow)).any(|spec| kinds(&spec.outputs) == event.arguments)
+        events.filter(|spec| spec.flows.contains(&flow)).any(|spec| kinds(&spec.outputs, Type::Text) == event.arguments)
     }
 }
 
-/// The slots of some ports. One that takes any type gets it as text.
-fn kinds(ports: &[PortSpec]) -> Vec<Kind> {
-    ports.iter().flat_map(|port| port.ty.map_or(&[Kind::Text][..], |ty| ty.slots())).copied().collect()
+fn is_property(port: &PortSpec) -> bool {
+    port.ty == <Property as FromSlots>::TYPE
+}
+
+/// The slots of some ports. One that takes any type gets it as `open`.
+fn kinds(ports: &[PortSpec], open: Type) -> Vec<Kind> {
+    ports.iter().flat_map(|port| port.ty.unwrap_or(open).slots()).copied().collect()
 }

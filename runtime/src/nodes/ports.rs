@@ -1,7 +1,9 @@
 //! The Rust types that a node's ports can have.
 
 use glam::DVec2;
-use spindle_formats::{AssetKind, Color, Type};
+use smallvec::SmallVec;
+use spindle_formats::schema::Property;
+use spindle_formats::{AssetKind, Choices, Color, Type};
 use spindle_vm::{Heap, Slot, Trouble};
 
 use crate::game::Game;
@@ -25,6 +27,8 @@ pub(crate) struct Reader<'s, 'a> {
     slots: std::slice::Iter<'s, Slot>,
     heap: &'a Heap,
     game: &'s Game,
+    /// The node's setting, once that has been read.
+    property: Option<Property>,
 }
 
 pub(crate) struct Writer<'a> {
@@ -34,7 +38,7 @@ pub(crate) struct Writer<'a> {
 
 impl<'s, 'a> Reader<'s, 'a> {
     pub(crate) fn new(slots: &'s [Slot], heap: &'a Heap, game: &'s Game) -> Self {
-        Self { slots: slots.iter(), heap, game }
+        Self { slots: slots.iter(), heap, game, property: None }
     }
 
     pub(crate) fn slot(&mut self) -> Slot {
@@ -131,6 +135,28 @@ impl<'a> FromSlots<'a> for AnyText<'a> {
     }
 }
 
+/// The setting of a node that is about one property. Its type only marks it for the registry.
+impl FromSlots<'_> for Property {
+    const TYPE: Option<Type> = Some(Type::Choice(&Choices { name: "property", options: &[] }));
+
+    fn read(reader: &mut Reader) -> Self {
+        let property = Self::ALL[reader.slot() as usize];
+        *reader.property.insert(property)
+    }
+}
+
+/// The slots of a value that has the type of the node's property.
+pub(crate) struct PropertyValue(pub SmallVec<[Slot; 2]>);
+
+impl FromSlots<'_> for PropertyValue {
+    const TYPE: Option<Type> = None;
+
+    fn read(reader: &mut Reader) -> Self {
+        let kinds = reader.property.map_or(&[][..], |property| property.spec().ty.slots());
+        Self(kinds.iter().map(|_| reader.slot()).collect())
+    }
+}
+
 /// What the flow waits for, until [`Store::signal`](spindle_vm::Store::signal) gives it. With 0 it goes on at once.
 pub(crate) struct Signal(pub i64);
 
@@ -183,4 +209,4 @@ macro_rules! references {
     )+};
 }
 
-references!(SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound);
+references!(AnimationAsset: Animation, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound);

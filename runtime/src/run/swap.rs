@@ -6,7 +6,7 @@ use spindle_vm::StateHasher;
 
 use super::Run;
 use super::tick::Phase;
-use crate::agenda::Hearing;
+use crate::agenda::{Delivery, Hearing};
 use crate::build::Builder;
 use crate::game::TreeId;
 use crate::keep::{self, Fate, Present, Stored, Traveller};
@@ -51,6 +51,7 @@ impl Run {
         let state = &mut self.state;
         state.remove(&state.world.keys().collect::<Vec<_>>());
         state.world.restart();
+        state.animations.restart();
         state.sounds.restart();
         state.behaviors.restart(&state.game);
         state.time = Time::new(state.game.pack().settings.ticks_per_second);
@@ -81,6 +82,8 @@ impl Run {
         builder.create(|object| fates[object] == Fate::Built, None);
         builder.behaviors.adopt(builder.world, &luggage);
         builder.connect(stand_in);
+        state.animations.enter_scene(&game, scene, |object| stand_in(object).unwrap_or(state.scratch.made[object]));
+        state.agenda.now.push_back(Delivery::StartScene);
 
         // A traveller that was first enabled during the swap starts after the scene's own objects.
         let waiting = std::mem::take(&mut state.agenda.later);

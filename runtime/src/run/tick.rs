@@ -6,6 +6,7 @@ use spindle_vm::{Arguments, Clock, EventId, InstanceKey, StateHasher};
 
 use super::Run;
 use crate::agenda::{Delivery, Hearing};
+use crate::animation;
 use crate::input::InputEvent;
 use crate::scenes::Request;
 use crate::world::ObjectKey;
@@ -22,6 +23,7 @@ pub(super) enum Phase {
     Input,
     Waits,
     Tick(Sweep),
+    Animation,
     LateTick(Sweep),
     /// `told` of the doomed objects have been given their `On destroy`.
     Destroy {
@@ -97,7 +99,7 @@ impl Run {
     fn work(&mut self, stride: Stride) -> bool {
         let mut phase = self.phase;
         let worked = match &mut phase {
-            Phase::Waits => self.machine.wake_next(&mut self.state),
+            Phase::Waits | Phase::Animation => self.machine.wake_next(&mut self.state),
             Phase::Tick(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
             Phase::BetweenTicks | Phase::Input | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
@@ -112,7 +114,11 @@ impl Run {
         match self.phase {
             Phase::Input => Phase::Waits,
             Phase::Waits => Phase::Tick(sweep(ON_TICK)),
-            Phase::Tick(_) => Phase::LateTick(sweep(ON_LATE_TICK)),
+            Phase::Tick(_) => {
+                animation::advance(&mut self.state);
+                Phase::Animation
+            }
+            Phase::Animation => Phase::LateTick(sweep(ON_LATE_TICK)),
             Phase::LateTick(_) => Phase::Destroy { told: 0 },
             Phase::Destroy { .. } => {
                 self.remove_doomed();
@@ -173,7 +179,9 @@ impl Run {
 
     fn deliver(&mut self, delivery: Delivery) {
         match delivery {
+            Delivery::StartScene => animation::start_scene(&mut self.state),
             Delivery::Start(object) => {
+                animation::start_object(&mut self.state, object);
                 let event = self.state.game.event("on_start.out", "");
                 self.each_instance(object, |run, instance| {
                     if run.state.world.is_active(object) && run.state.behaviors.store.start(instance) {
@@ -228,6 +236,7 @@ impl Run {
             Phase::Input => ("input", [0; 2]),
             Phase::Waits => ("waits", [0; 2]),
             Phase::Tick(it) => ("tick", sweep(it)),
+            Phase::Animation => ("animation", [0; 2]),
             Phase::LateTick(it) => ("late tick", sweep(it)),
             Phase::Destroy { told } => ("destroy", [told, 0]),
             Phase::Unload { told, next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [told, 1]),

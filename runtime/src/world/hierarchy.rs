@@ -154,6 +154,11 @@ impl World {
     /// Moves an object to a place in the world without passing what lies between.
     pub(crate) fn teleport(&mut self, root: ObjectKey, position: DVec2) {
         self.set_world_position(root, position);
+        self.note_jump(root);
+    }
+
+    /// Notes that an object and all below it has come to where it is without passing what lies between.
+    pub(crate) fn note_jump(&mut self, root: ObjectKey) {
         self.walk(root, |world, key| {
             world.records[key].jumps = world.records[key].jumps.wrapping_add(1);
             true

@@ -18,6 +18,7 @@ pub use spindle_vm::OwnerKey as ObjectKey;
 
 pub(crate) use components::Components;
 pub(crate) use pose::Pose;
+pub(crate) use properties::{AssetIndex, hash_plain};
 
 use crate::game::{Game, TreeId};
 use hierarchy::Links;

@@ -9,6 +9,7 @@ use spindle_vm::{StateHasher, Trouble};
 
 use super::looks::{Camera, ColoredBox, Sprite, Text};
 use super::{Components, ObjectKey, Pose, World};
+use crate::animation::Animator;
 use crate::game::Game;
 
 /// Declares the components, and which of their fields is which property. Defaults come from the schema.
@@ -51,6 +52,9 @@ parts! {
     Sprite => sprites: Sprite {
         SpriteImage => image,
         SpriteTint => tint,
+        SpriteColumns => columns,
+        SpriteRows => rows,
+        SpriteFrame => frame,
     }
     Box => boxes: ColoredBox {
         BoxSize => size,
@@ -61,6 +65,10 @@ parts! {
         TextSize => size,
         TextColor => color,
         TextAlign => align,
+    }
+    Animator => animators: Animator {
+        AnimatorAutoplay => autoplay,
+        AnimatorSpeed => speed,
     }
     Camera => cameras: Camera {
         CameraZoom => zoom,
@@ -142,6 +150,17 @@ fn numbers<'a>(value: &'a Datum) -> &'a [f64] {
         Datum::Float(number) => std::slice::from_ref(number),
         Datum::Vec2(numbers) => numbers,
         _ => &[],
+    }
+}
+
+/// Hashes a value that is no object.
+pub(crate) fn hash_plain(value: Datum, hasher: &mut StateHasher) {
+    match value {
+        Datum::Bool(value) => hasher.bool(value),
+        Datum::Int(value) => hasher.int(value as u64),
+        Datum::Text(text) => hasher.text(text),
+        Datum::Color(color) => hasher.int(color.to_bits().into()),
+        _ => numbers(&value).iter().for_each(|&number| hasher.float(number)),
     }
 }
 
@@ -239,14 +258,10 @@ impl World {
     pub(super) fn hash_property(&self, key: ObjectKey, property: Property, hasher: &mut StateHasher) {
         match self.get(key, property) {
             None => {}
-            Some(Datum::Bool(value)) => hasher.bool(value),
-            Some(Datum::Int(value)) => hasher.int(value as u64),
-            Some(Datum::Text(text)) => hasher.text(text),
-            Some(Datum::Color(color)) => hasher.int(color.to_bits().into()),
             Some(Datum::Object(index)) => {
                 hasher.int(index.map_or(0, |it| self.number(self.owners.keys()[it as usize])))
             }
-            Some(value) => numbers(&value).iter().for_each(|&number| hasher.float(number)),
+            Some(value) => hash_plain(value, hasher),
         }
     }
 }
