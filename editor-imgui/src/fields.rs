@@ -21,6 +21,7 @@ pub(crate) enum Field {
     Literal,
     Variable,
     Properties,
+    AnimatedProperty,
 }
 
 /// What a value can refer to.
@@ -43,6 +44,11 @@ pub(crate) struct Choice {
 impl Choice {
     fn new(id: &str, label: &str) -> Self {
         Self { id: id.to_owned(), label: label.to_owned(), detail: "" }
+    }
+
+    fn of_property(property: Property) -> Self {
+        let spec = property.spec();
+        Self { detail: spec.ty.name(), ..Self::new(spec.port, spec.port) }
     }
 }
 
@@ -80,6 +86,9 @@ impl<'a> Surroundings<'a> {
         match kind {
             AssetKind::Scene => of(Kind::Scene).collect(),
             AssetKind::Object => of(Kind::Object).chain(of(Kind::Container)).collect(),
+            AssetKind::Animation => (self.documents.animations.values())
+                .map(|it| Choice::new(&it.id, it.name.as_deref().unwrap_or(&it.id)))
+                .collect(),
             _ => self.documents.media_of(kind).map(|(file, _)| Choice::new(file, file)).collect(),
         }
     }
@@ -91,9 +100,8 @@ impl Field {
         let or_none = |choices: Vec<Choice>| [Choice::new("", NONE)].into_iter().chain(choices).collect();
         Some(match self {
             Self::Variable => around.variables(),
-            Self::Properties => (Property::ports().map(Property::spec))
-                .map(|spec| Choice { detail: spec.ty.name(), ..Choice::new(spec.port, spec.port) })
-                .collect(),
+            Self::Properties => Property::ports().map(Choice::of_property).collect(),
+            Self::AnimatedProperty => Property::animated().map(Choice::of_property).collect(),
             Self::Typed(Type::Choice(choices)) => choices.options.iter().map(|word| Choice::new(word, word)).collect(),
             Self::Typed(Type::Asset(kind)) => or_none(around.assets(kind)),
             Self::Typed(Type::Object) => {
@@ -105,7 +113,13 @@ impl Field {
     }
 
     pub(crate) fn is_picked(self) -> bool {
-        matches!(self, Self::Variable | Self::Properties | Self::Typed(Type::Choice(_) | Type::Asset(_) | Type::Object))
+        matches!(
+            self,
+            Self::Variable
+                | Self::Properties
+                | Self::AnimatedProperty
+                | Self::Typed(Type::Choice(_) | Type::Asset(_) | Type::Object)
+        )
     }
 
     /// The value in a few words.
@@ -115,7 +129,7 @@ impl Field {
             (Self::Properties, Value::List(names)) => {
                 names.iter().filter_map(Value::as_text).collect::<Vec<_>>().join(", ")
             }
-            (Self::Variable, Value::Text(id)) if id.is_empty() => "Choose…".to_owned(),
+            (Self::Variable | Self::AnimatedProperty, Value::Text(id)) if id.is_empty() => "Choose…".to_owned(),
             (Self::Typed(Type::Text | Type::Color), Value::Text(text)) => text.clone(),
             (_, Value::Text(id)) if self.is_picked() => {
                 let choice = self.choices(around).into_iter().flatten().find(|choice| choice.id == *id);

@@ -60,7 +60,10 @@ pub enum Target {
 pub enum Driven {
     Property(Property),
     /// An index in the program's graphs, and the variable's first column there.
-    Variable { graph: u16, column: u16 },
+    Variable {
+        graph: u16,
+        column: u16,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

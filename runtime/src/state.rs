@@ -91,7 +91,8 @@ impl State {
             let object = self.world.repaced[index];
             let pace = self.world.pace(object);
             self.behaviors.store.set_pace(object, pace);
-            let unstarted = || self.behaviors.store.has_unstarted(object) || animation::is_unstarted(&self.world, object);
+            let unstarted =
+                || self.behaviors.store.has_unstarted(object) || animation::is_unstarted(&self.world, object);
             if pace.is_some() && unstarted() {
                 self.agenda.later.push_back(Delivery::Start(object));
             }

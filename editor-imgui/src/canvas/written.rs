@@ -23,6 +23,7 @@ pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec
         let (field, default) = match setting.kind {
             SettingKind::Value(ty) => (Field::Typed(ty), default_of(ty)),
             SettingKind::Variable => (Field::Variable, "".into()),
+            SettingKind::AnimatedProperty => (Field::AnimatedProperty, "".into()),
             SettingKind::Properties => (Field::Properties, Value::List(Vec::new())),
         };
         (Slot::Setting(setting.name.to_owned()), field, default)

@@ -121,7 +121,8 @@ impl<'a> Printer<'a> {
             }
             _ => {
                 printer.comments.hold_all_within(&printer.steps);
-                let items = tables(value).and(value.as_list()).filter(|_| (printer.style)(&printer.keys) == Style::Lines);
+                let items =
+                    tables(value).and(value.as_list()).filter(|_| (printer.style)(&printer.keys) == Style::Lines);
                 let text = items.map_or_else(|| inline(value), lines);
                 printer.line(&format!("{} = {text}", dotted(&printer.keys[header..])));
             }

@@ -64,7 +64,9 @@ impl<T> Roster<T> {
         self.order.push(entry);
         match owner {
             Owner::Scene => self.of_scene.push(entry),
-            Owner::Object(object) => self.of_objects.entry(object).into_iter().for_each(|it| it.or_default().push(entry)),
+            Owner::Object(object) => {
+                self.of_objects.entry(object).into_iter().for_each(|it| it.or_default().push(entry))
+            }
         }
         entry
     }

@@ -82,7 +82,8 @@ impl Default for Registry {
                     let name = spec.inputs.remove(0).name;
                     spec.settings.push(SettingSpec { name, kind: SettingKind::AnimatedProperty });
                     for property in Property::animated() {
-                        let function = Function::of(&spec, property.spec().ty, binding, Body::Node(body, Some(property)));
+                        let function =
+                            Function::of(&spec, property.spec().ty, binding, Body::Node(body, Some(property)));
                         registry.functions.insert(property.function(spec.kind), function);
                     }
                 }

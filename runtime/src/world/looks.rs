@@ -20,7 +20,8 @@ impl Sprite {
         let [width, height] = image.map(|pixels| i64::from(pixels.max(1)));
         let (columns, rows) = (self.columns.clamp(1, width), self.rows.clamp(1, height));
         let size = Vec2::new((width / columns) as f32, (height / rows) as f32);
-        let cell = Vec2::new(self.frame.rem_euclid(columns) as f32, self.frame.div_euclid(columns).rem_euclid(rows) as f32);
+        let cell =
+            Vec2::new(self.frame.rem_euclid(columns) as f32, self.frame.div_euclid(columns).rem_euclid(rows) as f32);
         [cell * size, size]
     }
 }
