@@ -1,3 +1,9 @@
 //! What a designer may rely on, rule by rule. Every game here is played batched and scalar at once.
 
+mod compiler;
+mod crowds;
+mod graphs;
+mod objects;
+mod picture;
+mod scenes;
 mod time;

@@ -1,0 +1,61 @@
+//! A steady tick allocates nothing. This is a test binary of its own, because it replaces the allocator.
+
+use allocation_counter::measure;
+use spindle_runtime::{InputEvent, Key, Options, Picture, Run};
+use spindle_test_kit::Sketch;
+
+/// A game in which objects move, wait, are spawned and destroyed, and texts are made, in every tick.
+fn busy_game() -> Sketch {
+    let mut sketch = Sketch::new();
+    sketch.shared("let score: int;");
+    sketch.graph("unit", r#"
+        let speed: vec2 = [30, 10]; let charge: int; let target: object;
+        on_tick(|delta| {
+            me.position += (speed + (target.position - me.position) * 0.1) * delta;
+            charge += 1;
+            if charge % 100 == 0 { game.score += 1; let shot = spawn("shot", me.position); shot["shot.power"] = charge; }
+        });"#);
+    sketch.graph(
+        "shot",
+        r#"
+        let power: int; #[local] let a: vec2; #[local] let b: vec2; #[local] let name: text;
+        on_start(|| {
+            start_timer("blink", 0.05, true);
+            a = me.position; b = me.scale; name = "shot {power % 10}";
+            wait(0.2);
+            me.position = a + b;
+            if name != "" { destroy(me); }
+        });
+        on_timer(name = "blink", || me.z += 1);
+        on_destroy(|| game.score += 1);"#,
+    );
+    sketch.graph(
+        "hud",
+        r#"
+        on_tick(|| { me.text = "Score {game.score % 1000} at {key_axis()}"; log(time().ticks % 10); });
+        on_key.pressed(key = "space", || game.score += 1);"#,
+    );
+    let units = (0..500).map(|i| format!("u{i}: box = {{}}; behaviors.unit.with = {{ charge = {i}, target = 'hud' }}"));
+    sketch.asset("shot", "box = {}; behaviors.shot = {}");
+    sketch.scene("a", &units.chain(["hud: text = {}; behaviors.hud = {}".into()]).collect::<Vec<_>>());
+    sketch
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    let (game, key) = (busy_game().game(), Key::named("space").unwrap());
+    for batch in [true, false] {
+        let mut run = Run::start(&game, &Options { batch, ..Options::default() }).unwrap();
+        let mut picture = Picture::default();
+        let mut play = |ticks: u32| {
+            for tick in 0..ticks {
+                run.tick(&[InputEvent::Key { key, down: tick % 2 == 0 }]);
+                assert_eq!(run.output().count(), 1);
+                picture.capture(&run);
+                picture.draw(&run, 0.5);
+            }
+        };
+        assert!(measure(|| play(400)).count_total > 0);
+        assert_eq!(measure(|| play(200)).count_total, 0, "with batch = {batch}");
+    }
+}
