@@ -96,12 +96,17 @@ impl Session {
     /// Runs the ticks that are due, `elapsed` after the last call.
     pub(crate) fn advance(&mut self, elapsed: Duration, is_audible: bool) {
         let Some(Play { stage: Stage { run, picture }, pacer, input, speakers, .. }) = &mut self.play else { return };
-        for left in (0..pacer.advance(elapsed)).rev() {
-            run.tick(input);
-            input.clear();
+        let mut sound = |run: &Run| {
             if is_audible && let Some(problem) = speakers.follow(run.game().pack(), run.cues()) {
                 self.log.hear(Output::Problem(&problem));
             }
+        };
+        // For what `On start` began, and what a live edit changed.
+        sound(run);
+        for left in (0..pacer.advance(elapsed)).rev() {
+            run.tick(input);
+            input.clear();
+            sound(run);
             if left < 2 {
                 picture.capture(run);
             }
