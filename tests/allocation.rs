@@ -4,7 +4,7 @@ use allocation_counter::measure;
 use spindle_runtime::{InputEvent, Key, Options, Picture, Run};
 use spindle_test_kit::Sketch;
 
-/// A game in which objects move, wait, are spawned and destroyed, and texts are made, in every tick.
+/// A game in which objects move, wait, are spawned and destroyed, and texts and sounds are made, in every tick.
 fn busy_game() -> Sketch {
     let mut sketch = Sketch::new();
     sketch.shared("let score: int;");
@@ -20,6 +20,7 @@ fn busy_game() -> Sketch {
         r#"
         let power: int; #[local] let a: vec2; #[local] let b: vec2; #[local] let name: text;
         on_start(|| {
+            set_sound_pan(play_sound("shot.flac", range = 500), 1, 0.1);
             start_timer("blink", 0.05, true);
             a = me.position; b = me.scale; name = "shot {power % 10}";
             wait(0.2);
@@ -36,6 +37,7 @@ fn busy_game() -> Sketch {
         on_key.pressed(key = "space", || game.score += 1);"#,
     );
     let units = (0..500).map(|i| format!("u{i}: box = {{}}; behaviors.unit.with = {{ charge = {i}, target = 'hud' }}"));
+    sketch.media("shot.flac", include_bytes!("../formats/src/sound/tone.flac"));
     sketch.asset("shot", "box = {}; behaviors.shot = {}");
     sketch.scene("a", &units.chain(["hud: text = {}; behaviors.hud = {}".into()]).collect::<Vec<_>>());
     sketch
@@ -51,6 +53,7 @@ fn a_steady_tick_allocates_nothing() {
             for tick in 0..ticks {
                 run.tick(&[InputEvent::Key { key, down: tick % 2 == 0 }]);
                 assert_eq!(run.output().count(), 1);
+                assert!(tick < 10 || run.cues().last().is_some());
                 picture.capture(&run);
                 picture.draw(&run, 0.5);
             }

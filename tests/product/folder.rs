@@ -4,6 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use spindle_formats::Documents;
+use spindle_formats::text::Kind;
+use spindle_test_kit::Sketch;
 use tempfile::TempDir;
 
 pub(crate) struct Folder(TempDir);
@@ -53,6 +56,18 @@ impl Folder {
         let folder = Self::empty();
         folder.write("spindle.toml", "format = 1\nname = \"Test\"\n");
         files.iter().for_each(|(file, text)| folder.write(file, text));
+        folder
+    }
+
+    /// A sketch's files.
+    pub(crate) fn of(Sketch { documents, .. }: &Sketch) -> Self {
+        let folder = Self::with(&[]);
+        for file in documents.changed_files(&Documents::default()) {
+            match Kind::of(&file) {
+                Some(kind) => folder.write(&file, kind.write(&kind.table(documents, &file).unwrap())),
+                None => folder.write(&file, &documents.media[&file]),
+            }
+        }
         folder
     }
 

@@ -6,4 +6,3 @@ mod files;
 mod folder;
 mod player;
 mod sound;
-mod steps;

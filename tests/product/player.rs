@@ -3,19 +3,18 @@
 use std::io::{BufRead, BufReader, Lines};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use spindle_test_kit::Sketch;
+
 use crate::folder::{Folder, Outcome, program};
-use crate::steps::{graph, scene};
 
-const LOG_TICKS: &[&str] = &["tick on_tick", "=now time", "say log; from.value = 'now.ticks'"];
+const LOG_TICKS: &str = "on_tick(|| log(time().ticks));";
 
-/// An 8 by 4 view of a red box on blue, with a behavior of these steps.
-fn game(steps: &[&str]) -> Folder {
-    Folder::with(&[
-        ("spindle.toml", "format = 1\nname = 'Window test'\nwindow = { size = [8, 4], background = '#0000ff' }"),
-        ("a.scene.toml", &scene("a", &["it; box = { size = [4, 4], color = '#ff0000' }; behaviors.act = {}"])),
-        ("b.scene.toml", &scene("b", &[])),
-        ("act.graph.toml", &graph("act", steps)),
-    ])
+/// An 8 by 4 view of a red box on blue, with a behavior of this script.
+fn game(script: &str) -> Folder {
+    let mut sketch = Sketch::new();
+    sketch.settings("name = 'Window test'; window = { size = [8, 4], background = '#0000ff' }").graph("act", script);
+    sketch.scene("a", &["it: box = { size = [4, 4], color = '#ff0000' }; behaviors.act = {}"]).scene("b", &[""; 0]);
+    Folder::of(&sketch)
 }
 
 fn stats(folder: &Folder, flags: &[&str]) -> serde_json::Value {
@@ -47,8 +46,7 @@ impl Drop for Running {
 
 #[test]
 fn a_run_ends_after_its_ticks_which_a_restart_does_not_reset() {
-    let folder =
-        game(&[LOG_TICKS, &["start on_start", "rest wait; with.seconds = 0.05", "again restart_game"]].concat());
+    let folder = game(&format!("{LOG_TICKS} on_start(|| {{ wait(0.05); restart_game(); }});"));
     assert_eq!(folder.spindle("run", &["--headless", "--ticks", "5"]).ends(0, &[]).lines(), ["1", "2", "3", "1", "2"]);
     assert_eq!(stats(&folder, &["--ticks", "5"])["ticks"], 5);
 }
@@ -69,7 +67,7 @@ fn the_stats_tell_of_the_scene_and_seed_that_were_asked_for() {
 
 #[test]
 fn a_screenshot_shows_the_last_tick_without_a_display() {
-    let folder = game(&["tick on_tick", "go properties; set = ['position']; with.position = [6, 0]"]);
+    let folder = game("on_tick(|| me.position = [6, 0]);");
     let file = folder.path("shot.png");
     folder.spindle("run", &["--headless", "--ticks", "1", "--screenshot", file.to_str().unwrap()]).ends(0, &[]);
     let colors = |x, y| image::Rgba(if x >= 4 && y < 2 { [255, 0, 0, 255] } else { [0, 0, 255, 255] });
@@ -88,8 +86,9 @@ fn a_file_that_cannot_be_written_is_named() {
 
 #[test]
 fn after_a_fault_the_game_goes_on_and_ends_with_status_1() {
-    let folder = game(&[LOG_TICKS, &["start on_start", "spin while; with.condition = true"]].concat());
-    let outcome = folder.spindle("run", &["--headless", "--ticks", "2"]).ends(1, &["error", "act.graph.toml", "spin"]);
+    let folder = game(&format!("{LOG_TICKS} on_start(|| while true {{}});"));
+    let outcome =
+        folder.spindle("run", &["--headless", "--ticks", "2"]).ends(1, &["error", "act.graph.toml", "while-1"]);
     assert_eq!(outcome.lines(), ["1", "2"]);
 }
 
@@ -115,15 +114,12 @@ fn without_a_display_the_game_does_not_start_and_headless_is_suggested() {
 #[test]
 #[cfg(target_os = "linux")]
 fn real_keys_reach_a_game_in_a_real_window_and_losing_the_focus_releases_them() {
-    let folder = game(&[
-        "start on_start",
-        "ready log; with.value = 'ready'",
-        "key on_key; key = 'left'; then.pressed = 'down'; then.released = 'up'",
-        "=down log; with.value = 'down'",
-        "=up log; with.value = 'up'",
-        "escape on_key; key = 'escape'; then.pressed = 'quit'",
-        "quit quit_game",
-    ]);
+    let folder = game(
+        r#"on_start(|| log("ready"));
+        on_key.pressed(key = "left", || log("down"));
+        on_key.released(key = "left", || log("up"));
+        on_key.pressed(key = "escape", || quit_game());"#,
+    );
     let mut server = Running::start(Command::new("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]));
     let display = format!(":{}", server.line());
     let xdotool = |words: &str| {

@@ -2,26 +2,20 @@
 
 use std::io::Cursor;
 
-use crate::folder::{Folder, Outcome, program};
-use crate::steps::{graph, scene};
+use spindle_test_kit::Sketch;
+
+use crate::folder::{Folder, Outcome};
 
 /// The frames of one tick.
 const TICK: usize = 800;
 /// Every sample of `flat.wav`, which lasts a second. So what is heard of it is its gain.
 const FLAT: i16 = 10_000;
 
-const START: &str = "start on_start";
-const PLAY: &str = "play play_sound; with.sound = 'flat.wav'";
-/// Six ticks.
-const REST: &str = "rest wait; with.seconds = 0.1";
-const LOAD: &str = "load load_scene; with.scene = 'b'";
-const PAUSE: &[&str] =
-    &[START, REST, "pause pause_game; with.paused = true", "more wait; with.seconds = 0.1", "resume pause_game"];
-const SAY_STATE: [&str; 3] = [
-    "=state sound_state; from.voice = 'play.voice'",
-    "=text format; template = '{a} {b}'; from.a = 'state.playing'; from.b = 'state.seconds'",
-    "say log; from.value = 'text.result'",
-];
+const KEPT: &str = "keep_on_scene_load = true";
+const MUSIC: &str = r#"play_sound("noise.wav", r#loop = true);"#;
+/// From tick 7 to tick 12: a tenth of a second is six ticks.
+const PAUSE: &str = "wait(0.1); pause_game(true); wait(0.1); pause_game(false);";
+const SAY_STATE: &str = r#"log("{sound_state(voice).playing} {sound_state(voice).seconds}");"#;
 
 fn wav(samples: &[i16]) -> Vec<u8> {
     let spec = hound::WavSpec {
@@ -43,21 +37,18 @@ fn noise() -> Vec<i16> {
     (0..7001).map(|_| random.i16(1..9000)).collect()
 }
 
-/// Scene `a` has a radio with these keys and steps, and a director, who is kept and never paused. `b` is empty.
-fn game(keys: &str, radio: &[&str], director: &[&str]) -> Folder {
-    let objects = [
-        &format!("radio; behaviors.radio = {{}}; {keys}"),
-        "director; behaviors.director = {}; runs_while_paused = true; keep_on_scene_load = true",
-    ];
-    let folder = Folder::with(&[
-        ("a.scene.toml", &scene("a", &objects)),
-        ("b.scene.toml", &scene("b", &[])),
-        ("radio.graph.toml", &graph("radio", radio)),
-        ("director.graph.toml", &graph("director", director)),
-    ]);
-    folder.write("flat.wav", wav(&[FLAT; 48_000]));
-    folder.write("noise.wav", wav(&noise()));
-    folder
+/// Scene `a` has a radio with these keys, and a director, who is kept and never paused. Each runs its script on start.
+/// Scene `b` is empty.
+fn game(keys: &str, radio: &str, director: &str) -> Sketch {
+    let mut sketch = Sketch::new();
+    for (id, script) in [("radio", radio), ("director", director)] {
+        sketch.graph(id, &format!("let voice: int; on_start(|| {{ {script} }});"));
+    }
+    let radio = format!("radio: behaviors.radio = {{}}; {keys}");
+    let director = format!("director: behaviors.director = {{}}; runs_while_paused = true; {KEPT}");
+    sketch.settings("window.size = [20, 10]").scene("a", &[radio, director]).scene("b", &[""; 0]);
+    sketch.media("flat.wav", &wav(&[FLAT; 48_000])).media("noise.wav", &wav(&noise()));
+    sketch
 }
 
 struct Heard {
@@ -66,7 +57,8 @@ struct Heard {
 }
 
 impl Heard {
-    fn of(folder: &Folder, ticks: usize) -> Self {
+    fn of(sketch: &Sketch, ticks: usize) -> Self {
+        let folder = Folder::of(sketch);
         let file = folder.path(".heard.wav");
         let flags = ["--headless", "--ticks", &ticks.to_string(), "--audio-out", file.to_str().unwrap()];
         let outcome = folder.spindle("run", &flags).ends(0, &[]);
@@ -90,13 +82,14 @@ impl Heard {
     }
 }
 
-fn play(keys: &str) -> String {
-    format!("{PLAY}; {keys}")
+/// The statement that plays `flat.wav`, with these inputs.
+fn play(inputs: &str) -> String {
+    format!(r#"voice = play_sound("flat.wav", {inputs});"#)
 }
 
 #[test]
 fn a_sound_is_heard_from_the_time_of_its_tick_to_its_own_end() {
-    let heard = Heard::of(&game("", &[START, REST, "play play_sound; with.sound = 'noise.wav'"], &[]), 20);
+    let heard = Heard::of(&game("", r#"wait(0.1); play_sound("noise.wav");"#, ""), 20);
     let mut wanted = [vec![0; 6 * TICK], noise()].concat();
     wanted.resize(20 * TICK, 0);
     assert!(heard.frames.into_iter().eq(wanted.into_iter().map(|sample| [sample; 2])));
@@ -104,129 +97,117 @@ fn a_sound_is_heard_from_the_time_of_its_tick_to_its_own_end() {
 
 #[test]
 fn a_voice_ends_with_its_behavior_without_a_click_unless_it_is_detached() {
-    for end in ["end destroy", LOAD] {
-        let heard = Heard::of(&game("", &[START, PLAY, REST, end], &[]), 12);
-        assert_eq!((heard.left([6, 7, 12]), heard.has_click()), ([100, 0, 0], false), "{end}");
-        let heard = Heard::of(&game("", &[START, &play("with.detached = true"), REST, end], &[]), 12);
-        assert_eq!(heard.left([6, 7, 12]), [100; 3], "{end}");
+    for end in ["destroy(me);", r#"load_scene("b");"#] {
+        for (inputs, after) in [("", 0), ("detached = true", 100)] {
+            let heard = Heard::of(&game("", &(play(inputs) + "wait(0.1);" + end), ""), 12);
+            assert_eq!((heard.left([6, 7, 12]), heard.has_click()), ([100, after, after], false), "{inputs} {end}");
+        }
     }
 }
 
 #[test]
 fn kept_music_loops_without_a_gap_and_is_the_same_with_and_without_a_swap() {
-    let music = [START, "play play_sound; with.sound = 'noise.wav'; with.loop = true"];
-    let swaps = [START, REST, LOAD, "more wait; with.seconds = 0.1", "back load_scene; with.scene = 'a'"];
-    for director in [&[][..], &swaps] {
-        let heard = Heard::of(&game("keep_on_scene_load = true", &music, director), 30);
+    for director in ["", r#"wait(0.1); load_scene("b"); wait(0.1); load_scene("a");"#] {
+        let heard = Heard::of(&game(KEPT, MUSIC, director), 30);
         assert!(heard.frames.iter().map(|frame| frame[0]).eq(noise().into_iter().cycle().take(30 * TICK)));
     }
 }
 
 #[test]
 fn a_restart_ends_every_voice_and_gives_the_buses_their_volume_back() {
-    let radio = [START, &play("with.detached = true; with.volume = 0.4")];
-    let quiet = [START, REST, "quiet set_bus_volume; with.volume = 0.5", "more wait; with.seconds = 0.1"];
-    for (restart, after) in [("again restart_game; with.scene = 'b'", 0), ("again restart_game", 40)] {
-        let heard = Heard::of(&game("keep_on_scene_load = true", &radio, &[&quiet[..], &[restart]].concat()), 15);
-        assert_eq!(heard.left([6, 12, 15]), [40, 20, after], "{restart}");
+    for (scene, after) in [("b", 0), ("a", 40)] {
+        let director = format!("wait(0.1); set_bus_volume(volume = 0.5); wait(0.1); restart_game({scene:?});");
+        let heard = Heard::of(&game(KEPT, &play("detached = true, volume = 0.4"), &director), 15);
+        assert_eq!(heard.left([6, 12, 15]), [40, 20, after], "into {scene}");
     }
 }
 
 #[test]
 fn pause_holds_a_voice_unless_it_is_music_or_its_object_runs_on() {
-    let cases = [
-        ("", "", 0),
-        ("", "with.detached = true", 0),
-        ("", "with.bus = 'music'", 100),
-        ("runs_while_paused = true", "", 100),
-    ];
-    for (object, voice, paused) in cases {
-        let heard = Heard::of(&game(object, &[START, &play(voice)], PAUSE), 14);
-        assert_eq!(heard.left([6, 7, 12, 13]), [100, paused, paused, 100], "{object}{voice}");
+    let cases =
+        [("", "", 0), ("", "detached = true", 0), ("", r#"bus = "music""#, 100), ("runs_while_paused = true", "", 100)];
+    for (keys, inputs, paused) in cases {
+        let heard = Heard::of(&game(keys, &play(inputs), PAUSE), 14);
+        assert_eq!(heard.left([6, 7, 12, 13]), [100, paused, paused, 100], "{keys}{inputs}");
         assert!(!heard.has_click());
     }
 }
 
 #[test]
 fn what_a_graph_knows_of_a_voice_is_counted_in_ticks() {
-    let slow = [START, "slow set_time_scale; with.scale = 0.5"];
-    let cases: [(&str, f64, &[&str], &str); 7] = [
-        ("", 0.5, &[], "true 0.5"),
-        ("", 0.98, &[], "true 0.9833333333333333"),
-        ("", 1.0, &[], "false 0"),
-        ("with.loop = true", 1.25, &[], "true 0.25"),
-        ("with.pitch = 2", 0.25, &[], "true 0.5"),
-        ("", 0.25, &slow, "true 0.5"),
+    let cases = [
+        ("", 0.5, "", "true 0.5"),
+        ("", 0.98, "", "true 0.9833333333333333"),
+        ("", 1.0, "", "false 0"),
+        ("r#loop = true", 1.25, "", "true 0.25"),
+        ("pitch = 2", 0.25, "", "true 0.5"),
+        ("", 0.25, "set_time_scale(0.5);", "true 0.5"),
         ("", 0.5, PAUSE, "true 0.5"),
     ];
-    for (keys, seconds, director, wanted) in cases {
-        let wait = format!("rest wait; with.seconds = {seconds}");
-        let folder = game("", &[&[START, &play(keys), &wait], &SAY_STATE[..]].concat(), director);
-        let said = folder.spindle("run", &["--headless", "--ticks", "80"]).ends(0, &[]);
-        assert_eq!(said.lines(), [wanted], "{keys} after {seconds}");
+    for (inputs, seconds, director, wanted) in cases {
+        let radio = format!("{} wait({seconds}); {SAY_STATE}", play(inputs));
+        assert_eq!(game("", &radio, director).play().ticks(80), [wanted], "{inputs} after {seconds}");
     }
 }
 
 #[test]
+fn a_bus_fades_in_real_time_while_the_game_is_paused() {
+    let director =
+        r#"pause_game(true); set_bus_volume("music", 0, 1); wait(0.5); log(floor(bus_volume("music") * 100 + 0.5));"#;
+    assert_eq!(game("", "", director).play().ticks(30), ["50"]);
+}
+
+#[test]
 fn fades_are_straight_lines_and_a_second_stop_does_not_draw_one_out() {
-    let stop = |id, seconds| format!("{id} stop_sound; from.voice = 'play.voice'; with.fade_out = {seconds}");
-    let steps = [START, &play("with.fade_in = 0.1"), REST, &stop("stop", 0.1), &stop("again", 9.0)];
-    let heard = Heard::of(&game("", &steps, &[]), 14);
+    let radio = play("fade_in = 0.1") + "wait(0.1); stop_sound(voice, 0.1); stop_sound(voice, 9);";
+    let heard = Heard::of(&game("", &radio, ""), 14);
     assert_eq!((heard.left([1, 4, 7, 10, 13]), heard.has_click()), ([0, 50, 100, 50, 0], false));
 }
 
 #[test]
 fn volume_pan_pitch_and_bus_can_be_changed_while_a_voice_plays() {
     let cases = [
-        ("stop_sound; from.voice = 'play.voice'", [0, 0]),
-        ("stop_sound; with.voice = 77", [100, 100]),
-        ("set_sound_volume; from.voice = 'play.voice'; with.volume = 0; with.seconds = 0.2", [50, 50]),
-        ("set_sound_volume; from.voice = 'play.voice'; with.volume = -3", [0, 0]),
-        ("set_sound_pan; from.voice = 'play.voice'; with.pan = 0.75", [25, 100]),
-        ("set_sound_pitch; from.voice = 'play.voice'; with.pitch = 16", [0, 0]),
-        ("set_bus_volume; with.volume = 0.25", [25, 25]),
-        ("set_bus_volume; with.bus = 'music'; with.volume = 0.25", [100, 100]),
-        ("properties; set = ['enabled']; with.enabled = false", [100, 100]),
+        ("stop_sound(voice);", [0, 0]),
+        ("stop_sound(77);", [100, 100]),
+        ("set_sound_volume(voice, 0, 0.2);", [50, 50]),
+        ("set_sound_volume(voice, -3);", [0, 0]),
+        ("set_sound_pan(voice, 0.75);", [25, 100]),
+        ("set_sound_pitch(voice, 16);", [0, 0]),
+        (r#"set_bus_volume("effects", 0.25);"#, [25, 25]),
+        (r#"set_bus_volume("music", 0.25);"#, [100, 100]),
+        ("me.enabled = false;", [100, 100]),
     ];
     for (change, gains) in cases {
-        let heard = Heard::of(&game("", &[START, PLAY, REST, &format!("change {change}")], &[]), 13);
+        let heard = Heard::of(&game("", &(play("") + "wait(0.1);" + change), ""), 13);
         assert_eq!([heard.gains(6), heard.gains(13)], [[100; 2], gains], "{change}");
     }
 }
 
 #[test]
 fn a_voice_with_a_range_follows_its_object_and_is_heard_from_the_camera() {
-    let go = |to: &str| format!("go properties; set = ['position']; with.position = {to}");
-    let (voice, middle) = (play("with.range = 200; with.detached = true"), "position = [480, 270]");
-    for (to, gains) in [("[580, 270]", [25, 50]), ("[480, 220]", [75, 75]), ("[0, 0]", [0, 0]), ("[nan, 0]", [0, 0])] {
-        let steps = [START, &voice, REST, &go(to), "more wait; with.seconds = 0.1", "end destroy"];
-        let heard = Heard::of(&game(middle, &steps, &[]), 15);
+    let (voice, middle) = (play("range = 200, detached = true"), "position = [10, 5]");
+    for (to, gains) in [("[110, 5]", [25, 50]), ("[10, 55]", [75, 75]), ("[-900, 5]", [0, 0]), ("[0 / 0, 0]", [0, 0])] {
+        let radio = format!("{voice} wait(0.1); me.position = {to}; wait(0.1); destroy(me);");
+        let heard = Heard::of(&game(middle, &radio, ""), 15);
         assert_eq!([6, 7, 15].map(|tick| heard.gains(tick)), [[100; 2], gains, gains], "at {to}");
     }
-    assert_eq!(Heard::of(&game("camera = {}", &[START, &voice], &[]), 1).gains(1), [100; 2]);
+    assert_eq!(Heard::of(&game("camera = {}; position = [900, 0]", &voice, ""), 1).gains(1), [100; 2]);
 }
 
 #[test]
 fn past_64_voices_the_oldest_effect_gives_way_and_music_and_loops_stay() {
-    let cases = [
-        ("", 63, "true 0"),
-        ("", 64, "false 0"),
-        ("with.loop = true", 999, "true 0"),
-        ("with.bus = 'music'", 999, "true 0"),
-    ];
-    for (keys, more, wanted) in cases {
-        let many = format!("many for_range; with.end = {more}; then.body = 'other'; then.done = 'say'");
-        let steps = [START, &play(keys), &many, "=other play_sound; with.sound = 'noise.wav'"];
-        let heard = Heard::of(&game("", &[&steps, &SAY_STATE[..]].concat(), &[]), 1);
-        assert_eq!(heard.outcome.lines(), [wanted], "{keys} and {more} more");
+    for (inputs, more, stays) in
+        [("", 63, true), ("", 64, false), ("r#loop = true", 999, true), (r#"bus = "music""#, 999, true)]
+    {
+        let radio = format!(r#"{} for i in 0..{more} {{ play_sound("noise.wav"); }} {SAY_STATE}"#, play(inputs));
+        assert_eq!(game("", &radio, "").play().ticks(0), [format!("{stays} 0")], "{inputs} and {more} more");
     }
 }
 
 #[test]
 fn a_missing_sound_or_a_volume_of_nan_is_a_warning_and_silence() {
-    for (step, said) in [("play play_sound; with.sound = 'flag.wav'", "flag.wav"), (&play("with.volume = nan"), "NaN")]
-    {
-        let heard = Heard::of(&game("", &[START, step], &[]), 1);
+    for (radio, said) in [(r#"play_sound("flag.wav");"#, "flag.wav"), (&play("volume = 0 / 0"), "NaN")] {
+        let heard = Heard::of(&game("", radio, ""), 1);
         assert_eq!(heard.gains(1), [0; 2]);
         heard.outcome.ends(0, &["warning", "radio.graph.toml", said]);
     }
@@ -236,24 +217,16 @@ fn a_missing_sound_or_a_volume_of_nan_is_a_warning_and_silence() {
 fn a_damaged_sound_is_an_error_that_names_its_file() {
     let whole = wav(&noise());
     for (bytes, cause) in [(&b"words"[..], "no WAV"), (&whole[..9000], "cut short"), (&wav(&[]), "empty")] {
-        let folder = game("", &[], &[]);
-        folder.write("sounds/Bad One.OGG", bytes);
+        let folder = Folder::of(game("", "", "").media("sounds/Bad One.OGG", bytes));
         folder.spindle("run", &["--headless", "--ticks", "1"]).ends(1, &["error", "sounds/Bad One.OGG", cause]);
     }
 }
 
 #[test]
 fn voices_are_part_of_a_run_that_is_cloned_or_hashed() {
-    use spindle_runtime::{Game, Options, Registry, Run};
-
-    let start = |keys| {
-        let (folder, registry) = (game("", &[START, &play(keys)], &[]), Registry::default());
-        let build =
-            spindle_project::Project::open(&folder.path("")).unwrap().build(&spindle_project::library(&registry));
-        Run::start(&Game::load(build.pack, &registry).unwrap(), &Options::default()).unwrap()
-    };
-    let mut run = start("with.fade_in = 1");
-    assert_ne!(run.state_hash(), start("with.fade_in = 2").state_hash());
+    let start = |inputs| game("", &play(inputs), "").play().run;
+    let mut run = start("fade_in = 1");
+    assert_ne!(run.state_hash(), start("fade_in = 2").state_hash());
     run.tick(&[]);
     let mut copy = run.clone();
     [&mut run, &mut copy].into_iter().for_each(|run| run.tick(&[]));
@@ -264,31 +237,28 @@ fn voices_are_part_of_a_run_that_is_cloned_or_hashed() {
 #[cfg(target_os = "linux")]
 mod on_a_device {
     use super::*;
+    use crate::folder::program;
 
     /// Plays kept music through a swap, in a window that is not shown, until the director has logged.
-    fn play_on(device: impl FnOnce(&Folder) -> String) -> (Folder, Outcome) {
-        let music = [START, "play play_sound; with.sound = 'noise.wav'; with.loop = true"];
-        let director =
-            [START, REST, LOAD, "more wait; with.seconds = 0.5", "say log; with.value = 'end'", "quit quit_game"];
-        let folder = game("keep_on_scene_load = true", &music, &director);
-        folder.write("spindle.toml", "format = 1\nname = 'Test'\nwindow.size = [8, 8]");
-        folder.write("alsa.conf", format!("pcm.!default {{ {} }}", device(&folder)));
+    fn play_on(device: &str) -> (Folder, Outcome) {
+        let director = r#"wait(0.1); load_scene("b"); wait(0.5); log("end"); quit_game();"#;
+        let folder = Folder::of(&game(KEPT, MUSIC, director));
+        folder.write("alsa.conf", format!("pcm.!default {{ {device} }}"));
         let mut command = program();
-        command.env("SDL_VIDEODRIVER", "offscreen");
         // ALSA would take the space in the whole path for the end of it.
         command.current_dir(folder.path("")).env("ALSA_CONFIG_PATH", "alsa.conf");
-        let outcome = Outcome::of(command.arg("run").arg(folder.path(""))).ends(0, &[]);
+        let outcome = Outcome::of(command.env("SDL_VIDEODRIVER", "offscreen").args(["run", "."])).ends(0, &[]);
         assert_eq!(outcome.lines(), ["end"]);
         (folder, outcome)
     }
 
-    fn recorder(file: &std::path::Path) -> String {
-        format!("type file; slave.pcm {{ type null }}; format raw; file \"{}\"", file.display())
+    fn recorder(file: &str) -> String {
+        format!("type file; slave.pcm {{ type null }}; format raw; file {file:?}")
     }
 
     #[test]
     fn kept_music_reaches_the_device_sample_for_sample_and_fades_out_at_the_end() {
-        let (folder, outcome) = play_on(|folder| recorder(&folder.path("device.raw")));
+        let (folder, outcome) = play_on(&recorder("device.raw"));
         assert_eq!(outcome.stderr, "");
         let bytes = std::fs::read(folder.path("device.raw")).unwrap();
         let left = bytes.as_chunks::<8>().0.iter().map(|&[a, b, c, d, ..]| f32::from_ne_bytes([a, b, c, d]) * 32768.0);
@@ -301,9 +271,9 @@ mod on_a_device {
 
     #[test]
     fn with_no_device_or_one_that_fails_the_game_plays_on_after_one_warning() {
-        let full = recorder("/dev/full".as_ref());
-        for (device, cause) in [("type hw; card 31".to_owned(), "not available"), (full, "snd_pcm_writei")] {
-            let (_, outcome) = play_on(|_| device);
+        let full = recorder("/dev/full");
+        for (device, cause) in [("type plug; slave.pcm missing", "not available"), (&full, "snd_pcm_writei")] {
+            let (_, outcome) = play_on(device);
             assert_eq!(outcome.stderr.trim().lines().count(), 1, "{}", outcome.stderr);
             outcome.ends(0, &["warning", "without sound", cause]);
         }
