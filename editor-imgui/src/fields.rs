@@ -86,9 +86,7 @@ impl<'a> Surroundings<'a> {
         match kind {
             AssetKind::Scene => of(Kind::Scene).collect(),
             AssetKind::Object => of(Kind::Object).chain(of(Kind::Container)).collect(),
-            AssetKind::Animation => (self.documents.animations.values())
-                .map(|it| Choice::new(&it.id, it.name.as_deref().unwrap_or(&it.id)))
-                .collect(),
+            AssetKind::Animation => of(Kind::Animation).collect(),
             _ => self.documents.media_of(kind).map(|(file, _)| Choice::new(file, file)).collect(),
         }
     }

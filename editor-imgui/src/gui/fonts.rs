@@ -29,6 +29,7 @@ macro_rules! icons {
 
 icons! {
     Add = Plus,
+    Animation = Film,
     Clear = Eraser,
     Closed = ChevronRight,
     Component = Puzzle,

@@ -47,6 +47,7 @@ pub(crate) const FLOW: Rgba = rgb(0xdfe3ec);
 pub(crate) const SCENE: Rgba = rgb(0x7fd18b);
 pub(crate) const OBJECT: Rgba = rgb(0x8ab8ff);
 pub(crate) const GRAPH: Rgba = rgb(0xc79bff);
+pub(crate) const ANIMATION: Rgba = rgb(0xe8a87c);
 pub(crate) const VARIABLES: Rgba = rgb(0xf09ac0);
 
 /// The color of a wire or port. One whose type is not known yet is grey.

@@ -138,6 +138,10 @@ impl Drag {
     }
 }
 
+fn int(object: &ObjectView, property: Property) -> i64 {
+    if let Some(Datum::Int(int)) = object.get(property) { int } else { 0 }
+}
+
 fn vec2(object: &ObjectView, property: Property) -> Option<DVec2> {
     if let Datum::Vec2(vec2) = object.get(property)? { Some(vec2.into()) } else { None }
 }
@@ -156,7 +160,7 @@ fn figures(gui: &Gui, stage: &Stage) -> Vec<Figure> {
             [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
                 .map(|corner| transform.transform_point2(corner))
         });
-        let z = if let Some(Datum::Int(z)) = object.get(Property::Z) { z } else { 0 };
+        let z = int(&object, Property::Z);
         let figure = Figure { key, origin: transform.translation, corners, z };
         figure.points().all(|point| point.abs().max_element() < 1e9).then_some(figure)
     };
@@ -179,9 +183,11 @@ fn extent(gui: &Gui, stage: &Stage, object: &ObjectView) -> Option<Rect> {
         };
         (size.x > 0.0).then(|| centered(size).moved(Vec2::X * size.x * side))
     };
+    let frames = [Property::SpriteColumns, Property::SpriteRows].map(|it| int(object, it).max(1) as f32);
+    let frames = Vec2::from(frames);
     let sizes = [
         vec2(object, Property::BoxSize).map(|size| size.as_vec2()),
-        image.map(|it| it.size.map(|side| side as f32).into()),
+        image.map(|it| (Vec2::from(it.size.map(|side| side as f32)) / frames).floor()),
     ];
     sizes.into_iter().flatten().map(centered).chain(line()).reduce(Rect::union)
 }

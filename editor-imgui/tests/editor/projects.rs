@@ -135,6 +135,24 @@ fn the_start_scene_is_marked_and_comes_back_with_its_deleted_scene() {
 }
 
 #[test]
+fn every_kind_of_asset_is_listed_renamed_and_deleted() {
+    let mut driver = Driver::with_files(&[("a.animation.toml", "id = \"Thing\"")]);
+    for kind in ["Animation", "Scene", "Object asset", "Container", "Graph", "Shared variables"] {
+        if kind != "Animation" {
+            driver.new_asset(kind, "Thing");
+        }
+        driver.click(&format!("Assets/{kind}/Thing"));
+        driver.fill("Inspector/Name", "Other");
+        driver.ctrl(SAVE);
+        assert_eq!(driver.bytes_on_disk().len(), 3);
+        driver.right_click(&format!("Assets/{kind}/Other"));
+        driver.click(&format!("Assets/{kind}/Menu/Delete"));
+    }
+    driver.ctrl(SAVE);
+    assert_eq!(driver.bytes_on_disk().len(), 2);
+}
+
+#[test]
 fn a_project_with_a_broken_file_opens_and_shows_the_problem() {
     let driver = Driver::with_scene("[[objects]]\nid = \"hero\"", &[("broken.graph.toml", "id = [")]);
     assert!(driver.shows("Console/Problem") && driver.shows("Scene/hero"));

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use spindle_formats::Documents;
-use spindle_formats::documents::{Container, Files, Graph, ObjectAsset, ObjectValues, Scene, SharedVariables};
+use spindle_formats::documents::{
+    Animation, Container, Files, Graph, ObjectAsset, ObjectValues, Scene, SharedVariables,
+};
 use spindle_formats::schema::Property;
 
 use super::values::Subject;
@@ -17,6 +19,7 @@ pub enum Kind {
     Container,
     Graph,
     Variables,
+    Animation,
 }
 
 /// A document as lists and pickers show it.
@@ -36,7 +39,8 @@ impl<'a> Asset<'a> {
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Scene, Self::Object, Self::Container, Self::Graph, Self::Variables];
+    pub const ALL: [Self; 6] =
+        [Self::Scene, Self::Object, Self::Container, Self::Graph, Self::Variables, Self::Animation];
 
     /// The folder that new files go into, and their ending.
     fn filing(self) -> (&'static str, &'static str) {
@@ -46,6 +50,7 @@ impl Kind {
             Self::Container => ("containers/", "container"),
             Self::Graph => ("graphs/", "graph"),
             Self::Variables => ("", "variables"),
+            Self::Animation => ("animations/", "animation"),
         }
     }
 }
@@ -61,6 +66,7 @@ pub fn list(documents: &Documents, kind: Kind) -> Vec<Asset<'_>> {
         Kind::Object => each(kind, &documents.objects, |it| (&it.id, name_in(&it.values))),
         Kind::Container => each(kind, &documents.containers, |it| (&it.id, name_in(&it.values))),
         Kind::Graph => each(kind, &documents.graphs, |it| (&it.id, it.name.as_deref())),
+        Kind::Animation => each(kind, &documents.animations, |it| (&it.id, it.name.as_deref())),
         Kind::Variables => each(kind, &documents.variables, |it| (&it.id, it.name.as_deref())),
     }
 }
@@ -89,6 +95,7 @@ pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
         Kind::Object => drop(documents.objects.insert(key, Arc::new(ObjectAsset { id, ..ObjectAsset::default() }))),
         Kind::Container => drop(documents.containers.insert(key, Arc::new(Container { id, ..Container::default() }))),
         Kind::Graph => drop(documents.graphs.insert(key, Arc::new(Graph { id, ..Graph::default() }))),
+        Kind::Animation => drop(documents.animations.insert(key, Arc::new(Animation { id, ..Animation::default() }))),
         Kind::Variables => {
             documents.variables.insert(key, Arc::new(SharedVariables { id, ..SharedVariables::default() }));
         }
@@ -105,6 +112,8 @@ pub fn rename(documents: &mut Documents, file: &str, name: &str) {
         graph.name = label(name);
     } else if let Some(set) = document(&mut documents.variables, file) {
         set.name = label(name);
+    } else if let Some(animation) = document(&mut documents.animations, file) {
+        animation.name = label(name);
     } else if let Some(root) = in_file(documents, file).map(|asset| Subject::new(file, asset.id)) {
         objects::set_property(documents, &root, Property::Name, name.into());
     }
@@ -117,6 +126,7 @@ pub fn delete(documents: &mut Documents, file: &str) {
     documents.containers.remove(file);
     documents.graphs.remove(file);
     documents.variables.remove(file);
+    documents.animations.remove(file);
 }
 
 pub fn set_start_scene(documents: &mut Documents, id: Option<&str>) {
