@@ -1,5 +1,7 @@
 //! What a designer may rely on, rule by rule. Every game here is played batched and scalar at once.
 
+mod animation;
+mod animation_files;
 mod compiler;
 mod crowds;
 mod graphs;
@@ -7,3 +9,4 @@ mod objects;
 mod picture;
 mod scenes;
 mod time;
+mod tweens;

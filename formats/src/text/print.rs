@@ -6,6 +6,8 @@ use super::comments::Comments;
 use crate::diagnostic::Step;
 use crate::value::{Table, Value};
 
+const INDENT: &str = "    ";
+
 /// How a table is written.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Style {
@@ -66,10 +68,6 @@ pub(super) fn inline(value: &Value) -> String {
     }
 }
 
-fn lines(items: &[Value]) -> String {
-    items.iter().fold("[\n".to_owned(), |text, item| text + "    " + &inline(item) + ",\n") + "]"
-}
-
 /// The tables of a list that holds nothing else, and at least one.
 pub(super) fn tables(value: &Value) -> Option<Vec<&Table>> {
     value.as_list().filter(|items| !items.is_empty())?.iter().map(Value::as_table).collect()
@@ -119,14 +117,27 @@ impl<'a> Printer<'a> {
                 printer.comments.hold(&printer.steps);
                 table.iter().for_each(|(key, value)| printer.pair(key, value, header));
             }
+            Value::List(items) if !items.is_empty() && (printer.style)(&printer.keys) == Style::Lines => {
+                printer.comments.hold(&printer.steps);
+                printer.line(&format!("{} = [", dotted(&printer.keys[header..])));
+                items.iter().enumerate().for_each(|(index, item)| printer.item_line(index, item));
+                printer.line("]");
+            }
             _ => {
                 printer.comments.hold_all_within(&printer.steps);
-                let items =
-                    tables(value).and(value.as_list()).filter(|_| (printer.style)(&printer.keys) == Style::Lines);
-                let text = items.map_or_else(|| inline(value), lines);
-                printer.line(&format!("{} = {text}", dotted(&printer.keys[header..])));
+                printer.line(&format!("{} = {}", dotted(&printer.keys[header..]), inline(value)));
             }
         });
+    }
+
+    /// Writes one item of the list that the printer is in, indented together with its comments.
+    fn item_line(&mut self, index: usize, item: &Value) {
+        self.comments.hold_all_within(&[&self.steps[..], &[Step::Index(index)]].concat());
+        let beside = self.comments.take_beside();
+        for line in self.comments.take_waiting().lines() {
+            self.out.extend([if line.is_empty() { "" } else { INDENT }, line, "\n"]);
+        }
+        self.out.extend([INDENT, &inline(item), ",", &beside, "\n"]);
     }
 
     pub(super) fn section(&mut self, key: &'a str, value: &'a Value) {

@@ -96,8 +96,7 @@ impl Animations {
 
     /// Begins an animation anew, in place of the one on its channel, and gives its rows their first values.
     fn begin(&mut self, stage: &mut Stage, owner: Owner, index: u32, speed: f64) -> Result<Entry, Trouble> {
-        let game = stage.world.game().clone();
-        let animations = &game.pack().animations;
+        let animations = &stage.game.pack().animations;
         let animation = &animations[index as usize];
         let targets = match owner {
             Owner::Object(object) => stage.targets_below(object, index, &mut self.warned),
@@ -163,7 +162,7 @@ pub(crate) fn start_object(state: &mut State, object: ObjectKey) {
         let message = format!("this is a scene's animation, so it cannot be the autoplay of `{name}`");
         animations.warned.insert((index, None)).then(|| outbox.problem(playback::place(of(index)).warning(message)));
     } else if animations.playbacks.find(owner, |it| of(it.animation).channel == of(index).channel).is_none() {
-        animations.begin(&mut Stage { world, behaviors, heap, outbox }, owner, index, 1.0).ok();
+        animations.begin(&mut Stage { game, world, behaviors, heap, outbox }, owner, index, 1.0).ok();
         state.settle();
     }
 }
@@ -174,7 +173,7 @@ pub(crate) fn start_scene(state: &mut State) {
     for at in 0..animations.of_scene.len() {
         let index = animations.of_scene[at].0;
         if game.pack().animations[index as usize].autoplay {
-            animations.begin(&mut Stage { world, behaviors, heap, outbox }, Owner::Scene, index, 1.0).ok();
+            animations.begin(&mut Stage { game, world, behaviors, heap, outbox }, Owner::Scene, index, 1.0).ok();
         }
     }
     state.settle();
@@ -185,7 +184,7 @@ pub(crate) fn start_scene(state: &mut State) {
 pub(crate) fn advance(state: &mut State) {
     let State { game, world, behaviors, heap, outbox, animations, time, agenda, .. } = state;
     let Animations { ruler, timelines, playbacks, tweens, released, warned, .. } = animations;
-    let stage = &mut Stage { world, behaviors, heap, outbox };
+    let stage = &mut Stage { game, world, behaviors, heap, outbox };
     let delta = |world: &World, owner| match owner {
         Owner::Scene => time.delta(Clock::Game),
         Owner::Object(object) => world.pace(object).map_or(0.0, |clock| time.delta(clock)),

@@ -10,6 +10,7 @@ use super::playback::Stage;
 use super::roster::Owner;
 use super::tween::Tween;
 use crate::behaviors::BehaviorSystem;
+use crate::game::Game;
 use crate::nodes::{self as declare, AnimationAsset, Caller, FromSlots, PropertyValue, Reader, Signal};
 use crate::outbox::Outbox;
 use crate::slots::from_slots;
@@ -44,7 +45,7 @@ declare::events! {
     on_animation_marker(name: &str) [out];
 
     /// Runs when that animation of this object, or of the scene, has played to its end. With none chosen, it runs for
-    /// any. One that repeats has no end, and one that is stopped or replaced does not come to it.
+    /// any of this object's. One that repeats has no end, and one that is stopped or replaced does not come to it.
     #[search("end", "done", "complete")]
     on_animation_finished(animation: AnimationAsset) [out];
 }
@@ -58,7 +59,7 @@ declare::nodes! {
     #[search("clip", "sprite", "frames", "keyframes", "timeline", "start")]
     fn play_animation(
         animations: &mut Animations, world: &mut World, behaviors: &mut BehaviorSystem, heap: &mut Heap,
-        outbox: &mut Outbox, caller: &Caller;
+        outbox: &mut Outbox, game: &Game, caller: &Caller;
         object: ObjectKey, animation: AnimationAsset, speed: f64 = 1.0, restart: bool, wait: bool
     ) -> (end: Signal) {
         let index = animation.index()?;
@@ -68,7 +69,7 @@ declare::nodes! {
         }
         let entry = match animations.playing(owner, index).filter(|_| !restart) {
             Some(entry) => entry,
-            None => animations.begin(&mut Stage { world, behaviors, heap, outbox }, owner, index, speed)?,
+            None => animations.begin(&mut Stage { game, world, behaviors, heap, outbox }, owner, index, speed)?,
         };
         let playback = &mut animations.playbacks[entry];
         (playback.speed, playback.paused) = (speed, false);
@@ -106,7 +107,7 @@ declare::nodes! {
     #[search("jump", "scrub", "skip", "time")]
     fn seek_animation(
         animations: &mut Animations, world: &mut World, behaviors: &mut BehaviorSystem, heap: &mut Heap,
-        outbox: &mut Outbox;
+        outbox: &mut Outbox, game: &Game;
         object: ObjectKey, animation: AnimationAsset, seconds: f64
     ) {
         let index = animation.index()?;
@@ -114,7 +115,7 @@ declare::nodes! {
         let entry = entry.ok_or(Trouble::warning("this animation is not playing, so nothing happens"))?;
         let (timeline, playback) = (&animations.timelines[index as usize], &mut animations.playbacks[entry]);
         playback.head = timeline.seek(animations.ruler.time(seconds_in_range(seconds)?));
-        playback.pose(timeline, &mut Stage { world, behaviors, heap, outbox }, &mut animations.warned);
+        playback.pose(timeline, &mut Stage { game, world, behaviors, heap, outbox }, &mut animations.warned);
         Ok(())
     }
 

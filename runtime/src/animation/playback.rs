@@ -11,6 +11,7 @@ use spindle_vm::{GraphId, Heap, StateHasher, Trouble};
 
 use super::timeline::{Playhead, Reached, Timeline};
 use crate::behaviors::BehaviorSystem;
+use crate::game::Game;
 use crate::outbox::Outbox;
 use crate::world::{ObjectKey, World};
 
@@ -32,6 +33,7 @@ pub(super) struct Playback {
 
 /// All that rows write to.
 pub(super) struct Stage<'a> {
+    pub game: &'a Game,
     pub world: &'a mut World,
     pub behaviors: &'a mut BehaviorSystem,
     pub heap: &'a mut Heap,
@@ -59,14 +61,14 @@ impl Playback {
         let reached = timeline.advance(&mut self.head, step);
         self.pose(timeline, stage, warned);
         if reached == Reached::Seam {
-            self.jump(stage.world);
+            self.jump(stage);
         }
         reached == Reached::End
     }
 
     /// Gives each row its value. One whose object has gone meanwhile does nothing.
     pub(super) fn pose(&self, timeline: &Timeline, stage: &mut Stage, warned: &mut Warned) {
-        let (game, time) = (stage.world.game().clone(), timeline.time(self.head));
+        let (game, time) = (stage.game, timeline.time(self.head));
         let animation = &game.pack().animations[self.animation as usize];
         for (index, (row, &target)) in animation.rows.iter().zip(&self.targets).enumerate() {
             if !stage.set(target, row.driven, timeline.sample(index, &row.keys, time))
@@ -84,8 +86,7 @@ impl Playback {
     }
 
     /// Keeps the objects that a loop's seam takes elsewhere from being seen on the way.
-    fn jump(&self, world: &mut World) {
-        let game = world.game().clone();
+    fn jump(&self, Stage { game, world, .. }: &mut Stage) {
         let leaps = |row: &Row| {
             matches!(row.driven, Driven::Property(Property::Position | Property::WorldPosition))
                 && row.keys.first().map(|key| &key.value) != row.keys.last().map(|key| &key.value)
@@ -109,7 +110,7 @@ impl Stage<'_> {
     /// that is in the fewest containers, and of those the oldest.
     pub(super) fn targets_below(&mut self, root: ObjectKey, index: u32, warned: &mut Warned) -> Targets {
         let world = &*self.world;
-        let animation = &world.game().pack().animations[index as usize];
+        let animation = &self.game.pack().animations[index as usize];
         let target = |(number, row): (usize, &Row)| {
             let Target::Below(name) = &row.target else { return root };
             let named = world.subtree(root).skip(1).filter_map(|key| {

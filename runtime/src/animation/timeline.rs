@@ -69,18 +69,19 @@ pub(super) struct Timeline {
     times: Vec<Vec<i64>>,
     /// The markers of one round that some graph hears, in the order they are passed.
     markers: Vec<(i64, EventId)>,
-    /// The event for this animation, and the one for any.
+    /// The event for this animation, and the one for any of an object's.
     pub on_finished: [Option<EventId>; 2],
 }
 
 impl Timeline {
     pub(super) fn new(animation: &Animation, game: &Game, ruler: Ruler) -> Self {
         let heard = |name: &str| game.event("on_animation_marker.out", name);
+        let finished = |topic: &str| game.event("on_animation_finished.out", topic);
         let markers = animation.markers.iter().filter_map(|it| Some((ruler.time(it.time), heard(&it.name)?)));
         let times = |keys: &[Keyframe]| keys.iter().map(|key| ruler.time(key.time)).collect();
         Self {
             times: animation.rows.iter().map(|row| times(&row.keys)).collect(),
-            on_finished: [animation.id.as_str(), ""].map(|topic| game.event("on_animation_finished.out", topic)),
+            on_finished: [finished(&animation.id), finished("").filter(|_| animation.scene.is_none())],
             ..Self::bare(ruler.time(animation.length), animation.repeat, markers.collect())
         }
     }
