@@ -4,7 +4,7 @@ use allocation_counter::measure;
 use spindle_runtime::{InputEvent, Key, Options, Picture, Run};
 use spindle_test_kit::Sketch;
 
-/// A game in which objects move, wait, are spawned and destroyed, and texts and sounds are made, in every tick.
+/// A game in which objects move, wait, are animated, spawned and destroyed, and texts and sounds are made, every tick.
 fn busy_game() -> Sketch {
     let mut sketch = Sketch::new();
     sketch.shared("let score: int;");
@@ -27,6 +27,7 @@ fn busy_game() -> Sketch {
             me.position = a + b;
             if name != "" { destroy(me); }
         });
+        on_animation_marker(name = "puff", || tween(property = "rotation", to = 9, seconds = 0.1, wait = true));
         on_timer(name = "blink", || me.z += 1);
         on_destroy(|| game.score += 1);"#,
     );
@@ -38,7 +39,11 @@ fn busy_game() -> Sketch {
     );
     let units = (0..500).map(|i| format!("u{i}: box = {{}}; behaviors.unit.with = {{ charge = {i}, target = 'hud' }}"));
     sketch.media("shot.flac", include_bytes!("../formats/src/sound/tone.flac"));
-    sketch.asset("shot", "box = {}; behaviors.shot = {}");
+    sketch.file(
+        "fly.animation.toml",
+        "id = 'fly'\nrepeat = 'loop'\nmarkers = [{ time = 0, name = 'puff' }]\nlength = 0.05\nclip.frames = [0]",
+    );
+    sketch.asset("shot", "box = {}; sprite = {}; animator.autoplay = 'fly'; behaviors.shot = {}");
     sketch.scene("a", &units.chain(["hud: text = {}; behaviors.hud = {}".into()]).collect::<Vec<_>>());
     sketch
 }
