@@ -7,6 +7,7 @@ use spindle_vm::Program;
 
 use crate::animation::Animation;
 use crate::documents::Settings;
+use crate::machines::Machine;
 use crate::schema::{Component, Property};
 use crate::types::{AssetKind, Constant};
 
@@ -17,6 +18,8 @@ pub struct Pack {
     pub settings: Settings,
     pub program: Program,
     pub shared: Vec<SharedVariable>,
+    /// The global ones. Their slots are shared variables.
+    pub machines: Vec<Machine>,
     pub scenes: Vec<Tree>,
     /// What can be spawned: the object assets and containers. The first object of each is its root.
     pub assets: Vec<Tree>,

@@ -31,6 +31,7 @@ impl Pack {
         require(self.sounds.iter().all(is_playable), "a sound has no length or sample rate")?;
         let slots = self.program.shared.len();
         require(self.shared.iter().all(|it| usize::from(it.slots.end) <= slots), "a shared variable has no slots")?;
+        require(self.machines.iter().all(|it| it.fits(&self.program.shared)), "a machine has no slots")?;
         for tree in self.scenes.iter().chain(&self.assets) {
             for (index, object) in tree.objects.iter().enumerate() {
                 self.validate_object(tree, index, object).map_err(|flaw| format!("in `{}`, {flaw}", tree.id))?;

@@ -34,13 +34,13 @@ impl Build {
 pub fn compile(documents: &Documents, library: &Library) -> Build {
     let mut problems = Vec::new();
     let symbols = Symbols::gather(documents, &mut problems);
-    let (program, shared) = graphs::compile(&symbols, library, &mut problems);
+    let (program, shared, machines) = graphs::compile(&symbols, library, &mut problems);
     let (scenes, assets) = objects::compile(&symbols, &mut problems);
     let animations = animations::compile(&symbols, &scenes, &assets, &mut problems);
     let images = media::images(documents, &mut problems);
     let sounds = media::sounds(documents, &mut problems);
     let settings = settings(&symbols, &mut problems);
-    Build { pack: Pack { settings, program, shared, scenes, assets, images, sounds, animations }, problems }
+    Build { pack: Pack { settings, program, shared, machines, scenes, assets, images, sounds, animations }, problems }
 }
 
 /// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.

@@ -7,6 +7,8 @@ use spindle_formats::containers::Templates;
 use spindle_formats::documents::{Animation, Files, Graph, Scene, Variable, id_taken, media_kind};
 use spindle_formats::{AssetKind, Constant, Diagnostic, Documents, Place, Type, Value};
 
+use crate::graphs::machines::{MachineSymbol, Machines, Scope};
+
 /// A document, with the path of its file.
 pub(crate) struct Filed<'a, T> {
     pub file: &'a str,
@@ -18,6 +20,8 @@ pub(crate) struct Symbols<'a> {
     pub graphs: IndexMap<&'a str, GraphSymbol<'a>>,
     /// The variables of each shared set. Their slots count through all sets.
     pub shared: BTreeMap<&'a str, Variables<'a>>,
+    /// The global machines. Their slots follow those of the shared variables.
+    pub machines: Machines<'a>,
     /// Sorted by id, like the pack's.
     pub scenes: IndexMap<&'a str, Filed<'a, Scene>>,
     /// Sorted by id, like the pack's.
@@ -31,6 +35,8 @@ pub(crate) struct GraphSymbol<'a> {
     pub file: &'a str,
     pub document: &'a Graph,
     pub variables: Variables<'a>,
+    /// Their columns follow those of the variables.
+    pub machines: Machines<'a>,
 }
 
 /// A variable whose declaration is wrong is there as none, so that its uses are not reported as well.
@@ -49,14 +55,20 @@ impl<'a> Symbols<'a> {
         let mut symbols = Self {
             graphs: IndexMap::new(),
             shared: BTreeMap::new(),
+            machines: IndexMap::new(),
             scenes: by_id(&documents.scenes, |scene| &scene.id, problems),
             animations: by_id(&documents.animations, |animation| &animation.id, problems),
             templates: Templates::gather(documents, problems),
             documents,
         };
         for (id, Filed { file, document }) in by_id(&documents.graphs, |graph| &graph.id, problems) {
-            let variables = symbols.declare(file, &document.variables, false, &mut 0, problems);
-            symbols.graphs.insert(id, GraphSymbol { file, document, variables });
+            let column = &mut 0;
+            let variables = symbols.declare(file, &document.variables, false, column, problems);
+            let machines = document.machines.iter().map(|(id, machine)| {
+                let place = Place::file(file).key("machines").key(id);
+                (id.as_str(), MachineSymbol::declare(id, machine, place, Scope::Local, column, problems))
+            });
+            symbols.graphs.insert(id, GraphSymbol { file, document, variables, machines: machines.collect() });
         }
         symbols.graphs.sort_by_key(|_, graph| graph.document.order);
 
@@ -68,6 +80,12 @@ impl<'a> Symbols<'a> {
             }
             let variables = symbols.declare(file, &document.variables, true, &mut next_slot, problems);
             symbols.shared.insert(id, variables);
+        }
+        for (id, Filed { file, document }) in by_id(&documents.machines, |machine| &machine.id, problems) {
+            let (machine, place) = (&document.machine, Place::file(file));
+            symbols
+                .machines
+                .insert(id, MachineSymbol::declare(id, machine, place, Scope::Global, &mut next_slot, problems));
         }
         symbols
     }

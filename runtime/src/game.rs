@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use spindle_formats::AssetKind;
+use spindle_formats::machines::Stage;
 use spindle_formats::pack::{Pack, Tree};
 use spindle_formats::schema::fields;
 use spindle_vm::{EventId, GraphId, LinkError, Linked, Unbatched};
@@ -88,6 +89,11 @@ impl Game {
     /// An event as `type.output`, if any graph hears it on this topic.
     pub(crate) fn event(&self, name: &str, topic: &str) -> Option<EventId> {
         self.0.events.get(name)?.get(topic).copied()
+    }
+
+    /// Whether it has any state machine, local or global.
+    pub(crate) fn has_machines(&self) -> bool {
+        !self.pack().machines.is_empty() || self.0.events.contains_key(Stage::Decide.event())
     }
 
     pub(crate) fn graph(&self, id: &str) -> Option<GraphId> {

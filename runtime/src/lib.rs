@@ -11,6 +11,7 @@ mod draw_list;
 mod game;
 mod input;
 mod keep;
+mod machines;
 mod nodes;
 mod objects;
 mod outbox;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use super::is_id;
+use super::{Machine, is_id};
 use crate::text::{Document, Entries, Field, Fields, Style};
 use crate::value::{Table, Value};
 
@@ -15,6 +15,7 @@ pub struct Graph {
     /// Graphs hear an event by this, then by id.
     pub order: i64,
     pub variables: IndexMap<String, Variable>,
+    pub machines: IndexMap<String, Machine>,
     pub nodes: IndexMap<String, Node>,
     /// Where the canvas shows each node. It is kept apart from the logic, so that moving a node changes one line.
     pub layout: IndexMap<String, [f64; 2]>,
@@ -84,6 +85,7 @@ impl Document for Graph {
             name: fields.text("name"),
             order: fields.get("order", |order| order.int(i64::MIN..=i64::MAX)).unwrap_or_default(),
             variables: Variable::read_all(fields),
+            machines: fields.get("machines", |machines| machines.by_id(Machine::read)).unwrap_or_default(),
             nodes: fields.get("nodes", |nodes| nodes.by_id(Node::read)).unwrap_or_default(),
             layout: fields.get("layout", |layout| layout.map(|place| place.vec2())).unwrap_or_default(),
         }
@@ -94,6 +96,7 @@ impl Document for Graph {
             .text("name", self.name.as_deref())
             .unless("order", self.order, 0, Value::Int)
             .map("variables", &self.variables, Variable::value)
+            .map("machines", &self.machines, |machine| machine.entries().into())
             .map("nodes", &self.nodes, Node::value)
             .map("layout", &self.layout, |&place| Value::vec2(place))
             .0
@@ -101,8 +104,8 @@ impl Document for Graph {
 
     fn style(keys: &[&str]) -> Style {
         match keys {
-            [_] | ["nodes", _] => Style::Section,
-            ["nodes", _, "from" | "with" | "then"] => Style::Dotted,
+            [_] | ["nodes" | "machines", _] => Style::Section,
+            ["nodes", _, "from" | "with" | "then"] | ["machines", _, "transitions"] => Style::Dotted,
             _ => Style::Inline,
         }
     }

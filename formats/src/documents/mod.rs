@@ -6,6 +6,7 @@
 
 pub mod animation;
 mod graph;
+mod machine;
 mod object;
 mod settings;
 
@@ -17,6 +18,7 @@ use crate::types::AssetKind;
 
 pub use animation::Animation;
 pub use graph::{Graph, Node, PortRef, SharedVariables, Variable};
+pub use machine::{GlobalMachine, Machine, Transition};
 pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
 pub use settings::{FORMAT, SETTINGS_FILE, Settings};
 
@@ -28,6 +30,7 @@ pub struct Documents {
     pub settings: Arc<Settings>,
     pub graphs: Files<Graph>,
     pub variables: Files<SharedVariables>,
+    pub machines: Files<GlobalMachine>,
     pub objects: Files<ObjectAsset>,
     pub containers: Files<Container>,
     pub scenes: Files<Scene>,

@@ -68,6 +68,11 @@ impl<'a> Field<'a> {
         if let Value::Text(text) = self.value { Some(text) } else { self.expected("text in quotes") }
     }
 
+    pub(crate) fn texts(mut self) -> Option<Vec<String>> {
+        let texts = self.value.as_list().and_then(|list| list.iter().map(|it| Some(it.as_text()?.into())).collect());
+        texts.or_else(|| self.refuse("expected a list of texts in quotes, as in [\"a\", \"b\"]".to_owned()))
+    }
+
     pub(crate) fn bool(mut self) -> Option<bool> {
         if let Value::Bool(bool) = self.value { Some(bool) } else { self.expected("true or false") }
     }

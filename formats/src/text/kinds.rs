@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use super::{Field, Fields, Style};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{
-    Animation, Container, Documents, Files, Graph, ObjectAsset, SETTINGS_FILE, Scene, Settings, SharedVariables,
+    Animation, Container, Documents, Files, GlobalMachine, Graph, ObjectAsset, SETTINGS_FILE, Scene, Settings,
+    SharedVariables,
 };
 use crate::value::{Table, Value};
 
@@ -48,6 +49,7 @@ macro_rules! kind {
 static KINDS: &[Kind] = &[
     kind!(".graph.toml", graphs: Graph),
     kind!(".variables.toml", variables: SharedVariables),
+    kind!(".machine.toml", machines: GlobalMachine),
     kind!(".object.toml", objects: ObjectAsset),
     kind!(".container.toml", containers: Container),
     kind!(".scene.toml", scenes: Scene),

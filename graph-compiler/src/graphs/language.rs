@@ -24,6 +24,24 @@ pub(super) enum Construct {
     While,
     ForRange,
     Wait,
+    Machine(MachineWord),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MachineWord {
+    OnState,
+    Guard,
+    Trigger,
+    SetState,
+    InState,
+    GetState,
+}
+
+impl MachineWord {
+    /// Whether its machine can be that of a behavior on another object.
+    pub(super) fn reaches_objects(self) -> bool {
+        !matches!(self, Self::OnState | Self::Guard)
+    }
 }
 
 #[derive(Debug)]
@@ -134,6 +152,9 @@ impl Word {
     }
 }
 
+const MACHINE: (&str, SettingKind) = ("machine", SettingKind::Value(Text));
+const STATE: (&str, SettingKind) = ("state", SettingKind::Value(Text));
+
 #[rustfmt::skip]
 static WORDS: &[Word] = &[
     word("Flow", "branch", Construct::Branch, "Goes on at `true` if the condition holds, and else at `false`.")
@@ -156,6 +177,28 @@ static WORDS: &[Word] = &[
         "Changes a variable: this graph's, a shared one, or that of a behavior on an object.")
         .settings(&[("variable", SettingKind::Variable)]).ports(&[("value", None)], &[])
         .flows(&["out"]).search(&["write", "assign", "store"]),
+
+    word("Machines", "on_state", Construct::Machine(MachineWord::OnState),
+        "Runs when a machine enters the state, in every tick that it is in it, and when it leaves it.")
+        .settings(&[MACHINE, STATE]).ports(&[], &[("delta", Some(Float))]).flows(&["enter", "tick", "exit"])
+        .search(&["state machine", "fsm", "enter", "exit"]),
+    word("Machines", "guard", Construct::Machine(MachineWord::Guard),
+        "Lets a machine take the transition only while the condition holds. Of several guards, one is enough.")
+        .settings(&[MACHINE, ("transition", SettingKind::Value(Text))]).ports(&[("condition", Some(Bool))], &[])
+        .search(&["state machine", "fsm", "transition", "when"]),
+    word("Machines", "trigger", Construct::Machine(MachineWord::Trigger),
+        "Opens the transitions that are `on` this name, for the machine's next decision.")
+        .settings(&[MACHINE, ("name", SettingKind::Value(Text))]).ports(&[], &[]).flows(&["out"])
+        .search(&["state machine", "fsm", "transition", "fire", "send"]),
+    word("Machines", "set_state", Construct::Machine(MachineWord::SetState),
+        "Has a machine go to the state at its next decision, whatever its transitions say, unless it is there.")
+        .settings(&[MACHINE, STATE]).ports(&[], &[]).flows(&["out"]).search(&["state machine", "fsm", "go to", "change"]),
+    word("Machines", "in_state", Construct::Machine(MachineWord::InState), "Whether a machine is in the state.")
+        .settings(&[MACHINE, STATE]).ports(&[], &[("result", Some(Bool))]).search(&["state machine", "fsm", "is"]),
+    word("Machines", "get_state", Construct::Machine(MachineWord::GetState),
+        "The name of a machine's state, and for how many seconds it has been in it.")
+        .settings(&[MACHINE]).ports(&[], &[("state", Some(Text)), ("seconds", Some(Float))])
+        .search(&["state machine", "fsm", "current", "time"]),
 
     word("Objects", "self", Construct::SelfObject, "The object that this behavior is on.")
         .ports(&[], &[("object", Some(Object))]).search(&["me", "this", "owner"]),
@@ -215,7 +258,10 @@ pub fn language_nodes() -> Vec<NodeSpec> {
         inputs: ports(word.inputs),
         outputs: ports(word.outputs),
         flows: word.flows,
-        lowering: Lowering::Language,
+        lowering: match word.construct {
+            Construct::Machine(MachineWord::OnState) => Lowering::Event,
+            _ => Lowering::Language,
+        },
     };
     WORDS.iter().map(spec).collect()
 }

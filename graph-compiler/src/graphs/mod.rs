@@ -10,10 +10,12 @@ mod ir;
 mod language;
 mod liveness;
 mod lower;
+pub(crate) mod machines;
 mod optimize;
 mod pools;
 mod ports;
 
+use spindle_formats::machines::{Machine, Stage};
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::SharedVariable;
 use spindle_formats::schema::fields;
@@ -26,10 +28,11 @@ pub use language::language_nodes;
 pub use ports::{NodePorts, Port, ports};
 
 use crate::symbols::{Symbols, VariableSymbol, Variables};
-use check::{CheckedNode, Meaning, Source};
+use check::{CheckedNode, Meaning, Source, Whose};
 use emit::Flow;
 use ir::TooLarge;
 use lower::Lowerer;
+use machines::{Guarded, MachineSymbol};
 use pools::{Pools, slot_name};
 
 /// A graph with errors is in the program too, with its variables and no code.
@@ -37,22 +40,28 @@ pub(crate) fn compile(
     symbols: &Symbols,
     library: &Library,
     problems: &mut Vec<Diagnostic>,
-) -> (Program, Vec<SharedVariable>) {
+) -> (Program, Vec<SharedVariable>, Vec<Machine>) {
     let mut pools = Pools::new();
     let mut graphs = Vec::new();
+    let mut guarded = Guarded::new();
     for (index, (&id, symbol)) in symbols.graphs.iter().enumerate() {
         let Some(index) = u16::try_from(index).ok().filter(|&index| index < u16::MAX) else {
             problems.push(Place::file(symbol.file).error(format!("a project can have {} graphs at most", u16::MAX)));
             break;
         };
-        let variables = stored(&symbol.variables).flat_map(|(id, it)| slots(id, it, &mut pools)).collect();
+        let locals: Vec<_> = machines::declared(&symbol.machines).collect();
+        let variables = stored(&symbol.variables).flat_map(|(id, it)| slots(id, it, &mut pools));
+        let variables = variables.chain(locals.iter().flat_map(|machine| machine.slots())).collect();
         let empty = Graph { id: id.into(), file: symbol.file.into(), variables, ..Graph::default() };
         let before = problems.len();
         let nodes = check::check(symbols, library, symbol, problems);
+        guarded.extend(check::guarded(&nodes, Whose::Global));
+        let own = check::guarded(&nodes, Whose::Own).collect();
+        locals.iter().for_each(|machine| machine.warn_of_open_transitions(&own, problems));
         let mut graph = empty.clone();
         if !problems[before..].iter().any(Diagnostic::is_error)
             && nodes.iter().all(is_whole)
-            && let Err(TooLarge(cause)) = generate(&nodes, index, &mut pools, &mut graph)
+            && let Err(TooLarge(cause)) = generate(&nodes, &locals, index, &mut pools, &mut graph)
         {
             let error = Place::file(symbol.file).error(format!("this graph is too large: {cause}"));
             problems.push(error.help("split it into several behaviors"));
@@ -69,14 +78,22 @@ pub(crate) fn compile(
             declared.push(SharedVariable { id, slots: first..shared.len() as u16, setting: variable.setting });
         }
     }
+    let mut globals = Vec::new();
+    for machine in machines::declared(&symbols.machines) {
+        shared.extend(machine.slots());
+        let slots = machine.compiled.first..machine.compiled.flags.end;
+        declared.push(SharedVariable { id: format!("{}:", machine.id), slots, setting: false });
+        machine.warn_of_open_transitions(&guarded, problems);
+        globals.push(machine.with_guards(&guarded));
+    }
     let Pools { texts, events, imports } = pools;
     let (texts, events, imports) = (Vec::from_iter(texts), Vec::from_iter(events), Vec::from_iter(imports));
-    (Program { graphs, shared, texts, events, imports, fields: fields() }, declared)
+    (Program { graphs, shared, texts, events, imports, fields: fields() }, declared, globals)
 }
 
 /// A node can be broken without a problem of its own: by a variable whose declaration is wrong.
 fn is_whole(node: &CheckedNode) -> bool {
-    !matches!(node.meaning, Meaning::Broken)
+    !matches!(node.meaning, Meaning::Broken | Meaning::Machine(_, None))
         && node.inputs.iter().all(|it| !matches!(it.source, Source::Unknown | Source::Loose))
 }
 
@@ -91,7 +108,13 @@ fn slots(id: &str, variable: &VariableSymbol, pools: &mut Pools) -> Vec<Variable
     literals.iter().enumerate().map(slot).collect()
 }
 
-fn generate(nodes: &[CheckedNode], index: u16, pools: &mut Pools, graph: &mut Graph) -> Result<(), TooLarge> {
+fn generate<'a>(
+    nodes: &[CheckedNode<'a>],
+    machines: &[&'a MachineSymbol<'a>],
+    index: u16,
+    pools: &mut Pools,
+    graph: &mut Graph,
+) -> Result<(), TooLarge> {
     let mut by_id: Vec<_> = (0..nodes.len()).filter(|&it| matches!(nodes[it].meaning, Meaning::Event { .. })).collect();
     by_id.sort_unstable_by_key(|&node| nodes[node].id);
     let mut starts = Vec::new();
@@ -108,12 +131,19 @@ fn generate(nodes: &[CheckedNode], index: u16, pools: &mut Pools, graph: &mut Gr
     let mut lowerer = Lowerer::new(nodes, index, pools);
     let mut flows = Vec::new();
     for (event, node, first) in starts {
-        let mut function = lowerer.lower(node, first)?;
-        optimize::tidy(&mut function);
-        optimize::optimize(&mut function)?;
-        flows.push(Flow { event, node: node as u32, function });
+        flows.push(Flow { event, node: node as u32, function: lowerer.lower(node, first)? });
     }
+    let machine_flows = lowerer.machine_flows(machines)?;
     graph.scopes = lowerer.scopes;
+    for (stage, node, function) in machine_flows {
+        let event = Event { name: stage.event().into(), topic: String::new(), arguments: Stage::ARGUMENTS.into() };
+        flows.push(Flow { event: pools.event(event), node, function });
+    }
+    for Flow { function, .. } in &mut flows {
+        optimize::tidy(function);
+        optimize::optimize(function)?;
+    }
     graph.nodes = nodes.iter().map(|node| node.id.to_owned()).collect();
+    graph.nodes.extend(machines.iter().map(|machine| format!("machines.{}", machine.id)));
     emit::emit(&flows, graph)
 }

@@ -181,8 +181,12 @@ fn ask_compiler(
             |it: &Diagnostic| it.is_error() && it.place.file == file && it.place.node() == Some(&wire.input.node);
         compile(trial, library).problems.into_iter().filter(here).collect()
     };
-    let mut trial =
-        Documents { graphs: documents.graphs.clone(), variables: documents.variables.clone(), ..Documents::default() };
+    let mut trial = Documents {
+        graphs: documents.graphs.clone(),
+        variables: documents.variables.clone(),
+        machines: documents.machines.clone(),
+        ..Documents::default()
+    };
     let mut graph = Graph::clone(&documents.graphs[file]);
     if let Some(node) = graph.nodes.get_mut(&wire.input.node) {
         for port in target.inputs.iter().filter(|port| port.generic) {

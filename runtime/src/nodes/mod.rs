@@ -7,6 +7,7 @@ mod ports;
 use std::collections::BTreeMap;
 
 use spindle_formats::Type;
+use spindle_formats::machines::Stage;
 use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::schema::Property;
 use spindle_vm::{Binding, Call, Event, Import, Kind, Trouble};
@@ -119,6 +120,9 @@ impl Registry {
 
     /// Whether the engine sends an event of this name, with these arguments.
     pub(crate) fn sends(&self, event: &Event) -> bool {
+        if Stage::ALL.iter().any(|stage| stage.event() == event.name) {
+            return event.arguments == Stage::ARGUMENTS;
+        }
         let Some((kind, flow)) = event.name.split_once('.') else { return false };
         let events = self.specs.iter().filter(|spec| spec.lowering == Lowering::Event && spec.kind == kind);
         events.filter(|spec| spec.flows.contains(&flow)).any(|spec| kinds(&spec.outputs, Type::Text) == event.arguments)

@@ -2,12 +2,14 @@
 //!
 //! A phase delivers the events that it is about, does its own work, and then delivers what those have caused.
 
+use spindle_formats::machines::Stage;
 use spindle_vm::{Arguments, Clock, EventId, InstanceKey, StateHasher};
 
 use super::Run;
 use crate::agenda::{Delivery, Hearing};
 use crate::animation;
 use crate::input::InputEvent;
+use crate::machines;
 use crate::scenes::Request;
 use crate::world::ObjectKey;
 
@@ -15,7 +17,8 @@ const ON_TICK: &str = "on_tick.out";
 const ON_LATE_TICK: &str = "on_late_tick.out";
 
 /// The events that go to whole tables in every tick, and so are worth batching.
-pub(crate) const SWEPT_EVENTS: &[&str] = &[ON_TICK, ON_LATE_TICK];
+pub(crate) const SWEPT_EVENTS: &[&str] =
+    &[ON_TICK, Stage::Decide.event(), Stage::Exit.event(), Stage::Enter.event(), Stage::Tick.event(), ON_LATE_TICK];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -23,6 +26,7 @@ pub(super) enum Phase {
     Input,
     Waits,
     Tick(Sweep),
+    Machines(Stage, Sweep),
     Animation,
     LateTick(Sweep),
     /// `told` of the doomed objects have been given their `On destroy`.
@@ -101,6 +105,7 @@ impl Run {
         let worked = match &mut phase {
             Phase::Waits | Phase::Animation => self.machine.wake_next(&mut self.state),
             Phase::Tick(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
+            Phase::Machines(stage, sweep) => self.sweep(sweep, stride) || self.next_stage(stage, sweep),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
             Phase::BetweenTicks | Phase::Input | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
         };
@@ -114,7 +119,10 @@ impl Run {
         match self.phase {
             Phase::Input => Phase::Waits,
             Phase::Waits => Phase::Tick(sweep(ON_TICK)),
-            Phase::Tick(_) => {
+            Phase::Tick(_) if self.state.game.has_machines() => {
+                Phase::Machines(Stage::Decide, self.begin_stage(Stage::Decide))
+            }
+            Phase::Tick(_) | Phase::Machines(..) => {
                 animation::advance(&mut self.state);
                 Phase::Animation
             }
@@ -133,6 +141,18 @@ impl Run {
             Phase::Build { next } => self.arrive(next),
             Phase::Arrive | Phase::BetweenTicks | Phase::Quit => Phase::BetweenTicks,
         }
+    }
+
+    /// Goes on to the next stage of the machines' phase. Returns whether there is one.
+    fn next_stage(&mut self, stage: &mut Stage, sweep: &mut Sweep) -> bool {
+        let Some(&next) = Stage::ALL.get(*stage as usize + 1) else { return false };
+        (*stage, *sweep) = (next, self.begin_stage(next));
+        true
+    }
+
+    fn begin_stage(&mut self, stage: Stage) -> Sweep {
+        machines::prepare(&mut self.state, stage);
+        Sweep { event: self.state.game.event(stage.event(), ""), listener: 0, row: 0 }
     }
 
     fn sweep(&mut self, sweep: &mut Sweep, stride: Stride) -> bool {
@@ -237,6 +257,7 @@ impl Run {
             Phase::Waits => ("waits", [0; 2]),
             Phase::Tick(it) => ("tick", sweep(it)),
             Phase::Animation => ("animation", [0; 2]),
+            Phase::Machines(stage, it) => (stage.event(), sweep(it)),
             Phase::LateTick(it) => ("late tick", sweep(it)),
             Phase::Destroy { told } => ("destroy", [told, 0]),
             Phase::Unload { told, next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [told, 1]),

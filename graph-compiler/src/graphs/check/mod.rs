@@ -4,6 +4,7 @@
 //! checked all the same.
 
 mod infer;
+mod machines;
 mod resolve;
 mod template;
 mod wires;
@@ -16,9 +17,10 @@ use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
 pub use infer::converts;
+pub(super) use machines::{MachineUse, Whose, guarded};
 pub(super) use template::Piece;
 
-use super::language::{Construct, Overload};
+use super::language::{Construct, MachineWord, Overload};
 use crate::symbols::{GraphSymbol, Symbols};
 
 /// An index in the graph's nodes, which are in the order of its file.
@@ -51,6 +53,8 @@ pub(super) enum Meaning<'a> {
     Get(Storage<'a>),
     Set(Storage<'a>),
     Format(Vec<Piece<'a>>),
+    /// Without the machine, the node or the machine's definition has a mistake.
+    Machine(MachineWord, Option<MachineUse<'a>>),
     Properties {
         get: Vec<Property>,
         set: Vec<Property>,
@@ -116,7 +120,7 @@ impl CheckedNode<'_> {
     }
 
     pub(super) fn has_flow_input(&self) -> bool {
-        !self.is_pure() && !matches!(self.meaning, Meaning::Event { .. })
+        !self.is_pure() && !matches!(self.meaning, Meaning::Event { .. } | Meaning::Machine(MachineWord::OnState, _))
     }
 }
 

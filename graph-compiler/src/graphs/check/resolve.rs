@@ -10,7 +10,7 @@ use crate::animations::animated_property;
 use crate::graphs::language::{Construct, construct};
 use crate::symbols::{VariableSymbol, Variables};
 
-fn input<'a>(name: &'a str, ty: Option<Type>) -> Input<'a> {
+pub(super) fn input<'a>(name: &'a str, ty: Option<Type>) -> Input<'a> {
     Input { name, ty, generic: ty.is_none(), default: None, source: Source::Unknown }
 }
 
@@ -50,11 +50,11 @@ impl<'a> Checker<'a, '_> {
     /// Gives none after reporting why, or where the cause has been reported elsewhere.
     fn meaning(&mut self, spec: &'a NodeSpec, node: &mut CheckedNode<'a>) -> Option<Meaning<'a>> {
         Some(match spec.lowering {
-            Lowering::Event => Meaning::Event { topic: self.topic(spec, node)? },
+            Lowering::Event if construct(spec.kind).is_none() => Meaning::Event { topic: self.topic(spec, node)? },
             Lowering::Call | Lowering::WaitingCall => {
                 Meaning::Call { waits: spec.lowering == Lowering::WaitingCall, property: self.property(spec, node)? }
             }
-            Lowering::Language => match construct(spec.kind)? {
+            Lowering::Language | Lowering::Event => match construct(spec.kind)? {
                 Construct::GetVariable => {
                     let (storage, ty) = self.variable(node)?;
                     node.outputs[0] = output("value", Some(ty));
@@ -83,20 +83,21 @@ impl<'a> Checker<'a, '_> {
                     node.flows = steps(node.document);
                     Meaning::Plain(Construct::Sequence)
                 }
+                Construct::Machine(word) => Meaning::Machine(word, self.machine_use(word, node)),
                 construct => Meaning::Plain(construct),
             },
         })
     }
 
-    fn at(&self, node: &CheckedNode, setting: &str, message: String) -> Diagnostic {
+    pub(super) fn at(&self, node: &CheckedNode, setting: &str, message: String) -> Diagnostic {
         self.place(node.id).key(setting).error(message)
     }
 
-    fn or_report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+    pub(super) fn or_report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
     }
 
-    fn text_setting(&mut self, node: &CheckedNode<'a>, setting: &str) -> Option<Option<&'a str>> {
+    pub(super) fn text_setting(&mut self, node: &CheckedNode<'a>, setting: &str) -> Option<Option<&'a str>> {
         let Some(value) = node.document.settings.get(setting) else { return Some(None) };
         self.or_report(Type::Text.read(value).map_err(|cause| self.at(node, setting, cause)))?;
         Some(value.as_text())

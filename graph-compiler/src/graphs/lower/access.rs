@@ -10,7 +10,7 @@ use crate::graphs::ir::{Detail, Reg, TooLarge};
 use crate::graphs::language::Construct;
 
 /// How to reach a value that lies in slots side by side.
-struct Access {
+pub(super) struct Access {
     load: Op,
     store: Op,
     object: Option<Reg>,
@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The way to a variable, or its registers if it is local.
-    fn variable(&mut self, node: NodeId, storage: Storage<'a>, inputs: &[Slots]) -> Result<Access, Slots> {
+    pub(super) fn variable(&mut self, node: NodeId, storage: Storage<'a>, inputs: &[Slots]) -> Result<Access, Slots> {
         Ok(match storage {
             Storage::Local { id, initial } => return Err(self.named(None, id, || initial.clone())),
             Storage::Shared { slot } => Access::own(Op::LoadShared, Op::StoreShared, slot),
@@ -103,12 +103,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn load(&mut self, access: &Access, kinds: &[Kind]) -> Slots {
+    pub(super) fn load(&mut self, access: &Access, kinds: &[Kind]) -> Slots {
         let load = |(slot, &kind)| self.compute(access.load, kind, access.object.as_slice(), access.detail(slot));
         kinds.iter().enumerate().map(load).collect()
     }
 
-    fn store(&mut self, access: &Access, value: &[Reg]) {
+    pub(super) fn store(&mut self, access: &Access, value: &[Reg]) {
         for (slot, &value) in value.iter().enumerate() {
             let inputs: Slots = [value].into_iter().chain(access.object).collect();
             self.push(access.store, &[], &inputs, access.detail(slot));

@@ -74,6 +74,7 @@ impl Lowerer<'_> {
             }
             Meaning::Plain(Construct::Wait) => self.push(Op::Wait, &[], &inputs[0], Detail::Wait { scope }),
             Meaning::Set(storage) => self.set_variable(id, *storage, &inputs),
+            &Meaning::Machine(word, Some(used)) => self.drive_machine(id, word, used, &inputs),
             Meaning::Properties { get, set } => {
                 self.set_properties(id, set, &inputs)?;
                 let values = self.get_properties(id, get, &inputs)?;
@@ -128,7 +129,7 @@ impl Lowerer<'_> {
         self.leave(test);
     }
 
-    fn branch(&mut self, condition: Reg, yes: BlockId, no: BlockId, round: bool) {
+    pub(super) fn branch(&mut self, condition: Reg, yes: BlockId, no: BlockId, round: bool) {
         let zero = self.flow.function.int(0);
         let mut tests = vec![(self.flow.block, condition, yes, no, round)];
         let mut short_cuts = 0;

@@ -6,6 +6,7 @@
 
 mod access;
 mod flow;
+mod machines;
 mod values;
 
 use rustc_hash::FxHashMap;
@@ -81,11 +82,21 @@ impl<'a> Lowerer<'a> {
 
     /// The flow that begins at `first` when the event node `event` is heard.
     pub(super) fn lower(&mut self, event: NodeId, first: NodeId) -> Result<Function, TooLarge> {
+        self.begin(event);
+        self.go_on(event, first)
+    }
+
+    /// Begins a flow, which has no instructions yet.
+    fn begin(&mut self, event: NodeId) {
         self.flow = Flow { node: event as u32, ..Flow::default() };
         let [_, _, arguments] = [(); 3].map(|()| self.flow.function.block());
         self.flow.function.blocks.iter_mut().for_each(|block| block.node = event as u32);
         self.flow.function.blocks[ENTRY].exit = Exit::jump(arguments);
         self.flow.block = arguments;
+    }
+
+    /// Reads the event's arguments, and goes on with the flow at `first`.
+    fn go_on(&mut self, event: NodeId, first: NodeId) -> Result<Function, TooLarge> {
         let slots: Vec<_> = (0..self.nodes[event].outputs.len()).flat_map(|port| self.given_by(event, port)).collect();
         for (index, &slot) in slots.iter().enumerate() {
             self.push(Op::LoadArgument, &[slot], &[], Detail::Index(index as u16));

@@ -82,6 +82,7 @@ impl Lowerer<'_> {
             Meaning::Plain(Construct::SelfObject) => self.self_object(),
             Meaning::Format(pieces) => smallvec![self.format(id, pieces, inputs)?],
             Meaning::Get(storage) => self.get_variable(id, *storage, inputs),
+            &Meaning::Machine(word, Some(used)) => return Ok(self.read_machine(id, word, used, inputs)),
             Meaning::Properties { get, .. } => return self.get_properties(id, get, inputs),
             Meaning::Call { .. } => return self.call_node(id, inputs, false),
             _ => unreachable!("every other node has flow outputs"),
