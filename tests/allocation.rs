@@ -35,8 +35,12 @@ fn busy_game() -> Sketch {
         "hud",
         r#"
         on_tick(|| { me.text = "Score {game.score % 1000} at {key_axis()}"; log(time().ticks % 10); });
-        on_key.pressed(key = "space", || game.score += 1);"#,
+        on_key.pressed(key = "space", || game.score += 1);
+        on_state.enter(machine = "day", state = "b", || game.score += 1);"#,
     );
+    for name in ["unit.mood", "day"] {
+        sketch.machine(name, "start = 'a'; states = ['a', 'b']; transitions = { x = { to = 'a', after = 0.1 }, y = { to = 'b', after = 0.2 } }");
+    }
     let units = (0..500).map(|i| format!("u{i}: box = {{}}; behaviors.unit.with = {{ charge = {i}, target = 'hud' }}"));
     sketch.media("shot.flac", include_bytes!("../formats/src/sound/tone.flac"));
     sketch.file(

@@ -1,10 +1,11 @@
 //! Spindle's benchmarks. Arguments choose among them by name. Each prints its figures as a Markdown table.
 
 mod animation;
+mod machines;
 mod swap;
 mod timing;
 
-const BENCHMARKS: &[(&str, fn())] = &[("swap", swap::run), ("animation", animation::run)];
+const BENCHMARKS: &[(&str, fn())] = &[("swap", swap::run), ("animation", animation::run), ("machines", machines::run)];
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

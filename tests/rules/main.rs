@@ -5,6 +5,7 @@ mod animation_files;
 mod compiler;
 mod crowds;
 mod graphs;
+mod machines;
 mod objects;
 mod picture;
 mod scenes;

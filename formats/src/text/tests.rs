@@ -54,6 +54,23 @@ fn every_mistake_in_a_file_is_found_with_its_line() {
 }
 
 #[test]
+fn a_machine_is_saved_with_its_transitions_in_their_order() {
+    let keys = "start = \"a\"\nstates = [\"a\", \"b\"]\n";
+    let [first, second] = ["z = { from = \"a\", to = \"b\", after = nan }\n", "y = { to = \"a\", on = \"hit\" }\n"];
+    let local = format!("id = \"g\"\n\n[machines.m]\n{keys}transitions.{first}transitions.{second}");
+    let global = format!("id = \"m\"\n{keys}\n[transitions]\n{first}{second}");
+    for (file, text) in [(GRAPH, local), ("m.machine.toml", global)] {
+        let (documents, problems) = read(file, &text);
+        assert_eq!(problems, []);
+        assert_eq!(
+            print::file(&kind(file).table(&documents, file).unwrap(), kind(file).style, Default::default()),
+            text
+        );
+        assert_eq!(saved(file, &text, |_| ()), text);
+    }
+}
+
+#[test]
 fn each_broken_line_is_reported_once() {
     let lines: Vec<_> =
         problems(GRAPH, "id = a b c\nname = \"fine\"\norder = = 1\n").iter().map(|it| it[..1].to_owned()).collect();

@@ -36,12 +36,13 @@ pub(crate) fn graph(library: &Library, id: &str, script: &str) -> Graph {
     for statement in Block::parse_within.parse_str(script).unwrap_or_else(|error| panic!("{error} in:\n{script}")) {
         match statement {
             Stmt::Local(local) => writer.declare(&local),
+            Stmt::Expr(Expr::Call(call), _) if name(&call.func) == "guard" => drop(writer.call("guard", &call.args)),
             Stmt::Expr(Expr::Call(call), _) => writer.event(&name(&call.func), "out", &call.args),
             Stmt::Expr(Expr::MethodCall(it), _) => writer.event(&name(&it.receiver), &it.method.to_string(), &it.args),
             Stmt::Expr(Expr::Assign(it), _) if name(&it.left) == "order" => {
                 writer.graph.order = writer.written(&it.right).as_number().expect("a number") as i64;
             }
-            _ => panic!("a script holds variables, events and `order = …`"),
+            _ => panic!("a script holds variables, events, guards and `order = …`"),
         }
     }
     writer.graph

@@ -78,6 +78,19 @@ impl Sketch {
         Arc::make_mut(slot)
     }
 
+    /// Adds a global machine, or for `graph.id` a local one to a graph that has been added.
+    pub fn machine(&mut self, name: &str, toml: &str) -> &mut Self {
+        let (graph, id) = name.split_once('.').map_or((None, name), |(graph, id)| (Some(graph), id));
+        let file = format!("{name}.machine.toml");
+        self.file(&file, &format!("id = {id:?}\n{}", toml.replace(';', "\n")));
+        if let Some(graph) = graph {
+            let machine = self.documents.machines.remove(&file).expect("it has just been read").machine.clone();
+            let graph = self.documents.graphs.get_mut(&format!("{graph}.graph.toml")).expect("there is such a graph");
+            Arc::make_mut(graph).machines.insert(id.into(), machine);
+        }
+        self
+    }
+
     pub fn asset(&mut self, id: &str, toml: &str) -> &mut Self {
         self.file(&format!("{id}.object.toml"), &format!("id = {id:?}\n{}", toml.replace(';', "\n")))
     }
