@@ -13,6 +13,7 @@ pub mod nodes;
 pub mod pack;
 pub mod pack_file;
 mod pack_validation;
+pub mod physics;
 pub mod schema;
 pub mod sound;
 pub mod text;

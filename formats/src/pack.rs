@@ -9,7 +9,7 @@ use crate::animation::Animation;
 use crate::documents::Settings;
 use crate::machines::Machine;
 use crate::schema::{Component, Property};
-use crate::types::{AssetKind, Constant};
+use crate::types::{AssetKind, Constant, Datum};
 
 /// Each list of assets is sorted by id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -86,6 +86,14 @@ pub struct Part {
     /// Empty unless the component is a named one.
     pub name: String,
     pub values: Vec<(Property, Constant)>,
+}
+
+impl Part {
+    /// The value that the files give a property, or else its default.
+    pub fn get(&self, property: Property) -> Datum<'_> {
+        let stored = self.values.iter().find(|&&(stored, _)| stored == property);
+        stored.map_or(property.spec().default, |(_, value)| value.datum())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

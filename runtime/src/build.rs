@@ -37,9 +37,13 @@ impl Builder<'_> {
     /// Sets all that names an object of the tree. One that was not made is found with `stand_in`.
     pub(crate) fn connect(&mut self, stand_in: impl Fn(usize) -> Option<ObjectKey>) {
         let find = |index: u32| stand_in(index as usize).unwrap_or(self.made[index as usize]);
-        let objects = self.world.game().tree(self.tree).objects.iter().zip(&*self.made);
+        let game = self.world.game().clone();
+        let objects = game.tree(self.tree).objects.iter().zip(&*self.made);
         for (stored, &object) in objects.filter(|(_, object)| !object.is_null()) {
             stored.behaviors.iter().for_each(|behavior| self.behaviors.connect(object, behavior, find));
+            if let Some(joints) = self.world.parts.joints.get_mut(object) {
+                joints.connect(stored, find);
+            }
         }
     }
 }

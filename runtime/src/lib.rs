@@ -15,6 +15,7 @@ mod machines;
 mod nodes;
 mod objects;
 mod outbox;
+mod physics;
 mod picture;
 mod run;
 mod scenes;

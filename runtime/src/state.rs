@@ -10,6 +10,7 @@ use crate::game::Game;
 use crate::input::Input;
 use crate::nodes::{Body, Caller, Part};
 use crate::outbox::Outbox;
+use crate::physics::Physics;
 use crate::scenes::Scenes;
 use crate::slots::{from_slots, to_slots};
 use crate::sound::Sounds;
@@ -22,6 +23,7 @@ pub(crate) struct State {
     pub world: World,
     pub behaviors: BehaviorSystem,
     pub heap: Heap,
+    pub physics: Physics,
     pub time: Time,
     pub input: Input,
     pub scenes: Scenes,
@@ -61,6 +63,7 @@ parts! {
     Outbox = Effects::part(5);
     Animations = Effects::part(10);
     Scratch = Effects::part(6);
+    Physics = Effects::part(12);
     Sounds = Effects::part(7);
 }
 
@@ -71,6 +74,7 @@ impl State {
             world: World::new(game),
             behaviors: BehaviorSystem::new(game),
             heap: Heap::new(game.program()),
+            physics: Physics::default(),
             time: Time::new(game.pack().settings.ticks_per_second),
             input: Input::default(),
             scenes: Scenes::default(),
@@ -91,6 +95,7 @@ impl State {
             let object = self.world.repaced[index];
             let pace = self.world.pace(object);
             self.behaviors.store.set_pace(object, pace);
+            self.physics.notice(&self.world, object);
             let unstarted =
                 || self.behaviors.store.has_unstarted(object) || animation::is_unstarted(&self.world, object);
             if pace.is_some() && unstarted() {
@@ -103,6 +108,7 @@ impl State {
     /// Takes objects out of every system. Nothing is heard.
     pub(crate) fn remove(&mut self, objects: &[ObjectKey]) {
         for &object in objects {
+            self.physics.remove(object);
             self.behaviors.store.remove(object);
             self.animations.remove(object);
             self.world.remove(object);
@@ -118,6 +124,7 @@ impl State {
         self.input.hash(hasher);
         self.scenes.hash(&self.game, hasher);
         self.world.hash(hasher);
+        self.physics.hash(&self.world, hasher);
         self.behaviors.store.hash(&self.heap, &|object| self.world.number(object), hasher);
         self.sounds.hash(&self.world, hasher);
         self.animations.hash(&self.world, hasher);

@@ -7,6 +7,7 @@ mod crowds;
 mod graphs;
 mod machines;
 mod objects;
+mod physics;
 mod picture;
 mod scenes;
 mod time;

@@ -23,6 +23,8 @@ pub struct Settings {
     pub background: Color,
     /// `physics.gravity`, in pixels a second squared.
     pub gravity: [f64; 2],
+    /// `physics.layers`: the layers that colliders can be on, beside the default one.
+    pub physics_layers: Vec<String>,
     /// `limits.loop_rounds`: how many rounds a flow may make without waiting.
     pub loop_rounds: u64,
     /// `limits.objects`: how many objects there may be at once.
@@ -38,6 +40,7 @@ impl Default for Settings {
             window_size: [960, 540],
             background: Color([0x1b, 0x1e, 0x2b, 0xff]),
             gravity: [0.0, 980.0],
+            physics_layers: Vec::new(),
             loop_rounds: 10_000_000,
             max_objects: 2_000_000,
         }
@@ -55,7 +58,10 @@ impl Document for Settings {
             window.set("size", &mut it.window_size, |it| it.size(16_384));
             window.set("background", &mut it.background, |it| it.color());
         });
-        fields.section("physics", |physics| physics.set("gravity", &mut it.gravity, |it| it.vec2()));
+        fields.section("physics", |physics| {
+            physics.set("gravity", &mut it.gravity, |it| it.vec2());
+            physics.set("layers", &mut it.physics_layers, |it| it.ids(crate::physics::MOST_LAYERS));
+        });
         fields.section("limits", |limits| {
             limits.set("loop_rounds", &mut it.loop_rounds, |it| it.int(1..=1_000_000_000_000));
             limits.set("objects", &mut it.max_objects, |it| it.int(1..=100_000_000));
@@ -70,7 +76,11 @@ impl Document for Settings {
         let window = new()
             .unless("size", self.window_size, default.window_size, |size| Value::List(size.map(int).into()))
             .unless("background", self.background, default.background, |color| Value::Text(color.to_string()));
-        let physics = new().unless("gravity", self.gravity, default.gravity, Value::vec2);
+        let physics = new().unless("gravity", self.gravity, default.gravity, Value::vec2).list(
+            "layers",
+            &self.physics_layers,
+            |layer| layer.as_str().into(),
+        );
         let limits = new()
             .unless("loop_rounds", self.loop_rounds, default.loop_rounds, |rounds| Value::Int(rounds as i64))
             .unless("objects", self.max_objects, default.max_objects, int);

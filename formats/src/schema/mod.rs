@@ -42,7 +42,8 @@ pub struct ComponentSpec {
 }
 
 /// The columns that the world keeps for every object, and that both interpreters use without a call. All are floats.
-pub const FIELDS: &[&str] = &["position.x", "position.y", "rotation", "scale.x", "scale.y"];
+pub const FIELDS: &[&str] =
+    &["position.x", "position.y", "rotation", "scale.x", "scale.y", "velocity.x", "velocity.y", "spin"];
 
 /// [`FIELDS`] as a program declares them.
 pub fn fields() -> Vec<Field> {
@@ -54,6 +55,8 @@ pub mod field {
     pub const POSITION: u16 = 0;
     pub const ROTATION: u16 = 2;
     pub const SCALE: u16 = 3;
+    pub const VELOCITY: u16 = 5;
+    pub const SPIN: u16 = 7;
 }
 
 impl PropertySpec {
@@ -65,6 +68,11 @@ impl PropertySpec {
     /// Moves it into a component, where graphs reach it as `port`.
     const fn of(self, component: Component, port: &'static str) -> Self {
         Self { component: Some(component), port, ..self }
+    }
+
+    /// Moves it into a named component. A port could not say which of several it means, so there is none.
+    const fn inside(self, component: Component) -> Self {
+        self.of(component, "").still()
     }
 
     const fn field(self, field: u16) -> Self {

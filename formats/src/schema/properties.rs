@@ -2,9 +2,13 @@
 
 use super::{ComponentSpec, Deserialize, PropertySpec, Serialize, field, table};
 use crate::animation::FASTEST;
+use crate::physics::{LARGEST, SMALLEST};
 use crate::types::{AssetKind, Choices, Color, Datum, Type};
 
 pub static TEXT_ALIGN: Choices = Choices { name: "alignment", options: &["center", "left", "right"] };
+static BODY_KIND: Choices = Choices { name: "kind of body", options: &["dynamic", "kinematic", "fixed", "character"] };
+static SHAPE: Choices = Choices { name: "shape", options: &["box", "circle", "capsule", "polygon"] };
+static JOINT_KIND: Choices = Choices { name: "kind of joint", options: &["pin", "slider", "spring"] };
 
 const fn component(key: &'static str, label: &'static str) -> ComponentSpec {
     ComponentSpec { key, label, doc: "", named: false }
@@ -55,6 +59,12 @@ table! {
         Animator = component("animator", "Animator");
         /// Shows the world around the object.
         Camera = component("camera", "Camera");
+        /// Lets physics move the object, with its colliders and those below it that have no body of their own.
+        Body = component("body", "Body");
+        /// A shape that blocks others, or senses them. With no body on or above the object, it is fixed.
+        Collider = ComponentSpec { named: true, ..component("colliders", "Collider") };
+        /// Ties the object's body to another object, or to the world.
+        Joint = ComponentSpec { named: true, ..component("joints", "Joint") };
     }
 }
 
@@ -117,5 +127,87 @@ table! {
         CameraZoom = float("zoom", "Zoom", 1.0).range(0.001, 1000.0).of(Component::Camera, "camera_zoom");
         /// Of several cameras, the one with the highest priority is used; of equal ones, the first in the world.
         CameraPriority = int("priority", "Priority", 0).of(Component::Camera, "camera_priority");
+
+        /// Forces and collisions move a dynamic body. A kinematic one goes by its velocity through everything, a fixed
+        /// one stays, and a character walks and falls by its velocity without being pushed.
+        BodyKind = choice("kind", "Kind", &BODY_KIND).of(Component::Body, "body_kind").still();
+        /// How fast the body moves through the world, in pixels a second.
+        Velocity = vec2("velocity", "Velocity", [0.0; 2]).field(field::VELOCITY).of(Component::Body, "velocity");
+        /// How fast the body turns, in degrees a second clockwise.
+        Spin = float("spin", "Spin", 0.0).field(field::SPIN).of(Component::Body, "spin");
+        /// How hard the body is to push, whatever its size.
+        Mass = float("mass", "Mass", 1.0).range(0.001, LARGEST).of(Component::Body, "mass");
+        /// How much of the project's gravity pulls at the body.
+        GravityScale =
+            float("gravity_scale", "Gravity scale", 1.0).range(-1000.0, 1000.0).of(Component::Body, "gravity_scale");
+        /// How quickly the body loses its velocity. At 1, about a third is left after a second.
+        Damping = float("damping", "Damping", 0.0).range(0.0, LARGEST).of(Component::Body, "damping");
+        /// How quickly the body loses its spin.
+        SpinDamping = float("spin_damping", "Spin damping", 0.0).range(0.0, LARGEST).of(Component::Body, "spin_damping");
+        /// Keeps collisions and forces from turning the body.
+        LockRotation = bool("lock_rotation", "Lock rotation", false).of(Component::Body, "lock_rotation");
+        /// Keeps a fast dynamic body from passing through other bodies. None passes through what is fixed.
+        Continuous = bool("continuous", "Continuous", false).of(Component::Body, "continuous");
+        /// The steepest slope that a character can stand on, in degrees.
+        MaxSlope = float("max_slope", "Max slope", 46.0).range(0.0, 85.0).of(Component::Body, "max_slope");
+        /// The highest step that a character walks up, and down without falling, in pixels.
+        StepHeight = float("step_height", "Step height", 4.0).range(0.0, 1000.0).of(Component::Body, "step_height");
+
+        /// A box and a capsule have a size, a circle has a radius, and a polygon has points.
+        ColliderShape = choice("shape", "Shape", &SHAPE).inside(Component::Collider);
+        /// The width and height of a box or a capsule. A capsule is round at the ends of its longer side.
+        ColliderSize = vec2("size", "Size", [32.0; 2]).range(SMALLEST, LARGEST).inside(Component::Collider);
+        /// The radius of a circle.
+        ColliderRadius = float("radius", "Radius", 16.0).range(SMALLEST, LARGEST).inside(Component::Collider);
+        /// The corners of a polygon, in order around it, as in `-16,16 16,16 0,-16`. It may be concave.
+        ColliderPoints = PropertySpec { default: Datum::Text("-16,16 16,16 0,-16"), ..text("points", "Points") }
+            .inside(Component::Collider);
+        /// Where the shape's center is, from the object.
+        ColliderOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Collider);
+        /// How far the shape is turned from the object, in degrees clockwise.
+        ColliderRotation = float("rotation", "Rotation", 0.0).inside(Component::Collider);
+        /// While this is off, the collider is not there. `enable_collider` switches it.
+        ColliderEnabled = bool("enabled", "Enabled", true).inside(Component::Collider);
+        /// A sensor reports what overlaps it, and blocks nothing.
+        Sensor = bool("sensor", "Sensor", false).inside(Component::Collider);
+        /// Blocks only what comes down on its top.
+        OneWay = bool("one_way", "One-way", false).inside(Component::Collider);
+        /// How much it holds back what slides on it. Of two colliders, the lower friction counts.
+        Friction = float("friction", "Friction", 0.5).range(0.0, 100.0).inside(Component::Collider);
+        /// How much of the speed of a hit is given back. Of two colliders, the higher bounce counts.
+        Bounce = float("bounce", "Bounce", 0.0).range(0.0, 1.0).inside(Component::Collider);
+        /// The one of the project's physics layers that it is on.
+        ColliderLayer = PropertySpec { default: Datum::Text(crate::physics::DEFAULT_LAYER), ..text("layer", "Layer") }
+            .inside(Component::Collider);
+        /// The layers that it meets, with spaces between them. Without any, it meets all.
+        ColliderMask = text("mask", "Mask").inside(Component::Collider);
+        /// If this names tags, it meets only objects that have one of them.
+        OnlyTags = text("only_tags", "Only tags").inside(Component::Collider);
+        /// It does not meet objects that have one of these tags.
+        IgnoreTags = text("ignore_tags", "Ignore tags").inside(Component::Collider);
+
+        /// A pin lets the body turn around a point, a slider lets it move along a line, and a spring pulls at it.
+        JointKind = choice("kind", "Kind", &JOINT_KIND).inside(Component::Joint);
+        /// The object at the other end. Without one, it is the world.
+        JointOther = PropertySpec::new("other", "Other", Type::Object, Datum::Object(None)).inside(Component::Joint);
+        /// Where the joint holds this object, from its center.
+        JointAnchor = vec2("anchor", "Anchor", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint);
+        /// Where a spring holds the other object, from its center; or the place in the world.
+        JointOtherAnchor =
+            vec2("other_anchor", "Other anchor", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint);
+        /// The direction of a slider's line, as this object is turned.
+        JointAxis = vec2("axis", "Axis", [1.0, 0.0]).range(-LARGEST, LARGEST).inside(Component::Joint);
+        /// The least and the most that a pin turns, in degrees, or a slider moves, in pixels. Two zeros are no limit.
+        JointLimits = vec2("limits", "Limits", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint);
+        /// The speed at which a motor drives a pin or a slider, in degrees or pixels a second. At 0 there is none.
+        JointMotor = float("motor_speed", "Motor speed", 0.0).range(-LARGEST, LARGEST).inside(Component::Joint);
+        /// The length of a spring at rest. At 0, it is the length that the spring begins with.
+        JointLength = float("length", "Length", 0.0).range(0.0, LARGEST).inside(Component::Joint);
+        /// The force of a spring for each pixel that it is stretched.
+        JointStiffness = float("stiffness", "Stiffness", 100.0).range(0.0, LARGEST).inside(Component::Joint);
+        /// How quickly a spring comes to rest.
+        JointDamping = float("damping", "Damping", 5.0).range(0.0, LARGEST).inside(Component::Joint);
+        /// Whether the two bodies block each other.
+        JointCollide = bool("collide", "Collide", false).inside(Component::Joint);
     }
 }

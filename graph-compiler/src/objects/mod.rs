@@ -1,8 +1,11 @@
 //! Scenes and assets to the pack's trees: each object's layers, checked and merged.
 
 mod check;
+mod physics;
 #[cfg(test)]
 mod tests;
+
+use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 use spindle_formats::containers::{Expanded, Expansion, Layer, Source};
@@ -46,7 +49,14 @@ struct Merger<'a> {
 impl<'a> Merger<'a> {
     /// Only the problems in `file` are reported, so that each is reported once, where it is written.
     fn objects(&mut self, file: &str, expansion: &Expansion<'a>, problems: &mut Vec<Diagnostic>) -> Vec<Object> {
-        expansion.objects.iter().map(|(id, object)| self.object(file, expansion, id, object, problems)).collect()
+        let merge = |(index, (id, expanded)): (usize, (&Cow<str>, _))| {
+            let first = problems.len();
+            let object = self.object(file, expansion, id, expanded, problems);
+            physics::check(file, index, &object, expanded, &self.symbols.documents.settings, problems);
+            physics::name_object(&object, &mut problems[first..]);
+            object
+        };
+        expansion.objects.iter().enumerate().map(merge).collect()
     }
 
     fn object(

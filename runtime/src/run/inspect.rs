@@ -2,7 +2,7 @@
 
 use glam::DAffine2;
 use smallvec::SmallVec;
-use spindle_formats::schema::Property;
+use spindle_formats::schema::{Component, Property};
 use spindle_formats::{Datum, Type, pack};
 use spindle_vm::{InstanceKey, Slot, Variable};
 
@@ -78,7 +78,11 @@ impl<'a> ObjectView<'a> {
 
     /// None if it lacks the property's component.
     pub fn get(&self, property: Property) -> Option<Datum<'a>> {
-        self.state.world.get(self.key, property)
+        // Every object has the fields of a velocity, so that bytecode need not ask.
+        let world = &self.state.world;
+        let lacks_body =
+            property.spec().component == Some(Component::Body) && world.parts.bodies.get(self.key).is_none();
+        world.get(self.key, property).filter(|_| !lacks_body)
     }
 
     /// From its own pixels to the world's.

@@ -10,6 +10,7 @@ use crate::agenda::{Delivery, Hearing};
 use crate::build::Builder;
 use crate::game::TreeId;
 use crate::keep::{self, Fate, Present, Stored, Traveller};
+use crate::physics::Physics;
 use crate::state::State;
 use crate::time::Time;
 use crate::world::{ObjectKey, Pose, World};
@@ -42,6 +43,7 @@ impl Run {
                 world.set_parent(traveller, None).ok();
             }
         }
+        state.physics.leave_scene(world);
         state.remove(&leaving);
         state.time.lift_pause();
         Phase::Build { next }
@@ -51,6 +53,7 @@ impl Run {
         let state = &mut self.state;
         state.remove(&state.world.keys().collect::<Vec<_>>());
         state.world.restart();
+        state.physics = Physics::default();
         state.animations.restart();
         state.sounds.restart();
         state.behaviors.restart(&state.game);

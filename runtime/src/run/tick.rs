@@ -27,6 +27,8 @@ pub(super) enum Phase {
     Waits,
     Tick(Sweep),
     Machines(Stage, Sweep),
+    /// The step has been taken, and its collisions are being heard.
+    Physics,
     Animation,
     LateTick(Sweep),
     /// `told` of the doomed objects have been given their `On destroy`.
@@ -106,6 +108,7 @@ impl Run {
             Phase::Waits | Phase::Animation => self.machine.wake_next(&mut self.state),
             Phase::Tick(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
             Phase::Machines(stage, sweep) => self.sweep(sweep, stride) || self.next_stage(stage, sweep),
+            Phase::Physics => self.state.physics.tell_next(&self.state.world, &mut self.state.agenda),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
             Phase::BetweenTicks | Phase::Input | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
         };
@@ -123,6 +126,11 @@ impl Run {
                 Phase::Machines(Stage::Decide, self.begin_stage(Stage::Decide))
             }
             Phase::Tick(_) | Phase::Machines(..) => {
+                let state = &mut self.state;
+                state.physics.step(&mut state.world, state.time.delta(Clock::Game), &mut state.outbox);
+                Phase::Physics
+            }
+            Phase::Physics => {
                 animation::advance(&mut self.state);
                 Phase::Animation
             }
@@ -258,6 +266,7 @@ impl Run {
             Phase::Tick(it) => ("tick", sweep(it)),
             Phase::Animation => ("animation", [0; 2]),
             Phase::Machines(stage, it) => (stage.event(), sweep(it)),
+            Phase::Physics => ("physics", [0; 2]),
             Phase::LateTick(it) => ("late tick", sweep(it)),
             Phase::Destroy { told } => ("destroy", [told, 0]),
             Phase::Unload { told, next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [told, 1]),

@@ -46,6 +46,11 @@ impl<T> Components<T> {
         Some(value)
     }
 
+    /// In the order of [`Self::iter`].
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (ObjectKey, &mut T)> {
+        self.values.iter_mut().map(|(object, value)| (*object, value))
+    }
+
     /// In no order that a game may come to see: sort by [`World::index`](super::World::index) where it could.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectKey, &T)> {
         self.values.iter().map(|(object, value)| (*object, value))

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use slotmap::Key;
 use smallvec::SmallVec;
+use spindle_formats::schema::field;
 use spindle_vm::Trouble;
 
 use super::{ObjectKey, Pose, Switches, World};
@@ -120,6 +121,10 @@ impl World {
             self.link(key, parent);
             self.set_world_pose(key, &pose);
             self.inherit(key);
+            self.walk(key, |world, key| {
+                world.repaced.extend(world.parts.is_physical(key).then_some(key));
+                true
+            });
         }
         Ok(())
     }
@@ -151,6 +156,10 @@ impl World {
         self.set_fields(key, 0, &self.pose_for(key, &Pose { position, ..Pose::ORIGIN }).position.to_array());
     }
 
+    pub(crate) fn set_world_rotation(&mut self, key: ObjectKey, rotation: f64) {
+        self.set_fields(key, field::ROTATION, &[self.pose_for(key, &Pose { rotation, ..Pose::ORIGIN }).rotation]);
+    }
+
     /// Moves an object to a place in the world without passing what lies between.
     pub(crate) fn teleport(&mut self, root: ObjectKey, position: DVec2) {
         self.set_world_position(root, position);
@@ -165,7 +174,7 @@ impl World {
         });
     }
 
-    pub(super) fn set_fields(&mut self, key: ObjectKey, first: u16, values: &[f64]) {
+    pub(crate) fn set_fields(&mut self, key: ObjectKey, first: u16, values: &[f64]) {
         if let Some(index) = self.index(key) {
             (first..).zip(values).for_each(|(field, value)| self.owners.set(field, index, value.to_bits()));
         }

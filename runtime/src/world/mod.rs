@@ -17,7 +17,8 @@ use spindle_vm::{Clock, Owners, StateHasher};
 pub use spindle_vm::OwnerKey as ObjectKey;
 
 pub(crate) use components::Components;
-pub(crate) use pose::Pose;
+pub(crate) use pose::{Pose, direction};
+pub(crate) use properties::Chosen;
 pub(crate) use properties::{AssetIndex, hash_plain};
 
 use crate::game::{Game, TreeId};
@@ -69,7 +70,7 @@ pub(crate) struct World {
     created: u64,
     /// The destroyed objects, in the order they were.
     pub doomed: Vec<ObjectKey>,
-    /// The objects whose [`Self::pace`] may have changed since their behaviors were told.
+    /// The objects whose [`Self::pace`], parent or body may have changed since the systems were told.
     pub repaced: Vec<ObjectKey>,
 }
 

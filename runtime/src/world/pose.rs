@@ -27,6 +27,12 @@ fn turn(vector: DVec2, degrees: f64) -> DVec2 {
     if degrees == 0.0 { vector } else { direction(degrees).rotate(vector) }
 }
 
+impl Default for Pose {
+    fn default() -> Self {
+        Self::ORIGIN
+    }
+}
+
 impl Pose {
     pub(crate) const ORIGIN: Self = Self { position: DVec2::ZERO, rotation: 0.0, scale: DVec2::ONE };
 

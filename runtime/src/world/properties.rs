@@ -11,6 +11,7 @@ use super::looks::{Camera, ColoredBox, Sprite, Text};
 use super::{Components, ObjectKey, Pose, World};
 use crate::animation::Animator;
 use crate::game::Game;
+use crate::physics::{Body, Colliders, Joints};
 
 /// Declares the components, and which of their fields is which property. Defaults come from the schema.
 macro_rules! parts {
@@ -21,6 +22,10 @@ macro_rules! parts {
         }
 
         impl Parts {
+            pub(crate) fn is_physical(&self, key: ObjectKey) -> bool {
+                self.colliders.get(key).is_some() || self.bodies.get(key).is_some()
+            }
+
             fn add(&mut self, key: ObjectKey, component: Component) {
                 match component {
                     $(Component::$component => _ = self.$store.entry(key),)+
@@ -74,6 +79,19 @@ parts! {
         CameraZoom => zoom,
         CameraPriority => priority,
     }
+    Body => bodies: Body {
+        BodyKind => kind,
+        Mass => mass,
+        GravityScale => gravity_scale,
+        Damping => damping,
+        SpinDamping => spin_damping,
+        LockRotation => lock_rotation,
+        Continuous => continuous,
+        MaxSlope => max_slope,
+        StepHeight => step_height,
+    }
+    Collider => colliders: Colliders {}
+    Joint => joints: Joints {}
 }
 
 /// A field that holds a property of the type `ty`. A value of another type leaves it as it is.
@@ -225,6 +243,9 @@ impl World {
                 (_, Some(held)) => held.set(&self.game, spec.ty, value),
                 _ => return Err(self.lacks(key)),
             },
+        }
+        if spec.component == Some(Component::Body) && spec.field.is_none() {
+            self.repaced.push(key);
         }
         if self.records[key].own != switches {
             self.inherit(key);

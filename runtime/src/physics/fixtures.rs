@@ -1,0 +1,259 @@
+//! An object's colliders as rapier has them, and the rules of which meet which.
+//!
+//! A fixture is one convex collider of rapier's. A stored collider gives one, and a concave polygon several.
+
+use glam::{DVec2, Vec2};
+use rapier2d::parry::mass_properties::MassProperties;
+use rapier2d::parry::shape::TriMesh;
+use rapier2d::parry::transformation::hertel_mehlhorn;
+use rapier2d::prelude::{
+    ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
+    InteractionTestMode, SharedShape,
+};
+use smallvec::{SmallVec, smallvec};
+use spindle_formats::pack;
+use spindle_formats::physics::{self as stored, LARGEST, SMALLEST, Shape, TagFilter};
+use spindle_formats::schema::Component;
+
+use super::Simulation;
+use super::hull::Hull;
+use super::parts::{self, Kind};
+use super::rapier::frame;
+use crate::game::Game;
+use crate::world::{ObjectKey, Pose, Source, World};
+
+/// Solids that are no farther apart than this touch.
+pub(super) const TOUCH: f64 = 0.1;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fixture {
+    pub object: ObjectKey,
+    /// The object whose body it is on.
+    pub carrier: ObjectKey,
+    pub kind: Kind,
+    source: Option<Source>,
+    /// The index of the stored collider among the object's parts.
+    part: usize,
+    /// From the object.
+    offset: Pose,
+    pub one_way: bool,
+    filters_tags: bool,
+    /// The fixed solids that this fixed solid has been flush with. Some may have moved or gone since.
+    pub neighbors: Vec<ColliderHandle>,
+}
+
+/// By the index of rapier's handle.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fixtures {
+    list: Vec<Fixture>,
+    /// How many are sensors or belong to characters: what a dynamic body touches without the solver knowing.
+    pub unsolved: usize,
+}
+
+impl std::ops::Index<ColliderHandle> for Fixtures {
+    type Output = Fixture;
+
+    fn index(&self, handle: ColliderHandle) -> &Fixture {
+        &self.list[handle.into_raw_parts().0 as usize]
+    }
+}
+
+impl Fixtures {
+    fn entry(&mut self, handle: ColliderHandle) -> &mut Fixture {
+        let index = handle.into_raw_parts().0 as usize;
+        if index >= self.list.len() {
+            self.list.resize_with(index + 1, Fixture::default);
+        }
+        &mut self.list[index]
+    }
+}
+
+impl Fixture {
+    fn stored<'a>(&self, game: &'a Game) -> Option<&'a pack::Object> {
+        self.source.map(|source| &game.tree(source.tree).objects[source.index as usize])
+    }
+
+    fn admits(&self, other: &Self, game: &Game) -> bool {
+        let objects = || self.stored(game).zip(other.stored(game));
+        !self.filters_tags
+            || objects().is_some_and(|(own, other)| TagFilter::of(&own.parts[self.part]).admits(&other.tags))
+    }
+
+    pub(super) fn tags_agree(&self, other: &Self, game: &Game) -> bool {
+        self.admits(other, game) && other.admits(self, game)
+    }
+}
+
+/// The way in which a one-way collider lets things through.
+pub(super) fn top(collider: &Collider) -> DVec2 {
+    (collider.rotation() * Vec2::NEG_Y).as_dvec2()
+}
+
+/// Whether a normal is one of the top of a one-way collider.
+pub(super) fn is_on_top(collider: &Collider, normal: DVec2) -> bool {
+    normal.dot(top(collider)) > 0.5
+}
+
+/// The convex pieces of a stretched shape, and none if nothing is left of it or it is beyond measure.
+fn pieces(shape: &Shape, scale: DVec2) -> Option<SmallVec<[SharedShape; 1]>> {
+    let half = |size: [f64; 2]| {
+        let size = (DVec2::from(size) * scale).abs();
+        size.to_array().iter().all(|it| (SMALLEST..=2.0 * LARGEST).contains(it)).then(|| size.as_vec2() / 2.0)
+    };
+    Some(smallvec![match *shape {
+        Shape::Box(size) => half(size).map(|half| SharedShape::cuboid(half.x, half.y))?,
+        Shape::Circle(radius) => SharedShape::ball(half([radius * 2.0; 2])?.max_element()),
+        Shape::Capsule(size) => {
+            let half = half(size)?;
+            let (radius, end) = (half.min_element(), half - half.min_element());
+            if end.max_element() < SMALLEST as f32 {
+                SharedShape::ball(radius)
+            } else {
+                SharedShape::capsule(-end, end, radius)
+            }
+        }
+        Shape::Polygon(ref points) => {
+            let points = points.iter().map(|&point| DVec2::from(point));
+            half((points.clone().reduce(DVec2::max)? - points.clone().reduce(DVec2::min)?).into())?;
+            return convex_pieces(points.map(|point| (point * scale).as_vec2()).collect());
+        }
+    }])
+}
+
+fn convex_pieces(mut points: Vec<Vec2>) -> Option<SmallVec<[SharedShape; 1]>> {
+    let area = |points: &[Vec2]| -> f64 {
+        points.windows(2).map(|ends| (ends[0] - points[0]).as_dvec2().perp_dot((ends[1] - points[0]).as_dvec2())).sum()
+    };
+    if area(&points) < 0.0 {
+        points.reverse();
+    }
+    let mesh = TriMesh::from_polygon(points)?;
+    let pieces = hertel_mehlhorn(mesh.vertices(), mesh.indices()).into_iter().filter(|piece| area(piece) > SMALLEST);
+    Some(pieces.filter_map(SharedShape::convex_polyline).collect::<SmallVec<[_; 1]>>()).filter(|it| !it.is_empty())
+}
+
+impl Simulation {
+    /// Whether two colliders can block or report each other.
+    pub(super) fn meet(&self, world: &World, a: ColliderHandle, b: ColliderHandle) -> bool {
+        let (groups, first, second) =
+            (|it: ColliderHandle| self.rapier.colliders[it].collision_groups(), &self.fixtures[a], &self.fixtures[b]);
+        first.carrier != second.carrier
+            && (first.kind != Kind::Fixed || second.kind != Kind::Fixed)
+            && InteractionGroups::test(groups(a), groups(b))
+            && first.tags_agree(second, world.game())
+    }
+
+    pub(super) fn remove_fixtures(&mut self, object: ObjectKey) {
+        let Some(member) = self.members.get_mut(object).filter(|member| !member.fixtures.is_empty()) else { return };
+        self.unweighed.push(member.carrier);
+        for handle in member.fixtures.drain(..) {
+            let sensor = self.rapier.remove_collider(handle).is_some_and(|collider| collider.is_sensor());
+            self.fixtures.unsolved -= usize::from(sensor || self.fixtures[handle].kind == Kind::Character);
+        }
+    }
+
+    /// Gives a member without fixtures those of its colliders. They are placed by [`Self::fit_fixtures`].
+    pub(super) fn add_fixtures(&mut self, world: &World, object: ObjectKey) {
+        let (Some(member), Some(stored)) = (self.members.get(object), world.stored(object)) else { return };
+        let (carrier, fit, source) = (member.carrier, member.fit, world.record(object).map(|it| it.source));
+        let Some((Some(body), kind)) = self.members.get(carrier).map(|it| (it.body, it.kind)) else { return };
+        self.unweighed.push(carrier);
+        for (part, values) in parts::stored(stored, Component::Collider) {
+            let mut warn = |why: &str| {
+                self.warnings.give(world, object, &format!("goes without its collider `{}`: {why}", values.name));
+            };
+            let read = stored::Collider::read(values, &world.game().pack().settings);
+            let Ok(collider) = read.map_err(|flaw| warn(&flaw.message)) else { continue };
+            if collider.enabled == world.parts.colliders.get(object).is_some_and(|it| it.is_switched(part)) {
+                continue;
+            }
+            let Some(pieces) = pieces(&collider.shape, fit.scale) else {
+                warn("its scale makes that too small or too large, or is not a number");
+                continue;
+            };
+            let offset = Pose { position: collider.offset.into(), rotation: collider.rotation, ..Pose::ORIGIN };
+            let (one_way, filters_tags) = (collider.one_way && !collider.sensor, collider.tags != TagFilter::default());
+            let mut hooks = ActiveHooks::empty();
+            hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, one_way || filters_tags);
+            hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way);
+            let [layer, mask] = [collider.layer, collider.mask].map(Group::from_bits_retain);
+            for piece in pieces {
+                let builder = ColliderBuilder::new(piece)
+                    .density(0.0)
+                    .sensor(collider.sensor)
+                    .friction(collider.friction as f32)
+                    .friction_combine_rule(CoefficientCombineRule::Min)
+                    .restitution(collider.bounce as f32)
+                    .restitution_combine_rule(CoefficientCombineRule::Max)
+                    .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
+                    .active_hooks(hooks);
+                let handle = self.rapier.insert_collider(builder, Some(body));
+                *self.fixtures.entry(handle) = Fixture {
+                    object,
+                    carrier,
+                    kind,
+                    source,
+                    part,
+                    offset,
+                    one_way,
+                    filters_tags,
+                    neighbors: Vec::new(),
+                };
+                self.fixtures.unsolved += usize::from(collider.sensor || kind == Kind::Character);
+                self.members.entry(object).fixtures.push(handle);
+            }
+        }
+    }
+
+    /// Puts a member's fixtures where it is on its carrier.
+    pub(super) fn fit_fixtures(&mut self, object: ObjectKey) {
+        let Some(member) = self.members.get(object) else { return };
+        self.unweighed.push(member.carrier);
+        for handle in member.fixtures.clone() {
+            let pose = self.members.entry(object).fit.then(&self.fixtures[handle].offset);
+            self.rapier.colliders[handle].set_position_wrt_parent(frame(&pose));
+            self.place_fixture(handle);
+        }
+    }
+
+    /// Shows queries where a fixture is now, and has a fixed solid learn which others it lies against.
+    pub(super) fn place_fixture(&mut self, handle: ColliderHandle) {
+        self.rapier.reindex(handle);
+        let is_ground = |handle: ColliderHandle| {
+            self.fixtures[handle].kind == Kind::Fixed && !self.rapier.colliders[handle].is_sensor()
+        };
+        if !is_ground(handle) {
+            return;
+        }
+        let hull = Hull::of(&self.rapier.colliders[handle]);
+        let near = self.rapier.near(hull.bounds(TOUCH), DVec2::ZERO).filter(|&(it, _)| it != handle && is_ground(it));
+        let flush: SmallVec<[_; 8]> =
+            near.filter(|(_, other)| hull.gap(&Hull::of(other)).0 <= TOUCH).map(|(it, _)| it).collect();
+        for [one, other] in flush.into_iter().flat_map(|other| [[handle, other], [other, handle]]) {
+            let neighbors = &mut self.fixtures.entry(one).neighbors;
+            if !neighbors.contains(&other) {
+                neighbors.push(other);
+                let collider = &mut self.rapier.colliders[one];
+                collider.set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS);
+            }
+        }
+    }
+
+    /// Spreads a body's mass over its solids, or else over its sensors, and finds how thin it is.
+    pub(super) fn weigh(&mut self, world: &World, carrier: ObjectKey) {
+        let (Some(member), Some(settings)) = (self.members.get_mut(carrier), world.parts.bodies.get(carrier)) else {
+            return;
+        };
+        let (Some(handle), rapier) = (member.body, &mut *self.rapier) else { return };
+        let colliders = || rapier.bodies[handle].colliders().iter().map(|&it| &rapier.colliders[it]);
+        member.thinness = colliders().map(|it| it.shape().ccd_thickness()).fold(f32::MAX, f32::min).into();
+        let has_solids = colliders().any(|collider| !collider.is_sensor());
+        let spread = colliders().filter(|collider| collider.is_sensor() != has_solids).filter_map(|collider| {
+            Some(collider.shape().mass_properties(1.0).transform_by(collider.position_wrt_parent()?))
+        });
+        let mut mass = spread.reduce(|a, b| a + b).unwrap_or_else(|| MassProperties::from_ball(1.0, 8.0));
+        mass.set_mass(settings.tamed().mass as f32, true);
+        rapier.bodies[handle].set_additional_mass_properties(mass, true);
+        rapier.bodies[handle].recompute_mass_properties_from_colliders(&rapier.colliders);
+    }
+}

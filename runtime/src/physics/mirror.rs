@@ -1,0 +1,302 @@
+//! Keeping rapier like the world.
+//!
+//! A member is an object with a body or colliders. Its carrier is the member whose rapier body its colliders are on:
+//! itself if it has a body, else the nearest object above it that has one, else itself again, as a fixed body.
+
+use glam::DVec2;
+use rapier2d::prelude::{ColliderHandle, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
+use smallvec::SmallVec;
+use spindle_formats::schema::field;
+use spindle_vm::{Slot, StateHasher};
+
+use super::character::Footing;
+use super::parts::Kind;
+use super::rapier::{FASTEST, Rapier, frame};
+use super::{Simulation, Warnings};
+use crate::world::{ObjectKey, Pose, World};
+
+/// How far from the origin physics goes, in pixels.
+pub(super) const FARTHEST: f64 = 1e9;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Member {
+    pub carrier: ObjectKey,
+    /// Whether rapier has it: it is active, and somewhere.
+    present: bool,
+    pub fixtures: SmallVec<[ColliderHandle; 2]>,
+    /// Its pose on its carrier's body, with all of its scale.
+    pub fit: Pose,
+
+    // The rest is of use for a carrier only.
+    pub body: Option<RigidBodyHandle>,
+    pub kind: Kind,
+    /// Whether it hangs below another object.
+    pub nested: bool,
+    /// Its pose in the world, as rapier last had it.
+    pub pose: Pose,
+    /// Where the coming step's way begins: where the last one left it, or where it has jumped to since.
+    pub start: Pose,
+    jumps: u8,
+    /// Whether it has been made, teleported or brought into a new scene since the last step.
+    pub has_jumped: bool,
+    /// Its velocity and spin as rapier last had them.
+    pub motion: Motion,
+    /// Half of its thinnest fixture. In a step that takes it no farther, it cannot pass anything unseen.
+    pub thinness: f64,
+    /// For how many more seconds it falls through one-way colliders.
+    pub dropping: f64,
+    pub footing: Footing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Motion {
+    pub velocity: DVec2,
+    pub spin: f64,
+}
+
+/// The fields of an object's pose as they were last seen. Bytecode changes them without a word.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Watch {
+    /// Where the object was in world order.
+    index: usize,
+    seen: [Slot; 5],
+    pub has_members_below: bool,
+}
+
+impl Watch {
+    /// Returns whether the pose has changed since the last look.
+    pub(super) fn look(&mut self, world: &World, object: ObjectKey) -> bool {
+        if world.owners.keys().get(self.index) != Some(&object) {
+            let Some(index) = world.index(object) else { return false };
+            self.index = index;
+        }
+        let now = std::array::from_fn(|field| world.owners.get(field as u16, self.index));
+        std::mem::replace(&mut self.seen, now) != now
+    }
+}
+
+impl Motion {
+    /// What an object's fields hold. What physics cannot work with is mended there, with a warning.
+    pub(super) fn of(world: &mut World, object: ObjectKey, warnings: &mut Warnings) -> Self {
+        let Some(index) = world.index(object) else { return Self::default() };
+        let numbers = [0, 1, 2].map(|offset| f64::from_bits(world.owners.get(field::VELOCITY + offset, index)));
+        let of = |[x, y, spin]: [f64; 3]| Self { velocity: DVec2::new(x, y), spin };
+        if numbers.iter().all(|number| number.abs() <= FASTEST * 1.001) {
+            return of(numbers);
+        }
+        warnings.give(world, object, "has a velocity or spin that is above a million or not a number, so that is cut");
+        let motion = of(numbers.map(|number| if number.is_nan() { 0.0 } else { number.clamp(-FASTEST, FASTEST) }));
+        motion.store(world, object);
+        motion
+    }
+
+    pub(super) fn store(self, world: &mut World, object: ObjectKey) {
+        world.set_fields(object, field::VELOCITY, &[self.velocity.x, self.velocity.y, self.spin]);
+    }
+}
+
+impl Member {
+    pub(super) fn leave_scene(&mut self) {
+        (self.start, self.has_jumped) = (self.pose, true);
+        (self.dropping, self.footing) = (0.0, Footing::default());
+    }
+
+    pub(super) fn hash(&self, rapier: &Rapier, world: &World, hasher: &mut StateHasher) {
+        let Some(body) = self.body.map(|body| &rapier.bodies[body]) else { return };
+        let (force, start) = (body.user_force().as_dvec2(), self.start);
+        let numbers = [force.x, force.y, body.user_torque().into(), start.position.x, start.position.y, self.dropping];
+        numbers.into_iter().for_each(|number| hasher.float(number));
+        hasher.bool(body.is_sleeping());
+        hasher.bool(self.has_jumped);
+        self.footing.hash(world, hasher);
+    }
+}
+
+fn is_somewhere(pose: &Pose) -> bool {
+    pose.position.abs().cmple(DVec2::splat(FARTHEST)).all() && pose.rotation.abs() < 1e15
+}
+
+impl Simulation {
+    pub(super) fn mirror(&mut self, world: &World) {
+        self.admit_noticed(world);
+        let mut moved = std::mem::take(&mut self.scratch.moved);
+        moved.extend(self.watches.iter_mut().filter_map(|(it, watch)| watch.look(world, it).then_some(it)));
+        moved.drain(..).for_each(|object| self.follow_tree(world, object));
+        self.scratch.moved = moved;
+        self.weigh_changed(world);
+        self.link_joints(world);
+    }
+
+    /// Like [`Self::mirror`], for a node that needs no other body's place: a crowd must not each look at all.
+    pub(super) fn mirror_one(&mut self, world: &World, carrier: ObjectKey) {
+        self.admit_noticed(world);
+        self.follow(world, carrier);
+        self.weigh_changed(world);
+    }
+
+    fn admit_noticed(&mut self, world: &World) {
+        let mut noticed = std::mem::take(&mut self.noticed);
+        noticed.sort_unstable_by_key(|&object| world.index(object));
+        noticed.dedup();
+        noticed.retain(|&object| world.record(object).is_some());
+        let new: Vec<_> = noticed.iter().copied().filter(|&it| self.members.get(it).is_none()).collect();
+        // A carrier comes first, since what it carries needs its body.
+        for with_body in [true, false] {
+            for &object in noticed.iter().filter(|&&it| world.parts.bodies.get(it).is_some() == with_body) {
+                self.admit(world, object);
+            }
+        }
+        noticed.clear();
+        self.noticed = noticed;
+        new.into_iter().for_each(|object| self.add_stored_joints(world, object));
+    }
+
+    fn weigh_changed(&mut self, world: &World) {
+        let mut unweighed = std::mem::take(&mut self.unweighed);
+        unweighed.sort_unstable_by_key(|&object| world.index(object));
+        unweighed.dedup();
+        unweighed.drain(..).for_each(|carrier| self.weigh(world, carrier));
+        self.unweighed = unweighed;
+    }
+
+    /// Takes in all that can have changed about an object.
+    fn admit(&mut self, world: &World, object: ObjectKey) {
+        let carrier = world.lineage(object).find(|&it| world.parts.bodies.get(it).is_some()).unwrap_or(object);
+        let kind = world.parts.bodies.get(object).map_or(Kind::Fixed, |body| body.kind());
+        if self.members.get(object).is_none() {
+            self.watches.entry(object);
+            self.contacts.add(world, object);
+        }
+        for above in world.lineage(object).skip(1) {
+            self.watches.entry(above).has_members_below = true;
+        }
+        let member = self.members.entry(object);
+        member.nested = world.parent(object).is_some();
+        if (member.carrier, member.kind) != (carrier, kind) {
+            self.withdraw(object);
+            let member = self.members.entry(object);
+            (member.carrier, member.kind) = (carrier, kind);
+            self.follow_tree(world, object);
+        } else {
+            self.follow(world, object);
+        }
+        self.tune(world, object);
+    }
+
+    pub(super) fn follow_tree(&mut self, world: &World, root: ObjectKey) {
+        if self.watches.get(root).is_some_and(|watch| watch.has_members_below) {
+            world.subtree(root).for_each(|object| self.follow(world, object));
+        } else {
+            self.follow(world, root);
+        }
+    }
+
+    /// Takes in a member's pose, and whether it is there at all.
+    fn follow(&mut self, world: &World, object: ObjectKey) {
+        let (Some(member), Some(pose)) = (self.members.get(object), world.world_pose(object)) else { return };
+        let (carrier, was_present, old_fit) = (member.carrier, member.present, member.fit);
+        let body = self.members.get(carrier).and_then(|carrier| carrier.body);
+        if !world.is_active(object) || (carrier != object && body.is_none()) {
+            return self.withdraw(object);
+        }
+        if !is_somewhere(&pose) {
+            self.warnings.give(world, object, "is left out of physics: its place is too far away, or not a number");
+            return self.withdraw(object);
+        }
+        if carrier == object {
+            self.place_body(world, object, &pose);
+        }
+        let fit = fit(world, object, carrier);
+        let member = self.members.entry(object);
+        (member.present, member.fit) = (true, fit);
+        let reshaped =
+            !was_present || fit.scale.to_array().map(f64::to_bits) != old_fit.scale.to_array().map(f64::to_bits);
+        if reshaped {
+            self.rebuild_fixtures(world, object);
+        } else if fit != old_fit {
+            self.fit_fixtures(object);
+        }
+    }
+
+    pub(super) fn rebuild_fixtures(&mut self, world: &World, object: ObjectKey) {
+        if self.members.get(object).is_some_and(|member| member.present) {
+            self.remove_fixtures(object);
+            self.add_fixtures(world, object);
+            self.fit_fixtures(object);
+        }
+    }
+
+    fn place_body(&mut self, world: &World, object: ObjectKey, pose: &Pose) {
+        let (member, jumps) = (self.members.entry(object), world.record(object).map_or(0, |record| record.jumps));
+        let old = std::mem::replace(&mut member.pose, *pose);
+        if std::mem::replace(&mut member.jumps, jumps) != jumps || member.body.is_none() {
+            (member.has_jumped, member.footing) = (true, Footing::default());
+        }
+        if member.has_jumped {
+            member.start = *pose;
+        }
+        let Some(handle) = member.body else {
+            let kind = match member.kind {
+                Kind::Dynamic => RigidBodyType::Dynamic,
+                Kind::Fixed => RigidBodyType::Fixed,
+                Kind::Kinematic | Kind::Character => RigidBodyType::KinematicPositionBased,
+            };
+            let mut body = RigidBodyBuilder::new(kind).pose(frame(pose)).allow_fast_rotation(true).build();
+            // At rapier's own thresholds, what drifts or turns slowly would fall asleep on its way.
+            body.activation_mut().normalized_linear_threshold = 0.005;
+            body.activation_mut().angular_threshold = 0.01;
+            (member.body, member.motion) = (Some(self.rapier.insert_body(body)), Motion::default());
+            self.joints_stale = true;
+            return self.tune(world, object);
+        };
+        if (old.position, old.rotation) != (pose.position, pose.rotation) {
+            self.rapier.bodies[handle].set_position(frame(pose), true);
+            for index in 0..self.rapier.bodies[handle].colliders().len() {
+                self.place_fixture(self.rapier.bodies[handle].colliders()[index]);
+            }
+        }
+    }
+
+    fn tune(&mut self, world: &World, object: ObjectKey) {
+        let (Some(handle), Some(settings)) = (self.members.entry(object).body, world.parts.bodies.get(object)) else {
+            return;
+        };
+        let (body, settings) = (&mut self.rapier.bodies[handle], settings.tamed());
+        body.set_gravity_scale(settings.gravity_scale as f32, true);
+        body.set_linear_damping(settings.damping as f32);
+        body.set_angular_damping(settings.spin_damping as f32);
+        body.lock_rotations(settings.lock_rotation, true);
+        body.enable_ccd(settings.continuous);
+        self.unweighed.push(object);
+    }
+
+    /// Takes a member out of rapier, with all that it carries. Its velocity stays in the world.
+    fn withdraw(&mut self, object: ObjectKey) {
+        self.remove_fixtures(object);
+        let member = self.members.entry(object);
+        (member.present, member.footing) = (false, Footing::default());
+        let Some(body) = member.body.take() else { return };
+        while let Some(&fixture) = self.rapier.bodies[body].colliders().last() {
+            self.withdraw(self.fixtures[fixture].object);
+        }
+        self.rapier.remove_body(body);
+        self.joints_stale = true;
+    }
+
+    pub(super) fn remove(&mut self, object: ObjectKey) {
+        if self.members.get(object).is_some() {
+            self.withdraw(object);
+            self.members.remove(object);
+            self.contacts.remove(object);
+        }
+        self.watches.remove(object);
+        self.joints_stale = true;
+    }
+}
+
+/// It is worked out from the poses below the carrier alone, so that it stays the same while the carrier moves.
+fn fit(world: &World, object: ObjectKey, carrier: ObjectKey) -> Pose {
+    let body = Pose { scale: world.world_pose(carrier).unwrap_or_default().scale, ..Pose::ORIGIN };
+    let below: SmallVec<[_; 8]> = world.lineage(object).take_while(|&it| it != carrier).collect();
+    below.into_iter().rev().filter_map(|it| world.pose(it)).fold(body, |above, pose| above.then(&pose))
+}

@@ -1,0 +1,138 @@
+//! Physics, on rapier.
+//!
+//! The world is the truth: poses and velocities lie in its columns, where bytecode writes them unseen. Before a step
+//! or a query, `mirror` brings rapier up to date with them, and `step` writes back what has moved. Rapier solves the
+//! dynamic bodies. Sensors, sweeps, characters and queries use its tree of boxes, and the exact shapes of `hull`.
+//!
+//! One simulation lasts through all scenes, so a traveller's body does not notice a swap.
+
+mod body_nodes;
+mod character;
+mod contacts;
+mod fixtures;
+mod hooks;
+mod hull;
+mod joints;
+mod mirror;
+mod parts;
+mod query_nodes;
+mod rapier;
+mod step;
+mod touches;
+
+use std::collections::BTreeSet;
+
+use spindle_formats::{Diagnostic, Place};
+use spindle_vm::StateHasher;
+
+pub(crate) use body_nodes::nodes as body_nodes;
+pub(crate) use contacts::events;
+pub(crate) use joints::nodes as joint_nodes;
+pub(crate) use parts::{Body, Colliders, Joints};
+pub(crate) use query_nodes::nodes as query_nodes;
+
+use crate::agenda::Agenda;
+use crate::outbox::Outbox;
+use crate::world::{Components, ObjectKey, World};
+use contacts::Contacts;
+use fixtures::Fixtures;
+use joints::Joint;
+use mirror::{Member, Watch};
+use rapier::Rapier;
+
+/// Empty, and free, until the first object with a body or a collider.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Physics(Option<Box<Simulation>>);
+
+#[derive(Clone, Debug, Default)]
+struct Simulation {
+    rapier: Rapier,
+    members: Components<Member>,
+    fixtures: Fixtures,
+    joints: Vec<Joint>,
+    contacts: Contacts,
+    /// The members, and all that is above one.
+    watches: Components<Watch>,
+    /// The objects of which more than the pose may have changed.
+    noticed: Vec<ObjectKey>,
+    /// The carriers that have gained or lost colliders, or mass.
+    unweighed: Vec<ObjectKey>,
+    /// Whether a body or a joint has come or gone since the joints were last given to rapier.
+    joints_stale: bool,
+    warnings: Warnings,
+    scratch: step::Scratch,
+}
+
+/// Each is given once, however many objects of one name earn it.
+#[derive(Clone, Debug, Default)]
+struct Warnings {
+    given: BTreeSet<String>,
+    unsent: Vec<Diagnostic>,
+}
+
+impl Warnings {
+    fn give(&mut self, world: &World, object: ObjectKey, what: &str) {
+        let message = format!("`{}` {what}", world.name(object).unwrap_or_default());
+        if self.given.insert(message.clone()) {
+            self.unsent.push(Place::default().warning(message));
+        }
+    }
+}
+
+impl Physics {
+    /// Takes note that an object is new, or that its switches, its parent or its body have changed.
+    pub(crate) fn notice(&mut self, world: &World, object: ObjectKey) {
+        if world.parts.is_physical(object) {
+            self.0.get_or_insert_default().noticed.push(object);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, object: ObjectKey) {
+        if let Some(simulation) = &mut self.0 {
+            simulation.remove(object);
+        }
+    }
+
+    /// Moves everything on by `seconds`, and finds the collisions that are to be heard.
+    pub(crate) fn step(&mut self, world: &mut World, seconds: f64, outbox: &mut Outbox) {
+        if let Some(simulation) = &mut self.0 {
+            simulation.step(world, seconds);
+            simulation.warnings.unsent.drain(..).for_each(|warning| outbox.problem(warning));
+        }
+    }
+
+    /// Puts the step's next collision on the agenda. Returns whether there was one.
+    pub(crate) fn tell_next(&mut self, world: &World, agenda: &mut Agenda) -> bool {
+        self.0.as_mut().is_some_and(|simulation| simulation.contacts.tell_next(world, agenda))
+    }
+
+    /// Ends what does not travel. What is left behind is doomed by now, and takes its joints with it.
+    pub(crate) fn leave_scene(&mut self, world: &World) {
+        if let Some(simulation) = self.current(world) {
+            simulation.end_joints(|joint| joint.other.is_none());
+            simulation.contacts.sever();
+            for (_, member) in simulation.members.iter_mut() {
+                member.leave_scene();
+            }
+        }
+    }
+
+    /// The simulation, with all that has been made or moved by now.
+    fn current(&mut self, world: &World) -> Option<&mut Simulation> {
+        let simulation = self.0.as_deref_mut()?;
+        simulation.mirror(world);
+        Some(simulation)
+    }
+
+    /// Poses, velocities and the bodies' settings are the world's to hash. Rapier's caches follow from their past.
+    pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
+        let Some(simulation) = &self.0 else { return };
+        for object in world.keys().filter(|&object| world.parts.is_physical(object)) {
+            world.parts.colliders.get(object).into_iter().for_each(|colliders| colliders.hash(hasher));
+            simulation.members.get(object).into_iter().for_each(|it| it.hash(&simulation.rapier, world, hasher));
+        }
+        hasher.count(simulation.joints.len());
+        simulation.joints.iter().for_each(|joint| joint.hash(world, hasher));
+        simulation.contacts.hash(world, hasher);
+    }
+}

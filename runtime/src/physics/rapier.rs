@@ -1,0 +1,118 @@
+//! Rapier's world, tuned for pixels and made a value.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use glam::DVec2;
+use rapier2d::math::{Pose as Frame, Rotation};
+use rapier2d::parry::bounding_volume::Aabb;
+use rapier2d::parry::partitioning::Bvh;
+use rapier2d::prelude::{
+    Collider, ColliderHandle, IntegrationParameters, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+};
+
+use crate::world::{Pose, direction};
+
+/// How many pixels rapier takes for a meter. Its tolerances follow from this.
+const METER: f32 = 50.0;
+/// In pixels a second. Rapier's own limit is a speed that bullets reach.
+pub(super) const FASTEST: f64 = 1_000_000.0;
+
+pub(super) struct Rapier {
+    world: PhysicsWorld,
+    /// What a joint to the world holds on to.
+    pub ground: RigidBodyHandle,
+}
+
+impl Default for Rapier {
+    fn default() -> Self {
+        let integration_parameters = IntegrationParameters {
+            length_unit: METER,
+            normalized_max_linear_velocity: FASTEST as f32 / METER,
+            ..IntegrationParameters::default()
+        };
+        let mut world = PhysicsWorld { integration_parameters, ..PhysicsWorld::default() };
+        Self { ground: world.insert_body(RigidBodyBuilder::fixed()), world }
+    }
+}
+
+/// The pipelines are left out: they hold nothing but buffers.
+impl Clone for Rapier {
+    fn clone(&self) -> Self {
+        let world = PhysicsWorld {
+            gravity: self.gravity,
+            integration_parameters: self.integration_parameters,
+            islands: self.islands.clone(),
+            broad_phase: self.broad_phase.clone(),
+            narrow_phase: self.narrow_phase.clone(),
+            bodies: self.bodies.clone(),
+            colliders: self.colliders.clone(),
+            impulse_joints: self.impulse_joints.clone(),
+            ccd_solver: self.ccd_solver.clone(),
+            ..PhysicsWorld::default()
+        };
+        Self { world, ground: self.ground }
+    }
+}
+
+impl fmt::Debug for Rapier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rapier").field("colliders", &self.colliders.len()).finish_non_exhaustive()
+    }
+}
+
+impl Deref for Rapier {
+    type Target = PhysicsWorld;
+
+    fn deref(&self) -> &PhysicsWorld {
+        &self.world
+    }
+}
+
+impl DerefMut for Rapier {
+    fn deref_mut(&mut self) -> &mut PhysicsWorld {
+        &mut self.world
+    }
+}
+
+impl Rapier {
+    /// Puts a collider where its body now is. By itself, rapier would show queries the old place until its next step.
+    pub(super) fn reindex(&mut self, handle: ColliderHandle) {
+        let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut self.world;
+        let collider = &mut colliders[handle];
+        if let Some((body, &offset)) = collider.parent().zip(collider.position_wrt_parent()) {
+            collider.set_position(bodies[body].position() * offset);
+        }
+        let bounds = collider.compute_broad_phase_aabb(integration_parameters, bodies);
+        broad_phase.set_aabb(integration_parameters, handle, bounds);
+    }
+
+    /// The colliders that may meet a box on its way along `travel`.
+    pub(super) fn near(&self, bounds: [DVec2; 2], travel: DVec2) -> impl Iterator<Item = (ColliderHandle, &Collider)> {
+        let (center, half) = (bounds[0].midpoint(bounds[1]), (bounds[1] - bounds[0]) / 2.0);
+        let (middle, across) = (center + travel / 2.0, travel.perp());
+        let meets = move |node: Aabb| {
+            let (apart, half) = (node.center().as_dvec2() - middle, half + node.half_extents().as_dvec2());
+            apart.abs().cmple(half + travel.abs() / 2.0).all() && apart.dot(across).abs() <= half.dot(across.abs())
+        };
+        let leaves = self.tree().leaves(move |node| meets(node.aabb()));
+        leaves.filter_map(|leaf| self.colliders.get_unknown_gen(leaf)).map(|(collider, handle)| (handle, collider))
+    }
+
+    fn tree(&self) -> &Bvh {
+        let dispatcher = self.narrow_phase.query_dispatcher();
+        self.broad_phase.as_query_pipeline(dispatcher, &self.bodies, &self.colliders, QueryFilter::default()).bvh
+    }
+}
+
+/// A pose as rapier has it: in single precision, and without its scale.
+pub(super) fn frame(pose: &Pose) -> Frame {
+    let turn = direction(pose.rotation).as_vec2();
+    Frame::from_parts(pose.position.as_vec2(), Rotation::from_cos_sin_unchecked(turn.x, turn.y))
+}
+
+/// The angle of a rotation in degrees, in the turn that is nearest to `near`.
+pub(super) fn degrees(rotation: Rotation, near: f64) -> f64 {
+    let angle = f64::from(libm::atan2f(rotation.im, rotation.re)).to_degrees();
+    angle + 360.0 * ((near - angle) / 360.0 + 0.5).floor()
+}

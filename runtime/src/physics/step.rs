@@ -1,0 +1,185 @@
+//! One step: kinematic bodies move, then characters, then rapier solves the dynamic bodies and they are read back.
+
+use glam::DVec2;
+use rapier2d::prelude::{RigidBody, RigidBodyHandle};
+
+use super::Simulation;
+use super::character::Obstacle;
+use super::hooks::Hooks;
+use super::mirror::{Member, Motion};
+use super::parts::Kind;
+use super::rapier::{degrees, frame};
+use crate::world::{ObjectKey, Pose, World};
+
+/// A longer tick is solved in pieces of at most this many seconds, so that a time scale does not change what happens.
+const LONGEST_PIECE: f64 = 1.0 / 60.0;
+const MOST_PIECES: f64 = 64.0;
+
+/// Buffers that are kept so that a steady tick does not allocate them anew.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub moved: Vec<ObjectKey>,
+    objects: Vec<ObjectKey>,
+    /// The kinematic bodies and characters that have a way to go in this step.
+    driven: Vec<(RigidBodyHandle, Pose, Pose)>,
+    /// The bodies that a force acts on in this step.
+    pub forced: Vec<RigidBodyHandle>,
+    pub obstacles: Vec<Obstacle>,
+}
+
+impl Simulation {
+    pub(super) fn step(&mut self, world: &mut World, seconds: f64) {
+        self.mirror(world);
+        self.members.iter_mut().for_each(|(_, member)| member.has_jumped = false);
+        if seconds as f32 >= f32::MIN_POSITIVE.sqrt() {
+            self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
+            self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
+            self.solve(world, seconds);
+            self.read_back(world, seconds);
+            self.find_touches(world);
+            self.contacts.compare(world);
+        }
+        for (_, member) in self.members.iter_mut() {
+            member.start = member.pose;
+            member.dropping = if member.dropping > seconds + 1e-6 { member.dropping - seconds } else { 0.0 };
+        }
+        for handle in self.scratch.forced.drain(..) {
+            if let Some(body) = self.rapier.bodies.get_mut(handle) {
+                body.reset_forces(false);
+                body.reset_torques(false);
+            }
+        }
+    }
+
+    /// Visits the bodies of a kind in world order.
+    fn each(&mut self, world: &mut World, kind: Kind, visit: impl Fn(&mut Self, &mut World, ObjectKey)) {
+        let mut objects = std::mem::take(&mut self.scratch.objects);
+        objects.extend(self.members.iter().filter(|(_, it)| it.kind == kind && it.body.is_some()).map(|(key, _)| key));
+        objects.sort_unstable_by_key(|&object| world.index(object));
+        objects.drain(..).for_each(|object| visit(self, world, object));
+        self.scratch.objects = objects;
+    }
+
+    fn glide(&mut self, world: &mut World, object: ObjectKey, seconds: f64) {
+        let Motion { velocity, spin } = Motion::of(world, object, &mut self.warnings);
+        self.shift(world, object, velocity * seconds, spin * seconds);
+    }
+
+    /// Moves and turns a body that rapier does not, in the world's own precision.
+    pub(super) fn shift(&mut self, world: &mut World, object: ObjectKey, by: DVec2, turn: f64) {
+        let pose = self.members.entry(object).pose;
+        if by != DVec2::ZERO {
+            world.set_world_position(object, pose.position + by);
+        }
+        if turn != 0.0 {
+            world.set_world_rotation(object, pose.rotation + turn);
+        }
+        if by != DVec2::ZERO || turn != 0.0 {
+            self.watches.entry(object).look(world, object);
+            self.follow_tree(world, object);
+        }
+    }
+
+    fn solve(&mut self, world: &mut World, seconds: f64) {
+        for (object, member) in self.members.iter_mut() {
+            match (member.kind, member.body) {
+                (Kind::Dynamic, Some(handle)) => {
+                    let motion = Motion::of(world, object, &mut self.warnings);
+                    if std::mem::replace(&mut member.motion, motion) != motion {
+                        self.rapier.bodies[handle].set_linvel(motion.velocity.as_vec2(), true);
+                        self.rapier.bodies[handle].set_angvel(motion.spin.to_radians() as f32, true);
+                    }
+                    // A dynamic body that a graph has put somewhere has not gone the way there.
+                    member.start = member.pose;
+                }
+                // Queries have seen it at its goal. The solver must see it go there, to push and carry others.
+                (Kind::Kinematic | Kind::Character, Some(handle)) if member.start != member.pose => {
+                    self.rapier.bodies[handle].set_position(frame(&member.start), true);
+                    self.scratch.driven.push((handle, member.start, member.pose));
+                }
+                _ => {}
+            }
+        }
+        let pieces = (seconds / LONGEST_PIECE - 1e-6).ceil().clamp(1.0, MOST_PIECES);
+        self.rapier.gravity = DVec2::from(world.game().pack().settings.gravity).as_vec2();
+        self.rapier.integration_parameters.dt = (seconds / pieces) as f32;
+        for left in (0..pieces as u32).rev().map(|left| f64::from(left) / pieces) {
+            for (handle, start, goal) in &self.scratch.driven {
+                let position = goal.position + (start.position - goal.position) * left;
+                let rotation = goal.rotation + (start.rotation - goal.rotation) * left;
+                self.rapier.bodies[*handle].set_next_kinematic_position(frame(&Pose { position, rotation, ..*goal }));
+            }
+            let hooks = Hooks {
+                game: world.game(),
+                fixtures: &self.fixtures,
+                members: &self.members,
+                seconds: seconds / pieces,
+            };
+            self.rapier.step_with_events(&hooks, &());
+            self.note_solved_touches();
+        }
+        self.scratch.driven.clear();
+    }
+
+    fn read_back(&mut self, world: &mut World, seconds: f64) {
+        let (mut later, mut trees_moved) = (std::mem::take(&mut self.scratch.objects), false);
+        for (object, member) in self.members.iter_mut().filter(|(_, member)| member.kind == Kind::Dynamic) {
+            let Some(body) = member.body.map(|handle| &self.rapier.bodies[handle]) else { continue };
+            if member.read_motion(body) {
+                member.motion.store(world, object);
+            }
+            let moved = member.read_pose(body, seconds);
+            if member.nested {
+                later.push(object);
+            } else if moved {
+                let Pose { position, rotation, .. } = member.pose;
+                world.set_fields(object, 0, &[position.x, position.y, rotation]);
+                match self.watches.entry(object) {
+                    watch if watch.has_members_below => trees_moved = true,
+                    watch => _ = watch.look(world, object),
+                }
+            }
+        }
+        // A body below another keeps its own place in the world, so its parent's must be written first.
+        later.sort_unstable_by_key(|&object| (world.lineage(object).count(), world.index(object)));
+        for object in later.drain(..) {
+            let member = self.members.entry(object);
+            if world.world_pose(object) != Some(member.pose) {
+                world.set_world_position(object, member.pose.position);
+                world.set_world_rotation(object, member.pose.rotation);
+                member.pose = world.world_pose(object).unwrap_or_default();
+                trees_moved = true;
+            }
+        }
+        self.scratch.objects = later;
+        if trees_moved {
+            self.mirror(world);
+        }
+    }
+}
+
+/// Rapier's numbers are less precise than the world's, so only those that it has changed are taken.
+impl Member {
+    fn read_motion(&mut self, body: &RigidBody) -> bool {
+        let old = self.motion;
+        let kept = old.velocity.as_vec2().cmpeq(body.linvel());
+        self.motion.velocity = DVec2::select(kept, old.velocity, body.linvel().as_dvec2());
+        if old.spin.to_radians() as f32 != body.angvel() {
+            self.motion.spin = f64::from(body.angvel()).to_degrees();
+        }
+        self.motion != old
+    }
+
+    fn read_pose(&mut self, body: &RigidBody, seconds: f64) -> bool {
+        let old = self.pose;
+        let kept = old.position.as_vec2().cmpeq(body.translation());
+        self.pose.position = DVec2::select(kept, old.position, body.translation().as_dvec2());
+        if !body.is_sleeping() {
+            let rotation = degrees(*body.rotation(), old.rotation + self.motion.spin * seconds);
+            if (rotation - old.rotation).abs() > 1e-4 {
+                self.pose.rotation = rotation;
+            }
+        }
+        self.pose != old
+    }
+}

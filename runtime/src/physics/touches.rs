@@ -1,0 +1,139 @@
+//! Finding what touches the objects that listen for collisions, after a step. The others cost nothing here.
+
+use glam::DVec2;
+use rapier2d::prelude::{Collider, ColliderHandle, ContactPair};
+
+use super::Simulation;
+use super::contacts::Touch;
+use super::fixtures::{TOUCH, is_on_top};
+use super::hull::{Hull, Spot};
+use super::parts::Kind;
+use crate::world::World;
+
+/// How deep something may be in the top of a one-way collider and still count as on it.
+const ON_TOP: f64 = 1.0;
+
+impl Simulation {
+    /// Notes the contacts that rapier has just solved. A body that bounced is no longer there to be found afterwards.
+    pub(super) fn note_solved_touches(&mut self) {
+        let Self { contacts, members, rapier, fixtures, .. } = self;
+        for (listener, _) in contacts.listeners.iter() {
+            for &own in members.get(listener).into_iter().flat_map(|member| &member.fixtures) {
+                for pair in rapier.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact()) {
+                    let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
+                    if let Some((spot, firm)) = solved(pair, own, &rapier.colliders[other]) {
+                        contacts.found.push(Touch { listener, other: fixtures[other].object, spot, firm });
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn find_touches(&mut self, world: &World) {
+        if self.contacts.listeners.iter().next().is_none() {
+            return;
+        }
+        let mut found = std::mem::take(&mut self.contacts.found);
+        let mut note = |own: ColliderHandle, other: ColliderHandle, spot| {
+            let (listener, other) = (self.fixtures[own].object, self.fixtures[other].object);
+            found.extend(self.contacts.listeners.get(listener).map(|_| Touch { listener, other, spot, firm: true }));
+        };
+        for member in self.contacts.listeners.iter().filter_map(|(listener, _)| self.members.get(listener)) {
+            member.fixtures.iter().for_each(|&own| self.overlaps(world, own, &mut note));
+        }
+        for (_, member) in self.members.iter().filter(|(_, member)| member.kind != Kind::Fixed) {
+            let travel = member.pose.position - member.start.position;
+            if let Some(body) = member.body.filter(|_| travel.length_squared() > member.thinness * member.thinness) {
+                self.rapier.bodies[body].colliders().iter().for_each(|&own| self.sweep(world, own, travel, &mut note));
+            }
+        }
+        self.contacts.found = found;
+    }
+
+    /// Whether the solver knows all about this collider's contacts with solids.
+    fn is_solved(&self, handle: ColliderHandle) -> bool {
+        self.fixtures[handle].kind == Kind::Dynamic && !self.rapier.colliders[handle].is_sensor()
+    }
+
+    fn is_sensed(&self, pair: [ColliderHandle; 2]) -> bool {
+        pair.iter().any(|&handle| self.rapier.colliders[handle].is_sensor())
+    }
+
+    fn has_character(&self, pair: [ColliderHandle; 2]) -> bool {
+        pair.iter().any(|&handle| self.fixtures[handle].kind == Kind::Character)
+    }
+
+    /// Whether one of two solids is one-way, and lets the other through. `spot` is on the second.
+    fn passes(&self, [own, other]: [ColliderHandle; 2], gap: f64, spot: Spot) -> bool {
+        [(own, other, spot), (other, own, spot.reversed())].into_iter().any(|(mover, ground, spot)| {
+            let drops = self.members.get(self.fixtures[mover].carrier).is_some_and(|member| member.dropping > 0.0);
+            self.fixtures[ground].one_way
+                && (drops || gap < -ON_TOP || !is_on_top(&self.rapier.colliders[ground], spot.normal))
+        })
+    }
+
+    fn overlaps(
+        &self,
+        world: &World,
+        own: ColliderHandle,
+        note: &mut impl FnMut(ColliderHandle, ColliderHandle, Spot),
+    ) {
+        if self.is_solved(own) && self.fixtures.unsolved == 0 {
+            return;
+        }
+        let hull = Hull::of(&self.rapier.colliders[own]);
+        for (other, collider) in self.rapier.near(hull.bounds(TOUCH), DVec2::ZERO) {
+            let (pair, sensed) = ([own, other], self.is_sensed([own, other]));
+            let solved = !sensed && !self.has_character(pair) && (self.is_solved(own) || self.is_solved(other));
+            if !solved && self.meet(world, own, other) {
+                let (gap, spot) = hull.gap(&Hull::of(collider));
+                if if sensed { gap < 0.0 } else { gap <= TOUCH && !self.passes(pair, gap, spot) } {
+                    note(own, other, spot);
+                }
+            }
+        }
+    }
+
+    /// Finds what a fast collider has gone through in this step. Dynamic bodies and characters go through no solid.
+    fn sweep(
+        &self,
+        world: &World,
+        own: ColliderHandle,
+        travel: DVec2,
+        note: &mut impl FnMut(ColliderHandle, ColliderHandle, Spot),
+    ) {
+        if self.is_solved(own) && self.fixtures.unsolved == 0 {
+            return;
+        }
+        let start = Hull::of(&self.rapier.colliders[own]).moved(-travel);
+        for (other, collider) in self.rapier.near(start.bounds(0.0), travel) {
+            let (pair, sensed) = ([own, other], self.is_sensed([own, other]));
+            let blocked = self.is_solved(own) || self.is_solved(other) || self.fixtures[own].kind == Kind::Character;
+            if (blocked && !sensed) || !self.meet(world, own, other) {
+                continue;
+            }
+            let carrier = self.members.get(self.fixtures[other].carrier).filter(|it| it.kind != Kind::Fixed);
+            let others_travel = carrier.map_or(DVec2::ZERO, |it| it.pose.position - it.start.position);
+            let hit = start.moved(others_travel).cast(travel - others_travel, &Hull::of(collider));
+            if let Some((_, spot)) = hit.filter(|&(_, spot)| sensed || !self.passes(pair, 0.0, spot)) {
+                note(own, other, spot);
+                note(other, own, spot.reversed());
+            }
+        }
+    }
+}
+
+/// Where `own` touches `other`, and whether it does so for sure: rapier also keeps contacts that are merely about to be.
+fn solved(pair: &ContactPair, own: ColliderHandle, other: &Collider) -> Option<(Spot, bool)> {
+    let manifold = pair.manifolds().iter().find(|manifold| !manifold.data.solver_contacts.is_empty())?;
+    let is_first = pair.collider1 == own;
+    let deepest = manifold.points.iter().map(|point| point.dist).fold(f32::MAX, f32::min);
+    let points = manifold.points.iter().filter(|point| point.dist <= deepest + 2.0 * TOUCH as f32);
+    let points =
+        points.map(|point| (other.position() * if is_first { point.local_p2 } else { point.local_p1 }).as_dvec2());
+    let spot = Spot {
+        point: points.reduce(DVec2::midpoint)?,
+        normal: manifold.data.normal.as_dvec2() * if is_first { -1.0 } else { 1.0 } + 0.0,
+    };
+    Some((spot, f64::from(deepest) <= TOUCH || manifold.points.iter().any(|point| point.data.impulse > 0.0)))
+}

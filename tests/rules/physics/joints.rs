@@ -1,0 +1,88 @@
+//! Pins, sliders and springs.
+
+use super::*;
+
+fn tied(joint: &str) -> String {
+    format!("x: position = [50, 0]; body = {{}}; {BOX}; joints.main = {{ {joint} }}; behaviors.g = {{}}")
+}
+
+fn distance(play: &Play, name: &str, [from_x, from_y]: [f64; 2]) -> f64 {
+    let [x, y] = place(play, name);
+    (x - from_x).hypot(y - from_y)
+}
+
+#[test]
+fn a_pin_lets_a_body_swing_within_its_limits() {
+    let play = after(25, &mut sketch(""), &[tied("anchor = [-50, 0]")]);
+    assert!((distance(&play, "x", [0.0; 2]) - 50.0).abs() < 0.5 && place(&play, "x")[1] > 45.0);
+    let play = after(90, &mut sketch(""), &[tied("anchor = [-50, 0], limits = [-10, 30]")]);
+    assert_near(pair(&play, "x", Property::Rotation), [30.0, 0.0], 1.0);
+}
+
+#[test]
+fn a_slider_keeps_a_body_on_its_line_within_its_limits() {
+    let play = after(90, &mut sketch(""), &[tied("kind = 'slider', axis = [3, 4], limits = [0, 100]")]);
+    assert_near(place(&play, "x"), [110.0, 80.0], 0.5);
+}
+
+#[test]
+fn a_spring_stretches_by_the_weight_over_its_stiffness() {
+    let spring = tied("kind = 'spring', other_anchor = [50, -30], stiffness = 49");
+    assert_near(place(&after(300, &mut sketch(""), &[spring]), "x"), [50.0, 20.0], 0.5);
+}
+
+#[test]
+fn a_motor_drives_a_joint_until_a_graph_changes_it() {
+    let mut play =
+        after(30, &mut sketch("on_start(|| { wait(1); set_joint_motor(me, -45); });"), &[tied("motor_speed = 90")]);
+    assert_near(pair(&play, "x", Property::Spin), [90.0, 0.0], 0.1);
+    play.ticks(60);
+    assert_near(pair(&play, "x", Property::Spin), [-45.0, 0.0], 0.1);
+}
+
+#[test]
+fn graphs_make_joints_and_end_them() {
+    for (joint, rest) in [
+        ("add_pin_joint(position = [50, -20])", 0.0),
+        ("add_slider_joint(axis = [1, 0])", 0.0),
+        ("add_spring_joint(position = [50, -20], length = 30, stiffness = 98, damping = 10)", 20.0),
+    ] {
+        let mut sketch = sketch(&format!("on_start(|| {{ {joint}; wait(2); remove_joints(); }});"));
+        let mut play = after(119, &mut sketch, &["x: position = [50, 0]; rotation = 60; body = {}; behaviors.g = {}"]);
+        assert_near(place(&play, "x"), [50.0, rest], 0.5);
+        play.ticks(30);
+        assert_near(velocity(&play, "x"), [0.0, 490.0], 1.0);
+    }
+}
+
+#[test]
+fn a_joint_outlasts_a_time_without_its_body_but_not_its_other_object() {
+    let script =
+        "on_start(|| { wait(0.1); a.enabled = false; a.enabled = true; cast_ray(); a.enabled = false; cast_ray();
+        a.enabled = true; wait(1); destroy(a); });";
+    let hook = "hook: position = [50, 0]; body.kind = 'fixed'";
+    let mut play =
+        after(60, &mut sketch(script), &[&tied("other = 'hook'").replace("g = {}", "g.with.a = 'hook'"), hook]);
+    assert_near(place(&play, "x"), [50.0, 0.0], 0.1);
+    play.ticks(30);
+    assert!(place(&play, "x")[1] > 50.0);
+}
+
+#[test]
+fn a_joint_between_two_travellers_travels_and_any_other_ends() {
+    let holds = |joint: &str, hook_is_kept: bool| {
+        let mut sketch = sketch(r#"on_start(|| load_scene("b"));"#);
+        let hook = format!("hook: position = [50, 0]; keep_on_scene_load = {hook_is_kept}; body.kind = 'kinematic'");
+        let mut play = sketch.scene("a", &[hook, format!("{}; {KEPT}", tied(joint))]).scene("b", &["y"]).play();
+        play.ticks(30);
+        distance(&play, "x", [50.0, 0.0]) < 1.0
+    };
+    assert_eq!([holds("other = 'hook'", true), holds("other = 'hook'", false), holds("", true)], [true, false, false]);
+}
+
+#[test]
+fn a_scenes_joint_finds_the_traveller_that_stands_in_for_its_other_object() {
+    let mut sketch = sketch(r#"on_tick(|| if time().ticks == 1 { load_scene("a"); });"#);
+    let hook = format!("hook: {KEPT}; position = [50, 0]; body = {{ kind = 'kinematic', velocity = [60, 0] }}");
+    assert_near(place(&after(61, &mut sketch, &[hook, tied("other = 'hook'")]), "x"), [110.0, 0.0], 1.0);
+}

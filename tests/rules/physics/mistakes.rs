@@ -1,0 +1,69 @@
+//! Colliders, joints and numbers that make no sense.
+
+use super::*;
+
+#[test]
+fn a_flawed_collider_or_joint_is_an_error_that_names_its_object() {
+    let polygon = |points| format!("colliders.main = {{ shape = 'polygon', points = '{points}' }}");
+    for (keys, message) in [
+        ("colliders.main.size = [0, 16]".to_owned(), "`size` must be at least 0.01, not 0"),
+        ("colliders.main = { shape = 'circle', radius = -1 }".into(), "`radius` must be at least 0.01"),
+        ("colliders.main.size = [nan, 16]".into(), "must be a finite number"),
+        ("colliders.main.layer = 'rde'".into(), "there is no layer `rde`: did you mean `red`?"),
+        ("colliders.main.mask = 'red green'".into(), "there is no layer `green`"),
+        (polygon(""), "three or more points"),
+        (polygon("1,1"), "three or more points"),
+        (polygon("0,0 1,1 2,2"), "no area"),
+        (polygon("0,0 9,0 9,0 0,9"), "edge from 0,0"),
+        (polygon("0,0 9,9 9,0 0,9"), "crosses or touches itself"),
+        (polygon("0,0 9,0 nan,9"), "`nan` is no number"),
+        ("joints.main = {}".into(), "needs a `body`"),
+        ("body = {}; joints.main.other = 'rock'".into(), "cannot tie an object to itself"),
+        ("body = {}; joints.main.limits = [9, 1]".into(), "the lesser limit must come first"),
+        ("body = {}; joints.main = { kind = 'slider', axis = [0, 0] }".into(), "needs a direction"),
+    ] {
+        let problems = weightless("").scene("a", &[format!("rock: {keys}")]).problems();
+        let is_told = |it: &String| it.starts_with("error") && it.contains("`main` of `rock`") && it.contains(message);
+        assert!(problems.len() == 1 && is_told(&problems[0]), "{keys}: {problems:?}");
+    }
+}
+
+#[test]
+fn an_assets_flaw_is_told_once_and_the_measure_of_another_shape_is_a_warning() {
+    let mut sketch = sketch("");
+    sketch.asset("ball", "colliders.main = { shape = 'circle', size = [8, 8] }");
+    sketch.scene("a", &["x: asset = 'ball'; colliders.main.bounce = 1", "y: asset = 'ball'"]);
+    let warning =
+        "warning in ball.object.toml: collider `main` of `ball`: a circle takes `radius`, so `size` does nothing";
+    assert_eq!(sketch.problems(), [warning]);
+}
+
+#[test]
+fn a_number_that_goes_wild_in_the_run_is_one_warning_and_the_body_is_back_once_it_is_mended() {
+    for (mistake, message) in [
+        ("me.scale = [0, 1]", "`x` goes without its collider `main`"),
+        ("me.scale = make_vec2(0.0 / 0.0, 1)", "`x` goes without its collider `main`"),
+        ("me.position = make_vec2(0.0 / 0.0, 1)", "`x` is left out of physics"),
+        ("me.rotation = 1.0 / 0.0", "`x` is left out of physics"),
+        ("me.velocity = make_vec2(0.0 / 0.0, 1)", "`x` has a velocity or spin"),
+        ("apply_impulse(me, make_vec2(1.0 / 0.0, 0))", "too large for physics"),
+        ("cast_ray(to = make_vec2(0.0 / 0.0, 0))", "too large for physics"),
+        (r#"cast_ray(mask = "nope")"#, "there is no layer `nope`"),
+        (r#"enable_collider(me, "nope")"#, "`x` has no collider `nope`"),
+        ("apply_force(a, [1, 0])", "has no body"),
+    ] {
+        let mend = "me.position = [0, 80]; me.rotation = 0; me.scale = [1, 1]; me.velocity = [0, 0];";
+        let mut sketch = sketch(&format!(
+            "on_tick(|| if time().ticks < 5 {{ {mistake}; }} else if time().ticks == 5 {{ {mend} }});"
+        ));
+        let mut play =
+            sketch.scene("a", &[FLOOR, &format!("x: body = {{}}; {BOX}; behaviors.g.with.a = 'floor'")]).play();
+        play.ticks(60);
+        assert!(
+            matches!(play.problems(), [it] if it.starts_with("warning") && it.contains(message)),
+            "{:?}",
+            play.problems()
+        );
+        assert_near(place(&play, "x"), [0.0, 92.0], 0.2);
+    }
+}

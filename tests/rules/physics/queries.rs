@@ -1,0 +1,78 @@
+//! Rays, casts and overlaps.
+
+use super::*;
+
+/// What a script logs at the start. Boxes lie on the x axis, with their left sides at 92, 192 and 292.
+fn answers(script: &str) -> Vec<String> {
+    let mut sketch = weightless(&format!("on_start(|| {{ {script} }});"));
+    sketch.asset("new", BOX).scene(
+        "a",
+        &[
+            format!("x: body.kind = 'kinematic'; {BOX}; behaviors.g.with.a = 'red'"),
+            format!("arm: parent = 'x'; position = [30, 0]; {BOX}"),
+            format!("zone: position = [100, 0]; {BOX}; colliders.main.sensor = true"),
+            format!("red: position = [200, 0]; {BOX}; colliders.main.layer = 'red'"),
+            format!("foe: position = [300, 0]; tags = ['foe']; {BOX}; body = {{}}"),
+        ],
+    );
+    sketch.play().ticks(0)
+}
+
+#[test]
+fn a_cast_finds_the_first_collider_that_its_filters_admit() {
+    let cast = |call: &str| {
+        answers(&format!(
+            r#"let it = {call}; log("{{it.hit}} {{it.other}} {{it.point}} {{it.normal}} {{it.distance}}");"#
+        ))
+    };
+    assert_eq!(cast("cast_ray(to = [512, 0])"), ["true red (192, 0) (-1, 0) 192"]);
+    assert_eq!(cast("cast_ray(to = [512, 0], sensors = true)"), ["true zone (92, 0) (-1, 0) 92"]);
+    assert_eq!(cast(r#"cast_ray(to = [512, 0], mask = "default blue")"#), ["true foe (292, 0) (-1, 0) 292"]);
+    assert_eq!(cast(r#"cast_ray(to = [512, 0], tags = "foe")"#), ["true foe (292, 0) (-1, 0) 292"]);
+    assert_eq!(cast("cast_ray(from = [200, 0], to = [456, 0])"), ["true foe (292, 0) (-1, 0) 92"]);
+    assert_eq!(cast("cast_ray(to = [191, 0])"), ["false none (191, 0) (0, 0) 191"]);
+    assert_eq!(cast("cast_circle(to = [512, 0], radius = 10)"), ["true red (192, 0) (-1, 0) 182"]);
+    assert_eq!(
+        cast("cast_box(from = [0, 10], to = [512, 10], size = [8, 20], rotation = 90)"),
+        ["true red (192, 7) (-1, 0) 182"]
+    );
+}
+
+#[test]
+fn an_overlap_counts_objects_and_gives_them_in_world_order() {
+    let overlap = |call: &str| answers(&format!(r#"let it = {call}; log("{{it.count}} {{it.other}}");"#));
+    assert_eq!(overlap("overlap_point(position = [207, 7])"), ["1 red"]);
+    assert_eq!(overlap("overlap_point(position = [209, 7])"), ["0 none"]);
+    assert_eq!(overlap("overlap_circle(position = [250, 0], radius = 43, index = 1)"), ["2 foe"]);
+    assert_eq!(overlap("overlap_circle(position = [250, 20], radius = 43)"), ["0 none"]);
+    assert_eq!(overlap("overlap_box(size = [900, 2], sensors = true)"), ["3 zone"]);
+    assert_eq!(overlap("overlap_box(size = [900, 2], index = 2)"), ["2 none"]);
+}
+
+#[test]
+fn a_query_sees_what_was_made_moved_or_switched_in_this_tick() {
+    let look = "log(cast_ray(to = [512, 0]).distance);";
+    let changes = [
+        "a.position = [150, 0];",
+        "a.scale = [2, 2];",
+        r#"b = spawn("new", [70, 0]);"#,
+        "set_parent(b, a); a.position += [10, 0];",
+        "destroy(b);",
+        "a.enabled = false;",
+        "a.enabled = true;",
+        "enable_collider(a, enabled = false);",
+    ];
+    let script = format!("{look} {} {look}", changes.join(look));
+    assert_eq!(answers(&script), ["192", "142", "134", "62", "72", "144", "292", "144", "292"]);
+}
+
+#[test]
+fn a_query_does_not_keep_a_moved_platform_from_carrying() {
+    let reached = |look: &str| {
+        let mut sketch = sketch(&format!("on_tick(|| {{ me.position += [1, 0]; {look} }});"));
+        let platform = format!("{FLOOR}; body.kind = 'kinematic'; behaviors.g = {{}}");
+        place(&after(60, &mut sketch, &[platform, format!("x: position = [0, 92]; body = {{}}; {BOX}")]), "x")
+    };
+    assert!(reached("")[0] > 50.0);
+    assert_eq!(reached("cast_ray();"), reached(""));
+}

@@ -1,0 +1,106 @@
+//! Random worlds, in which graphs do all that they can to bodies.
+
+use fastrand::Rng;
+use spindle_runtime::{Options, Run};
+
+use super::*;
+
+const DEEDS: &[&str] = &[
+    "destroy(a)",
+    r#"b = spawn("thing", a.position)"#,
+    "destroy(b)",
+    "a.enabled = !a.enabled",
+    "set_parent(a, me)",
+    "set_parent(b, a)",
+    "set_parent(me)",
+    "teleport(a, [0, 0])",
+    "me.position += [30, -9]",
+    "me.rotation += 50",
+    "a.scale = [-1.5, 0.5]",
+    "a.scale = [0, 1]",
+    "a.scale = [1e6, 1e-9]",
+    "a.position = [9e8, 1e30]",
+    "a.position = [9e8, 0]",
+    "me.velocity = [900, -2000]",
+    "me.velocity = [1e30, 0]",
+    "me.mass = 0.0 / 0.0",
+    r#"a.body_kind = "kinematic""#,
+    r#"a.body_kind = "dynamic""#,
+    r#"me.body_kind = "character""#,
+    "apply_force(a, [1e9, 0], [3, 3])",
+    "apply_impulse(me, [90, -90], [1, 1])",
+    "add_pin_joint(me, a, a.position)",
+    "add_spring_joint(a, b)",
+    "add_slider_joint(b, axis = [0, 1])",
+    "remove_joints(a)",
+    "ignore_one_way()",
+    "enable_collider(a, enabled = time().ticks % 2 == 0)",
+    "log(cast_circle(from = me.position, to = a.position).other)",
+    "log(overlap_circle(radius = 99).count)",
+    "set_time_scale(time().ticks % 3 * 1.5 + 0.1)",
+    r#"if time().ticks % 5 == 0 { load_scene("a"); }"#,
+];
+
+fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
+}
+
+fn random_game(rng: &mut Rng) -> Sketch {
+    let mut deed = |every: u32| format!("if time().ticks % {every} == 1 {{ {}; }}", pick(rng, DEEDS));
+    let script = format!(
+        "on_tick(|| {{ {} }}); on_collision.enter(|| {{ {} }});",
+        [3, 7, 11, 17].map(&mut deed).concat(),
+        deed(2)
+    );
+    let mut sketch = sketch(&script);
+    let mut objects: Vec<_> = tiles(6).collect();
+    for index in 0..12 {
+        let kind = pick(rng, &["dynamic", "dynamic", "kinematic", "character", "fixed"]);
+        let mut keys = vec![
+            format!("o{index}: position = [{}, {}]", rng.i32(-40..80), rng.i32(-40..90)),
+            format!("colliders.main.shape = '{}'", pick(rng, &["box", "circle", "capsule", "polygon"])),
+            format!("colliders.main.{} = true", pick(rng, &["enabled", "enabled", "sensor", "one_way"])),
+            format!("behaviors.{} = {{ with.a = 'o{}' }}", "g", rng.u32(..12)),
+        ];
+        keys.truncate(rng.usize(3..=4));
+        keys.extend((rng.u8(..5) > 0).then(|| format!("body.kind = '{kind}'; behaviors.ear = {{}}")));
+        keys.extend((index > 0 && rng.u8(..4) == 0).then(|| format!("parent = 'o{}'", rng.usize(..index))));
+        keys.extend((rng.u8(..4) == 0).then(|| KEPT.to_owned()));
+        objects.push(keys.join("; "));
+    }
+    sketch.asset("thing", &format!("body = {{}}; {BOX}")).scene("a", &objects);
+    sketch
+}
+
+#[test]
+fn a_clone_taken_at_any_step_goes_on_bit_for_bit() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut run = Run::start(&random_game(rng).game(), &Options::default()).unwrap();
+        (0..rng.u32(..30)).for_each(|_| run.tick(&[]));
+        run.begin_tick(&[]);
+        (0..rng.u32(..30)).for_each(|_| _ = run.step());
+        let mut clone = run.clone();
+        for _ in 0..30 {
+            run.tick(&[]);
+            clone.tick(&[]);
+            assert_eq!(run.state_hash(), clone.state_hash(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_hash_knows_what_only_physics_holds() {
+    let hashes = [
+        "log(1)",
+        "ignore_one_way()",
+        "apply_force(me, [1, 0])",
+        "add_pin_joint()",
+        "enable_collider(enabled = false)",
+    ]
+    .map(|deed| {
+        let mut sketch = weightless(&format!("on_late_tick(|| {deed});"));
+        after(1, &mut sketch, &[format!("x: body = {{}}; {BOX}; behaviors.g = {{}}")]).run.state_hash()
+    });
+    assert!(hashes[1..].iter().all(|&hash| hash != hashes[0]));
+}
