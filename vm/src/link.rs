@@ -2,6 +2,7 @@
 
 use crate::batch::{Plan, Unbatched};
 use crate::bytecode::{Decoded, verify};
+use crate::scalar::{Threaded, thread};
 use crate::{Binding, EventId, Field, Graph, GraphId, Import, Op, Program, Register, VerifyError};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +31,7 @@ pub struct Linked {
 #[derive(Debug)]
 pub(crate) struct LinkedGraph {
     pub code: Vec<Decoded>,
+    pub threaded: Vec<Threaded>,
     /// Where its registers begin among those of all graphs.
     pub window: usize,
     /// Whether any graph reaches its variables through an object.
@@ -78,7 +80,7 @@ impl Linked {
                     routine.plan = Some(Plan::new(&program, &bindings, id, &code, &routine.handlers));
                 }
             }
-            graphs.push(LinkedGraph { code, window, reached: false, routines });
+            graphs.push(LinkedGraph { threaded: thread(&code), code, window, reached: false, routines });
             window += graph.registers.len() + graph.constants.len();
         }
         for instruction in program.graphs.iter().flat_map(|graph| &graph.code) {

@@ -1,18 +1,69 @@
 //! The scalar interpreter: any bytecode, one instance at a time.
 //!
-//! The loop calls nothing, so its state stays in the processor's registers. For whatever needs the host or the
-//! allocator it stops, and the [`Machine`](crate::Machine) does that and starts it again. When a flow ends, the loop
-//! itself goes on to the next instance of the block.
+//! It is threaded: each instruction is a small function that ends by jumping to the next one's, which the processor
+//! predicts far better than one shared `match`. For whatever needs the host or the allocator it stops, and the
+//! [`Machine`](crate::Machine) does that and starts it again. When a flow ends, it goes on by itself to the next
+//! instance of the block.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use slotmap::SecondaryMap;
 
 use crate::batch::{LANES, Mask};
-use crate::bytecode::{Arithmetic, Comparison, Decoded, Interpreter, execute};
+use crate::bytecode::{
+    Arithmetic, Comparison, Decoded, Interpreter, Kernel, Operands, OperandsExt, Visitor, specialize,
+};
 use crate::machine::Window;
 use crate::store::Table;
 use crate::{Arguments, Clock, GraphId, HandlerId, Memory, OwnerKey, Slot};
+
+/// Rust does not promise to turn a last call into a jump. Returning after this many instructions keeps the stack
+/// shallow where it does not.
+const MOST_HOPS: u32 = 512;
+
+/// An instruction with the function that runs it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Threaded {
+    run: Handler,
+    operands: Operands,
+}
+
+/// Runs the first instruction of some code, and up to a number of further ones. None means that they are used up.
+type Handler = for<'a> fn(&'a [Threaded], &mut Window, &mut Context<'a>, u32) -> Option<Stop>;
+
+struct Threader;
+
+impl Visitor for Threader {
+    type Output = Handler;
+
+    fn visit<K: Kernel>(self) -> Handler {
+        handler::<K>
+    }
+}
+
+/// A spare instruction follows the code, so that one check finds both an instruction and the one after it.
+pub(crate) fn thread(code: &[Decoded]) -> Vec<Threaded> {
+    let threaded = |&Decoded { op, operands }| Threaded { run: specialize(op, Threader), operands };
+    code.iter().chain(code.last()).map(threaded).collect()
+}
+
+fn handler<'a, K: Kernel>(
+    code: &'a [Threaded],
+    registers: &mut Window,
+    context: &mut Context<'a>,
+    hops: u32,
+) -> Option<Stop> {
+    let [instruction, _, ..] = code else { unreachable!("verified code never reaches the spare instruction") };
+    let mut scalar = Scalar { ahead: &code[1..], registers, context };
+    let step = K::run(&mut scalar, &instruction.operands);
+    let ahead = scalar.ahead;
+    if let (Continue(()), Some(next), Some(hops)) = (step, ahead.first(), hops.checked_sub(1)) {
+        return (next.run)(ahead, registers, context, hops);
+    }
+    std::hint::cold_path();
+    context.ahead = ahead;
+    step.break_value()
+}
 
 /// Where a flow is.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +79,7 @@ pub(crate) struct Cursor {
     pub rest: Mask,
 }
 
-/// Why the loop stopped. All but `Done` are about the instruction before the cursor.
+/// Why the interpreter stopped. All but `Done` are about the instruction before the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
     Done,
@@ -42,8 +93,9 @@ pub(crate) enum Stop {
 }
 
 /// What stays the same while one handler runs.
+#[derive(Clone, Copy)]
 pub(crate) struct Setting<'a> {
-    pub code: &'a [Decoded],
+    pub code: &'a [Threaded],
     pub entry: usize,
     pub budget: u64,
     pub arguments: &'a Arguments,
@@ -54,8 +106,14 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, registers: &mut Window
     let (before, tables) = store.tables.split_at_mut(cursor.graph.0.into());
     let (table, after) = tables.split_first_mut().expect("every graph has a table");
     let block = cursor.row / LANES;
-    let mut rare = Rare {
-        setting,
+    let (variables, stride) = table.variables.raw();
+    let mut context = Context {
+        setting: *setting,
+        ahead: &setting.code[cursor.pc..],
+        variables,
+        stride,
+        row: cursor.row,
+        fuel: cursor.fuel,
         first_row: block * LANES,
         rest: cursor.rest & table.awake.lanes(block, store.paused),
         real: table.awake.on(Clock::Real, block),
@@ -68,40 +126,38 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, registers: &mut Window
         heap,
         owners,
     };
-    let (variables, stride) = table.variables.raw();
-    let Cursor { row, pc, fuel, .. } = *cursor;
-    let mut scalar = Scalar { registers, variables, stride, row, pc, fuel, rare: &mut rare };
-    let code = setting.code;
     let stop = loop {
-        let instruction = &code[scalar.pc];
-        scalar.pc += 1;
-        if let Break(stop) = execute(&mut scalar, instruction) {
+        if let Some(stop) = (context.ahead[0].run)(context.ahead, registers, &mut context, MOST_HOPS) {
             break stop;
         }
     };
-    (cursor.row, cursor.pc, cursor.fuel) = (scalar.row, scalar.pc, scalar.fuel);
+    (cursor.row, cursor.pc, cursor.fuel) = (context.row, setting.code.len() - context.ahead.len(), context.fuel);
     cursor.rest &= (Mask::MAX << 1) << (cursor.row % LANES);
-    if let Some((first, last)) = rare.reached {
+    if let Some((first, last)) = context.reached {
         table.variables.touch(first);
         table.variables.touch(last);
     }
     stop
 }
 
-struct Scalar<'a, 'b> {
+/// What an instruction has at hand, in the processor's registers.
+struct Scalar<'s, 'a> {
+    /// The code from the next instruction on.
+    ahead: &'a [Threaded],
     /// As large as a register's number can be, so that no access needs a check.
-    registers: &'a mut Window,
+    registers: &'s mut Window,
+    context: &'s mut Context<'a>,
+}
+
+struct Context<'a> {
+    setting: Setting<'a>,
+    /// Where to go on, while no instruction runs.
+    ahead: &'a [Threaded],
+    /// The running graph's table.
     variables: &'a mut [Slot],
     stride: usize,
     row: usize,
-    pc: usize,
     fuel: u64,
-    rare: &'a mut Rare<'b>,
-}
-
-/// What fewer instructions need, behind one pointer.
-struct Rare<'a> {
-    setting: &'a Setting<'a>,
     first_row: usize,
     rest: Mask,
     real: Mask,
@@ -117,7 +173,7 @@ struct Rare<'a> {
     owners: &'a mut crate::Owners,
 }
 
-impl Rare<'_> {
+impl Context<'_> {
     /// A graph's table, unless it is the running one.
     #[inline(always)]
     fn other_table(&mut self, graph: usize) -> Option<&mut Table> {
@@ -137,37 +193,42 @@ type Step = ControlFlow<Stop>;
 
 impl Scalar<'_, '_> {
     #[inline(always)]
-    fn read(&self, instruction: &Decoded, operand: usize) -> Slot {
-        self.registers[instruction.at(operand)]
+    fn go_to(&mut self, pc: usize) {
+        self.ahead = &self.context.setting.code[pc..];
     }
 
     #[inline(always)]
-    fn object(&self, instruction: &Decoded) -> OwnerKey {
-        OwnerKey::from_slot(self.read(instruction, 1))
+    fn read(&self, operands: &Operands, operand: usize) -> Slot {
+        self.registers[operands.at(operand)]
     }
 
     #[inline(always)]
-    fn give(&mut self, instruction: &Decoded, slot: Slot) -> Step {
-        self.registers[instruction.at(0)] = slot;
+    fn object(&self, operands: &Operands) -> OwnerKey {
+        OwnerKey::from_slot(self.read(operands, 1))
+    }
+
+    #[inline(always)]
+    fn give(&mut self, operands: &Operands, slot: Slot) -> Step {
+        self.registers[operands.at(0)] = slot;
         Continue(())
     }
 
     #[inline(always)]
-    fn give_or(&mut self, instruction: &Decoded, slot: Option<Slot>, stop: Stop) -> Step {
-        self.registers[instruction.at(0)] = slot.unwrap_or(0);
+    fn give_or(&mut self, operands: &Operands, slot: Option<Slot>, stop: Stop) -> Step {
+        self.registers[operands.at(0)] = slot.unwrap_or(0);
         if slot.is_some() { Continue(()) } else { Break(stop) }
     }
 
     #[inline(always)]
-    fn variable(&mut self, instruction: &Decoded) -> &mut Slot {
-        &mut self.variables[instruction.at(1) * self.stride + self.row]
+    fn variable(&mut self, operands: &Operands) -> &mut Slot {
+        &mut self.context.variables[operands.at(1) * self.context.stride + self.context.row]
     }
 
     #[inline(always)]
-    fn field(&mut self, instruction: &Decoded) -> &mut Slot {
-        let owner = self.rare.owner_of_row[self.row] as usize;
-        let (fields, stride) = self.rare.owners.fields.raw();
-        &mut fields[instruction.at(1) * stride + owner]
+    fn field(&mut self, operands: &Operands) -> &mut Slot {
+        let owner = self.context.owner_of_row[self.context.row] as usize;
+        let (fields, stride) = self.context.owners.fields.raw();
+        &mut fields[operands.at(1) * stride + owner]
     }
 }
 
@@ -175,172 +236,174 @@ impl Interpreter for Scalar<'_, '_> {
     type Step = Step;
 
     #[inline(always)]
-    fn arithmetic<A: Arithmetic>(&mut self, instruction: &Decoded) -> Step {
-        let inputs = [self.read(instruction, 1), self.read(instruction, 2), self.read(instruction, 3)];
-        self.give(instruction, A::scalar(inputs))
+    fn arithmetic<A: Arithmetic>(&mut self, operands: &Operands) -> Step {
+        let inputs = [self.read(operands, 1), self.read(operands, 2), self.read(operands, 3)];
+        self.give(operands, A::scalar(inputs))
     }
 
     #[inline(always)]
-    fn compare<C: Comparison>(&mut self, instruction: &Decoded) -> Step {
-        self.give(instruction, C::scalar(self.read(instruction, 1), self.read(instruction, 2)).into())
+    fn compare<C: Comparison>(&mut self, operands: &Operands) -> Step {
+        self.give(operands, C::scalar(self.read(operands, 1), self.read(operands, 2)).into())
     }
 
     #[inline(always)]
-    fn jump_if<C: Comparison>(&mut self, instruction: &Decoded) -> Step {
-        if C::scalar(self.read(instruction, 0), self.read(instruction, 1)) {
+    fn jump_if<C: Comparison>(&mut self, operands: &Operands) -> Step {
+        if C::scalar(self.read(operands, 0), self.read(operands, 1)) {
             // Keeps this a branch. As a conditional move, the next dispatch would have to wait for the comparison.
             std::hint::cold_path();
-            self.pc = instruction.wide();
+            self.go_to(operands.wide());
         }
         Continue(())
     }
 
     #[inline(always)]
-    fn repeat_if<C: Comparison>(&mut self, instruction: &Decoded) -> Step {
-        let holds = C::scalar(self.read(instruction, 0), self.read(instruction, 1));
-        if holds { self.repeat(instruction) } else { Continue(()) }
+    fn repeat_if<C: Comparison>(&mut self, operands: &Operands) -> Step {
+        let holds = C::scalar(self.read(operands, 0), self.read(operands, 1));
+        if holds { self.repeat(operands) } else { Continue(()) }
     }
 
     #[inline(always)]
-    fn jump(&mut self, instruction: &Decoded) -> Step {
-        self.pc = instruction.wide();
+    fn jump(&mut self, operands: &Operands) -> Step {
+        self.go_to(operands.wide());
         Continue(())
     }
 
     #[inline(always)]
-    fn repeat(&mut self, instruction: &Decoded) -> Step {
-        let Some(fuel) = self.fuel.checked_sub(1) else { return Break(Stop::OutOfFuel) };
-        self.fuel = fuel;
-        self.jump(instruction)
+    fn repeat(&mut self, operands: &Operands) -> Step {
+        let Some(fuel) = self.context.fuel.checked_sub(1) else { return Break(Stop::OutOfFuel) };
+        self.context.fuel = fuel;
+        self.jump(operands)
     }
 
     #[inline(always)]
-    fn end(&mut self, _: &Decoded) -> Step {
-        let rare = &mut *self.rare;
-        if rare.rest == 0 {
+    fn end(&mut self, _: &Operands) -> Step {
+        let context = &mut *self.context;
+        if context.rest == 0 {
             return Break(Stop::Done);
         }
-        self.row = rare.first_row + rare.rest.trailing_zeros() as usize;
-        rare.rest &= rare.rest - 1;
-        (self.pc, self.fuel) = (rare.setting.entry, rare.setting.budget);
+        context.row = context.first_row + context.rest.trailing_zeros() as usize;
+        context.rest &= context.rest - 1;
+        let Setting { entry, budget, .. } = context.setting;
+        self.context.fuel = budget;
+        self.go_to(entry);
         Continue(())
     }
 
     #[inline(always)]
-    fn load_argument(&mut self, instruction: &Decoded) -> Step {
-        let clock = if self.rare.real >> (self.row % LANES) & 1 == 0 { Clock::Game } else { Clock::Real };
-        self.give(instruction, self.rare.setting.arguments.get(clock, instruction.at(1)))
+    fn load_argument(&mut self, operands: &Operands) -> Step {
+        let clock = if self.context.real >> (self.context.row % LANES) & 1 == 0 { Clock::Game } else { Clock::Real };
+        self.give(operands, self.context.setting.arguments.get(clock, operands.at(1)))
     }
 
     #[inline(always)]
-    fn load_self(&mut self, instruction: &Decoded) -> Step {
-        self.give(instruction, self.rare.owners.keys()[self.rare.owner_of_row[self.row] as usize].to_slot())
+    fn load_self(&mut self, operands: &Operands) -> Step {
+        self.give(operands, self.context.owners.keys()[self.context.owner_of_row[self.context.row] as usize].to_slot())
     }
 
     #[inline(always)]
-    fn load_variable(&mut self, instruction: &Decoded) -> Step {
-        let slot = *self.variable(instruction);
-        self.give(instruction, slot)
+    fn load_variable(&mut self, operands: &Operands) -> Step {
+        let slot = *self.variable(operands);
+        self.give(operands, slot)
     }
 
     #[inline(always)]
-    fn store_variable(&mut self, instruction: &Decoded) -> Step {
-        *self.variable(instruction) = self.read(instruction, 0);
+    fn store_variable(&mut self, operands: &Operands) -> Step {
+        *self.variable(operands) = self.read(operands, 0);
         Continue(())
     }
 
     #[inline(always)]
-    fn add_to_variable(&mut self, instruction: &Decoded) -> Step {
-        let amount = self.read(instruction, 0);
-        let variable = self.variable(instruction);
+    fn add_to_variable(&mut self, operands: &Operands) -> Step {
+        let amount = self.read(operands, 0);
+        let variable = self.variable(operands);
         *variable = variable.wrapping_add(amount);
         Continue(())
     }
 
     #[inline(always)]
-    fn load_shared(&mut self, instruction: &Decoded) -> Step {
-        self.give(instruction, self.rare.shared[instruction.at(1)])
+    fn load_shared(&mut self, operands: &Operands) -> Step {
+        self.give(operands, self.context.shared[operands.at(1)])
     }
 
     #[inline(always)]
-    fn store_shared(&mut self, instruction: &Decoded) -> Step {
-        self.rare.shared[instruction.at(1)] = self.read(instruction, 0);
+    fn store_shared(&mut self, operands: &Operands) -> Step {
+        self.context.shared[operands.at(1)] = self.read(operands, 0);
         Continue(())
     }
 
     #[inline(always)]
-    fn load_field(&mut self, instruction: &Decoded) -> Step {
-        let slot = *self.field(instruction);
-        self.give(instruction, slot)
+    fn load_field(&mut self, operands: &Operands) -> Step {
+        let slot = *self.field(operands);
+        self.give(operands, slot)
     }
 
     #[inline(always)]
-    fn store_field(&mut self, instruction: &Decoded) -> Step {
-        *self.field(instruction) = self.read(instruction, 0);
+    fn store_field(&mut self, operands: &Operands) -> Step {
+        *self.field(operands) = self.read(operands, 0);
         Continue(())
     }
 
     #[inline(always)]
-    fn load_variable_of(&mut self, instruction: &Decoded) -> Step {
-        let (owner, column) = (self.object(instruction), instruction.at(3));
-        let slot = match self.rare.other_table(instruction.at(2)) {
+    fn load_variable_of(&mut self, operands: &Operands) -> Step {
+        let (owner, column) = (self.object(operands), operands.at(3));
+        let slot = match self.context.other_table(operands.at(2)) {
             Some(table) => table.row_of(owner).map(|row| table.variables.get(column, row)),
-            None => self.rare.row_of(owner).map(|row| self.variables[column * self.stride + row]),
+            None => self.context.row_of(owner).map(|row| self.context.variables[column * self.context.stride + row]),
         };
-        self.give_or(instruction, slot, Stop::NoInstance)
+        self.give_or(operands, slot, Stop::NoInstance)
     }
 
     #[inline(always)]
-    fn store_variable_of(&mut self, instruction: &Decoded) -> Step {
-        let (slot, owner, column) = (self.read(instruction, 0), self.object(instruction), instruction.at(3));
-        if let Some(table) = self.rare.other_table(instruction.at(2)) {
+    fn store_variable_of(&mut self, operands: &Operands) -> Step {
+        let (slot, owner, column) = (self.read(operands, 0), self.object(operands), operands.at(3));
+        if let Some(table) = self.context.other_table(operands.at(2)) {
             let Some(row) = table.row_of(owner) else { return Break(Stop::NoInstance) };
             table.variables.set(column, row, slot);
         } else {
-            let Some(row) = self.rare.row_of(owner) else { return Break(Stop::NoInstance) };
-            self.variables[column * self.stride + row] = slot;
-            let (first, last) = self.rare.reached.unwrap_or((row, row));
-            self.rare.reached = Some((first.min(row), last.max(row)));
+            let Some(row) = self.context.row_of(owner) else { return Break(Stop::NoInstance) };
+            self.context.variables[column * self.context.stride + row] = slot;
+            let (first, last) = self.context.reached.unwrap_or((row, row));
+            self.context.reached = Some((first.min(row), last.max(row)));
         }
         Continue(())
     }
 
     #[inline(always)]
-    fn load_field_of(&mut self, instruction: &Decoded) -> Step {
-        let owners = &*self.rare.owners;
-        let slot = owners.index(self.object(instruction)).map(|index| owners.get(instruction.operands[2], index));
-        self.give_or(instruction, slot, Stop::NoObject)
+    fn load_field_of(&mut self, operands: &Operands) -> Step {
+        let owners = &*self.context.owners;
+        let slot = owners.index(self.object(operands)).map(|index| owners.get(operands[2], index));
+        self.give_or(operands, slot, Stop::NoObject)
     }
 
     #[inline(always)]
-    fn store_field_of(&mut self, instruction: &Decoded) -> Step {
-        let Some(index) = self.rare.owners.index(self.object(instruction)) else { return Break(Stop::NoObject) };
-        self.rare.owners.set(instruction.operands[2], index, self.registers[instruction.at(0)]);
+    fn store_field_of(&mut self, operands: &Operands) -> Step {
+        let Some(index) = self.context.owners.index(self.object(operands)) else { return Break(Stop::NoObject) };
+        self.context.owners.set(operands[2], index, self.registers[operands.at(0)]);
         Continue(())
     }
 
     #[inline(always)]
-    fn equal_text(&mut self, instruction: &Decoded) -> Step {
-        self.give(instruction, self.rare.heap.equal(self.read(instruction, 1), self.read(instruction, 2)).into())
+    fn equal_text(&mut self, operands: &Operands) -> Step {
+        self.give(operands, self.context.heap.equal(self.read(operands, 1), self.read(operands, 2)).into())
     }
 
     #[inline(always)]
-    fn format(&mut self, _: &Decoded) -> Step {
+    fn format(&mut self, _: &Operands) -> Step {
         Break(Stop::Format)
     }
 
     #[inline(always)]
-    fn call(&mut self, _: &Decoded) -> Step {
+    fn call(&mut self, _: &Operands) -> Step {
         Break(Stop::Call)
     }
 
     #[inline(always)]
-    fn wait(&mut self, _: &Decoded) -> Step {
+    fn wait(&mut self, _: &Operands) -> Step {
         Break(Stop::Wait)
     }
 
     #[inline(always)]
-    fn wait_for(&mut self, instruction: &Decoded) -> Step {
-        if self.read(instruction, 0) == 0 { Continue(()) } else { Break(Stop::WaitFor) }
+    fn wait_for(&mut self, operands: &Operands) -> Step {
+        if self.read(operands, 0) == 0 { Continue(()) } else { Break(Stop::WaitFor) }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd};
 use smallvec::SmallVec;
 
 use super::places::{Rows, Undo};
@@ -37,9 +37,9 @@ pub(crate) enum Outcome {
 
 /// Lanes that wait at a later instruction for the running ones to come there.
 #[derive(Clone, Copy)]
-pub(super) struct Parked {
-    pub pc: usize,
-    pub lanes: Mask,
+struct Parked {
+    pc: usize,
+    lanes: Mask,
 }
 
 /// Lanes that have left, and will go on alone.
@@ -61,7 +61,9 @@ pub(crate) struct Block {
     pub(super) pc: usize,
     pub(super) running: Running,
     /// The nearest is last. The lanes that are furthest behind always run, so paths join as soon as they can.
-    pub(super) parked: SmallVec<[Parked; 16]>,
+    parked: Vec<Parked>,
+    /// Where the nearest parked lanes wait, and past all code if there are none.
+    pub(super) join: usize,
     /// The columns that lanes which are not running still need. Only writes to these must be blended.
     pub(super) kept: Mask,
     kept_for_leavers: Mask,
@@ -86,7 +88,8 @@ impl Default for Block {
             begun: 0,
             pc: 0,
             running: Running::default(),
-            parked: SmallVec::new(),
+            parked: Vec::with_capacity(LANES),
+            join: usize::MAX,
             kept: 0,
             kept_for_leavers: 0,
             exits: SmallVec::new(),
@@ -124,6 +127,7 @@ impl Block {
         self.rows = Rows::new(job.graph, index, &memory);
         self.undo.clear();
         self.parked.clear();
+        self.join = usize::MAX;
         self.exits.clear();
         (self.lanes, self.begun, self.running, self.fuel) = (lanes, 0, Running::default(), job.budget.min(MOST_ROUNDS));
         (self.kept, self.kept_for_leavers, self.leavers) = (0, 0, 0);
@@ -134,12 +138,29 @@ impl Block {
     }
 
     pub(crate) fn run(&mut self, job: &Job, mut memory: Memory) -> Outcome {
-        let outcome = dispatch!(self.level, simd => interpret::run(simd, self, job, &mut memory));
+        let outcome = self.interpret(job, &mut memory);
         if outcome == Outcome::Done {
             self.read_other_fields = memory.owners.fields.guard().used.get();
             self.lift_guards(&mut memory);
         }
         outcome
+    }
+
+    /// Each level is a copy of the interpreter, so of the four that x86 has, only AVX2 and the baseline are used.
+    #[cfg(target_arch = "x86_64")]
+    fn interpret(&mut self, job: &Job, memory: &mut Memory) -> Outcome {
+        match self.level.as_avx2() {
+            Some(avx2) => avx2.vectorize(
+                #[inline(always)]
+                || interpret::run(avx2, self, job, memory),
+            ),
+            None => interpret::run(self.level.as_sse2().expect("x86-64 has SSE2"), self, job, memory),
+        }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn interpret(&mut self, job: &Job, memory: &mut Memory) -> Outcome {
+        fearless_simd::dispatch!(self.level, simd => interpret::run(simd, self, job, memory))
     }
 
     /// Takes back all that the block has done.
@@ -156,6 +177,7 @@ impl Block {
     #[inline(always)]
     pub(super) fn park(&mut self, plan: &Plan, pc: usize, lanes: Mask) {
         self.kept |= plan.points[pc].live;
+        self.join = self.join.min(pc);
         let index = self.parked.iter().rposition(|parked| parked.pc >= pc);
         match index.map(|index| &mut self.parked[index]) {
             Some(parked) if parked.pc == pc => parked.lanes |= lanes,
@@ -165,9 +187,10 @@ impl Block {
 
     /// Lets the nearest parked lanes run, together with those that are running.
     #[inline(always)]
-    pub(super) fn unpark(&mut self, plan: &Plan) {
+    pub(super) fn unpark<S: Simd>(&mut self, simd: S, plan: &Plan) {
         if let Some(Parked { pc, lanes }) = self.parked.pop() {
-            (self.pc, self.running) = (pc, Running::new(self.running.mask | lanes));
+            (self.pc, self.running) = (pc, Running::new(simd, self.running.mask | lanes));
+            self.join = self.parked.last().map_or(usize::MAX, |next| next.pc);
             self.kept = self.parked.iter().fold(self.kept_for_leavers, |kept, it| kept | plan.points[it.pc].live);
         }
     }
@@ -183,11 +206,12 @@ impl Block {
 
     /// Starts the next event node for the lanes that have not left. Returns whether there is one.
     #[inline(always)]
-    pub(super) fn begin_handler(&mut self, job: &Job, memory: &Memory) -> bool {
+    pub(super) fn begin_handler<S: Simd>(&mut self, simd: S, job: &Job, memory: &Memory) -> bool {
         let Some(&handler) = job.handlers.get(self.begun) else { return false };
         self.begun += 1;
         if !memory.store.is_silenced(job.graph, handler) {
-            (self.pc, self.running) = (job.program.entry(job.graph, handler), Running::new(self.lanes & !self.leavers));
+            (self.pc, self.running) =
+                (job.program.entry(job.graph, handler), Running::new(simd, self.lanes & !self.leavers));
         }
         true
     }

@@ -44,11 +44,14 @@ impl fmt::Display for Obstacle {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+/// An instruction as a block runs it.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Point {
+    /// With columns for its registers.
+    pub instruction: Decoded,
+    pub leaves: bool,
     /// The writable columns whose values are needed from here on.
     pub live: Mask,
-    pub leaves: bool,
 }
 
 #[derive(Debug, Default)]
@@ -83,7 +86,7 @@ impl Plan {
         let analysis = Analysis { program, bindings, graph, code };
         let pcs: Vec<_> = handlers.iter().flat_map(|handler| graph.code_of(handler.0 as usize)).collect();
         let mut plan = Self {
-            points: vec![Point::default(); code.len()],
+            points: code.iter().map(|&instruction| Point { instruction, leaves: false, live: 0 }).collect(),
             columns: vec![None; graph.registers.len() + graph.constants.len()],
             ..Self::default()
         };
@@ -122,8 +125,12 @@ impl Plan {
             if first + list.len() == end {
                 return Err(Unbatched { obstacle: Obstacle::TooManyValues, pc });
             }
-            self.columns[usize::from(register)] = Some(ColumnId::new(first + list.len()));
+            self.columns[usize::from(register)] = Some(ColumnId((first + list.len()) as u16));
             list.push(register);
+        }
+        let operands = self.points[pc].instruction.operands.iter_mut().zip(instruction.op.operands());
+        for (register, _) in operands.filter(|(_, it)| matches!(it, Operand::Read(_) | Operand::Write(_))) {
+            *register = self.columns[usize::from(*register)].map_or(0, |column| column.0);
         }
         match instruction.op {
             Op::StoreVariable | Op::AddToVariable => self.written_variables.insert(instruction.at(1)),

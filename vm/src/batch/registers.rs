@@ -1,9 +1,9 @@
 //! A block's registers, and the set of lanes that an instruction runs for.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask64x4, u64x4};
+use fearless_simd::{u16x8, u64x4};
 
-use super::{GROUP, GROUPS, Mask};
+use super::{GROUP, GROUPS, LANES, Mask};
 use crate::Slot;
 
 /// The first columns are those of registers that instructions write, so that a [`Mask`] can be a set of them.
@@ -14,13 +14,9 @@ pub(super) const COLUMNS: usize = 512;
 pub(super) type Vectors<S> = [u64x4<S>; GROUP / 4];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct ColumnId(u16);
+pub(super) struct ColumnId(pub u16);
 
 impl ColumnId {
-    pub(super) const fn new(index: usize) -> Self {
-        Self(index as u16)
-    }
-
     #[inline(always)]
     fn index(self) -> usize {
         usize::from(self.0) % COLUMNS
@@ -62,10 +58,16 @@ pub(super) struct Running {
 
 impl Running {
     #[inline(always)]
-    pub(super) fn new(mask: Mask) -> Self {
+    pub(super) fn new<S: Simd>(simd: S, mask: Mask) -> Self {
         let parts: [u16; GROUPS] = std::array::from_fn(|group| (mask >> (group * GROUP)) as u16);
-        let groups = parts.iter().rfold(0, |groups, &part| groups << 1 | u8::from(part != 0));
+        let groups = u16x8::load_array(simd, parts).simd_gt(0).to_bitmask() as u8;
         Self { mask, parts, groups }
+    }
+
+    /// Whether so many groups have a running lane that skipping the others would cost more than it saves.
+    #[inline(always)]
+    pub(super) fn is_dense(&self) -> bool {
+        self.groups.count_ones() as usize > GROUPS / 2
     }
 
     /// The groups in which a lane is running.
@@ -85,11 +87,7 @@ impl Running {
     /// Writes a group's running lanes, and leaves its others as they are.
     #[inline(always)]
     pub(super) fn blend<S: Simd>(&self, simd: S, group: usize, new: Vectors<S>, slots: &mut [Slot; GROUP]) {
-        let part = self.parts[group];
-        if part == u16::MAX {
-            return store(new, slots);
-        }
-        let (old, bits) = (load(simd, slots), u64x4::splat(simd, part.into()));
+        let (old, bits) = (load(simd, slots), u64x4::splat(simd, self.parts[group].into()));
         let blended = each(
             #[inline(always)]
             |index| {
@@ -123,10 +121,31 @@ pub(super) fn store<S: Simd>(vectors: Vectors<S>, slots: &mut [Slot; GROUP]) {
     );
 }
 
-/// The lanes of a group in which a test held.
-#[inline(always)]
-pub(super) fn bits<S: Simd>([a, b, c, d]: [mask64x4<S>; GROUP / 4]) -> u16 {
-    (a.to_bitmask() | b.to_bitmask() << 4 | c.to_bitmask() << 8 | d.to_bitmask() << 12) as u16
+/// An operand, group by group. Loops are compiled for each kind, so that they do nothing but load, compute and store.
+pub(super) trait Input<S: Simd>: Copy {
+    fn group(self, simd: S, registers: &Registers, group: usize) -> Vectors<S>;
+}
+
+/// A column that is known not to be uniform.
+impl<S: Simd> Input<S> for ColumnId {
+    #[inline(always)]
+    fn group(self, simd: S, registers: &Registers, group: usize) -> Vectors<S> {
+        load(simd, &registers.columns[self.index()].0[group % GROUPS])
+    }
+}
+
+impl<S: Simd> Input<S> for Slot {
+    #[inline(always)]
+    fn group(self, simd: S, _: &Registers, _: usize) -> Vectors<S> {
+        [u64x4::splat(simd, self); GROUP / 4]
+    }
+}
+
+impl<S: Simd> Input<S> for Source {
+    #[inline(always)]
+    fn group(self, simd: S, registers: &Registers, group: usize) -> Vectors<S> {
+        load(simd, registers.read(self, group))
+    }
 }
 
 impl Default for Registers {
@@ -172,6 +191,12 @@ impl Registers {
             let groups = &mut self.columns[column.index()].0;
             *groups = [groups[GROUPS]; GROUPS + 1];
         }
+    }
+
+    /// All lanes of a column that is not uniform.
+    #[inline(always)]
+    pub(super) fn lanes_mut(&mut self, column: ColumnId) -> &mut [Slot] {
+        &mut self.columns[column.index()].0.as_flattened_mut()[..LANES]
     }
 
     #[inline(always)]

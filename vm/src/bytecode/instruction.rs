@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, mask64x4, u64x4};
 
-use super::{Op, Slot};
+use super::{Interpreter, Op, Slot};
 
 pub type Register = u16;
 
@@ -15,12 +15,31 @@ pub struct Instruction {
     pub operands: [u16; 4],
 }
 
-/// An instruction whose opcode is known to exist, so that dispatch needs no range check.
+/// An instruction whose opcode is known to exist.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
 pub(crate) struct Decoded {
     pub op: Op,
-    pub operands: [u16; 4],
+    pub operands: Operands,
+}
+
+pub(crate) type Operands = [u16; 4];
+
+pub(crate) trait OperandsExt {
+    /// The operand at `index`, as an index.
+    fn at(&self, index: usize) -> usize;
+    fn wide(&self) -> usize;
+}
+
+impl OperandsExt for Operands {
+    #[inline(always)]
+    fn at(&self, index: usize) -> usize {
+        usize::from(self[index])
+    }
+
+    #[inline(always)]
+    fn wide(&self) -> usize {
+        self.at(2) | self.at(3) << 16
+    }
 }
 
 /// What an operand means. [`Op::operands`] lists them for each instruction.
@@ -93,15 +112,12 @@ impl Instruction {
 }
 
 impl Decoded {
-    /// The operand at `index`, as an index.
-    #[inline(always)]
     pub(crate) fn at(&self, index: usize) -> usize {
-        usize::from(self.operands[index])
+        self.operands.at(index)
     }
 
-    #[inline(always)]
     pub(crate) fn wide(&self) -> usize {
-        self.at(2) | self.at(3) << 16
+        self.operands.wide()
     }
 
     pub(crate) fn values(self) -> impl Iterator<Item = (Operand, u32)> {
@@ -118,6 +134,17 @@ impl Decoded {
         let goes_on = !matches!(self.op, Op::Jump | Op::Loop | Op::End);
         goes_on.then_some(pc + 1).into_iter().chain(self.target())
     }
+}
+
+/// One instruction, as a type.
+pub(crate) trait Kernel {
+    fn run<I: Interpreter>(interpreter: &mut I, operands: &Operands) -> I::Step;
+}
+
+pub(crate) trait Visitor {
+    type Output;
+
+    fn visit<K: Kernel>(self) -> Self::Output;
 }
 
 /// An instruction that computes one slot from up to three, and is defined for every bit pattern.

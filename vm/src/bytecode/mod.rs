@@ -11,6 +11,6 @@ pub use program::*;
 pub use table::Op;
 pub use verify::VerifyError;
 
-pub(crate) use instruction::{Arithmetic, Comparison, Decoded};
-pub(crate) use table::{Interpreter, execute};
+pub(crate) use instruction::{Arithmetic, Comparison, Decoded, Kernel, Operands, OperandsExt, Visitor};
+pub(crate) use table::{Interpreter, specialize};
 pub(crate) use verify::verify;

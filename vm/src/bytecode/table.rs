@@ -9,7 +9,7 @@ use fearless_simd::{Select as _, f64x4, i64x4, mask64x4, u64x4};
 use super::Class::{Any, Float, Int, Object, Text};
 use super::Operand::{self, *};
 use super::word::Word;
-use super::{Arithmetic, Comparison, Decoded, Slot};
+use super::{Arithmetic, Comparison, Kernel, Operands, Slot, Visitor};
 
 macro_rules! instructions {
     (
@@ -115,23 +115,47 @@ macro_rules! instructions {
         pub(crate) trait Interpreter {
             type Step;
 
-            fn arithmetic<A: Arithmetic>(&mut self, instruction: &Decoded) -> Self::Step;
-            fn compare<C: Comparison>(&mut self, instruction: &Decoded) -> Self::Step;
-            fn jump_if<C: Comparison>(&mut self, instruction: &Decoded) -> Self::Step;
-            fn repeat_if<C: Comparison>(&mut self, instruction: &Decoded) -> Self::Step;
-            $(fn $method(&mut self, instruction: &Decoded) -> Self::Step;)+
+            fn arithmetic<A: Arithmetic>(&mut self, operands: &Operands) -> Self::Step;
+            fn compare<C: Comparison>(&mut self, operands: &Operands) -> Self::Step;
+            fn jump_if<C: Comparison>(&mut self, operands: &Operands) -> Self::Step;
+            fn repeat_if<C: Comparison>(&mut self, operands: &Operands) -> Self::Step;
+            $(fn $method(&mut self, operands: &Operands) -> Self::Step;)+
         }
 
+        /// A type for each instruction.
+        mod kernels {
+            $(pub(super) struct $name;)+
+            $(pub(super) struct $test; pub(super) struct $jump; pub(super) struct $repeat;)+
+            $(pub(super) struct $other;)+
+        }
+
+        $(instructions!(@kernel $name, arithmetic::<$name>);)+
+        $(
+            instructions!(@kernel $test, compare::<$test>);
+            instructions!(@kernel $jump, jump_if::<$test>);
+            instructions!(@kernel $repeat, repeat_if::<$test>);
+        )+
+        $(instructions!(@kernel $other, $method);)+
+
+        /// Gives `visitor` the type of an instruction, so that what it does is compiled once for each.
         #[inline(always)]
-        pub(crate) fn execute<I: Interpreter>(interpreter: &mut I, instruction: &Decoded) -> I::Step {
-            match instruction.op {
-                $(Op::$name => interpreter.arithmetic::<$name>(instruction),)+
+        pub(crate) fn specialize<V: Visitor>(op: Op, visitor: V) -> V::Output {
+            match op {
+                $(Op::$name => visitor.visit::<kernels::$name>(),)+
                 $(
-                    Op::$test => interpreter.compare::<$test>(instruction),
-                    Op::$jump => interpreter.jump_if::<$test>(instruction),
-                    Op::$repeat => interpreter.repeat_if::<$test>(instruction),
+                    Op::$test => visitor.visit::<kernels::$test>(),
+                    Op::$jump => visitor.visit::<kernels::$jump>(),
+                    Op::$repeat => visitor.visit::<kernels::$repeat>(),
                 )+
-                $(Op::$other => interpreter.$method(instruction),)+
+                $(Op::$other => visitor.visit::<kernels::$other>(),)+
+            }
+        }
+    };
+    (@kernel $op:ident, $($method:tt)+) => {
+        impl Kernel for kernels::$op {
+            #[inline(always)]
+            fn run<I: Interpreter>(interpreter: &mut I, operands: &Operands) -> I::Step {
+                interpreter.$($method)+(operands)
             }
         }
     };

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::Runner;
 use crate::batch::{LANES, Mask};
 use crate::bytecode::Decoded;
+use crate::link::LinkedGraph;
 use crate::scalar::{self, Cursor, Setting, Stop};
 use crate::store::{Flow, Task, Until};
 use crate::{
@@ -36,9 +37,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn run(&mut self, mut cursor: Cursor) {
-        let code = &self.program.linked(self.graph).code;
+        let LinkedGraph { code, threaded, .. } = self.program.linked(self.graph);
         let entry = self.program.entry(self.graph, cursor.handler);
-        let setting = Setting { code, entry, budget: self.budget, arguments: self.arguments };
+        let setting = Setting { code: threaded, entry, budget: self.budget, arguments: self.arguments };
         loop {
             let stop = scalar::run(&mut cursor, &setting, self.registers, self.host.memory());
             let instruction = &code[cursor.pc - 1];

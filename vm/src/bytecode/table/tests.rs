@@ -63,26 +63,34 @@ fn an_opposite_comparison_holds_exactly_when_the_other_does_not() {
 /// Computes an instruction with its vector form.
 struct Vectors<S>(S, [Slot; 3]);
 
+impl<S: Simd> Visitor for Vectors<S> {
+    type Output = Option<Slot>;
+
+    fn visit<K: Kernel>(mut self) -> Self::Output {
+        K::run(&mut self, &[0; 4])
+    }
+}
+
 macro_rules! nothing {
-    ($($method:ident)+) => { $(fn $method(&mut self, _: &Decoded) -> Self::Step { None })+ };
+    ($($method:ident)+) => { $(fn $method(&mut self, _: &Operands) -> Self::Step { None })+ };
 }
 
 impl<S: Simd> Interpreter for Vectors<S> {
     type Step = Option<Slot>;
 
-    fn arithmetic<A: Arithmetic>(&mut self, _: &Decoded) -> Self::Step {
+    fn arithmetic<A: Arithmetic>(&mut self, _: &Operands) -> Self::Step {
         Some(A::vector(self.0, self.1.map(|input| u64x4::splat(self.0, input)))[3])
     }
 
-    fn compare<C: Comparison>(&mut self, _: &Decoded) -> Self::Step {
+    fn compare<C: Comparison>(&mut self, _: &Operands) -> Self::Step {
         Some(C::vector(u64x4::splat(self.0, self.1[0]), u64x4::splat(self.0, self.1[1])).all_true().into())
     }
 
-    fn jump_if<C: Comparison>(&mut self, _: &Decoded) -> Self::Step {
+    fn jump_if<C: Comparison>(&mut self, _: &Operands) -> Self::Step {
         None
     }
 
-    fn repeat_if<C: Comparison>(&mut self, _: &Decoded) -> Self::Step {
+    fn repeat_if<C: Comparison>(&mut self, _: &Operands) -> Self::Step {
         None
     }
 
@@ -100,8 +108,7 @@ fn every_vector_form_equals_its_scalar_form() {
                 _ => slot,
             };
             for inputs in edges().into_iter().flat_map(|a| edges().into_iter().map(move |b| [a, b, 5])) {
-                let instruction = Decoded { op, operands: [0; 4] };
-                let vector = dispatch!(level, simd => execute(&mut Vectors(simd, inputs), &instruction));
+                let vector = dispatch!(level, simd => specialize(op, Vectors(simd, inputs)));
                 assert_eq!(vector.map(one_nan), op.evaluate(inputs).map(one_nan), "{op:?} of {inputs:x?}");
             }
         }

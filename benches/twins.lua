@@ -1,0 +1,109 @@
+-- The workloads of systems/scripts.rs as a Lua game would have them: a table an object, with an update method.
+-- usage: luajit [-joff] twins.lua WORKLOAD TICKS
+-- Prints the seconds that the ticks took, and the checksum.
+local floor, sqrt = math.floor, math.sqrt
+local DELTA = 1 / 60
+local game = { score = 0, ticks = 0 }
+
+---@class Workload
+---@field count integer
+---@field new fun(index: integer): table
+---@field update fun(self: table, delta: number)
+---@field sum fun(self: table): number
+---@field link? fun(self: table, units: table[])
+
+---@param index integer
+---@param salt integer
+---@return integer
+local function scatter(index, salt)
+  local mixed = (index * 3571 + salt * 7717) % 46337
+  return mixed * mixed % 46337
+end
+
+---@type table<string, Workload>
+local workloads = {}
+
+workloads.sparks = {
+  count = 10000,
+  new = function(i)
+    return { x = scatter(i, 1) % 900, y = scatter(i, 2) % 500, vx = scatter(i, 3) % 200, vy = 0 }
+  end,
+  update = function(self, delta)
+    self.vy = self.vy + 600 * delta
+    local x, y = self.x + self.vx * delta, self.y + self.vy * delta
+    if y > 500 then y, self.vy = 1000 - y, self.vy * -0.99 end
+    if x > 900 then x = x - 900 end
+    self.x, self.y = x, y
+  end,
+  sum = function(self) return floor((self.x + self.y) * 1000) end,
+}
+
+workloads.hunters = {
+  count = 10000,
+  new = function(i)
+    return { x = scatter(i, 1) % 900, y = scatter(i, 2) % 500, stamina = scatter(i, 3) % 400 / 100 }
+  end,
+  update = function(self, delta)
+    local dx, dy = 450 - self.x, 250 - self.y
+    local distance = sqrt(dx * dx + dy * dy)
+    if distance < 20 then
+      game.score = game.score + 1
+      self.x, self.y = 450 - dy * 25 + 30, 250 + dx * 25
+    elseif self.stamina > 0 then
+      self.stamina = self.stamina - delta
+      local step = 70 * delta / distance
+      self.x, self.y = self.x + dx * step, self.y + dy * step
+    else
+      self.stamina = self.stamina - delta
+      self.x, self.y = self.x - dy * delta * 0.1, self.y + dx * delta * 0.1
+      if self.stamina < -1 then self.stamina = 3 end
+    end
+  end,
+  sum = function(self) return floor((self.x + self.y) * 1000) end,
+}
+
+workloads.traders = {
+  count = 10000,
+  new = function(i) return { gold = scatter(i, 1) % 500, partner = scatter(i, 2) % 10000 + 1 } end,
+  link = function(self, units) self.partner = units[self.partner] end,
+  update = function(self)
+    local price = (self.gold + game.ticks) % 23
+    if self.partner.gold >= price then
+      self.partner.gold = self.partner.gold - price
+      self.gold = self.gold + price
+    else
+      game.score = game.score + 1
+      self.partner.gold = self.partner.gold + 40
+    end
+  end,
+  sum = function(self) return self.gold % 1000 end,
+}
+
+workloads.divisors = {
+  count = 1,
+  new = function() return { total = 0 } end,
+  update = function(self)
+    for n = 1, 2000 do
+      local a, b = game.ticks * 7919 + 100000, n
+      while b ~= 0 do a, b = b, a % b end
+      self.total = self.total + a
+    end
+  end,
+  sum = function(self) return self.total end,
+}
+
+local workload, units = workloads[arg[1]], {}
+local class = { __index = workload }
+for index = 1, workload.count do units[index] = setmetatable(workload.new(index - 1), class) end
+for _, unit in ipairs(workload.link and units or {}) do unit:link(units) end
+
+local start = os.clock()
+for tick = 1, tonumber(arg[2]) do
+  game.ticks = tick
+  for index = 1, #units do units[index]:update(DELTA) end
+end
+local seconds = os.clock() - start
+
+local checksum = game.score
+for _, unit in ipairs(units) do checksum = checksum + unit:sum() end
+print(string.format("%.6f %.0f", seconds, checksum))
