@@ -2,10 +2,12 @@
 
 mod animation;
 mod machines;
+mod scripts;
 mod swap;
 mod timing;
 
-const BENCHMARKS: &[(&str, fn())] = &[("swap", swap::run), ("animation", animation::run), ("machines", machines::run)];
+const BENCHMARKS: &[(&str, fn())] =
+    &[("scripts", scripts::run), ("swap", swap::run), ("animation", animation::run), ("machines", machines::run)];
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

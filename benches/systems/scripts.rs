@@ -82,7 +82,13 @@ const WORKLOADS: &[Workload] = &[
                 }
             });"#,
         sum: "gold % 1000",
-        place: |i| format!("behaviors.unit.with = {{ gold = {}, partner = 'u{}' }}", scatter(i, 1) % 500, scatter(i, 2) % 10_000),
+        place: |i| {
+            format!(
+                "behaviors.unit.with = {{ gold = {}, partner = 'u{}' }}",
+                scatter(i, 1) % 500,
+                scatter(i, 2) % 10_000
+            )
+        },
     },
     Workload {
         name: "divisors",
@@ -104,7 +110,10 @@ impl Workload {
     fn game(&self) -> Game {
         let mut sketch = Sketch::new();
         sketch.shared("let score: int; let ticks: int;");
-        sketch.graph("clock", r#"order = -1; on_tick(|| game.ticks += 1); on_key.released(key = "a", || log(game.score));"#);
+        sketch.graph(
+            "clock",
+            r#"order = -1; on_tick(|| game.ticks += 1); on_key.released(key = "a", || log(game.score));"#,
+        );
         sketch.graph("unit", &format!(r#"{} on_key.pressed(key = "a", || game.score += {});"#, self.script, self.sum));
         let units = (0..self.count).map(|index| format!("u{index}: {}", (self.place)(index)));
         sketch.scene("field", &units.chain(["clock: behaviors.clock = {}".into()]).collect::<Vec<_>>()).game()
@@ -129,7 +138,9 @@ fn luajit(workload: &str, compiler: &str) -> (f64, String) {
 }
 
 pub(crate) fn run() {
-    println!("| workload | µs a tick | × LuaJIT | × its interpreter | × Spindle with `--no-batch` |\n|---|---|---|---|---|");
+    println!(
+        "| workload | µs a tick | × LuaJIT | × its interpreter | × Spindle with `--no-batch` |\n|---|---|---|---|---|"
+    );
     for workload in WORKLOADS {
         let (game, name) = (workload.game(), workload.name);
         let [ours, compiled, interpreted, scalar] = best_of(5, || {
