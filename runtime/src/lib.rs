@@ -12,6 +12,7 @@ mod game;
 mod input;
 mod keep;
 mod machines;
+mod math;
 mod nodes;
 mod objects;
 mod outbox;

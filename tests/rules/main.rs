@@ -6,6 +6,7 @@ mod compiler;
 mod crowds;
 mod graphs;
 mod machines;
+mod math;
 mod objects;
 mod physics;
 mod picture;

@@ -37,6 +37,7 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::physics::query_nodes,
     crate::sound::nodes,
     crate::animation::nodes,
+    crate::math::nodes,
     crate::outbox::nodes,
 ];
 
