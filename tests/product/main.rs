@@ -4,5 +4,6 @@ mod commands;
 mod containers;
 mod files;
 mod folder;
+mod game;
 mod player;
 mod sound;
