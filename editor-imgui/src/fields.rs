@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 use imgui::{ColorEditFlags, Drag, SliderFlags};
+use spindle_formats::documents::Node;
+use spindle_formats::nodes::MachineSetting;
 use spindle_formats::schema::Property;
 use spindle_formats::{AssetKind, Color, Constant, Documents, Type, Value};
 use spindle_project::edits::assets::{self, Kind};
@@ -9,6 +11,7 @@ use spindle_project::edits::variables;
 
 use crate::gui::{Gui, Row, theme};
 use crate::literal;
+use crate::machines;
 use crate::outline::Outline;
 
 /// What kind of value a field edits.
@@ -22,6 +25,7 @@ pub(crate) enum Field {
     Variable,
     Properties,
     AnimatedProperty,
+    Machine(MachineSetting),
 }
 
 /// What a value can refer to.
@@ -32,6 +36,8 @@ pub(crate) struct Surroundings<'a> {
     pub objects: Option<&'a Outline>,
     /// The file of the graph that the value is in.
     pub graph: Option<&'a str>,
+    /// The node that the value is on.
+    pub node: Option<&'a Node>,
 }
 
 /// One of the values that a field offers.
@@ -42,7 +48,7 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    fn new(id: &str, label: &str) -> Self {
+    pub(crate) fn new(id: &str, label: &str) -> Self {
         Self { id: id.to_owned(), label: label.to_owned(), detail: "" }
     }
 
@@ -56,7 +62,7 @@ const NONE: &str = "None";
 
 impl<'a> Surroundings<'a> {
     pub(crate) fn of(documents: &'a Documents) -> Self {
-        Self { documents, objects: None, graph: None }
+        Self { documents, objects: None, graph: None, node: None }
     }
 
     /// The variables that a node can name: its graph's own, then the shared ones, then those of other behaviors.
@@ -98,6 +104,7 @@ impl Field {
         let or_none = |choices: Vec<Choice>| [Choice::new("", NONE)].into_iter().chain(choices).collect();
         Some(match self {
             Self::Variable => around.variables(),
+            Self::Machine(setting) => machines::choices(setting, around),
             Self::Properties => Property::ports().map(Choice::of_property).collect(),
             Self::AnimatedProperty => Property::animated().map(Choice::of_property).collect(),
             Self::Typed(Type::Choice(choices)) => choices.options.iter().map(|word| Choice::new(word, word)).collect(),
@@ -116,6 +123,7 @@ impl Field {
             Self::Variable
                 | Self::Properties
                 | Self::AnimatedProperty
+                | Self::Machine(_)
                 | Self::Typed(Type::Choice(_) | Type::Asset(_) | Type::Object)
         )
     }
@@ -127,7 +135,9 @@ impl Field {
             (Self::Properties, Value::List(names)) => {
                 names.iter().filter_map(Value::as_text).collect::<Vec<_>>().join(", ")
             }
-            (Self::Variable | Self::AnimatedProperty, Value::Text(id)) if id.is_empty() => "Choose…".to_owned(),
+            (Self::Variable | Self::AnimatedProperty | Self::Machine(_), Value::Text(id)) if id.is_empty() => {
+                "Choose…".to_owned()
+            }
             (Self::Typed(Type::Text | Type::Color), Value::Text(text)) => text.clone(),
             (_, Value::Text(id)) if self.is_picked() => {
                 let choice = self.choices(around).into_iter().flatten().find(|choice| choice.id == *id);
@@ -163,7 +173,10 @@ impl Field {
     pub(crate) fn pick(self, gui: &Gui, value: &Value, around: &Surroundings) -> Option<Value> {
         let choices = self.choices(around)?;
         if choices.is_empty() {
-            gui.hint("There are no variables yet. Add one in the inspector.");
+            gui.hint(match self {
+                Self::Machine(setting) => machines::hint(setting),
+                _ => "There are no variables yet. Add one in the inspector.",
+            });
         }
         let list = value.as_list().unwrap_or_default();
         let mut picked = None;

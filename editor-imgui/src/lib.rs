@@ -12,6 +12,7 @@ mod fields;
 mod gui;
 mod input;
 mod literal;
+mod machines;
 mod outline;
 mod panels;
 mod session;

@@ -48,6 +48,19 @@ pub enum SettingKind {
     /// The port of one property that can be animated. It gives its type to the node's inputs that have none, and the
     /// node calls the host function that [`Property::function`](crate::schema::Property::function) names.
     AnimatedProperty,
+    Machine(MachineSetting),
+}
+
+/// A setting that names a state machine, or a part of the one that the node's `machine` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MachineSetting {
+    /// `mood` for the graph's own machine, or else a global one.
+    Nearby,
+    /// Those, or `sentry.mood` for that of a behavior on an object.
+    Anywhere,
+    State,
+    Trigger,
+    Transition,
 }
 
 /// How a node becomes bytecode. These are all the compiler knows about the engine's nodes.

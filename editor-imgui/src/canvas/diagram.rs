@@ -97,7 +97,7 @@ impl Diagram {
         let (ports, no_ports) = (session.ports(), NodePorts::default());
         let documents = &session.compiled.documents;
         let graph = &documents.graphs[file];
-        let around = Surroundings { documents, objects: None, graph: Some(file) };
+        let around = Surroundings { graph: Some(file), ..Surroundings::of(documents) };
         let colors: HashMap<_, _> =
             session.library.iter().map(|it| (it.kind, color_of(&session.library, it))).collect();
         let shapes = graph.nodes.iter().map(|(id, node)| {

@@ -84,7 +84,7 @@ impl Palette {
                             offer(title, property.doc, set_to(Value::List(vec![property.port.into()])))
                         }));
                     }
-                    SettingKind::Value(_) | SettingKind::AnimatedProperty => {}
+                    SettingKind::Value(_) | SettingKind::AnimatedProperty | SettingKind::Machine(_) => {}
                 }
             }
         }

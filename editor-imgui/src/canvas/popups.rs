@@ -32,8 +32,7 @@ impl Popup {
             !pin.side.is_output() && inputs.filter(|port| port.name == pin.port).any(|port| port.generic)
         };
         let need = socket.map(|socket| (socket.pin.side, socket.ty.filter(|_| !is_generic(&socket.pin))));
-        let around =
-            Surroundings { documents: &board.session.compiled.documents, objects: None, graph: Some(board.file) };
+        let around = Surroundings { graph: Some(board.file), ..Surroundings::of(&board.session.compiled.documents) };
         let palette = Palette::new(&board.session.library, &around, need);
         board.session.may_edit().then(|| Self::Palette(palette, board.pointer(), socket.map(|it| it.pin.clone())))
     }
@@ -92,7 +91,8 @@ impl Popup {
 
 fn edit_value(board: &mut Board, node: &str, written: &mut Written) {
     let (gui, compiled) = (board.gui, board.session.compiled.clone());
-    let around = Surroundings { documents: &compiled.documents, objects: None, graph: Some(board.file) };
+    let on = compiled.documents.graphs.get(board.file).and_then(|graph| graph.nodes.get(node));
+    let around = Surroundings { graph: Some(board.file), node: on, ..Surroundings::of(&compiled.documents) };
     let changed = if written.field.is_picked() {
         written.field.pick(gui, &written.value, &around)
     } else {

@@ -24,6 +24,7 @@ pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec
             SettingKind::Value(ty) => (Field::Typed(ty), default_of(ty)),
             SettingKind::Variable => (Field::Variable, "".into()),
             SettingKind::AnimatedProperty => (Field::AnimatedProperty, "".into()),
+            SettingKind::Machine(setting) => (Field::Machine(setting), "".into()),
             SettingKind::Properties => (Field::Properties, Value::List(Vec::new())),
         };
         (Slot::Setting(setting.name.to_owned()), field, default)

@@ -30,6 +30,7 @@ macro_rules! icons {
 icons! {
     Add = Plus,
     Animation = Film,
+    Machine = Waypoints,
     Clear = Eraser,
     Closed = ChevronRight,
     Component = Puzzle,

@@ -117,6 +117,7 @@ fn look_of_kind(kind: Kind) -> (Icon, Rgba, &'static str) {
         Kind::Object => (Icon::Object, theme::OBJECT, "Object asset"),
         Kind::Container => (Icon::Container, theme::OBJECT, "Container"),
         Kind::Graph => (Icon::Graph, theme::GRAPH, "Graph"),
+        Kind::Machine => (Icon::Machine, theme::GRAPH, "Machine"),
         Kind::Animation => (Icon::Animation, theme::ANIMATION, "Animation"),
         Kind::Variables => (Icon::Variables, theme::VARIABLES, "Shared variables"),
     }

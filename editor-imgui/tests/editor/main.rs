@@ -5,6 +5,7 @@ mod containers;
 mod driver;
 mod inspector;
 mod keeping;
+mod machines;
 mod monkey;
 mod objects;
 mod pictures;

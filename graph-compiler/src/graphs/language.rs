@@ -2,7 +2,7 @@
 
 use spindle_formats::Type::{self, Bool, Float, Int, Object, Text, Vec2};
 use spindle_formats::Value;
-use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
+use spindle_formats::nodes::{Lowering, MachineSetting, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_vm::Op;
 
 #[derive(Clone, Copy, Debug)]
@@ -152,8 +152,11 @@ impl Word {
     }
 }
 
-const MACHINE: (&str, SettingKind) = ("machine", SettingKind::Value(Text));
-const STATE: (&str, SettingKind) = ("state", SettingKind::Value(Text));
+const MACHINE: (&str, SettingKind) = ("machine", SettingKind::Machine(MachineSetting::Anywhere));
+const NEARBY: (&str, SettingKind) = ("machine", SettingKind::Machine(MachineSetting::Nearby));
+const STATE: (&str, SettingKind) = ("state", SettingKind::Machine(MachineSetting::State));
+const TRIGGER: (&str, SettingKind) = ("name", SettingKind::Machine(MachineSetting::Trigger));
+const TRANSITION: (&str, SettingKind) = ("transition", SettingKind::Machine(MachineSetting::Transition));
 
 #[rustfmt::skip]
 static WORDS: &[Word] = &[
@@ -180,15 +183,15 @@ static WORDS: &[Word] = &[
 
     word("Machines", "on_state", Construct::Machine(MachineWord::OnState),
         "Runs when a machine enters the state, in every tick that it is in it, and when it leaves it.")
-        .settings(&[MACHINE, STATE]).ports(&[], &[("delta", Some(Float))]).flows(&["enter", "tick", "exit"])
+        .settings(&[NEARBY, STATE]).ports(&[], &[("delta", Some(Float))]).flows(&["enter", "tick", "exit"])
         .search(&["state machine", "fsm", "enter", "exit"]),
     word("Machines", "guard", Construct::Machine(MachineWord::Guard),
         "Lets a machine take the transition only while the condition holds. Of several guards, one is enough.")
-        .settings(&[MACHINE, ("transition", SettingKind::Value(Text))]).ports(&[("condition", Some(Bool))], &[])
+        .settings(&[NEARBY, TRANSITION]).ports(&[("condition", Some(Bool))], &[])
         .search(&["state machine", "fsm", "transition", "when"]),
     word("Machines", "trigger", Construct::Machine(MachineWord::Trigger),
         "Opens the transitions that are `on` this name, for the machine's next decision.")
-        .settings(&[MACHINE, ("name", SettingKind::Value(Text))]).ports(&[], &[]).flows(&["out"])
+        .settings(&[MACHINE, TRIGGER]).ports(&[], &[]).flows(&["out"])
         .search(&["state machine", "fsm", "transition", "fire", "send"]),
     word("Machines", "set_state", Construct::Machine(MachineWord::SetState),
         "Has a machine go to the state at its next decision, whatever its transitions say, unless it is there.")

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use spindle_formats::Documents;
 use spindle_formats::documents::{
-    Animation, Container, Files, Graph, ObjectAsset, ObjectValues, Scene, SharedVariables,
+    Animation, Container, Files, GlobalMachine, Graph, ObjectAsset, ObjectValues, Scene, SharedVariables,
 };
 use spindle_formats::schema::Property;
 
@@ -20,6 +20,7 @@ pub enum Kind {
     Graph,
     Variables,
     Animation,
+    Machine,
 }
 
 /// A document as lists and pickers show it.
@@ -39,8 +40,8 @@ impl<'a> Asset<'a> {
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Scene, Self::Object, Self::Container, Self::Graph, Self::Variables, Self::Animation];
+    pub const ALL: [Self; 7] =
+        [Self::Scene, Self::Object, Self::Container, Self::Graph, Self::Variables, Self::Animation, Self::Machine];
 
     /// The folder that new files go into, and their ending.
     fn filing(self) -> (&'static str, &'static str) {
@@ -51,6 +52,7 @@ impl Kind {
             Self::Graph => ("graphs/", "graph"),
             Self::Variables => ("", "variables"),
             Self::Animation => ("animations/", "animation"),
+            Self::Machine => ("machines/", "machine"),
         }
     }
 }
@@ -67,6 +69,7 @@ pub fn list(documents: &Documents, kind: Kind) -> Vec<Asset<'_>> {
         Kind::Container => each(kind, &documents.containers, |it| (&it.id, name_in(&it.values))),
         Kind::Graph => each(kind, &documents.graphs, |it| (&it.id, it.name.as_deref())),
         Kind::Animation => each(kind, &documents.animations, |it| (&it.id, it.name.as_deref())),
+        Kind::Machine => each(kind, &documents.machines, |it| (&it.id, it.machine.name.as_deref())),
         Kind::Variables => each(kind, &documents.variables, |it| (&it.id, it.name.as_deref())),
     }
 }
@@ -96,6 +99,9 @@ pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
         Kind::Container => drop(documents.containers.insert(key, Arc::new(Container { id, ..Container::default() }))),
         Kind::Graph => drop(documents.graphs.insert(key, Arc::new(Graph { id, ..Graph::default() }))),
         Kind::Animation => drop(documents.animations.insert(key, Arc::new(Animation { id, ..Animation::default() }))),
+        Kind::Machine => {
+            drop(documents.machines.insert(key, Arc::new(GlobalMachine { id, ..GlobalMachine::default() })))
+        }
         Kind::Variables => {
             documents.variables.insert(key, Arc::new(SharedVariables { id, ..SharedVariables::default() }));
         }
@@ -114,6 +120,8 @@ pub fn rename(documents: &mut Documents, file: &str, name: &str) {
         set.name = label(name);
     } else if let Some(animation) = document(&mut documents.animations, file) {
         animation.name = label(name);
+    } else if let Some(global) = document(&mut documents.machines, file) {
+        global.machine.name = label(name);
     } else if let Some(root) = in_file(documents, file).map(|asset| Subject::new(file, asset.id)) {
         objects::set_property(documents, &root, Property::Name, name.into());
     }
@@ -127,6 +135,7 @@ pub fn delete(documents: &mut Documents, file: &str) {
     documents.graphs.remove(file);
     documents.variables.remove(file);
     documents.animations.remove(file);
+    documents.machines.remove(file);
 }
 
 pub fn set_start_scene(documents: &mut Documents, id: Option<&str>) {

@@ -25,7 +25,7 @@ pub(super) fn selected_node(gui: &Gui, session: &mut Session, file: &str) -> Opt
     }
     let spec = library.get(&node.kind)?;
     gui.paragraph("Doc", theme::DIM, spec.doc);
-    let around = Surroundings { graph: Some(file), ..Surroundings::of(&compiled.documents) };
+    let around = Surroundings { graph: Some(file), node: Some(node), ..Surroundings::of(&compiled.documents) };
     for written in written_on(node, spec, ports.get(&id)?) {
         if let Some(value) = row(gui, &title(written.slot.name()), "", written.field, &written.value, &around) {
             session.write_on_node(file, &id, &written.slot, Some(value));

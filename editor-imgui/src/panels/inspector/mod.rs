@@ -86,6 +86,9 @@ fn asset(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
                 .edit("Set start scene", |documents| assets::set_start_scene(documents, is_start.then_some(asset.id)));
         }
     }
+    if asset.kind == Kind::Machine {
+        gui.hint(&format!("Its states and transitions are written in {file}."));
+    }
     if asset.kind == Kind::Animation {
         gui.hint(&format!("Its rows and keys are written in {file}."));
     }
