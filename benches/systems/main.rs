@@ -2,12 +2,18 @@
 
 mod animation;
 mod machines;
+mod physics;
 mod scripts;
 mod swap;
 mod timing;
 
-const BENCHMARKS: &[(&str, fn())] =
-    &[("scripts", scripts::run), ("swap", swap::run), ("animation", animation::run), ("machines", machines::run)];
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("scripts", scripts::run),
+    ("swap", swap::run),
+    ("animation", animation::run),
+    ("machines", machines::run),
+    ("physics", physics::run),
+];
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -1,5 +1,7 @@
 //! What a stored collider or joint means, and when it is sound. The compiler reports the flaws; the run builds the rest.
 
+use indexmap::IndexSet;
+
 use crate::diagnostic::did_you_mean;
 use crate::documents::{Settings, is_id};
 use crate::pack::Part;
@@ -76,6 +78,12 @@ pub enum JointKind {
 /// The names in a text, which has spaces or commas between them.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
+}
+
+/// The project's layers from a text: each name once, and as many as there is room for.
+pub fn layers(names: &str) -> Vec<String> {
+    let names: IndexSet<_> = words(names).filter(|&name| is_id(name) && name != DEFAULT_LAYER).collect();
+    names.into_iter().take(MOST_LAYERS).map(str::to_owned).collect()
 }
 
 fn layer(name: &str, settings: &Settings) -> Result<u32, String> {

@@ -215,6 +215,12 @@ impl Figure {
         if let Some([a, b, c, d]) = self.corners.filter(|_| is_marked) {
             gui.line([a, b, c, d, a, b].map(|corner| view.to_screen(corner)), color, 2.0);
         }
+        // The colliders of an object that draws nothing are all that there is to see of it.
+        let collides = stage.run.object(self.key).filter(|_| is_marked || self.corners.is_none());
+        for outline in collides.iter().flat_map(ObjectView::collider_outlines) {
+            let points = outline.iter().chain(outline.first()).map(|point| view.to_screen(point.as_vec2()));
+            gui.line(points, theme::faded(theme::SCENE, if is_marked { 1.0 } else { 0.5 }), 1.5);
+        }
         if !view.area.contains(origin) {
             return;
         }

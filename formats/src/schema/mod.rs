@@ -30,6 +30,8 @@ pub struct PropertySpec {
     pub animates: bool,
     /// Where the world keeps it, if bytecode reads and writes it directly: the first of its [`FIELDS`].
     pub field: Option<u16>,
+    /// If it matters to only some kinds of its component: the words for those, which the component's first key chooses.
+    pub only: &'static [&'static str],
 }
 
 #[derive(Debug)]
@@ -62,7 +64,19 @@ pub mod field {
 impl PropertySpec {
     /// A property that files store and graphs reach under the same name.
     const fn new(key: &'static str, label: &'static str, ty: Type, default: Datum<'static>) -> Self {
-        Self { component: None, key, port: key, label, doc: "", ty, default, range: None, animates: true, field: None }
+        Self {
+            component: None,
+            key,
+            port: key,
+            label,
+            doc: "",
+            ty,
+            default,
+            range: None,
+            animates: true,
+            field: None,
+            only: &[],
+        }
     }
 
     /// Moves it into a component, where graphs reach it as `port`.
@@ -70,9 +84,13 @@ impl PropertySpec {
         Self { component: Some(component), port, ..self }
     }
 
-    /// Moves it into a named component. A port could not say which of several it means, so there is none.
+    /// Moves it into a named component. Graphs cannot reach it.
     const fn inside(self, component: Component) -> Self {
         self.of(component, "").still()
+    }
+
+    const fn only(self, only: &'static [&'static str]) -> Self {
+        Self { only, ..self }
     }
 
     const fn field(self, field: u16) -> Self {
@@ -101,6 +119,13 @@ impl Property {
     /// The stored properties of a component, or of every object, in the inspector's order.
     pub fn stored_in(component: Option<Component>) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |it| it.spec().component == component && !it.spec().key.is_empty())
+    }
+
+    /// Whether it matters to its component, given the word that is stored under a key of that.
+    pub fn matters<'a>(self, word: impl FnOnce(&str) -> Option<&'a str>) -> bool {
+        let (only, first) = (self.spec().only, Self::stored_in(self.spec().component).next().map(Self::spec));
+        let kind = first.map(|first| word(first.key).map_or(first.default, Datum::Text));
+        only.is_empty() || only.iter().any(|&word| kind == Some(Datum::Text(word)))
     }
 
     /// The properties that a `properties` node offers.

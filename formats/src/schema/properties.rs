@@ -132,55 +132,67 @@ table! {
         /// one stays, and a character walks and falls by its velocity without being pushed.
         BodyKind = choice("kind", "Kind", &BODY_KIND).of(Component::Body, "body_kind").still();
         /// How fast the body moves through the world, in pixels a second.
-        Velocity = vec2("velocity", "Velocity", [0.0; 2]).field(field::VELOCITY).of(Component::Body, "velocity");
+        Velocity = vec2("velocity", "Velocity", [0.0; 2]).field(field::VELOCITY).of(Component::Body, "velocity")
+            .only(&["dynamic", "kinematic", "character"]);
         /// How fast the body turns, in degrees a second clockwise.
-        Spin = float("spin", "Spin", 0.0).field(field::SPIN).of(Component::Body, "spin");
+        Spin = float("spin", "Spin", 0.0).field(field::SPIN).of(Component::Body, "spin")
+            .only(&["dynamic", "kinematic", "character"]);
         /// How hard the body is to push, whatever its size.
-        Mass = float("mass", "Mass", 1.0).range(0.001, LARGEST).of(Component::Body, "mass");
+        Mass = float("mass", "Mass", 1.0).range(0.001, LARGEST).of(Component::Body, "mass")
+            .only(&["dynamic", "character"]);
         /// How much of the project's gravity pulls at the body.
         GravityScale =
-            float("gravity_scale", "Gravity scale", 1.0).range(-1000.0, 1000.0).of(Component::Body, "gravity_scale");
+            float("gravity_scale", "Gravity scale", 1.0).range(-1000.0, 1000.0)
+            .of(Component::Body, "gravity_scale").only(&["dynamic", "character"]);
         /// How quickly the body loses its velocity. At 1, about a third is left after a second.
-        Damping = float("damping", "Damping", 0.0).range(0.0, LARGEST).of(Component::Body, "damping");
+        Damping = float("damping", "Damping", 0.0).range(0.0, LARGEST).of(Component::Body, "damping")
+            .only(&["dynamic", "character"]);
         /// How quickly the body loses its spin.
-        SpinDamping = float("spin_damping", "Spin damping", 0.0).range(0.0, LARGEST).of(Component::Body, "spin_damping");
+        SpinDamping = float("spin_damping", "Spin damping", 0.0).range(0.0, LARGEST)
+            .of(Component::Body, "spin_damping").only(&["dynamic"]);
         /// Keeps collisions and forces from turning the body.
-        LockRotation = bool("lock_rotation", "Lock rotation", false).of(Component::Body, "lock_rotation");
+        LockRotation = bool("lock_rotation", "Lock rotation", false).of(Component::Body, "lock_rotation")
+            .only(&["dynamic"]);
         /// Keeps a fast dynamic body from passing through other bodies. None passes through what is fixed.
-        Continuous = bool("continuous", "Continuous", false).of(Component::Body, "continuous");
+        Continuous = bool("continuous", "Continuous", false).of(Component::Body, "continuous").only(&["dynamic"]);
         /// The steepest slope that a character can stand on, in degrees.
-        MaxSlope = float("max_slope", "Max slope", 46.0).range(0.0, 85.0).of(Component::Body, "max_slope");
+        MaxSlope = float("max_slope", "Max slope", 46.0).range(0.0, 85.0).of(Component::Body, "max_slope")
+            .only(&["character"]);
         /// The highest step that a character walks up, and down without falling, in pixels.
-        StepHeight = float("step_height", "Step height", 4.0).range(0.0, 1000.0).of(Component::Body, "step_height");
+        StepHeight = float("step_height", "Step height", 4.0).range(0.0, 1000.0)
+            .of(Component::Body, "step_height").only(&["character"]);
 
         /// A box and a capsule have a size, a circle has a radius, and a polygon has points.
         ColliderShape = choice("shape", "Shape", &SHAPE).inside(Component::Collider);
         /// The width and height of a box or a capsule. A capsule is round at the ends of its longer side.
-        ColliderSize = vec2("size", "Size", [32.0; 2]).range(SMALLEST, LARGEST).inside(Component::Collider);
+        ColliderSize = vec2("size", "Size", [32.0; 2]).range(SMALLEST, LARGEST)
+            .of(Component::Collider, "collider_size").only(&["box", "capsule"]);
         /// The radius of a circle.
-        ColliderRadius = float("radius", "Radius", 16.0).range(SMALLEST, LARGEST).inside(Component::Collider);
+        ColliderRadius = float("radius", "Radius", 16.0).range(SMALLEST, LARGEST)
+            .of(Component::Collider, "collider_radius").only(&["circle"]);
         /// The corners of a polygon, in order around it, as in `-16,16 16,16 0,-16`. It may be concave.
         ColliderPoints = PropertySpec { default: Datum::Text("-16,16 16,16 0,-16"), ..text("points", "Points") }
-            .inside(Component::Collider);
+            .inside(Component::Collider).only(&["polygon"]);
         /// Where the shape's center is, from the object.
-        ColliderOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Collider);
+        ColliderOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST)
+            .of(Component::Collider, "collider_offset");
         /// How far the shape is turned from the object, in degrees clockwise.
         ColliderRotation = float("rotation", "Rotation", 0.0).inside(Component::Collider);
         /// While this is off, the collider is not there. `enable_collider` switches it.
         ColliderEnabled = bool("enabled", "Enabled", true).inside(Component::Collider);
         /// A sensor reports what overlaps it, and blocks nothing.
-        Sensor = bool("sensor", "Sensor", false).inside(Component::Collider);
+        Sensor = bool("sensor", "Sensor", false).of(Component::Collider, "sensor");
         /// Blocks only what comes down on its top.
-        OneWay = bool("one_way", "One-way", false).inside(Component::Collider);
+        OneWay = bool("one_way", "One-way", false).of(Component::Collider, "one_way");
         /// How much it holds back what slides on it. Of two colliders, the lower friction counts.
-        Friction = float("friction", "Friction", 0.5).range(0.0, 100.0).inside(Component::Collider);
+        Friction = float("friction", "Friction", 0.5).range(0.0, 100.0).of(Component::Collider, "friction");
         /// How much of the speed of a hit is given back. Of two colliders, the higher bounce counts.
-        Bounce = float("bounce", "Bounce", 0.0).range(0.0, 1.0).inside(Component::Collider);
+        Bounce = float("bounce", "Bounce", 0.0).range(0.0, 1.0).of(Component::Collider, "bounce");
         /// The one of the project's physics layers that it is on.
         ColliderLayer = PropertySpec { default: Datum::Text(crate::physics::DEFAULT_LAYER), ..text("layer", "Layer") }
-            .inside(Component::Collider);
+            .of(Component::Collider, "collider_layer").still();
         /// The layers that it meets, with spaces between them. Without any, it meets all.
-        ColliderMask = text("mask", "Mask").inside(Component::Collider);
+        ColliderMask = text("mask", "Mask").of(Component::Collider, "collider_mask").still();
         /// If this names tags, it meets only objects that have one of them.
         OnlyTags = text("only_tags", "Only tags").inside(Component::Collider);
         /// It does not meet objects that have one of these tags.
@@ -194,19 +206,24 @@ table! {
         JointAnchor = vec2("anchor", "Anchor", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint);
         /// Where a spring holds the other object, from its center; or the place in the world.
         JointOtherAnchor =
-            vec2("other_anchor", "Other anchor", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint);
+            vec2("other_anchor", "Other anchor", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint)
+            .only(&["spring"]);
         /// The direction of a slider's line, as this object is turned.
-        JointAxis = vec2("axis", "Axis", [1.0, 0.0]).range(-LARGEST, LARGEST).inside(Component::Joint);
+        JointAxis = vec2("axis", "Axis", [1.0, 0.0]).range(-LARGEST, LARGEST).inside(Component::Joint)
+            .only(&["slider"]);
         /// The least and the most that a pin turns, in degrees, or a slider moves, in pixels. Two zeros are no limit.
-        JointLimits = vec2("limits", "Limits", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint);
+        JointLimits = vec2("limits", "Limits", [0.0; 2]).range(-LARGEST, LARGEST).inside(Component::Joint)
+            .only(&["pin", "slider"]);
         /// The speed at which a motor drives a pin or a slider, in degrees or pixels a second. At 0 there is none.
-        JointMotor = float("motor_speed", "Motor speed", 0.0).range(-LARGEST, LARGEST).inside(Component::Joint);
+        JointMotor = float("motor_speed", "Motor speed", 0.0).range(-LARGEST, LARGEST).inside(Component::Joint)
+            .only(&["pin", "slider"]);
         /// The length of a spring at rest. At 0, it is the length that the spring begins with.
-        JointLength = float("length", "Length", 0.0).range(0.0, LARGEST).inside(Component::Joint);
+        JointLength = float("length", "Length", 0.0).range(0.0, LARGEST).inside(Component::Joint).only(&["spring"]);
         /// The force of a spring for each pixel that it is stretched.
-        JointStiffness = float("stiffness", "Stiffness", 100.0).range(0.0, LARGEST).inside(Component::Joint);
+        JointStiffness = float("stiffness", "Stiffness", 100.0).range(0.0, LARGEST).inside(Component::Joint)
+            .only(&["spring"]);
         /// How quickly a spring comes to rest.
-        JointDamping = float("damping", "Damping", 5.0).range(0.0, LARGEST).inside(Component::Joint);
+        JointDamping = float("damping", "Damping", 5.0).range(0.0, LARGEST).inside(Component::Joint).only(&["spring"]);
         /// Whether the two bodies block each other.
         JointCollide = bool("collide", "Collide", false).inside(Component::Joint);
     }

@@ -120,7 +120,7 @@ nodes! {
     /// Switches one of an object's colliders on or off, by its name.
     #[search("disable", "hitbox", "crouch", "shape")]
     fn enable_collider(
-        physics: &mut Physics, world: &mut World;
+        world: &mut World;
         object: ObjectKey, collider: &str = "main", enabled: bool = true
     ) {
         let stored = world.stored(object).ok_or(Trouble::NO_OBJECT)?;
@@ -128,10 +128,8 @@ nodes! {
             return Err(Trouble::Warning(format!("`{}` has no collider `{collider}`", stored.name).into()));
         };
         let switched = part.get(Property::ColliderEnabled) != Datum::Bool(enabled);
-        let changed = world.parts.colliders.entry(object).set_switched(index, switched);
-        if changed && let Some(simulation) = physics.current(world) {
-            simulation.rebuild_fixtures(world, object);
-        }
+        world.parts.colliders.entry(object).set_switched(index, switched);
+        world.repaced.push(object);
         Ok(())
     }
 

@@ -24,6 +24,8 @@ use crate::world::{ObjectKey, Pose, Source, World};
 
 /// Solids that are no farther apart than this touch.
 pub(super) const TOUCH: f64 = 0.1;
+/// So that a heap of fixed colliders in one place does not take forever.
+const MOST_NEIGHBORS: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fixture {
@@ -38,8 +40,8 @@ pub(super) struct Fixture {
     offset: Pose,
     pub one_way: bool,
     filters_tags: bool,
-    /// The fixed solids that this fixed solid has been flush with. Some may have moved or gone since.
-    pub neighbors: Vec<ColliderHandle>,
+    /// The fixed solids that this fixed solid lies against, each with its bounds.
+    pub neighbors: Vec<(ColliderHandle, [DVec2; 2])>,
 }
 
 /// By the index of rapier's handle.
@@ -65,6 +67,12 @@ impl Fixtures {
             self.list.resize_with(index + 1, Fixture::default);
         }
         &mut self.list[index]
+    }
+
+    fn part_from_neighbors(&mut self, handle: ColliderHandle) {
+        while let Some((neighbor, _)) = self.entry(handle).neighbors.pop() {
+            self.entry(neighbor).neighbors.retain(|&(it, _)| it != handle);
+        }
     }
 }
 
@@ -94,8 +102,12 @@ pub(super) fn is_on_top(collider: &Collider, normal: DVec2) -> bool {
     normal.dot(top(collider)) > 0.5
 }
 
+pub(super) fn offset(collider: &stored::Collider) -> Pose {
+    Pose { position: collider.offset.into(), rotation: collider.rotation, ..Pose::ORIGIN }
+}
+
 /// The convex pieces of a stretched shape, and none if nothing is left of it or it is beyond measure.
-fn pieces(shape: &Shape, scale: DVec2) -> Option<SmallVec<[SharedShape; 1]>> {
+pub(super) fn pieces(shape: &Shape, scale: DVec2) -> Option<SmallVec<[SharedShape; 1]>> {
     let half = |size: [f64; 2]| {
         let size = (DVec2::from(size) * scale).abs();
         size.to_array().iter().all(|it| (SMALLEST..=2.0 * LARGEST).contains(it)).then(|| size.as_vec2() / 2.0)
@@ -147,6 +159,7 @@ impl Simulation {
         let Some(member) = self.members.get_mut(object).filter(|member| !member.fixtures.is_empty()) else { return };
         self.unweighed.push(member.carrier);
         for handle in member.fixtures.drain(..) {
+            self.fixtures.part_from_neighbors(handle);
             let sensor = self.rapier.remove_collider(handle).is_some_and(|collider| collider.is_sensor());
             self.fixtures.unsolved -= usize::from(sensor || self.fixtures[handle].kind == Kind::Character);
         }
@@ -157,21 +170,24 @@ impl Simulation {
         let (Some(member), Some(stored)) = (self.members.get(object), world.stored(object)) else { return };
         let (carrier, fit, source) = (member.carrier, member.fit, world.record(object).map(|it| it.source));
         let Some((Some(body), kind)) = self.members.get(carrier).map(|it| (it.body, it.kind)) else { return };
+        let Some(state) = world.parts.colliders.get(object) else { return };
+        self.members.entry(object).revision = state.revision;
         self.unweighed.push(carrier);
         for (part, values) in parts::stored(stored, Component::Collider) {
             let mut warn = |why: &str| {
                 self.warnings.give(world, object, &format!("goes without its collider `{}`: {why}", values.name));
             };
-            let read = stored::Collider::read(values, &world.game().pack().settings);
+            let values = state.current(values);
+            let read = stored::Collider::read(&values, &world.game().pack().settings);
             let Ok(collider) = read.map_err(|flaw| warn(&flaw.message)) else { continue };
-            if collider.enabled == world.parts.colliders.get(object).is_some_and(|it| it.is_switched(part)) {
+            if collider.enabled == state.is_switched(part) {
                 continue;
             }
             let Some(pieces) = pieces(&collider.shape, fit.scale) else {
                 warn("its scale makes that too small or too large, or is not a number");
                 continue;
             };
-            let offset = Pose { position: collider.offset.into(), rotation: collider.rotation, ..Pose::ORIGIN };
+            let offset = offset(&collider);
             let (one_way, filters_tags) = (collider.one_way && !collider.sensor, collider.tags != TagFilter::default());
             let mut hooks = ActiveHooks::empty();
             hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, one_way || filters_tags);
@@ -219,23 +235,25 @@ impl Simulation {
     /// Shows queries where a fixture is now, and has a fixed solid learn which others it lies against.
     pub(super) fn place_fixture(&mut self, handle: ColliderHandle) {
         self.rapier.reindex(handle);
+        self.fixtures.part_from_neighbors(handle);
         let is_ground = |handle: ColliderHandle| {
-            self.fixtures[handle].kind == Kind::Fixed && !self.rapier.colliders[handle].is_sensor()
+            let fixture = &self.fixtures[handle];
+            fixture.kind == Kind::Fixed
+                && fixture.neighbors.len() < MOST_NEIGHBORS
+                && !self.rapier.colliders[handle].is_sensor()
         };
         if !is_ground(handle) {
             return;
         }
         let hull = Hull::of(&self.rapier.colliders[handle]);
-        let near = self.rapier.near(hull.bounds(TOUCH), DVec2::ZERO).filter(|&(it, _)| it != handle && is_ground(it));
-        let flush: SmallVec<[_; 8]> =
-            near.filter(|(_, other)| hull.gap(&Hull::of(other)).0 <= TOUCH).map(|(it, _)| it).collect();
-        for [one, other] in flush.into_iter().flat_map(|other| [[handle, other], [other, handle]]) {
-            let neighbors = &mut self.fixtures.entry(one).neighbors;
-            if !neighbors.contains(&other) {
-                neighbors.push(other);
-                let collider = &mut self.rapier.colliders[one];
-                collider.set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS);
-            }
+        let own = (handle, hull.bounds(TOUCH));
+        let near = self.rapier.near(own.1, DVec2::ZERO).filter(|&(it, _)| it != handle && is_ground(it));
+        let flush = near.map(|(it, other)| (it, Hull::of(other))).filter(|(_, other)| hull.gap(other).0 <= TOUCH);
+        let flush: SmallVec<[_; 8]> = flush.take(MOST_NEIGHBORS).map(|(it, other)| (it, other.bounds(TOUCH))).collect();
+        for [(one, _), other] in flush.into_iter().flat_map(|other| [[own, other], [other, own]]) {
+            self.fixtures.entry(one).neighbors.push(other);
+            let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
+            self.rapier.colliders[one].set_active_hooks(hooks);
         }
     }
 

@@ -30,8 +30,9 @@ impl Hooks<'_> {
     /// Whether a spot on `ground` is none of the outline that it has together with its neighbors: the side of a box
     /// that lies against the next, or a corner where the floor goes on.
     fn is_seam(&self, colliders: &ColliderSet, ground: ColliderHandle, mover: ColliderHandle, spot: Spot) -> bool {
-        self.fixtures[ground].neighbors.iter().any(|&handle| {
-            let Some(neighbor) = colliders.get(handle) else { return false };
+        let is_near = |[least, most]: [DVec2; 2]| spot.point.cmpge(least).all() && spot.point.cmple(most).all();
+        self.fixtures[ground].neighbors.iter().filter(|&&(_, bounds)| is_near(bounds)).any(|&(handle, _)| {
+            let neighbor = &colliders[handle];
             let (hull, fixture) = (Hull::of(neighbor), &self.fixtures[handle]);
             let (touching, _) = Hull::circle(spot.point, 0.0).gap(&hull);
             if touching > TOUCH || !neighbor.collision_groups().test(colliders[mover].collision_groups()) {

@@ -8,6 +8,8 @@ use rapier2d::parry::shape::TypedShape;
 use rapier2d::prelude::Collider;
 use smallvec::{SmallVec, smallvec};
 
+use crate::world::direction;
+
 /// Shapes that overlap by less than this across their way merely brush past each other.
 const BRUSH: f64 = 0.001;
 
@@ -79,6 +81,16 @@ impl Hull {
 
     pub(super) fn moved(&self, by: DVec2) -> Self {
         Self { corners: self.corners.iter().map(|&corner| corner + by).collect(), radius: self.radius }
+    }
+
+    /// Points around it, near enough to each other to draw it.
+    pub(super) fn outline(&self) -> Vec<DVec2> {
+        if self.radius == 0.0 {
+            return self.corners.to_vec();
+        }
+        let farthest = |way: DVec2| self.corners.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+        let ways = (0..48).map(|step| direction((f64::from(step) + 0.5) * 7.5));
+        ways.filter_map(|way| Some(farthest(way)? + way * self.radius)).collect()
     }
 
     /// Its least and its greatest corner, with a margin.

@@ -26,6 +26,8 @@ pub(super) struct Member {
     pub fixtures: SmallVec<[ColliderHandle; 2]>,
     /// Its pose on its carrier's body, with all of its scale.
     pub fit: Pose,
+    /// That of its colliders, when its fixtures were made.
+    pub revision: u32,
 
     // The rest is of use for a carrier only.
     pub body: Option<RigidBodyHandle>,
@@ -209,19 +211,13 @@ impl Simulation {
         let fit = fit(world, object, carrier);
         let member = self.members.entry(object);
         (member.present, member.fit) = (true, fit);
-        let reshaped =
-            !was_present || fit.scale.to_array().map(f64::to_bits) != old_fit.scale.to_array().map(f64::to_bits);
+        let is_edited = world.parts.colliders.get(object).is_some_and(|it| it.revision != member.revision);
+        let reshaped = !was_present || is_edited || fit.scale != old_fit.scale;
         if reshaped {
-            self.rebuild_fixtures(world, object);
-        } else if fit != old_fit {
-            self.fit_fixtures(object);
-        }
-    }
-
-    pub(super) fn rebuild_fixtures(&mut self, world: &World, object: ObjectKey) {
-        if self.members.get(object).is_some_and(|member| member.present) {
             self.remove_fixtures(object);
             self.add_fixtures(world, object);
+        }
+        if reshaped || fit != old_fit {
             self.fit_fixtures(object);
         }
     }
@@ -271,7 +267,7 @@ impl Simulation {
     }
 
     /// Takes a member out of rapier, with all that it carries. Its velocity stays in the world.
-    fn withdraw(&mut self, object: ObjectKey) {
+    pub(super) fn withdraw(&mut self, object: ObjectKey) {
         self.remove_fixtures(object);
         let member = self.members.entry(object);
         (member.present, member.footing) = (false, Footing::default());

@@ -14,6 +14,7 @@ mod hooks;
 mod hull;
 mod joints;
 mod mirror;
+mod outlines;
 mod parts;
 mod query_nodes;
 mod rapier;
@@ -28,6 +29,7 @@ use spindle_vm::StateHasher;
 pub(crate) use body_nodes::nodes as body_nodes;
 pub(crate) use contacts::events;
 pub(crate) use joints::nodes as joint_nodes;
+pub(crate) use outlines::outlines;
 pub(crate) use parts::{Body, Colliders, Joints};
 pub(crate) use query_nodes::nodes as query_nodes;
 

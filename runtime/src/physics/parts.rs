@@ -1,9 +1,11 @@
-//! The components that the world keeps for physics. What a collider or a joint is like stays in the pack.
+//! The components that the world keeps for physics. Colliders and joints stay in the pack until they are changed.
+
+use std::borrow::Cow;
 
 use smallvec::SmallVec;
-use spindle_formats::Datum;
 use spindle_formats::pack::{self, Part};
 use spindle_formats::schema::{Component, Property};
+use spindle_formats::{Constant, Datum};
 use spindle_vm::StateHasher;
 
 use crate::world::{Chosen, ObjectKey};
@@ -67,6 +69,10 @@ pub(super) fn stored(object: &pack::Object, component: Component) -> impl Iterat
 pub(crate) struct Colliders {
     /// The parts that are on although stored as off, or the other way round. Sorted.
     switched: Vec<usize>,
+    /// The properties that have been set during the run. Each holds for all of the object's colliders. Sorted.
+    edits: Vec<(Property, Constant)>,
+    /// Counts the changes to both.
+    pub(super) revision: u32,
 }
 
 impl Colliders {
@@ -74,19 +80,45 @@ impl Colliders {
         self.switched.binary_search(&part).is_ok()
     }
 
-    /// Returns whether that changed anything.
-    pub(super) fn set_switched(&mut self, part: usize, switched: bool) -> bool {
+    pub(super) fn set_switched(&mut self, part: usize, switched: bool) {
         match (self.switched.binary_search(&part), switched) {
             (Ok(index), false) => _ = self.switched.remove(index),
             (Err(index), true) => self.switched.insert(index, part),
-            _ => return false,
+            _ => return,
         }
-        true
+        self.revision = self.revision.wrapping_add(1);
     }
 
+    /// A property of the object's first collider, if graphs can reach it.
+    pub(crate) fn get<'a>(&'a self, object: &'a pack::Object, property: Property) -> Option<Datum<'a>> {
+        let (_, first) = stored(object, Component::Collider).next().filter(|_| !property.spec().port.is_empty())?;
+        let edit = self.edits.iter().find(|&&(edited, _)| edited == property);
+        Some(edit.map_or_else(|| first.get(property), |(_, value)| value.datum()))
+    }
+
+    pub(crate) fn set(&mut self, property: Property, value: Datum) {
+        match self.edits.binary_search_by_key(&property, |&(edited, _)| edited) {
+            Ok(index) if self.edits[index].1.datum() == value => return,
+            Ok(index) => self.edits[index].1 = value.to_constant(),
+            Err(index) => self.edits.insert(index, (property, value.to_constant())),
+        }
+        self.revision = self.revision.wrapping_add(1);
+    }
+
+    /// A stored collider as it is now.
+    pub(super) fn current<'a>(&self, stored: &'a Part) -> Cow<'a, Part> {
+        let mut part = Cow::Borrowed(stored);
+        // Of two values for a property, the first counts.
+        self.edits.iter().for_each(|edit| part.to_mut().values.insert(0, edit.clone()));
+        part
+    }
+
+    /// The values of the edits are hashed as the object's properties.
     pub(super) fn hash(&self, hasher: &mut StateHasher) {
         hasher.count(self.switched.len());
         self.switched.iter().for_each(|&part| hasher.count(part));
+        hasher.count(self.edits.len());
+        self.edits.iter().for_each(|(property, _)| hasher.text(property.spec().port));
     }
 }
 

@@ -14,6 +14,8 @@ use crate::world::{ObjectKey, Pose, World};
 /// A longer tick is solved in pieces of at most this many seconds, so that a time scale does not change what happens.
 const LONGEST_PIECE: f64 = 1.0 / 60.0;
 const MOST_PIECES: f64 = 64.0;
+/// In less time than this, nothing moves. The solver divides by it.
+const SHORTEST_STEP: f64 = 1e-6;
 
 /// Buffers that are kept so that a steady tick does not allocate them anew.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,7 @@ pub(super) struct Scratch {
     objects: Vec<ObjectKey>,
     /// The kinematic bodies and characters that have a way to go in this step.
     driven: Vec<(RigidBodyHandle, Pose, Pose)>,
+    broken: Vec<RigidBodyHandle>,
     /// The bodies that a force acts on in this step.
     pub forced: Vec<RigidBodyHandle>,
     pub obstacles: Vec<Obstacle>,
@@ -31,11 +34,12 @@ impl Simulation {
     pub(super) fn step(&mut self, world: &mut World, seconds: f64) {
         self.mirror(world);
         self.members.iter_mut().for_each(|(_, member)| member.has_jumped = false);
-        if seconds as f32 >= f32::MIN_POSITIVE.sqrt() {
+        if seconds >= SHORTEST_STEP {
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
             self.solve(world, seconds);
             self.read_back(world, seconds);
+            self.mend(world);
             self.find_touches(world);
             self.contacts.compare(world);
         }
@@ -117,8 +121,19 @@ impl Simulation {
             };
             self.rapier.step_with_events(&hooks, &());
             self.note_solved_touches();
+            self.scratch.broken.extend(self.rapier.quarantine().bodies());
         }
         self.scratch.driven.clear();
+    }
+
+    /// Rapier silently switches off a body whose numbers have overflowed. This makes it anew, where it last was.
+    fn mend(&mut self, world: &World) {
+        while let Some(handle) = self.scratch.broken.pop() {
+            let Some((object, _)) = self.members.iter().find(|(_, it)| it.body == Some(handle)) else { continue };
+            self.warnings.give(world, object, "was stopped, because the forces on it were too great to work out");
+            self.withdraw(object);
+            self.follow_tree(world, object);
+        }
     }
 
     fn read_back(&mut self, world: &mut World, seconds: f64) {

@@ -90,6 +90,11 @@ impl<'a> ObjectView<'a> {
         self.state.world.world_pose(self.key).unwrap_or(Pose::ORIGIN).affine()
     }
 
+    /// Loops of points around its colliders, in the world.
+    pub fn collider_outlines(&self) -> Vec<Vec<glam::DVec2>> {
+        crate::physics::outlines(&self.state.world, self.key).unwrap_or_default()
+    }
+
     /// The ids of the graphs that are on it.
     pub fn behaviors(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let graphs = &self.state.game.pack().program.graphs;

@@ -223,6 +223,9 @@ impl World {
             Property::OnScreen => Datum::Bool(record.own.on_screen),
             Property::WorldPosition => Datum::Vec2(self.world_pose(key)?.position.into()),
             Property::Z => Datum::Int(record.z),
+            _ if spec.component == Some(Component::Collider) => {
+                self.parts.colliders.get(key)?.get(self.stored(key)?, property)?
+            }
             _ => self.parts.get(key, property)?.get(&self.game, spec.ty),
         })
     }
@@ -238,13 +241,17 @@ impl World {
             (Property::OnScreen, Datum::Bool(on)) => record.own.on_screen = on,
             (Property::WorldPosition, Datum::Vec2(position)) => self.set_world_position(key, position.into()),
             (Property::Z, Datum::Int(z)) => record.z = z,
+            _ if spec.component == Some(Component::Collider) && !spec.port.is_empty() && value.is(spec.ty) => {
+                let lacks = self.lacks(key);
+                self.parts.colliders.get_mut(key).ok_or(lacks)?.set(property, value);
+            }
             _ => match (spec.field, self.parts.get_mut(key, property)) {
                 (Some(first), _) if value.is(spec.ty) => self.set_fields(key, first, numbers(&value)),
                 (_, Some(held)) => held.set(&self.game, spec.ty, value),
                 _ => return Err(self.lacks(key)),
             },
         }
-        if spec.component == Some(Component::Body) && spec.field.is_none() {
+        if matches!(spec.component, Some(Component::Body | Component::Collider)) && spec.field.is_none() {
             self.repaced.push(key);
         }
         if self.records[key].own != switches {
@@ -269,7 +276,8 @@ impl World {
                 }
             }
         }
-        let values = stored.values.iter().chain(stored.parts.iter().flat_map(|part| &part.values));
+        let parts = stored.parts.iter().filter(|part| !part.component.spec().named);
+        let values = stored.values.iter().chain(parts.flat_map(|part| &part.values));
         for (property, value) in values.filter(|(property, _)| property.spec().field.is_none()) {
             // A validated pack has values only for the components that it has.
             self.set(key, *property, value.datum()).ok();

@@ -118,3 +118,12 @@ fn a_character_is_not_carried_by_a_floor_that_is_teleported() {
     let play = after(60, &mut sketch, &[FLOOR, &hero(SHAPES[0], [0, 92]).replace("g = {}", "g.with.a = 'floor'")]);
     assert_near(place(&play, "x"), [0.0, 92.0], 0.1);
 }
+
+#[test]
+fn a_crowd_of_characters_that_asks_for_the_floor_is_batched() {
+    let mut sketch = sketch("on_tick(|| if character_state().on_floor { me.velocity = [60, -100]; });");
+    let crowd = (0..70).map(|index| hero(SHAPES[0], [index * 20, 92]).replacen('x', &format!("x{index}"), 1));
+    let play = after(61, &mut sketch, &crowd.chain([FLOOR.into()]).collect::<Vec<_>>());
+    assert_eq!(play.run.game().batching("g"), ["on_tick.out is batched"]);
+    assert_near(place(&play, "x69"), [1440.0, 90.0], 5.0);
+}

@@ -1,5 +1,8 @@
 //! Colliders, joints and numbers that make no sense.
 
+use spindle_formats::Documents;
+use spindle_formats::text::Kind;
+
 use super::*;
 
 #[test]
@@ -50,9 +53,11 @@ fn a_number_that_goes_wild_in_the_run_is_one_warning_and_the_body_is_back_once_i
         ("cast_ray(to = make_vec2(0.0 / 0.0, 0))", "too large for physics"),
         (r#"cast_ray(mask = "nope")"#, "there is no layer `nope`"),
         (r#"enable_collider(me, "nope")"#, "`x` has no collider `nope`"),
+        ("me.collider_size = [0, 0]", "`size` is out of range"),
         ("apply_force(a, [1, 0])", "has no body"),
     ] {
-        let mend = "me.position = [0, 80]; me.rotation = 0; me.scale = [1, 1]; me.velocity = [0, 0];";
+        let mend = "me.position = [0, 80]; me.rotation = 0; me.scale = [1, 1]; me.velocity = [0, 0];
+            me.collider_size = [16, 16];";
         let mut sketch = sketch(&format!(
             "on_tick(|| if time().ticks < 5 {{ {mistake}; }} else if time().ticks == 5 {{ {mend} }});"
         ));
@@ -65,5 +70,15 @@ fn a_number_that_goes_wild_in_the_run_is_one_warning_and_the_body_is_back_once_i
             play.problems()
         );
         assert_near(place(&play, "x"), [0.0, 92.0], 0.2);
+    }
+}
+
+#[test]
+fn the_projects_layers_are_different_names_and_not_too_many() {
+    let many = format!("{:?}", (0..32).map(|index| format!("l{index}")).collect::<Vec<_>>());
+    for (layers, message) in [("['a', 'a']", "twice"), ("['a b']", "a list of names"), (&many, "room for 31")] {
+        let (file, text) = ("spindle.toml", format!("format = 1\nphysics.layers = {layers}"));
+        let problems = Kind::of(file).unwrap().read(file, &text, &mut Documents::default()).unwrap();
+        assert!(matches!(&problems[..], [it] if it.is_error() && it.message.contains(message)), "{problems:?}");
     }
 }

@@ -109,3 +109,26 @@ fn a_floor_goes_on_into_a_one_way_platform_and_back() {
         );
     }
 }
+
+#[test]
+fn a_platform_that_sets_off_wakes_what_sleeps_on_it() {
+    for (kind, script) in [("kinematic", "me.velocity = [0, 60]"), ("fixed", "me.position = [0, 170]")] {
+        let mut sketch = sketch(&format!("on_start(|| {{ wait(2); {script}; }});"));
+        let floor = format!("{FLOOR}; body.kind = '{kind}'; behaviors.g = {{}}");
+        let play = after(179, &mut sketch, &[floor, format!("x: position = [0, 92]; body = {{}}; {BOX}")]);
+        assert_near(place(&play, "x"), [0.0, 152.0], 0.3);
+    }
+}
+
+#[test]
+fn the_side_of_a_box_blocks_again_once_its_neighbor_is_gone() {
+    for leaving in ["destroy(a)", "a.position = [0, 500]"] {
+        let mut sketch = weightless(&format!("on_start(|| {{ wait(0.1); {leaving}; }});"));
+        let runner = format!("x: position = [-80, 108]; body.velocity = [100, 0]; {BOX}; behaviors.g.with.a = 't0'");
+        assert_near(
+            place(&after(60, &mut sketch, &tiles(3).chain([runner]).collect::<Vec<_>>()), "x"),
+            [-24.0, 108.0],
+            0.5,
+        );
+    }
+}

@@ -76,3 +76,21 @@ fn a_query_does_not_keep_a_moved_platform_from_carrying() {
     assert!(reached("")[0] > 50.0);
     assert_eq!(reached("cast_ray();"), reached(""));
 }
+
+#[test]
+fn a_graph_reads_and_sets_the_properties_of_colliders() {
+    let look = r#"log(cast_ray(to = [512, 0], mask = "red").distance);"#;
+    let changes = ["a.collider_size = [40, 4];", "a.collider_offset = [5, 0];", r#"a.collider_layer = "blue";"#];
+    let script = format!("log(a.collider_size); {look} {} {look} log(a.collider_size);", changes.join(look));
+    assert_eq!(answers(&script), ["(16, 16)", "192", "180", "185", "512", "(40, 4)"]);
+}
+
+#[test]
+fn the_outline_of_a_collider_lies_where_it_is_in_the_world() {
+    let keys =
+        "x: position = [100, 0]; rotation = 90; scale = [2, 1]; colliders.a = { size = [4, 2], offset = [5, 0] }";
+    let play = after(0, &mut sketch(""), &[format!("{keys}; colliders.off.enabled = false")]);
+    let outlines = play.object("x").collider_outlines();
+    let corners: Vec<_> = outlines.iter().flatten().map(|corner| corner.to_array()).collect();
+    assert_eq!(corners, [[101.0, 6.0], [101.0, 14.0], [99.0, 14.0], [99.0, 6.0]]);
+}

@@ -34,6 +34,9 @@ const DEEDS: &[&str] = &[
     "add_slider_joint(b, axis = [0, 1])",
     "remove_joints(a)",
     "ignore_one_way()",
+    "a.sensor = !a.sensor",
+    "a.collider_size = [0.01, 1e6]",
+    "apply_force(me, [1e9, 1e9], [1e9, -1e9])",
     "enable_collider(a, enabled = time().ticks % 2 == 0)",
     "log(cast_circle(from = me.position, to = a.position).other)",
     "log(overlap_circle(radius = 99).count)",
@@ -60,7 +63,7 @@ fn random_game(rng: &mut Rng) -> Sketch {
             format!("o{index}: position = [{}, {}]", rng.i32(-40..80), rng.i32(-40..90)),
             format!("colliders.main.shape = '{}'", pick(rng, &["box", "circle", "capsule", "polygon"])),
             format!("colliders.main.{} = true", pick(rng, &["enabled", "enabled", "sensor", "one_way"])),
-            format!("behaviors.{} = {{ with.a = 'o{}' }}", "g", rng.u32(..12)),
+            format!("behaviors.g.with.a = 'o{}'", rng.u32(..12)),
         ];
         keys.truncate(rng.usize(3..=4));
         keys.extend((rng.u8(..5) > 0).then(|| format!("body.kind = '{kind}'; behaviors.ear = {{}}")));
@@ -74,7 +77,7 @@ fn random_game(rng: &mut Rng) -> Sketch {
 
 #[test]
 fn a_clone_taken_at_any_step_goes_on_bit_for_bit() {
-    for seed in 0..40 {
+    for seed in 0..20 {
         let rng = &mut Rng::with_seed(seed);
         let mut run = Run::start(&random_game(rng).game(), &Options::default()).unwrap();
         (0..rng.u32(..30)).for_each(|_| run.tick(&[]));

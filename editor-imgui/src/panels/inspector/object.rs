@@ -196,7 +196,10 @@ impl Form<'_> {
         let mut show = |keys: &[&str], title: &str| {
             let _scope = self.gui.scope(title);
             self.part(keys, (Icon::Component, theme::SCENE), title, spec.doc);
-            Property::stored_in(Some(component)).for_each(|property| self.property(keys, property));
+            let word = |key: &str| sheet.values.get(&[keys, &[key]].concat())?.as_text();
+            for property in Property::stored_in(Some(component)).filter(|property| property.matters(word)) {
+                self.property(keys, property);
+            }
         };
         match sheet.values.get(&[spec.key]).and_then(Value::as_table) {
             Some(parts) if spec.named => {

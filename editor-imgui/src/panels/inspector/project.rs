@@ -20,7 +20,7 @@ struct Setting {
     set: fn(&mut Settings, &Value) -> Option<()>,
 }
 
-const SETTINGS: [Setting; 6] = [
+const SETTINGS: [Setting; 7] = [
     Setting {
         label: "Name",
         doc: "The title of the game's window.",
@@ -55,6 +55,13 @@ const SETTINGS: [Setting; 6] = [
         field: Field::Typed(Type::Vec2),
         get: |it| Value::vec2(it.gravity),
         set: |it, value| value.as_vec2().map(|gravity| it.gravity = gravity),
+    },
+    Setting {
+        label: "Physics layers",
+        doc: "The layers that colliders can be on beside `default`, with spaces between them.",
+        field: Field::Typed(Type::Text),
+        get: |it| Value::Text(it.physics_layers.join(" ")),
+        set: |it, value| value.as_text().map(|names| it.physics_layers = spindle_formats::physics::layers(names)),
     },
     Setting {
         label: "Ticks per second",
