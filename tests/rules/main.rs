@@ -4,6 +4,7 @@ mod animation;
 mod animation_files;
 mod compiler;
 mod crowds;
+mod evaluator;
 mod graphs;
 mod machines;
 mod math;
