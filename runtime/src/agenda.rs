@@ -45,7 +45,12 @@ impl Agenda {
     }
 
     /// Makes what was for later due. Returns whether there was anything.
-    pub(crate) fn promote(&mut self) -> bool {
+    pub(crate) fn promote(&mut self, world: &World) -> bool {
+        // Objects start in world order, in whichever order they were enabled.
+        let starter = |delivery: &Delivery| if let Delivery::Start(object) = *delivery { Some(object) } else { None };
+        for starts in self.later.make_contiguous().chunk_by_mut(|a, b| starter(a).and(starter(b)).is_some()) {
+            starts.sort_unstable_by_key(|start| starter(start).and_then(|object| world.index(object)));
+        }
         self.now.append(&mut self.later);
         !self.now.is_empty()
     }

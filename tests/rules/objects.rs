@@ -129,6 +129,16 @@ fn a_disabled_tree_hears_nothing_and_starts_when_first_enabled() {
 }
 
 #[test]
+fn objects_that_are_enabled_in_one_phase_start_in_world_order() {
+    let mut sketch = sketch("on_start(|| { b.enabled = true; a.enabled = true; });");
+    let voice = |id, keys| format!("{id}: {keys}; behaviors.voice = {{}}");
+    let (off, below) = ("enabled = false", "parent = 'p'");
+    let switch = "x: behaviors.g.with = { a = 'p', b = 's' }".to_owned();
+    sketch.scene("s", &[switch, voice("p", off), voice("q", below), voice("r", below), voice("s", off)]);
+    assert_eq!(sketch.play().ticks(0), ["+p", "+q", "+r", "+s"]);
+}
+
+#[test]
 fn the_waits_of_a_disabled_object_stand_still() {
     let mut sketch = sketch("on_tick(|| a.enabled = time().ticks < 10 || time().ticks >= 25);");
     sketch.graph("sleeper", "on_start(|| { wait(0.5); log(time().ticks); });");

@@ -88,11 +88,12 @@ impl Run {
         state.animations.enter_scene(&game, scene, |object| stand_in(object).unwrap_or(state.scratch.made[object]));
         state.agenda.now.push_back(Delivery::StartScene);
 
-        // A traveller that was first enabled during the swap starts after the scene's own objects.
+        // What was caused during the swap comes after the start of the scene's own objects.
         let waiting = std::mem::take(&mut state.agenda.later);
         state.settle();
-        state.agenda.promote();
-        state.agenda.now.extend(waiting);
+        state.agenda.promote(&state.world);
+        state.agenda.later.extend(waiting);
+        state.agenda.promote(&state.world);
         greet(state, &keys, &keep::places_taken(&travellers, &fates), objects);
         for (index, object) in objects.iter().enumerate() {
             if let Some(name) = stand_in(index).and_then(|traveller| state.world.name(traveller)) {

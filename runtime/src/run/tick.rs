@@ -86,7 +86,7 @@ impl Run {
         }
         if let Some(delivery) = self.state.agenda.now.pop_front() {
             self.deliver(delivery);
-        } else if !self.work(stride) && (self.is_between_scenes() || !self.state.agenda.promote()) {
+        } else if !self.work(stride) && (self.is_between_scenes() || !self.state.agenda.promote(&self.state.world)) {
             self.phase = self.next_phase();
         }
         !self.is_between_ticks()
