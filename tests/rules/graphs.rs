@@ -227,6 +227,44 @@ fn a_fault_switches_its_event_node_off_for_all_until_a_restart() {
 }
 
 #[test]
+fn a_fault_ends_the_waiting_flows_of_its_event_node() {
+    let mut sketch = Sketch::new();
+    sketch.settings("limits.loop_rounds = 100");
+    sketch.graph("g", r#"on_start(|| { wait(0); log(me); while true {} }); on_start(|| { wait(0); log("on"); });"#);
+    assert_eq!(sketch.scene("a", &["x: behaviors.g = {}", "y: behaviors.g = {}"]).play().ticks(2), ["x", "on", "on"]);
+}
+
+#[test]
+fn a_fault_switches_off_all_outputs_of_its_event_node() {
+    let script = r#"on_key.pressed(key = "a", || while true {}); on_start(|| log("heard"));"#;
+    let mut play = rewired(script, |graph| join(graph, "on_key-1", "released", "log-1"));
+    assert_eq!(play.key("a", true).ticks(1), ["heard"]);
+    assert_eq!(play.key("a", false).ticks(1), [""; 0]);
+}
+
+#[test]
+fn an_endless_loop_that_adds_to_a_text_is_stopped_long_before_its_last_round() {
+    let mut sketch = Sketch::new();
+    sketch.graph(
+        "g",
+        r#"#[local] let t: text = "x"; on_start(|| { for i in 0..16 { t = "{t}{t}"; } while true { t = "{t}x"; } });"#,
+    );
+    let play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
+    assert!(play.problems()[0].contains("format-2: the flow made more than 8 GiB of text"), "{:?}", play.problems());
+}
+
+#[test]
+fn runaway_waiting_is_a_fault() {
+    let mut sketch = Sketch::new();
+    sketch.settings("limits.waits = 5").graph("g", "on_tick(|| wait(1000));");
+    let mut play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
+    play.ticks(5);
+    assert_eq!(play.problems(), [""; 0]);
+    play.ticks(1);
+    assert!(play.problems()[0].starts_with("error in g.graph.toml, wait-1: more than 5 flows would be waiting"));
+}
+
+#[test]
 fn runaway_spawning_and_text_are_faults() {
     let mut sketch = Sketch::new();
     sketch.graph("bomb", r#"on_start(|| { spawn("bomb"); spawn("bomb"); });"#);

@@ -28,6 +28,6 @@ pub use hash::StateHasher;
 pub use heap::{Heap, MAX_HEAP_BYTES, MAX_TEXT_BYTES};
 pub use host::{Binding, Call, Effects, Host, Memory, Origin, Report, Trouble};
 pub use link::{HandlerId, LinkError, Linked};
-pub use machine::{Arguments, Counters, Machine};
+pub use machine::{Arguments, Counters, Limits, Machine};
 pub use owners::{OwnerKey, Owners, ReleasedOwners};
 pub use store::{Clock, InstanceKey, Released, Store};

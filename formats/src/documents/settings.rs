@@ -29,6 +29,8 @@ pub struct Settings {
     pub loop_rounds: u64,
     /// `limits.objects`: how many objects there may be at once.
     pub max_objects: u32,
+    /// `limits.waits`: how many flows may be waiting at once. Timers count too.
+    pub max_waits: u32,
 }
 
 impl Default for Settings {
@@ -43,6 +45,7 @@ impl Default for Settings {
             physics_layers: Vec::new(),
             loop_rounds: 10_000_000,
             max_objects: 2_000_000,
+            max_waits: 4_000_000,
         }
     }
 }
@@ -65,6 +68,7 @@ impl Document for Settings {
         fields.section("limits", |limits| {
             limits.set("loop_rounds", &mut it.loop_rounds, |it| it.int(1..=1_000_000_000_000));
             limits.set("objects", &mut it.max_objects, |it| it.int(1..=100_000_000));
+            limits.set("waits", &mut it.max_waits, |it| it.int(1..=100_000_000));
         });
         it
     }
@@ -83,7 +87,8 @@ impl Document for Settings {
         );
         let limits = new()
             .unless("loop_rounds", self.loop_rounds, default.loop_rounds, |rounds| Value::Int(rounds as i64))
-            .unless("objects", self.max_objects, default.max_objects, int);
+            .unless("objects", self.max_objects, default.max_objects, int)
+            .unless("waits", self.max_waits, default.max_waits, int);
         new()
             .maybe("format", Some(Value::Int(FORMAT)))
             .text("name", Some(&self.name))

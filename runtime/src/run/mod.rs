@@ -5,7 +5,7 @@ mod swap;
 mod tick;
 
 use spindle_formats::AssetKind;
-use spindle_vm::{Counters, Machine, StateHasher};
+use spindle_vm::{Counters, Limits, Machine, StateHasher};
 
 pub use inspect::ObjectView;
 
@@ -71,7 +71,8 @@ impl Run {
             let hint = spindle_formats::diagnostic::did_you_mean(id, pack.scenes.iter().map(|scene| scene.id.as_str()));
             StartError::UnknownScene { id: id.clone(), hint }
         })?;
-        let machine = Machine::new(game.program(), pack.settings.loop_rounds, options.batch);
+        let limits = Limits { rounds: pack.settings.loop_rounds, waits: pack.settings.max_waits as usize };
+        let machine = Machine::new(game.program(), limits, options.batch);
         let mut run = Self { state: State::new(game, options.seed), machine, phase: Phase::Arrive, moment: 0 };
         run.state.scenes.first = scene;
         run.arrive(scene);

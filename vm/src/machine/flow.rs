@@ -13,12 +13,16 @@ use crate::{
     Report, Style, Trouble,
 };
 
+/// How much text a flow may make without waiting. A loop that adds to a text copies all of it in each round, so it
+/// would take hours to use up its rounds.
+const MOST_TEXT_MADE: u64 = 8 << 30;
+
 impl Runner<'_> {
     /// Runs a handler for the instance in `row`, and then in those lanes of `rest` that are awake.
     pub(super) fn start(&mut self, handler: HandlerId, row: usize, rest: Mask) {
         if !self.host.memory().store.is_silenced(self.graph, handler) {
             let pc = self.program.entry(self.graph, handler);
-            self.run(Cursor { graph: self.graph, handler, row, pc, fuel: self.budget, rest });
+            self.run(Cursor { graph: self.graph, handler, row, pc, fuel: self.limits.rounds, rest });
         }
     }
 
@@ -39,17 +43,25 @@ impl Runner<'_> {
     pub(super) fn run(&mut self, mut cursor: Cursor) {
         let LinkedGraph { code, threaded, .. } = self.program.linked(self.graph);
         let entry = self.program.entry(self.graph, cursor.handler);
-        let setting = Setting { code: threaded, entry, budget: self.budget, arguments: self.arguments };
+        let setting = Setting { code: threaded, entry, budget: self.limits.rounds, arguments: self.arguments };
+        // The row that has made text last, and how much.
+        let mut made = (cursor.row, 0);
         loop {
             let stop = scalar::run(&mut cursor, &setting, self.registers, self.host.memory());
             let instruction = &code[cursor.pc - 1];
             let outcome = match stop {
                 Stop::Done => return,
                 Stop::Call => self.call(&cursor, instruction),
-                Stop::Format => self.format(instruction),
+                Stop::Format => {
+                    made = (cursor.row, if made.0 == cursor.row { made.1 } else { 0 });
+                    self.format(instruction, &mut made.1)
+                }
                 Stop::NoObject => Err(Trouble::NO_OBJECT),
                 Stop::NoInstance => Err(Trouble::NO_INSTANCE),
                 Stop::OutOfFuel => Err(self.endless(&cursor)),
+                Stop::Wait | Stop::WaitFor if self.host.memory().store.sleepers.count() >= self.limits.waits => {
+                    Err(Trouble::Fault(format!("more than {} flows would be waiting at once", self.limits.waits)))
+                }
                 Stop::Wait | Stop::WaitFor => {
                     self.suspend(&cursor, instruction, stop);
                     let lanes = cursor.rest & self.awake(cursor.row / LANES);
@@ -58,7 +70,7 @@ impl Runner<'_> {
                     }
                     let row = cursor.row / LANES * LANES + lanes.trailing_zeros() as usize;
                     let rest = cursor.rest & (Mask::MAX << 1) << (row % LANES);
-                    cursor = Cursor { row, pc: entry, fuel: self.budget, rest, ..cursor };
+                    cursor = Cursor { row, pc: entry, fuel: self.limits.rounds, rest, ..cursor };
                     Ok(())
                 }
             };
@@ -96,7 +108,7 @@ impl Runner<'_> {
         self.collect().and(outcome)
     }
 
-    fn format(&mut self, instruction: &Decoded) -> Result<(), Trouble> {
+    fn format(&mut self, instruction: &Decoded, made: &mut u64) -> Result<(), Trouble> {
         let pieces = &self.program.graph(self.graph).lists[instruction.wide()..][..2 * instruction.at(1)];
         let mut text = self.host.memory().heap.buffer();
         for &[style, register] in pieces.as_chunks().0 {
@@ -113,6 +125,11 @@ impl Runner<'_> {
             if text.len() > MAX_TEXT_BYTES {
                 return Err(Trouble::Fault(format!("this text grew longer than {} MiB", MAX_TEXT_BYTES >> 20)));
             }
+        }
+        *made += text.len() as u64;
+        if *made > MOST_TEXT_MADE {
+            let most = MOST_TEXT_MADE >> 30;
+            return Err(Trouble::Fault(format!("the flow made more than {most} GiB of text without waiting")));
         }
         self.registers[instruction.at(0)] = self.host.memory().heap.insert(text);
         self.collect()
@@ -149,7 +166,7 @@ impl Runner<'_> {
         let (graph, here) = (self.program.graph(self.graph), cursor.pc - 1);
         let code = self.program.linked(self.graph).code.iter().enumerate().skip(cursor.pc);
         let around = code.filter(|(_, it)| it.op.is_loop() && it.wide() <= here).map(|(pc, _)| graph.node_at(pc));
-        let mut cause = format!("the flow made more than {} loop rounds without waiting", self.budget);
+        let mut cause = format!("the flow made more than {} loop rounds without waiting", self.limits.rounds);
         for (index, node) in around.filter(|&node| node != graph.node_at(here)).take(4).enumerate() {
             let joint = if index == 0 { ", here and in" } else { " and" };
             append(&mut cause, format_args!("{joint} `{node}`"));
@@ -157,14 +174,15 @@ impl Runner<'_> {
         Trouble::Fault(cause)
     }
 
+    /// Switches off the flow's event node, which has a handler for each of its outputs.
     fn fault(&mut self, cursor: &Cursor, cause: &str) {
-        let (graph, handler) = (self.program.graph(self.graph), cursor.handler.0 as usize);
-        let event = &graph.nodes[graph.handlers[handler].node as usize];
-        let silenced = &mut self.host.memory().store.tables[usize::from(self.graph.0)].silenced[handler];
-        if !std::mem::replace(silenced, true) {
-            let trouble = Trouble::Fault(format!("{cause}; it was stopped, and its event `{event}` is now off"));
-            self.host.report(Report { origin: self.origin(cursor.pc - 1), trouble });
-        }
+        let graph = self.program.graph(self.graph);
+        let node = graph.handlers[cursor.handler.0 as usize].node;
+        let silenced = &mut self.host.memory().store.tables[usize::from(self.graph.0)].silenced;
+        silenced.iter_mut().zip(&graph.handlers).for_each(|(silenced, handler)| *silenced |= handler.node == node);
+        let event = &graph.nodes[node as usize];
+        let trouble = Trouble::Fault(format!("{cause}; it was stopped, and its event `{event}` is now off"));
+        self.host.report(Report { origin: self.origin(cursor.pc - 1), trouble });
     }
 }
 

@@ -46,11 +46,20 @@ pub struct Counters {
     pub scalar: u64,
 }
 
+/// Beyond these, a flow is stopped as a fault.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The loop rounds that a flow may make without waiting.
+    pub rounds: u64,
+    /// The flows and timers that may be waiting at once.
+    pub waits: usize,
+}
+
 /// Runs flows. It holds no state of the run: between two of its calls, everything lies with the [`Host`].
 #[derive(Clone, Debug)]
 pub struct Machine {
     program: Arc<Linked>,
-    budget: u64,
+    limits: Limits,
     batch: bool,
     counters: Counters,
     scratch: Scratch,
@@ -77,15 +86,15 @@ struct Runner<'a> {
     graph: GraphId,
     registers: &'a mut Window,
     arguments: &'a Arguments,
-    budget: u64,
+    limits: Limits,
     /// What the host functions that were called may have changed.
     written: Effects,
 }
 
 impl Machine {
-    /// A flow may make `budget` loop rounds without waiting. Without `batch`, only the scalar interpreter is used.
-    pub fn new(program: &Arc<Linked>, budget: u64, batch: bool) -> Self {
-        Self { program: program.clone(), budget, batch, counters: Counters::default(), scratch: Scratch::default() }
+    /// Without `batch`, only the scalar interpreter is used.
+    pub fn new(program: &Arc<Linked>, limits: Limits, batch: bool) -> Self {
+        Self { program: program.clone(), limits, batch, counters: Counters::default(), scratch: Scratch::default() }
     }
 
     pub fn counters(&self) -> Counters {
@@ -96,7 +105,7 @@ impl Machine {
     pub fn start(&mut self, host: &mut dyn Host, instance: InstanceKey, handler: HandlerId, arguments: &Arguments) {
         if let Some(instance) = host.memory().store.instances.get(instance) {
             let (graph, row) = (instance.graph, instance.row as usize);
-            Runner::new(host, &self.program, graph, &mut self.scratch.registers, arguments, self.budget)
+            Runner::new(host, &self.program, graph, &mut self.scratch.registers, arguments, self.limits)
                 .start(handler, row, 0);
         }
     }
@@ -107,16 +116,17 @@ impl Machine {
         let Some((instance, task)) = store.next_due() else { return false };
         let (graph, row) = (store.instances[instance].graph, store.instances[instance].row as usize);
         let arguments = Arguments::default();
-        let mut runner = Runner::new(host, &self.program, graph, &mut self.scratch.registers, &arguments, self.budget);
+        let mut runner = Runner::new(host, &self.program, graph, &mut self.scratch.registers, &arguments, self.limits);
         match task {
             Task::Timer { event, .. } => runner.start_all(self.program.handlers(graph, event), row),
+            Task::Flow(flow) if runner.host.memory().store.is_silenced(graph, flow.handler) => {}
             Task::Flow(flow) => {
                 for (saved, &value) in flow.frame(self.program.graph(graph)).live.iter().zip(&flow.values) {
                     runner.registers[usize::from(saved.register)] = value;
                 }
                 runner.host.memory().store.sleepers.recycle(flow.values);
                 let pc = flow.pc as usize + 1;
-                runner.run(Cursor { graph, handler: flow.handler, row, pc, fuel: self.budget, rest: 0 });
+                runner.run(Cursor { graph, handler: flow.handler, row, pc, fuel: self.limits.rounds, rest: 0 });
             }
         }
         true
@@ -133,7 +143,7 @@ impl Machine {
     ) {
         let Some(routine) = self.program.routine(graph, event) else { return };
         let Scratch { registers, block } = &mut self.scratch;
-        let runner = Runner::new(host, &self.program, graph, registers, arguments, self.budget);
+        let runner = Runner::new(host, &self.program, graph, registers, arguments, self.limits);
         let plan = routine.plan.as_ref().and_then(|plan| plan.as_ref().ok()).filter(|_| self.batch);
         sweep::Sweep { runner, handlers: &routine.handlers, counters: &mut self.counters }.run(rows, plan, block);
     }
@@ -146,13 +156,13 @@ impl<'a> Runner<'a> {
         graph: GraphId,
         registers: &'a mut Vec<Slot>,
         arguments: &'a Arguments,
-        budget: u64,
+        limits: Limits,
     ) -> Self {
         if registers.is_empty() {
             *registers = load_constants(program);
         }
         let registers = registers[program.linked(graph).window..].first_chunk_mut().expect("the last window is whole");
-        Self { host, program, graph, registers, arguments, budget, written: Effects::NONE }
+        Self { host, program, graph, registers, arguments, limits, written: Effects::NONE }
     }
 }
 

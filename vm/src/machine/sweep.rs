@@ -73,7 +73,8 @@ impl Sweep<'_> {
                 break;
             }
             let (program, graph, arguments) = (self.runner.program, self.runner.graph, self.runner.arguments);
-            let job = Job { program, graph, plan, handlers: self.handlers, arguments, budget: self.runner.budget };
+            let job =
+                Job { program, graph, plan, handlers: self.handlers, arguments, budget: self.runner.limits.rounds };
             if !self.run_ahead(&job, block, index, awake) {
                 break;
             }
@@ -146,7 +147,7 @@ impl Sweep<'_> {
             for register in plan.live_at(pc) {
                 self.runner.registers[usize::from(register)] = block.lane(plan, register, lane);
             }
-            let (handler, fuel) = (self.handlers[position], self.runner.budget);
+            let (handler, fuel) = (self.handlers[position], self.runner.limits.rounds);
             self.runner.run(Cursor { graph, handler, row, pc, fuel, rest: 0 });
             self.runner.start_all(&self.handlers[position + 1..], row);
 

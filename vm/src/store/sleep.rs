@@ -112,6 +112,10 @@ fn nanoseconds(seconds: f64) -> i64 {
 }
 
 impl Sleepers {
+    pub(crate) fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub(super) fn add(
         &mut self,
         instance: InstanceKey,
