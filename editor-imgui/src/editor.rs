@@ -74,6 +74,7 @@ impl Editor {
 
     pub fn open(&mut self, project: Project) {
         Recent::read(&self.home).add(project.folder());
+        self.quiet = Default::default();
         self.screen = Screen::Project(Box::new(Workspace::new(Session::new(project, self.registry.clone()))));
     }
 
@@ -135,7 +136,7 @@ impl Editor {
 
     /// Lets `elapsed` pass and makes a frame of `size` points. With a `backend` it is drawn, and a game is heard.
     pub fn frame(&mut self, elapsed: Duration, size: [u32; 2], mut backend: Option<&mut Backend>) {
-        if raw::input_is_queued(&self.imgui) {
+        if raw::input_is_queued(&self.imgui) || self.session().is_some_and(|session| session.reveal.is_some()) {
             self.quiet = Default::default();
         }
         let io = self.imgui.io_mut();

@@ -76,6 +76,7 @@ impl StartScreen {
         gui.heading(20.0, theme::DIM, "Make 2D games by wiring graphs.");
         gui.dummy([0.0, 20.0]);
 
+        let [left, top] = gui.cursor_pos();
         let mut purpose = None;
         gui.group(|| {
             gui.text_colored(theme::LABEL, "Start");
@@ -98,7 +99,7 @@ impl StartScreen {
         if let Some(purpose) = purpose {
             self.dialog = Some(FolderDialog::new(purpose, &self.projects));
         }
-        gui.same_line();
+        gui.set_cursor_pos([left + width + 24.0, top]);
         gui.group(|| self.recent_projects(gui, width))
     }
 

@@ -1,8 +1,10 @@
 //! The start screen, saving, undo and closing.
 
 use std::fs;
+use std::time::Duration;
 
 use sdl2::event::Event;
+use spindle_project::Project;
 
 use crate::driver::{Driver, ENTER, ESCAPE, REDO, SAVE, UNDO};
 
@@ -168,6 +170,17 @@ fn an_editor_that_is_left_alone_goes_idle_unless_it_plays() {
     driver.click("Menu/Play");
     driver.frames(30);
     assert!(!driver.editor.is_idle());
+}
+
+#[test]
+fn however_slow_its_frames_are_a_project_is_laid_out_before_the_editor_goes_idle() {
+    let mut driver = Driver::on_start_screen();
+    driver.frames(40);
+    driver.editor.open(Project::create(&driver.folder()).unwrap());
+    while !driver.editor.is_idle() {
+        driver.editor.frame(Duration::from_secs(1), driver.size, None);
+    }
+    assert_eq!(driver.text("Tabs/Scene"), "shown");
 }
 
 #[test]
