@@ -1,6 +1,7 @@
 //! Random crowds: batching never shows, a run is a value, and damaged bytecode is refused or harmless.
 
 use fastrand::Rng;
+use spindle_formats::pack::Pack;
 use spindle_runtime::{Counters, Game, Options, Registry, Run};
 use spindle_test_kit::Sketch;
 
@@ -242,6 +243,13 @@ fn damaged_bytecode_is_refused_or_runs_within_its_budget() {
         }
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}
+
+#[test]
+fn a_pack_comes_back_from_its_bytes_and_always_has_the_same_ones() {
+    let (pack, again) = (crowd(1).build().pack, crowd(1).build().pack);
+    assert_eq!(pack.to_bytes(), again.to_bytes());
+    assert_eq!(Pack::from_bytes(&pack.to_bytes()).unwrap(), pack);
 }
 
 #[test]

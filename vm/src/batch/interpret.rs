@@ -7,11 +7,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::places::{Place, Slots};
-use super::registers::{ColumnId, Input, Registers, Running, Source, Vectors, each, load, store};
-use super::{Block, GROUP, GROUPS, Job, LANES, Mask, Outcome, lanes_in};
+use super::compute::{write_groups, write_lanes};
+use super::places::Place;
+use super::registers::{Running, each, load};
+use super::{Block, Job, LANES, Mask, Outcome};
 use crate::bytecode::{Arithmetic, Comparison, Interpreter, Kernel, Operands, OperandsExt, Visitor, specialize};
-use crate::{Clock, Memory, Origin, OwnerKey, Report, Slot, Trouble};
+use crate::{Clock, Memory, Trouble};
 
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
@@ -40,14 +41,14 @@ pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut M
     }
 }
 
-struct Batch<'a, 'b, S> {
-    simd: S,
-    block: &'a mut Block,
-    job: &'a Job<'a>,
-    memory: &'a mut Memory<'b>,
+pub(super) struct Batch<'a, 'b, S> {
+    pub simd: S,
+    pub block: &'a mut Block,
+    pub job: &'a Job<'a>,
+    pub memory: &'a mut Memory<'b>,
 }
 
-type Step = ControlFlow<Outcome>;
+pub(super) type Step = ControlFlow<Outcome>;
 
 impl<S: Simd> Visitor for (&mut Batch<'_, '_, S>, &Operands) {
     type Output = Step;
@@ -63,148 +64,7 @@ impl<S: Simd> Visitor for (&mut Batch<'_, '_, S>, &Operands) {
     }
 }
 
-/// Fills the running lanes of a column, group by group.
-#[inline(always)]
-fn write_groups<S: Simd>(simd: S, block: &mut Block, column: ColumnId, make: impl Fn(&Registers, usize) -> Vectors<S>) {
-    let Block { registers, running, kept, .. } = block;
-    let keep = *kept & column.bit() != 0;
-    registers.widen(column, keep);
-    if keep {
-        for group in running.groups() {
-            running.blend(simd, group, make(registers, group), registers.group_mut(column, group));
-        }
-    } else {
-        for group in running.groups() {
-            store(make(registers, group), registers.group_mut(column, group));
-        }
-    }
-}
-
-/// Fills the running lanes of a column one by one, for what has no vector form.
-#[inline(always)]
-fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl FnMut(&Registers, usize) -> Slot) {
-    let Block { registers, running, kept, .. } = block;
-    registers.widen(column, *kept & column.bit() != 0);
-    for lane in lanes_in(running.mask) {
-        registers.group_mut(column, lane / GROUP)[lane % GROUP] = make(registers, lane);
-    }
-}
-
-#[inline(always)]
-fn group_of(slots: &mut [Slot], group: usize) -> &mut [Slot; GROUP] {
-    slots[group * GROUP..].first_chunk_mut().expect("columns have room for whole groups")
-}
-
 impl<S: Simd> Batch<'_, '_, S> {
-    #[inline(always)]
-    fn column(&self, operands: &Operands, operand: usize) -> ColumnId {
-        ColumnId(operands[operand])
-    }
-
-    #[inline(always)]
-    fn source(&self, operands: &Operands, operand: usize) -> Source {
-        self.block.registers.source(self.column(operands, operand))
-    }
-
-    #[inline(always)]
-    fn uniform(&self, operands: &Operands, operand: usize) -> Option<Slot> {
-        self.block.registers.uniform(self.column(operands, operand))
-    }
-
-    /// Gives all running lanes the same result.
-    #[inline(always)]
-    fn give(&mut self, operands: &Operands, slot: Slot) -> Step {
-        let column = self.column(operands, 0);
-        if self.block.kept & column.bit() == 0 {
-            self.block.registers.set_uniform(column, slot);
-        } else {
-            let vector = u64x4::splat(self.simd, slot);
-            write_groups(
-                self.simd,
-                self.block,
-                column,
-                #[inline(always)]
-                |_, _| [vector; 4],
-            );
-        }
-        Continue(())
-    }
-
-    /// The running lanes in which a comparison of the first two operands holds.
-    #[inline(always)]
-    fn test<C: Comparison>(&self, operands: &Operands) -> Mask {
-        let (a, b) = (self.column(operands, 0), self.column(operands, 1));
-        let holds = match (self.uniform(operands, 0), self.uniform(operands, 1)) {
-            (Some(a), Some(b)) => Mask::from(C::scalar(a, b)).wrapping_neg(),
-            (Some(a), None) => self.test_all::<C>(a, b),
-            (None, Some(b)) => self.test_all::<C>(a, b),
-            (None, None) => self.test_all::<C>(a, b),
-        };
-        holds & self.block.running.mask
-    }
-
-    /// Collects the results in vectors, a bit at every fourth place, which is faster than moving each to a number.
-    #[inline(always)]
-    fn test_all<C: Comparison>(&self, a: impl Input<S>, b: impl Input<S>) -> Mask {
-        let (simd, registers) = (self.simd, &self.block.registers);
-        let mut halves = [u64x4::splat(simd, 0); 2];
-        for group in (0..GROUPS / 2).rev() {
-            for (half, bits) in halves.iter_mut().enumerate() {
-                let group = half * GROUPS / 2 + group;
-                let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
-                for index in (0..GROUP / 4).rev() {
-                    *bits = (*bits << 4) - C::vector(a[index], b[index]).to_vector().bitcast::<u64x4<S>>();
-                }
-            }
-        }
-        let [low, high] = halves.map(u64x4::to_array).map(|[a, b, c, d]| a | b << 1 | c << 2 | d << 3);
-        Mask::from(high) << 64 | Mask::from(low)
-    }
-
-    /// Computes an instruction of up to two operands for all lanes, running or not.
-    #[inline(always)]
-    fn compute_all<A: Arithmetic>(&mut self, column: ColumnId, a: impl Input<S>, b: impl Input<S>) {
-        let (simd, registers) = (self.simd, &mut self.block.registers);
-        registers.widen(column, false);
-        for group in 0..GROUPS {
-            let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
-            let results = each(
-                #[inline(always)]
-                |index| A::vector(simd, [a[index], b[index], b[index]]),
-            );
-            store(results, registers.group_mut(column, group));
-        }
-    }
-
-    #[inline(always)]
-    fn compute_running<A: Arithmetic>(&mut self, column: ColumnId, [a, b, c]: [Source; 3]) {
-        let simd = self.simd;
-        if A::VECTOR {
-            write_groups(
-                simd,
-                self.block,
-                column,
-                #[inline(always)]
-                |registers, group| {
-                    let (a, b) = (load(simd, registers.read(a, group)), load(simd, registers.read(b, group)));
-                    let c = load(simd, registers.read(c, group));
-                    each(
-                        #[inline(always)]
-                        |index| A::vector(simd, [a[index], b[index], c[index]]),
-                    )
-                },
-            );
-        } else {
-            write_lanes(self.block, column, |registers, lane| A::scalar([a, b, c].map(|it| registers.lane(it, lane))));
-        }
-    }
-
-    /// Whether a column is best written whole: nobody needs its other lanes, and few groups could be skipped.
-    #[inline(always)]
-    fn writes_whole(&self, column: ColumnId) -> bool {
-        self.block.running.is_dense() && self.block.kept & column.bit() == 0
-    }
-
     /// Sends some of the running lanes to the instruction's target. Those that are then further ahead wait there.
     #[inline(always)]
     fn branch(&mut self, operands: &Operands, taken: Mask) -> Step {
@@ -230,99 +90,6 @@ impl<S: Simd> Batch<'_, '_, S> {
         let Some(fuel) = self.block.fuel.checked_sub((taken != 0).into()) else { return Break(Outcome::Abandoned) };
         self.block.fuel = fuel;
         self.branch(operands, taken)
-    }
-
-    #[inline(always)]
-    fn load(&mut self, operands: &Operands, place: Place) -> Step {
-        let (simd, column) = (self.simd, self.column(operands, 0));
-        let whole = self.writes_whole(column) && self.block.rows.count == LANES;
-        match self.block.rows.slots(place, self.memory) {
-            Slots::Adjacent(slots) if whole => {
-                self.block.registers.widen(column, false);
-                self.block.registers.lanes_mut(column).copy_from_slice(&slots[..LANES]);
-            }
-            Slots::Adjacent(slots) => {
-                let groups = slots.as_chunks().0;
-                write_groups(
-                    simd,
-                    self.block,
-                    column,
-                    #[inline(always)]
-                    |_, group| load(simd, &groups[group]),
-                );
-            }
-            Slots::Scattered(slots, indexes) => {
-                write_lanes(self.block, column, |_, lane| slots[indexes[lane] as usize])
-            }
-        }
-        Continue(())
-    }
-
-    /// Stores the first operand, or with `ADD` adds it to what is there.
-    #[inline(always)]
-    fn store<const ADD: bool>(&mut self, operands: &Operands, place: Place) -> Step {
-        let (simd, column, source) = (self.simd, self.column(operands, 0), self.source(operands, 0));
-        let Block { registers, running, rows, undo, .. } = &mut *self.block;
-        if self.job.plan.needs_undo {
-            undo.save(place, rows, self.memory);
-        }
-        match rows.slots(place, self.memory) {
-            Slots::Adjacent(slots) if !ADD && running.mask == Mask::MAX && registers.uniform(column).is_none() => {
-                slots[..LANES].copy_from_slice(registers.lanes_mut(column));
-            }
-            Slots::Adjacent(slots) => {
-                for group in running.groups() {
-                    let (mut new, slots) = (load(simd, registers.read(source, group)), group_of(slots, group));
-                    if ADD {
-                        let old = load(simd, slots);
-                        new = each(
-                            #[inline(always)]
-                            |index| old[index] + new[index],
-                        );
-                    }
-                    running.blend(simd, group, new, slots);
-                }
-            }
-            Slots::Scattered(slots, indexes) => {
-                for lane in lanes_in(running.mask) {
-                    let slot = &mut slots[indexes[lane] as usize];
-                    *slot = registers.lane(source, lane).wrapping_add(if ADD { *slot } else { 0 });
-                }
-            }
-        }
-        Continue(())
-    }
-
-    /// Reads through the object in the second operand. `read` is told the row of the lane that asks, unless all do.
-    #[inline(always)]
-    fn load_of(
-        &mut self,
-        operands: &Operands,
-        missing: Trouble,
-        read: impl Fn(&Memory, OwnerKey, Option<usize>) -> Option<Slot>,
-    ) -> Step {
-        let mut all_found = true;
-        let mut read = |memory: &Memory, object: Slot, row| {
-            let slot = read(memory, OwnerKey::from_slot(object), row);
-            all_found &= slot.is_some();
-            slot.unwrap_or(0)
-        };
-        if let Some(object) = self.uniform(operands, 1) {
-            self.give(operands, read(self.memory, object, None))?;
-        } else {
-            let (column, objects, first) = (self.column(operands, 0), self.source(operands, 1), self.block.rows.first);
-            let memory = &*self.memory;
-            write_lanes(self.block, column, |registers, lane| {
-                read(memory, registers.lane(objects, lane), Some(first + lane))
-            });
-        }
-        // A warning is given by the scalar interpreter, at its proper place among the others.
-        let Memory { store, owners, .. } = &*self.memory;
-        let node = self.job.program.graph(self.job.graph).origins[self.block.pc - 1];
-        let report = Report { origin: Origin { graph: self.job.graph, node }, trouble: missing };
-        let guards = [owners.fields.guard(), store.tables[self.block.rows.graph].variables.guard()];
-        let shows = guards.iter().any(|guard| guard.tripped.get()) || !(all_found || store.warned.contains(&report));
-        if shows { Break(Outcome::Abandoned) } else { Continue(()) }
     }
 
     /// For the instructions that the plan has lanes leave before.

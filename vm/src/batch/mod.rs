@@ -2,13 +2,15 @@
 //!
 //! Each instance is a lane, each register a column of lanes, and a branch splits the running lanes by a mask. The
 //! [`Plan`] is the effect analysis: it says where a lane must leave the block. The [`Block`] holds the lanes' state,
-//! `interpret` moves it on, and `places` is its way to variables and fields.
+//! and `interpret` moves it on, with `compute` for its registers and `transfer` for the `places` of its variables.
 
 mod block;
+mod compute;
 mod interpret;
 mod places;
 mod plan;
 mod registers;
+mod transfer;
 
 pub use plan::{Obstacle, Unbatched};
 

@@ -160,3 +160,6 @@ impl Verifier<'_> {
 fn expect(found: Kind, wanted: Kind) -> Check {
     require(found == wanted, "a register of the wrong kind")
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,155 @@
+//! Reading a block's operands and writing its results, as cheaply as the running lanes allow.
+
+use std::ops::ControlFlow::Continue;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
+
+use super::interpret::{Batch, Step};
+use super::registers::{ColumnId, Input, Registers, Source, Vectors, each, load, store};
+use super::{Block, GROUP, GROUPS, Mask, lanes_in};
+use crate::Slot;
+use crate::bytecode::{Arithmetic, Comparison, Operands};
+
+/// Fills the running lanes of a column, group by group.
+#[inline(always)]
+pub(super) fn write_groups<S: Simd>(
+    simd: S,
+    block: &mut Block,
+    column: ColumnId,
+    make: impl Fn(&Registers, usize) -> Vectors<S>,
+) {
+    let Block { registers, running, kept, .. } = block;
+    let keep = *kept & column.bit() != 0;
+    registers.widen(column, keep);
+    if keep {
+        for group in running.groups() {
+            running.blend(simd, group, make(registers, group), registers.group_mut(column, group));
+        }
+    } else {
+        for group in running.groups() {
+            store(make(registers, group), registers.group_mut(column, group));
+        }
+    }
+}
+
+/// Fills the running lanes of a column one by one, for what has no vector form.
+#[inline(always)]
+pub(super) fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl FnMut(&Registers, usize) -> Slot) {
+    let Block { registers, running, kept, .. } = block;
+    registers.widen(column, *kept & column.bit() != 0);
+    for lane in lanes_in(running.mask) {
+        registers.group_mut(column, lane / GROUP)[lane % GROUP] = make(registers, lane);
+    }
+}
+
+impl<S: Simd> Batch<'_, '_, S> {
+    #[inline(always)]
+    pub(super) fn column(&self, operands: &Operands, operand: usize) -> ColumnId {
+        ColumnId(operands[operand])
+    }
+
+    #[inline(always)]
+    pub(super) fn source(&self, operands: &Operands, operand: usize) -> Source {
+        self.block.registers.source(self.column(operands, operand))
+    }
+
+    #[inline(always)]
+    pub(super) fn uniform(&self, operands: &Operands, operand: usize) -> Option<Slot> {
+        self.block.registers.uniform(self.column(operands, operand))
+    }
+
+    /// Gives all running lanes the same result.
+    #[inline(always)]
+    pub(super) fn give(&mut self, operands: &Operands, slot: Slot) -> Step {
+        let column = self.column(operands, 0);
+        if self.block.kept & column.bit() == 0 {
+            self.block.registers.set_uniform(column, slot);
+        } else {
+            let vector = u64x4::splat(self.simd, slot);
+            write_groups(
+                self.simd,
+                self.block,
+                column,
+                #[inline(always)]
+                |_, _| [vector; 4],
+            );
+        }
+        Continue(())
+    }
+
+    /// The running lanes in which a comparison of the first two operands holds.
+    #[inline(always)]
+    pub(super) fn test<C: Comparison>(&self, operands: &Operands) -> Mask {
+        let (a, b) = (self.column(operands, 0), self.column(operands, 1));
+        let holds = match (self.uniform(operands, 0), self.uniform(operands, 1)) {
+            (Some(a), Some(b)) => Mask::from(C::scalar(a, b)).wrapping_neg(),
+            (Some(a), None) => self.test_all::<C>(a, b),
+            (None, Some(b)) => self.test_all::<C>(a, b),
+            (None, None) => self.test_all::<C>(a, b),
+        };
+        holds & self.block.running.mask
+    }
+
+    /// Collects the results in vectors, a bit at every fourth place, which is faster than moving each to a number.
+    #[inline(always)]
+    fn test_all<C: Comparison>(&self, a: impl Input<S>, b: impl Input<S>) -> Mask {
+        let (simd, registers) = (self.simd, &self.block.registers);
+        let mut halves = [u64x4::splat(simd, 0); 2];
+        for group in (0..GROUPS / 2).rev() {
+            for (half, bits) in halves.iter_mut().enumerate() {
+                let group = half * GROUPS / 2 + group;
+                let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
+                for index in (0..GROUP / 4).rev() {
+                    *bits = (*bits << 4) - C::vector(a[index], b[index]).to_vector().bitcast::<u64x4<S>>();
+                }
+            }
+        }
+        let [low, high] = halves.map(u64x4::to_array).map(|[a, b, c, d]| a | b << 1 | c << 2 | d << 3);
+        Mask::from(high) << 64 | Mask::from(low)
+    }
+
+    /// Computes an instruction of up to two operands for all lanes, running or not.
+    #[inline(always)]
+    pub(super) fn compute_all<A: Arithmetic>(&mut self, column: ColumnId, a: impl Input<S>, b: impl Input<S>) {
+        let (simd, registers) = (self.simd, &mut self.block.registers);
+        registers.widen(column, false);
+        for group in 0..GROUPS {
+            let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
+            let results = each(
+                #[inline(always)]
+                |index| A::vector(simd, [a[index], b[index], b[index]]),
+            );
+            store(results, registers.group_mut(column, group));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn compute_running<A: Arithmetic>(&mut self, column: ColumnId, [a, b, c]: [Source; 3]) {
+        let simd = self.simd;
+        if A::VECTOR {
+            write_groups(
+                simd,
+                self.block,
+                column,
+                #[inline(always)]
+                |registers, group| {
+                    let (a, b) = (load(simd, registers.read(a, group)), load(simd, registers.read(b, group)));
+                    let c = load(simd, registers.read(c, group));
+                    each(
+                        #[inline(always)]
+                        |index| A::vector(simd, [a[index], b[index], c[index]]),
+                    )
+                },
+            );
+        } else {
+            write_lanes(self.block, column, |registers, lane| A::scalar([a, b, c].map(|it| registers.lane(it, lane))));
+        }
+    }
+
+    /// Whether a column is best written whole: nobody needs its other lanes, and few groups could be skipped.
+    #[inline(always)]
+    pub(super) fn writes_whole(&self, column: ColumnId) -> bool {
+        self.block.running.is_dense() && self.block.kept & column.bit() == 0
+    }
+}

@@ -1,0 +1,113 @@
+//! Moving a block's values between its registers and the variables and fields that they come from.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use fearless_simd::prelude::*;
+
+use super::compute::{write_groups, write_lanes};
+use super::interpret::{Batch, Step};
+use super::places::{Place, Slots};
+use super::registers::{each, load};
+use super::{Block, GROUP, LANES, Mask, Outcome, lanes_in};
+use crate::bytecode::Operands;
+use crate::{Memory, Origin, OwnerKey, Report, Slot, Trouble};
+
+#[inline(always)]
+fn group_of(slots: &mut [Slot], group: usize) -> &mut [Slot; GROUP] {
+    slots[group * GROUP..].first_chunk_mut().expect("columns have room for whole groups")
+}
+
+impl<S: Simd> Batch<'_, '_, S> {
+    #[inline(always)]
+    pub(super) fn load(&mut self, operands: &Operands, place: Place) -> Step {
+        let (simd, column) = (self.simd, self.column(operands, 0));
+        let whole = self.writes_whole(column) && self.block.rows.count == LANES;
+        match self.block.rows.slots(place, self.memory) {
+            Slots::Adjacent(slots) if whole => {
+                self.block.registers.widen(column, false);
+                self.block.registers.lanes_mut(column).copy_from_slice(&slots[..LANES]);
+            }
+            Slots::Adjacent(slots) => {
+                let groups = slots.as_chunks().0;
+                write_groups(
+                    simd,
+                    self.block,
+                    column,
+                    #[inline(always)]
+                    |_, group| load(simd, &groups[group]),
+                );
+            }
+            Slots::Scattered(slots, indexes) => {
+                write_lanes(self.block, column, |_, lane| slots[indexes[lane] as usize])
+            }
+        }
+        Continue(())
+    }
+
+    /// Stores the first operand, or with `ADD` adds it to what is there.
+    #[inline(always)]
+    pub(super) fn store<const ADD: bool>(&mut self, operands: &Operands, place: Place) -> Step {
+        let (simd, column, source) = (self.simd, self.column(operands, 0), self.source(operands, 0));
+        let Block { registers, running, rows, undo, .. } = &mut *self.block;
+        if self.job.plan.needs_undo {
+            undo.save(place, rows, self.memory);
+        }
+        match rows.slots(place, self.memory) {
+            Slots::Adjacent(slots) if !ADD && running.mask == Mask::MAX && registers.uniform(column).is_none() => {
+                slots[..LANES].copy_from_slice(registers.lanes_mut(column));
+            }
+            Slots::Adjacent(slots) => {
+                for group in running.groups() {
+                    let (mut new, slots) = (load(simd, registers.read(source, group)), group_of(slots, group));
+                    if ADD {
+                        let old = load(simd, slots);
+                        new = each(
+                            #[inline(always)]
+                            |index| old[index] + new[index],
+                        );
+                    }
+                    running.blend(simd, group, new, slots);
+                }
+            }
+            Slots::Scattered(slots, indexes) => {
+                for lane in lanes_in(running.mask) {
+                    let slot = &mut slots[indexes[lane] as usize];
+                    *slot = registers.lane(source, lane).wrapping_add(if ADD { *slot } else { 0 });
+                }
+            }
+        }
+        Continue(())
+    }
+
+    /// Reads through the object in the second operand. `read` is told the row of the lane that asks, unless all do.
+    #[inline(always)]
+    pub(super) fn load_of(
+        &mut self,
+        operands: &Operands,
+        missing: Trouble,
+        read: impl Fn(&Memory, OwnerKey, Option<usize>) -> Option<Slot>,
+    ) -> Step {
+        let mut all_found = true;
+        let mut read = |memory: &Memory, object: Slot, row| {
+            let slot = read(memory, OwnerKey::from_slot(object), row);
+            all_found &= slot.is_some();
+            slot.unwrap_or(0)
+        };
+        if let Some(object) = self.uniform(operands, 1) {
+            self.give(operands, read(self.memory, object, None))?;
+        } else {
+            let (column, objects, first) = (self.column(operands, 0), self.source(operands, 1), self.block.rows.first);
+            let memory = &*self.memory;
+            write_lanes(self.block, column, |registers, lane| {
+                read(memory, registers.lane(objects, lane), Some(first + lane))
+            });
+        }
+        // A warning is given by the scalar interpreter, at its proper place among the others.
+        let Memory { store, owners, .. } = &*self.memory;
+        let node = self.job.program.graph(self.job.graph).origins[self.block.pc - 1];
+        let report = Report { origin: Origin { graph: self.job.graph, node }, trouble: missing };
+        let guards = [owners.fields.guard(), store.tables[self.block.rows.graph].variables.guard()];
+        let shows = guards.iter().any(|guard| guard.tripped.get()) || !(all_found || store.warned.contains(&report));
+        if shows { Break(Outcome::Abandoned) } else { Continue(()) }
+    }
+}
