@@ -27,7 +27,7 @@ pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
         Command::Check { dir, json: true } => check_as_json(&dir, &library),
         Command::Run { dir, flags } => run(&dir, &flags.into(), &library, &registry),
         Command::Fmt { dir } => format(&dir),
-        Command::Disasm { dir, graph } => disassemble(&dir, &graph, &library),
+        Command::Disasm { dir, graph } => disassemble(&dir, &graph, &library, &registry),
         Command::Nodes { json: false } => nodes(&library),
         Command::Nodes { json: true } => print(&json::array(library.iter().map(json::node))),
     }
@@ -102,11 +102,13 @@ fn run(dir: &Path, options: &PlayOptions, library: &Library, registry: &Registry
     }
 }
 
-fn disassemble(dir: &Path, graph: &str, library: &Library) -> Result<(), Failure> {
+fn disassemble(dir: &Path, graph: &str, library: &Library, registry: &Registry) -> Result<(), Failure> {
     let project = Project::open(dir)?;
-    let listing = spindle_graph_compiler::disassemble(&build(&project, library)?.program, graph);
+    let game = Game::load(build(&project, library)?, registry).map_err(Failure::of)?;
+    let listing = spindle_graph_compiler::disassemble(&game.pack().program, graph);
     let graphs = project.documents().graphs.values().map(|graph| graph.id.as_str());
-    print(&listing.ok_or_else(|| no_such("graph", graph, graphs))?)
+    print(&listing.ok_or_else(|| no_such("graph", graph, graphs))?)?;
+    print(&game.batching(graph).iter().map(|verdict| format!("\n{verdict}\n")).collect::<String>())
 }
 
 fn nodes(library: &Library) -> Result<(), Failure> {

@@ -100,6 +100,13 @@ fn disasm_names_the_nodes_that_instructions_came_from() {
 }
 
 #[test]
+fn disasm_says_why_a_graph_is_not_batched() {
+    let graph = "id = 'g'\n[nodes]\ntick = { type = 'on_tick', then.out = 'say' }\nsay = { type = 'log' }";
+    let listing = Folder::with(&[("g.graph.toml", graph)]).spindle("disasm", &["g"]).ends(0, &[]).stdout;
+    assert!(listing.contains("on_tick.out is not batched, because at `say` it always has an effect"), "{listing}");
+}
+
+#[test]
 fn every_node_is_listed_with_its_doc() {
     let nodes: Vec<Value> = serde_json::from_str(&Outcome::of(program().args(["nodes", "--json"])).stdout).unwrap();
     let listing = Outcome::of(program().arg("nodes")).ends(0, &[]).stdout;
