@@ -20,14 +20,15 @@ fn add(driver: &mut Driver, part: &str) {
 }
 
 #[test]
-fn every_component_of_the_schema_can_be_added_with_all_its_rows_and_removed() {
+fn every_component_of_the_schema_can_be_added_with_the_rows_that_matter_and_removed() {
     let mut driver = with_hero_selected(&[]);
     for &component in Component::ALL {
         let title = component.spec().label;
         add(&mut driver, title);
-        for label in Property::stored_in(Some(component)).map(|property| property.spec().label) {
-            let path = format!("Inspector/{title}*/{label}");
-            assert!(driver.shows(&path) || driver.shows(&format!("{path}/x")), "{path}");
+        for property in Property::stored_in(Some(component)) {
+            let path = format!("Inspector/{title}*/{}", property.spec().label);
+            let is_shown = driver.shows(&path) || driver.shows(&format!("{path}/x"));
+            assert_eq!(is_shown, property.matters(|_| None), "{path}");
         }
         driver.click(&format!("Inspector/{title}*/Remove"));
         assert!(!driver.project().is_modified());
