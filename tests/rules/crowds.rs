@@ -283,3 +283,47 @@ fn a_rare_side_effect_leaves_the_common_path_batched() {
         assert!(batched > 8500 && tails >= 40 && scalar < 1400, "{effect}: {:?}", play.run.counters());
     }
 }
+
+/// Random graphs seldom read just what a tail writes, so here each kind of write meets the read that it would spoil.
+#[test]
+fn what_a_tail_changes_is_seen_by_the_rest_of_its_block() {
+    let cases = [
+        ("game.n", "game.n += 1"),
+        (r#"boss["b.n"]"#, r#"boss["b.n"] += 1"#),
+        (r#"last["g.mark"]"#, r#"last["g.mark"] += 1"#),
+        ("mark", r#"next["g.mark"] += 1"#),
+        ("1", r#"next["g.sum"] *= 2"#),
+        ("boss.rotation", "boss.rotation += 1"),
+        ("me.rotation", "next.rotation += 1"),
+        ("me.world_position.x", "teleport(next, [id, 0])"),
+        ("boss.z", "boss.z += 1"),
+        (r#"count_objects("spark")"#, r#"spawn("spark")"#),
+        ("1", "destroy(next)"),
+        ("1", "next.enabled = !next.enabled"),
+        ("delta", "next.runs_while_paused = true"),
+        ("1", "game.n += 1; while id > 30 {}"),
+    ];
+    for (read, write) in cases {
+        let mut sketch = Sketch::new();
+        sketch.settings("limits.loop_rounds = 100").shared("let n: int;").asset("spark", "");
+        sketch.graph("b", "let n: int; on_start(|| set_time_scale(0.5));");
+        sketch.graph(
+            "g",
+            &format!(
+                "let id: int; let mark: int; let sum: float; let boss: object; let next: object; let last: object;
+                 on_tick(|delta| {{ sum += {read}; if id % 40 == 5 {{ {write}; }} }});"
+            ),
+        );
+        let unit = |id| {
+            format!(
+                "u{id}: behaviors.g.with = {{ id = {id}, boss = 'boss', next = 'u{}', last = 'u199' }}",
+                (id + 1) % 200
+            )
+        };
+        let objects: Vec<_> = (0..200).map(unit).chain(["boss: behaviors.b = {}".into()]).collect();
+        println!("{read} and {write}");
+        let mut play = sketch.scene("a", &objects).play();
+        play.ticks(3);
+        assert!(play.run.counters().tails > 0, "{read} and {write} were not batched");
+    }
+}
