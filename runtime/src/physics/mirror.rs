@@ -39,8 +39,10 @@ pub(super) struct Member {
     /// Where the coming step's way begins: where the last one left it, or where it has jumped to since.
     pub start: Pose,
     jumps: u8,
-    /// Whether it has been made, teleported or brought into a new scene since the last step.
+    /// Whether it has been made, teleported or moved during a swap since the last step.
     pub has_jumped: bool,
+    /// Where it was when it left a scene since the last step, unless it has jumped since.
+    pub left_at: Option<Pose>,
     /// Its velocity and spin as rapier last had them.
     pub motion: Motion,
     /// Half of its thinnest fixture. In a step that takes it no farther, it cannot pass anything unseen.
@@ -98,9 +100,23 @@ impl Motion {
 }
 
 impl Member {
-    pub(super) fn leave_scene(&mut self) {
-        (self.start, self.has_jumped) = (self.pose, true);
-        (self.dropping, self.footing) = (0.0, Footing::default());
+    /// It keeps the way that it has yet to go, and a floor that travels too, so that nothing it carries loses a step.
+    pub(super) fn leave_scene(&mut self, world: &World, object: ObjectKey) {
+        self.left_at = world.world_pose(object).filter(|_| matches!(self.kind, Kind::Kinematic | Kind::Character));
+        let floor = self.footing.floor.filter(|floor| world.is_valid(floor.object));
+        (self.dropping, self.footing) = (0.0, Footing { floor, ..Footing::default() });
+    }
+
+    /// What has been moved during the swap has not gone the way there.
+    pub(super) fn enter_scene(&mut self, world: &World, object: ObjectKey) {
+        if self.left_at.take_if(|pose| Some(*pose) != world.world_pose(object)).is_some() {
+            (self.start, self.has_jumped, self.footing) = (self.pose, true, Footing::default());
+        }
+    }
+
+    /// The way that it has gone in this step, and in this scene.
+    pub(super) fn travel(&self) -> DVec2 {
+        self.pose.position - self.left_at.unwrap_or(self.start).position
     }
 
     pub(super) fn hash(&self, rapier: &Rapier, world: &World, hasher: &mut StateHasher) {
@@ -110,6 +126,7 @@ impl Member {
         numbers.into_iter().for_each(|number| hasher.float(number));
         hasher.bool(body.is_sleeping());
         hasher.bool(self.has_jumped);
+        hasher.bool(self.left_at.is_some());
         self.footing.hash(world, hasher);
     }
 }
@@ -229,7 +246,7 @@ impl Simulation {
             (member.has_jumped, member.footing) = (true, Footing::default());
         }
         if member.has_jumped {
-            member.start = *pose;
+            (member.start, member.left_at) = (*pose, None);
         }
         let Some(handle) = member.body else {
             let kind = match member.kind {

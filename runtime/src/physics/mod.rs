@@ -110,12 +110,21 @@ impl Physics {
 
     /// Ends what does not travel. What is left behind is doomed by now, and takes its joints with it.
     pub(crate) fn leave_scene(&mut self, world: &World) {
-        if let Some(simulation) = self.current(world) {
-            simulation.end_joints(|joint| joint.other.is_none());
-            simulation.contacts.sever();
-            for (_, member) in simulation.members.iter_mut() {
-                member.leave_scene();
-            }
+        let Some(simulation) = &mut self.0 else { return };
+        // A new joint to the world must be made to be ended. All else is taken in when it would be without a swap.
+        let is_tied = |&object: &ObjectKey| world.parts.joints.get(object).is_some_and(|it| it.others.contains(&None));
+        if simulation.noticed.iter().any(is_tied) {
+            simulation.mirror(world);
+        }
+        simulation.end_joints(|joint| joint.other.is_none());
+        simulation.contacts.sever();
+        simulation.members.iter_mut().for_each(|(object, member)| member.leave_scene(world, object));
+    }
+
+    /// Ends a swap, once all that it has caused has been heard.
+    pub(crate) fn enter_scene(&mut self, world: &World) {
+        if let Some(simulation) = &mut self.0 {
+            simulation.members.iter_mut().for_each(|(object, member)| member.enter_scene(world, object));
         }
     }
 

@@ -44,7 +44,7 @@ impl Simulation {
             self.contacts.compare(world);
         }
         for (_, member) in self.members.iter_mut() {
-            member.start = member.pose;
+            (member.start, member.left_at) = (member.pose, None);
             member.dropping = if member.dropping > seconds + 1e-6 { member.dropping - seconds } else { 0.0 };
         }
         for handle in self.scratch.forced.drain(..) {

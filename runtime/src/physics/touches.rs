@@ -7,6 +7,7 @@ use super::Simulation;
 use super::contacts::Touch;
 use super::fixtures::{TOUCH, is_on_top};
 use super::hull::{Hull, Spot};
+use super::mirror::Member;
 use super::parts::Kind;
 use crate::world::World;
 
@@ -42,7 +43,7 @@ impl Simulation {
             member.fixtures.iter().for_each(|&own| self.overlaps(world, own, &mut note));
         }
         for (_, member) in self.members.iter().filter(|(_, member)| member.kind != Kind::Fixed) {
-            let travel = member.pose.position - member.start.position;
+            let travel = member.travel();
             if let Some(body) = member.body.filter(|_| travel.length_squared() > member.thinness * member.thinness) {
                 self.rapier.bodies[body].colliders().iter().for_each(|&own| self.sweep(world, own, travel, &mut note));
             }
@@ -113,7 +114,7 @@ impl Simulation {
                 continue;
             }
             let carrier = self.members.get(self.fixtures[other].carrier).filter(|it| it.kind != Kind::Fixed);
-            let others_travel = carrier.map_or(DVec2::ZERO, |it| it.pose.position - it.start.position);
+            let others_travel = carrier.map_or(DVec2::ZERO, Member::travel);
             let hit = start.moved(others_travel).cast(travel - others_travel, &Hull::of(collider));
             if let Some((_, spot)) = hit.filter(|&(_, spot)| sensed || !self.passes(pair, 0.0, spot)) {
                 note(own, other, spot);

@@ -147,7 +147,11 @@ impl Run {
             }
             Phase::Unload { next, .. } => self.tear_down(next),
             Phase::Build { next } => self.arrive(next),
-            Phase::Arrive | Phase::BetweenTicks | Phase::Quit => Phase::BetweenTicks,
+            Phase::Arrive => {
+                self.state.physics.enter_scene(&self.state.world);
+                Phase::BetweenTicks
+            }
+            Phase::BetweenTicks | Phase::Quit => Phase::BetweenTicks,
         }
     }
 
