@@ -6,6 +6,7 @@ mod compiler;
 mod crowds;
 mod evaluator;
 mod graphs;
+mod keeping;
 mod machines;
 mod math;
 mod objects;
