@@ -71,3 +71,43 @@ fn a_steady_tick_allocates_nothing() {
         assert_eq!(measure(|| play(200)).count_total, 0, "with batch = {batch}");
     }
 }
+
+#[test]
+fn two_thousand_loads_leave_no_object_voice_or_memory_behind() {
+    let mut sketch = Sketch::new();
+    sketch.graph(
+        "busy",
+        r#"let label: text;
+        on_start(|| {
+            play_sound("tone.flac", r#loop = true); start_timer("t", 9, true); label = "since {time().ticks}";
+            set_parent(spawn("crumb", me.position), me);
+            tween(property = "z", to = 9, seconds = 999, wait = true); log(label);
+        });
+        on_start(|| { wait(999); log(label); });
+        on_timer(name = "t", || me.z += 1);
+        on_state.enter(machine = "mood", state = "a", || me.z += 1);"#,
+    );
+    sketch.machine("busy.mood", "start = 'a'; states = ['a']");
+    sketch.graph("door", r#"on_tick(|| load_scene("a")); on_destroy(|| spawn("crumb"));"#);
+    sketch.media("tone.flac", include_bytes!("../formats/src/sound/tone.flac"));
+    sketch.file("idle.animation.toml", "id = 'idle'\nrepeat = 'loop'\nlength = 1");
+    // No two colliders are near each other: rapier's broad phase keeps a pair whose slots are used again in one step.
+    let busy = "body.gravity_scale = 0; colliders.main = {}; animator.autoplay = 'idle'; behaviors.busy = {}";
+    let objects = [
+        format!("hero: keep_on_scene_load = true; {busy}"),
+        format!("guard: position = [200, 0]; joints.leash.other = 'hero'; {busy}"),
+        "door: behaviors.door = {}".into(),
+    ];
+    let game = sketch.asset("crumb", "box = {}").scene("a", &objects).game();
+    let mut run = Run::start(&game, &Options::default()).unwrap();
+    let mut load = |times: u32| {
+        for _ in 0..times {
+            run.tick(&[]);
+            assert_eq!((run.object_count(), run.cues().count(), run.output().count()), (5, 2, 1));
+        }
+    };
+    load(500);
+    // A leak of one word a load would be 16,000 bytes.
+    let growth = measure(|| load(2000)).bytes_current;
+    assert!(growth < 8000, "it has grown by {growth} bytes");
+}
