@@ -40,15 +40,17 @@ struct Maker<'a> {
     targets: Vec<(String, bool)>,
     /// How many more statements this flow may have.
     room: usize,
-    /// Each graph has its own leanings: the types that it computes with, and how often it has an effect.
+    /// Each graph has its own leanings: the types and variables that it uses, and how often it has an effect.
     types: Vec<Ty>,
+    variables: [u8; 4],
     effects: u8,
 }
 
 pub(super) fn graph(rng: &mut Rng) -> Graph {
-    let types = (0..rng.usize(1..6)).map(|_| TYPES[rng.usize(..7) % 5].0).collect();
+    let types = (0..rng.usize(1..4)).map(|_| TYPES[rng.usize(..7) % 5].0).collect();
     let (graph, effects) = (Graph { id: "g".into(), ..Graph::default() }, rng.u8(..4));
-    let mut maker = Maker { rng, graph, outputs: vec![], targets: vec![], room: 0, types, effects };
+    let variables = [(); 4].map(|()| rng.u8(..4));
+    let mut maker = Maker { rng, graph, outputs: vec![], targets: vec![], room: 0, types, variables, effects };
     maker.declare("other", "object", None, false);
     maker.declare("fuel", "int", Some(Value::Int(4)), true);
     for ((ty, name), index) in TYPES.into_iter().flat_map(|ty| (0..4).map(move |index| (ty, index))) {
@@ -59,7 +61,7 @@ pub(super) fn graph(rng: &mut Rng) -> Graph {
         let id = maker.node(event, &[], vec![]);
         maker.outputs.extend((event == "on_tick").then(|| (Ty::Float, wire(&id, "delta"))));
         maker.room = maker.rng.usize(1..25);
-        let last = if maker.rng.bool() { maker.keep_locals() } else { None };
+        let last = if maker.rng.u8(..4) > 0 { maker.keep_locals() } else { None };
         let first = maker.flow(last);
         maker.wire(&id, "out", first);
     }
@@ -149,7 +151,7 @@ impl Maker<'_> {
         match (self.has_effect(), self.rng.u8(..4)) {
             (true, 0 | 1) => format!("game.{}", letter(ty)),
             (true, index) => format!("g.{}{}", letter(ty), index - 2),
-            (false, index) => format!("{}{index}", letter(ty)),
+            (false, index) => format!("{}{}", letter(ty), self.variables[usize::from(index)]),
         }
     }
 
@@ -169,7 +171,8 @@ impl Maker<'_> {
     fn value(&mut self, ty: Ty, depth: u8) -> Term {
         let known: Vec<_> = self.outputs.iter().filter(|(it, _)| *it == ty).map(|(_, term)| term.clone()).collect();
         if !known.is_empty() && self.rng.u8(..4) == 0 {
-            return self.pick(&known);
+            let first = if self.rng.bool() { known.len().saturating_sub(3) } else { 0 };
+            return self.pick(&known[first..]);
         }
         let term = if depth == 0 || self.rng.u8(..4) == 0 { self.leaf(ty) } else { self.compound(ty, depth - 1) };
         self.outputs.push((ty, term.clone()));
@@ -237,7 +240,7 @@ impl Maker<'_> {
         let variable = self.variable(ty);
         let id = match roll {
             0..3 => return Some(self.branch(next, Self::flow)),
-            3..6 => return Some(self.branch(next, |maker, next| maker.assign(&variable, ty, 1, next))),
+            3..6 => return self.choice(&variable, ty, next),
             6..8 => return Some(self.branch(next, Self::leap)),
             8..13 => return Some(self.nest(next)),
             13..16 if self.has_effect() => {
@@ -256,6 +259,7 @@ impl Maker<'_> {
                 self.outputs.extend([(Ty::Vec2, wire(&id, "position")), (Ty::Float, wire(&id, "rotation"))]);
                 id
             }
+            19 => return self.reread(ty, next),
             _ => return self.assign(&variable, ty, 3, next),
         };
         self.wire(&id, "out", next);
@@ -268,11 +272,71 @@ impl Maker<'_> {
             let terms = [self.get(variable), value];
             value = self.operator("add", terms);
         }
+        if ty == Ty::Vec2 && self.rng.bool() {
+            value = self.crossed(variable);
+        }
+        let next = if self.rng.u8(..4) == 0 { self.show(variable, ty, next) } else { next };
         self.set(variable, value, next)
     }
 
+    /// One node reads a variable before and after it is set, either of them perhaps through a reference.
+    fn reread(&mut self, ty: Ty, next: Target) -> Target {
+        let [own, before, after] = [0, 2, 3].map(|index| format!("{}{index}", letter(ty)));
+        let names = [format!("g.{own}"), own];
+        let [read, written] = [(); 2].map(|()| self.pick(&names));
+        let (reader, value) = (self.get(&read), self.value(ty, 1));
+        let next = self.show(&after, ty, next);
+        let next = self.set(&after, reader.clone(), next);
+        let next = self.set(&written, value, next);
+        self.set(&before, reader, next)
+    }
+
+    /// A branch whose arms do little but set one variable.
+    fn choice(&mut self, variable: &str, ty: Ty, next: Target) -> Target {
+        let next = self.show(variable, ty, next);
+        Some(self.branch(next, |maker, next| {
+            let value = maker.value(ty, 1);
+            let last = maker.set(variable, value, next);
+            let other = maker.value(ty, 0);
+            if maker.rng.u8(..4) == 0 { maker.set(&format!("{}2", letter(ty)), other, last) } else { last }
+        }))
+    }
+
+    /// A vec2 whose halves are each made of the other half of a variable.
+    fn crossed(&mut self, variable: &str) -> Term {
+        let whole = self.get(variable);
+        let split = self.node("split_vec2", &[], vec![("a", whole)]);
+        let halves = [("x", "y"), ("y", "x")].map(|(half, other)| {
+            let terms = [wire(&split, other), self.value(Ty::Float, 0)];
+            (half, if self.rng.bool() { wire(&split, other) } else { self.operator("add", terms) })
+        });
+        wire(&self.node("make_vec2", &[], halves.into()), "result")
+    }
+
+    /// Lets a variable be seen before it is set again: in the log, or where that would end batching, in another.
+    fn show(&mut self, variable: &str, ty: Ty, next: Target) -> Target {
+        let value = self.get(variable);
+        if self.effects == 0 {
+            return self.set(&format!("{}1", letter(ty)), value, next);
+        }
+        let id = self.node("log", &[], vec![("value", value)]);
+        self.wire(&id, "out", next);
+        Some(id)
+    }
+
     fn branch(&mut self, next: Target, arm: impl Fn(&mut Self, Target) -> Target) -> String {
-        let condition = self.value(Ty::Bool, 3);
+        let depth = self.rng.u8(..4);
+        let condition = match self.rng.u8(..6) {
+            0 => {
+                let terms = [self.value(Ty::Bool, depth)];
+                self.operator("not", terms)
+            }
+            1 => {
+                let terms = [self.value(Ty::Int, depth), int(0)];
+                self.operator("equal", terms)
+            }
+            _ => self.value(Ty::Bool, depth),
+        };
         let id = self.node("branch", &[], vec![("condition", condition)]);
         for output in ["true", "false"] {
             let first = if self.rng.u8(..4) == 0 { next.clone() } else { arm(self, next.clone()) };
