@@ -104,6 +104,20 @@ fn a_load_that_is_asked_for_in_a_collision_or_at_a_marker_waits_for_the_end_of_t
 }
 
 #[test]
+fn a_kept_sensor_is_swept_along_the_way_that_it_goes_in_the_next_scene_and_no_other() {
+    let mut sketch = sketch(
+        r#"on_late_tick(|| if time().ticks == 2 { me.position = [500, 0]; load_scene("b"); });
+        on_tick(|| if time().ticks == 3 { me.position = [1000, 0]; });
+        on_collision.enter(|other| log(other));"#,
+    );
+    sketch
+        .scene("a", &[format!("x: {KEPT}; body.kind = 'kinematic'; colliders.main.sensor = true; behaviors.g = {{}}")]);
+    let walls =
+        [("behind", 250), ("ahead", 750)].map(|(id, x)| format!("{id}: position = [{x}, 0]; colliders.main = {{}}"));
+    assert_eq!(sketch.scene("b", &walls).play().ticks(5), ["ahead"]);
+}
+
+#[test]
 fn a_traveller_that_waits_for_what_stays_behind_goes_on_in_the_next_scene() {
     for wait in [
         r#"tween(property = "z", object = other, to = 9, wait = true)"#,
