@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use spindle_vm::Kind;
+use spindle_vm::{Kind, Slot};
 
 use crate::diagnostic::did_you_mean;
 use crate::value::Value;
@@ -203,7 +203,16 @@ impl Color {
         }
     }
 
-    /// From `0xrrggbbaa`, which is how a VM slot holds a color.
+    /// A VM slot holds a color with its bits flipped, so that 0 is the default, white.
+    pub const fn from_slot(slot: Slot) -> Self {
+        Self::from_bits(!slot as u32)
+    }
+
+    pub const fn to_slot(self) -> Slot {
+        !self.to_bits() as Slot
+    }
+
+    /// From `0xrrggbbaa`.
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits.to_be_bytes())
     }

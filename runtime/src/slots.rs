@@ -12,7 +12,7 @@ pub(crate) fn to_slots(value: Datum, heap: &mut Heap, owners: &Owners) -> SmallV
         Datum::Int(value) => value as Slot,
         Datum::Float(value) => value.to_bits(),
         Datum::Vec2(halves) => return halves.map(f64::to_bits).into(),
-        Datum::Color(color) => color.to_bits().into(),
+        Datum::Color(color) => color.to_slot(),
         Datum::Text(text) => heap.copy(text),
         Datum::Object(index) => index.and_then(|it| owners.keys().get(it as usize)).map_or(0, |key| key.to_slot()),
     }]
@@ -25,7 +25,7 @@ pub(crate) fn from_slots<'a>(ty: Type, slots: &[Slot], heap: &'a Heap, owners: &
         Type::Int => Datum::Int(slots[0] as i64),
         Type::Float => Datum::Float(f64::from_bits(slots[0])),
         Type::Vec2 => Datum::Vec2([slots[0], slots[1]].map(f64::from_bits)),
-        Type::Color => Datum::Color(Color::from_bits(slots[0] as u32)),
+        Type::Color => Datum::Color(Color::from_slot(slots[0])),
         Type::Text | Type::Asset(_) | Type::Choice(_) => Datum::Text(heap.text(slots[0])),
         Type::Object => Datum::Object(owners.index(ObjectKey::from_slot(slots[0])).map(|index| index as u32)),
     }

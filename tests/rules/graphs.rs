@@ -296,6 +296,13 @@ fn a_reference_to_nothing_reads_defaults_and_warns_once_a_node() {
 }
 
 #[test]
+fn a_color_that_is_read_through_no_object_is_the_default() {
+    let script =
+        r##"let tint: color = "#102030"; let nobody: object; on_start(|| { log(tint); log(nobody["g.tint"]); });"##;
+    assert_eq!(play(script).ticks(0), ["#102030", "#ffffff"]);
+}
+
+#[test]
 fn spawned_objects_start_in_order_when_the_phase_ends() {
     let mut sketch = Sketch::new();
     sketch.graph("kid", r#"let n: int; on_start(|| log("start {n}")); on_tick(|| log("tick {n}"));"#);

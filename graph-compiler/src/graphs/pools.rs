@@ -30,7 +30,7 @@ impl Pools {
         match *constant {
             Constant::Bool(value) => smallvec![int(value.into())],
             Constant::Int(value) => smallvec![int(value as u64)],
-            Constant::Color(color) => smallvec![int(color.to_bits().into())],
+            Constant::Color(color) => smallvec![int(color.to_slot())],
             Constant::Float(value) => smallvec![float(value)],
             Constant::Vec2(halves) => halves.map(float).into(),
             Constant::Text(ref text) => smallvec![self.text(text)],

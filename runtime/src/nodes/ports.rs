@@ -86,7 +86,7 @@ plain! {
     bool: Bool, |slot| slot != 0, Slot::from;
     i64: Int, Slot::cast_signed, i64::cast_unsigned;
     f64: Float, f64::from_bits, f64::to_bits;
-    Color: Color, |slot| Color::from_bits(slot as u32), |color: Color| color.to_bits().into();
+    Color: Color, Color::from_slot, Color::to_slot;
     ObjectKey: Object, ObjectKey::from_slot, ObjectKey::to_slot;
 }
 

@@ -149,6 +149,7 @@ pub enum Style {
     Bool,
     Int,
     Float,
+    /// Held as `0xrrggbbaa` with its bits flipped, so that the default is white.
     Color,
     Object,
 }

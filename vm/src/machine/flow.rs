@@ -119,8 +119,8 @@ impl Runner<'_> {
                 Some(Style::Bool) => append(&mut text, format_args!("{}", slot != 0)),
                 Some(Style::Int) => append(&mut text, format_args!("{}", slot as i64)),
                 Some(Style::Float) => append(&mut text, format_args!("{}", f64::from_bits(slot))),
-                Some(Style::Color) if slot as u8 == 255 => append(&mut text, format_args!("#{:06x}", slot as u32 >> 8)),
-                Some(Style::Color) => append(&mut text, format_args!("#{:08x}", slot as u32)),
+                Some(Style::Color) if slot as u8 == 0 => append(&mut text, format_args!("#{:06x}", !slot as u32 >> 8)),
+                Some(Style::Color) => append(&mut text, format_args!("#{:08x}", !slot as u32)),
             }
             if text.len() > MAX_TEXT_BYTES {
                 return Err(Trouble::Fault(format!("this text grew longer than {} MiB", MAX_TEXT_BYTES >> 20)));
