@@ -8,7 +8,7 @@ use spindle_test_kit::Sketch;
 use crate::timing::{best_of, seconds};
 
 const TWINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/twins.lua");
-const TICKS: u32 = 500;
+const TICKS: u32 = 300;
 
 struct Workload {
     name: &'static str,
@@ -143,7 +143,7 @@ pub(crate) fn run() {
     );
     for workload in WORKLOADS {
         let (game, name) = (workload.game(), workload.name);
-        let [ours, compiled, interpreted, scalar] = best_of(5, || {
+        let [ours, compiled, interpreted, scalar] = best_of(12, || {
             let results = [spindle(&game, true), luajit(name, "-jon"), luajit(name, "-joff"), spindle(&game, false)];
             assert!(results.iter().all(|(_, checksum)| *checksum == results[0].1), "{name}: {results:?}");
             results.map(|(time, _)| time)

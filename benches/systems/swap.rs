@@ -19,32 +19,29 @@ fn before_a_swap(count: usize, stride: Option<usize>, next: usize) -> Run {
     Run::start(&sketch.game(), &Options::default()).expect("there is a scene")
 }
 
-/// Times `work` on clones of a run, in milliseconds.
-fn milliseconds(run: &Run, work: impl Fn(&mut Run)) -> f64 {
+/// Times the rest of a run's next tick, from where no more than `objects` are left, in milliseconds.
+fn swap_from(run: &Run, objects: usize) -> f64 {
     let [best] = best_of(15, || {
         let mut run = run.clone();
-        [seconds(|| work(&mut run))]
+        run.begin_tick(&[]);
+        while run.object_count() > objects {
+            run.step();
+        }
+        assert_eq!(run.scene(), "first");
+        let time = seconds(|| run.finish_tick());
+        assert_eq!((run.scene(), run.object_count()), ("next", 10_000));
+        [time]
     });
     best * 1e3
 }
 
 pub(crate) fn run() {
-    let swap = |run: &mut Run| run.tick(&[]);
     println!("| work | ms |\n|---|---|");
-    for (what, run) in
-        [("side by side", before_a_swap(10_000, Some(1), 0)), ("among 100,000", before_a_swap(110_000, Some(11), 0))]
-    {
-        // The step that builds the next scene, which is empty, is what is left of a swap without the others' teardown.
-        let mut halted = run.clone();
-        halted.begin_tick(&[]);
-        while halted.object_count() > 10_000 {
-            halted.step();
-        }
-        assert_eq!(halted.scene(), "first");
-        println!("| release and adopt 10,000 travellers, {what} | {:.2} |", milliseconds(&halted, Run::finish_tick));
+    // Building a scene that is empty is what is left of a swap without the others' teardown.
+    for (what, count, stride) in [("side by side", 10_000, 1), ("among 100,000", 110_000, 11)] {
+        let time = swap_from(&before_a_swap(count, Some(stride), 0), 10_000);
+        println!("| release and adopt 10,000 travellers, {what} | {time:.2} |");
     }
-    println!(
-        "| swap between scenes of 10,000 objects | {:.2} |",
-        milliseconds(&before_a_swap(10_000, None, 10_000), swap)
-    );
+    let time = swap_from(&before_a_swap(10_000, None, 10_000), usize::MAX);
+    println!("| swap between scenes of 10,000 objects | {time:.2} |");
 }

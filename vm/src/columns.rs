@@ -147,9 +147,10 @@ impl Columns {
         let mut gathered = Self::new(self.width);
         gathered.reserve(rows.len());
         gathered.rows = rows.len();
-        for column in 0..self.width {
-            let from = self.column(column);
-            gathered.padded(column).iter_mut().zip(rows).for_each(|(slot, &row)| *slot = from[row as usize]);
+        for (to, &from) in rows.iter().enumerate() {
+            for column in 0..self.width {
+                gathered.slots[column * gathered.stride + to] = self.slots[column * self.stride + from as usize];
+            }
         }
         gathered
     }

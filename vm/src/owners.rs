@@ -94,7 +94,9 @@ impl Owners {
     /// Takes all owners out of the order, so that others can come before them. Until they are adopted again, their
     /// keys must not be looked up.
     pub fn release(&mut self) -> ReleasedOwners {
-        let (indexes, keys): (Vec<u32>, _) = (0..).zip(&self.keys).filter(|(_, key)| !key.is_null()).unzip();
+        let mut indexes = Vec::with_capacity(self.count());
+        indexes.extend((0..).zip(&self.keys).filter(|(_, key)| !key.is_null()).map(|(index, _)| index));
+        let keys = indexes.iter().map(|&index: &u32| self.keys[index as usize]).collect();
         let fields = self.fields.gather(&indexes);
         self.keys.clear();
         self.fields.clear();

@@ -13,9 +13,11 @@ pub(crate) use tick::SWEPT_EVENTS;
 
 use crate::game::Game;
 use crate::input::InputEvent;
+use crate::keep::Traveller;
 use crate::outbox::Output;
 use crate::sound::Cue;
 use crate::state::State;
+use crate::world::ObjectKey;
 use tick::{Phase, Stride};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub struct Run {
     pub(crate) state: State,
     machine: Machine,
     phase: Phase,
+    /// Between the end of one scene and the building of the next: who travels, in world order.
+    travellers: Vec<(ObjectKey, Traveller)>,
     /// Goes up by one with each tick, and by more where nothing may be interpolated from before.
     pub(crate) moment: u64,
 }
@@ -73,7 +77,13 @@ impl Run {
         })?;
         let limits = Limits { rounds: pack.settings.loop_rounds, waits: pack.settings.max_waits as usize };
         let machine = Machine::new(game.program(), limits, options.batch);
-        let mut run = Self { state: State::new(game, options.seed), machine, phase: Phase::Arrive, moment: 0 };
+        let mut run = Self {
+            state: State::new(game, options.seed),
+            machine,
+            phase: Phase::Arrive,
+            travellers: Vec::new(),
+            moment: 0,
+        };
         run.state.scenes.first = scene;
         run.arrive(scene);
         Ok(run)

@@ -13,7 +13,7 @@ use crate::keep::{self, Fate, Present, Stored, Traveller};
 use crate::physics::Physics;
 use crate::state::State;
 use crate::time::Time;
-use crate::world::{ObjectKey, Pose, World};
+use crate::world::{ObjectKey, Pose, Record, World};
 
 impl Run {
     /// Chooses the travellers, and dooms all else.
@@ -38,10 +38,12 @@ impl Run {
         let (world, last) = (&mut state.world, state.scenes.unloading.take().unwrap_or(0));
         let stays = |world: &World, object| world.is_valid(object) && world.number(object) <= last;
         let (travellers, leaving): (Vec<_>, Vec<_>) = world.keys().partition(|&object| stays(world, object));
-        for traveller in travellers {
-            if world.parent(traveller).is_some_and(|parent| !stays(world, parent)) {
-                world.set_parent(traveller, None).ok();
+        for key in travellers {
+            if world.parent(key).is_some_and(|parent| !stays(world, parent)) {
+                world.set_parent(key, None).ok();
             }
+            // Noted now, while its record is at hand: travellers may lie far apart in memory.
+            self.travellers.extend(traveller(world, key, TreeId::Scene(next)).map(|traveller| (key, traveller)));
         }
         state.physics.leave_scene(world);
         state.remove(&leaving);
@@ -73,8 +75,7 @@ impl Run {
         let objects = &game.tree(tree).objects;
         state.scenes.current = scene;
 
-        let keys: Vec<_> = state.world.keys().collect();
-        let travellers: Vec<_> = keys.iter().filter_map(|&key| traveller(&state.world, key, tree)).collect();
+        let (keys, travellers): (Vec<_>, Vec<_>) = self.travellers.drain(..).unzip();
         let fates = keep::fates(&travellers, &objects.iter().map(stored).collect::<Vec<_>>());
         let stand_in =
             |object: usize| if let Fate::ReplacedBy(index) = fates[object] { Some(keys[index]) } else { None };
@@ -108,9 +109,9 @@ impl Run {
 }
 
 fn traveller(world: &World, key: ObjectKey, next: TreeId) -> Option<Traveller> {
-    let source = world.record(key)?.source;
+    let Record { source, asset, .. } = *world.record(key)?;
     let home = (source.tree == next).then_some(source.index as usize);
-    Some(Traveller { top_level: world.parent(key).is_none(), asset: world.stored(key)?.asset, home })
+    Some(Traveller { top_level: world.parent(key).is_none(), asset, home })
 }
 
 fn stored(object: &pack::Object) -> Stored {

@@ -45,6 +45,8 @@ pub(crate) struct Record {
     /// Counts the objects of the run, from 1. It is what the hash knows an object by.
     pub number: u64,
     pub source: Source,
+    /// As its source has it. A swap asks every object, and the stored ones lie far apart in memory.
+    pub asset: Option<u32>,
     links: Links,
     own: Switches,
     /// Its own switches together with those of all above it.
@@ -108,6 +110,7 @@ impl World {
         let record = Record {
             number,
             source,
+            asset: stored.asset,
             links,
             own,
             effective: own,
@@ -193,7 +196,7 @@ impl World {
     pub(crate) fn doom(&mut self, key: ObjectKey) {
         if let Some(record) = self.records.get_mut(key).filter(|record| !record.doomed) {
             record.doomed = true;
-            if let Some(asset) = self.stored(key).and_then(|stored| stored.asset) {
+            if let Some(asset) = record.asset {
                 self.counts[asset as usize] -= 1;
             }
             self.doomed.push(key);

@@ -19,6 +19,7 @@ impl Store {
         let mut rows = Vec::new();
         let ranges = self.tables.iter_mut().map(|table| {
             rows.clear();
+            rows.reserve(table.instances.len() - table.gaps);
             rows.extend((0..).zip(&table.instances).filter(|(_, key)| !key.is_null()).map(|(row, _)| row));
             let keys = rows.iter().map(|&row| table.instances[row as usize]).collect();
             let variables = table.variables.gather(&rows);
