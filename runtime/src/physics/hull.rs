@@ -193,7 +193,6 @@ fn entry_into_circle(start: DVec2, travel: DVec2, radius: f64) -> Option<DVec2> 
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
-    use rapier2d::parry::query;
     use rapier2d::prelude::ColliderBuilder;
 
     use super::*;
@@ -213,15 +212,25 @@ mod tests {
         builder.translation(vector(rng, 50.0)).rotation(rng.f32() * 6.0).build()
     }
 
+    /// How far apart two colliders are along a direction out of `b`, by the farthest points that rapier gives for them.
+    fn gap_along(a: &Collider, b: &Collider, normal: DVec2) -> f64 {
+        let farthest = |it: &Collider, way: DVec2| {
+            it.shape().as_support_map().unwrap().support_point(it.position(), way.as_vec2()).as_dvec2()
+        };
+        (farthest(a, -normal) - farthest(b, normal)).dot(normal)
+    }
+
+    /// That is what the distance of convex shapes is. Rapier's own search for it stops too soon to compare with.
     #[test]
-    fn the_gap_between_hulls_is_the_one_that_rapier_finds() {
-        for seed in 0..2000 {
+    fn the_gap_between_hulls_is_the_widest_in_any_direction() {
+        for seed in 0..1000 {
             let rng = &mut Rng::with_seed(seed);
             let (a, b) = (collider(rng), collider(rng));
-            let expected = query::contact(a.position(), a.shape(), b.position(), b.shape(), 1000.0).unwrap().unwrap();
-            let (gap, _) = Hull::of(&a).gap(&Hull::of(&b));
-            let tolerance = if gap < 0.0 { 0.5 } else { 0.05 };
-            assert!((gap - f64::from(expected.dist)).abs() < tolerance, "seed {seed}: {gap} and {}", expected.dist);
+            let (gap, Spot { normal, .. }) = Hull::of(&a).gap(&Hull::of(&b));
+            assert!((gap - gap_along(&a, &b, normal)).abs() < 0.001, "seed {seed}");
+            for way in (0..720).map(|step| direction(f64::from(step) / 2.0)) {
+                assert!(gap_along(&a, &b, way) < gap + 0.001, "seed {seed}: wider along {way}");
+            }
         }
     }
 
