@@ -48,7 +48,8 @@ impl Pack {
     }
 }
 
-fn frame(body: &[u8]) -> Vec<u8> {
+/// A pack's file, given its MessagePack.
+pub fn frame(body: &[u8]) -> Vec<u8> {
     [MAGIC.as_bytes(), VERSION.as_bytes(), b"\n", &xxh3_64(body).to_le_bytes(), body].concat()
 }
 

@@ -49,9 +49,14 @@ pub fn newer_format(settings: &str) -> Option<i64> {
 impl Kind {
     /// Puts what `text` says into `documents`, and gives the problems with the parts that had to be left out.
     pub fn read(&self, file: &str, text: &str, documents: &mut Documents) -> Result<Vec<Diagnostic>, Unreadable> {
+        Ok(self.put(file, parse::table(file, text)?, documents))
+    }
+
+    /// Like [`Self::read`], for a file that is given as plain keys and values.
+    pub fn put(&self, file: &str, table: Table, documents: &mut Documents) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
-        (self.insert)(documents, file, parse::table(file, text)?, &mut problems);
-        Ok(problems)
+        (self.insert)(documents, file, table, &mut problems);
+        problems
     }
 
     /// The document at `file` as plain keys and values, in canonical order.
