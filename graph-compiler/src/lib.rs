@@ -30,11 +30,22 @@ impl Build {
     }
 }
 
+/// How to compile. None of it changes what a game does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Without it the bytecode is as lowering wrote it, which is what the optimizer is tested against.
+    pub optimize: bool,
+}
+
 /// Compiles a project, and finds all its problems at once.
 pub fn compile(documents: &Documents, library: &Library) -> Build {
+    compile_with(documents, library, Options { optimize: true })
+}
+
+pub fn compile_with(documents: &Documents, library: &Library, options: Options) -> Build {
     let mut problems = Vec::new();
     let symbols = Symbols::gather(documents, &mut problems);
-    let (program, shared, machines) = graphs::compile(&symbols, library, &mut problems);
+    let (program, shared, machines) = graphs::compile(&symbols, library, options, &mut problems);
     let (scenes, assets) = objects::compile(&symbols, &mut problems);
     let animations = animations::compile(&symbols, &scenes, &assets, &mut problems);
     let images = media::images(documents, &mut problems);

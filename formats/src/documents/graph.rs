@@ -4,7 +4,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use super::{Machine, is_id};
+use super::{Machine, NoteKind, Notes, is_id};
 use crate::text::{Document, Entries, Field, Fields, Style};
 use crate::value::{Table, Value};
 
@@ -14,11 +14,28 @@ pub struct Graph {
     pub name: Option<String>,
     /// Graphs hear an event by this, then by id.
     pub order: i64,
+    /// A library has only functions and local variables, and is put on no object.
+    pub library: bool,
     pub variables: IndexMap<String, Variable>,
+    pub functions: IndexMap<String, Function>,
     pub machines: IndexMap<String, Machine>,
     pub nodes: IndexMap<String, Node>,
     /// Where the canvas shows each node. It is kept apart from the logic, so that moving a node changes one line.
     pub layout: IndexMap<String, [f64; 2]>,
+    pub frames: Notes,
+    pub comments: Notes,
+}
+
+/// What a function takes and gives. Its nodes lie among the graph's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Function {
+    pub name: Option<String>,
+    /// It has no effect and does not wait.
+    pub pure: bool,
+    /// Other graphs can call it through an object.
+    pub public: bool,
+    pub inputs: IndexMap<String, Variable>,
+    pub outputs: IndexMap<String, Variable>,
 }
 
 /// Variables that belong to the run rather than to an object.
@@ -45,7 +62,9 @@ pub struct Variable {
 pub struct Node {
     /// `type`: the name of a [`NodeSpec`](crate::nodes::NodeSpec).
     pub kind: String,
-    /// Every key that is not `type`, `from`, `with` or `then`.
+    /// A disabled node does nothing, and its mistakes do not count.
+    pub disabled: bool,
+    /// Every key that is not `type`, `disabled`, `from`, `with` or `then`.
     pub settings: Table,
     /// Data wires, by the input they end at.
     pub from: IndexMap<String, PortRef>,
@@ -78,34 +97,65 @@ impl fmt::Display for PortRef {
     }
 }
 
-impl Document for Graph {
-    fn read(fields: &mut Fields) -> Self {
-        Self {
-            id: fields.id(is_id),
-            name: fields.text("name"),
-            order: fields.get("order", |order| order.int(i64::MIN..=i64::MAX)).unwrap_or_default(),
-            variables: Variable::read_all(fields),
-            machines: fields.get("machines", |machines| machines.by_id(Machine::read)).unwrap_or_default(),
-            nodes: fields.get("nodes", |nodes| nodes.by_id(Node::read)).unwrap_or_default(),
-            layout: fields.get("layout", |layout| layout.map(|place| place.vec2())).unwrap_or_default(),
+impl Graph {
+    pub fn notes(&self, kind: NoteKind) -> &Notes {
+        match kind {
+            NoteKind::Frame => &self.frames,
+            NoteKind::Comment => &self.comments,
         }
     }
 
+    pub fn notes_mut(&mut self, kind: NoteKind) -> &mut Notes {
+        match kind {
+            NoteKind::Frame => &mut self.frames,
+            NoteKind::Comment => &mut self.comments,
+        }
+    }
+}
+
+impl Document for Graph {
+    fn read(fields: &mut Fields) -> Self {
+        let mut graph = Self {
+            id: fields.id(is_id),
+            name: fields.text("name"),
+            order: fields.get("order", |order| order.int(i64::MIN..=i64::MAX)).unwrap_or_default(),
+            library: fields.flag("library"),
+            variables: Variable::read_all(fields, "variables"),
+            functions: fields.get("functions", |functions| functions.by_id(Function::read)).unwrap_or_default(),
+            machines: fields.get("machines", |machines| machines.by_id(Machine::read)).unwrap_or_default(),
+            nodes: fields.get("nodes", |nodes| nodes.by_id(Node::read)).unwrap_or_default(),
+            layout: fields.get("layout", |layout| layout.map(|place| place.vec2())).unwrap_or_default(),
+            ..Self::default()
+        };
+        NoteKind::ALL.into_iter().for_each(|kind| graph.notes_mut(kind).read_written(kind, fields));
+        fields.section("areas", |areas| {
+            NoteKind::ALL.into_iter().for_each(|kind| graph.notes_mut(kind).read_areas(kind, areas));
+        });
+        graph
+    }
+
     fn table(&self) -> Table {
-        Entries::id(&self.id)
+        let logic = Entries::id(&self.id)
             .text("name", self.name.as_deref())
             .unless("order", self.order, 0, Value::Int)
+            .unless("library", self.library, false, Value::Bool)
             .map("variables", &self.variables, Variable::value)
+            .map("functions", &self.functions, Function::value)
             .map("machines", &self.machines, |machine| machine.entries().into())
-            .map("nodes", &self.nodes, Node::value)
-            .map("layout", &self.layout, |&place| Value::vec2(place))
-            .0
+            .map("nodes", &self.nodes, Node::value);
+        let (mut entries, mut areas) = (logic, Entries::default());
+        for kind in NoteKind::ALL {
+            entries = self.notes(kind).spell_written(kind, entries);
+            areas = self.notes(kind).spell_areas(kind, areas);
+        }
+        entries.map("layout", &self.layout, |&place| Value::vec2(place)).section("areas", areas).0
     }
 
     fn style(keys: &[&str]) -> Style {
         match keys {
-            [_] | ["nodes" | "machines", _] => Style::Section,
+            [_] | ["nodes" | "machines" | "functions", _] => Style::Section,
             ["nodes", _, "from" | "with" | "then"] | ["machines", _, "transitions"] => Style::Dotted,
+            ["functions", _, "inputs" | "outputs"] | ["areas", _] => Style::Dotted,
             _ => Style::Inline,
         }
     }
@@ -113,7 +163,7 @@ impl Document for Graph {
 
 impl Document for SharedVariables {
     fn read(fields: &mut Fields) -> Self {
-        Self { id: fields.id(is_id), name: fields.text("name"), variables: Variable::read_all(fields) }
+        Self { id: fields.id(is_id), name: fields.text("name"), variables: Variable::read_all(fields, "variables") }
     }
 
     fn table(&self) -> Table {
@@ -125,22 +175,44 @@ impl Document for SharedVariables {
     }
 }
 
+impl Function {
+    fn read(fields: &mut Fields) -> Self {
+        Self {
+            name: fields.text("name"),
+            pure: fields.flag("pure"),
+            public: fields.flag("public"),
+            inputs: Variable::read_all(fields, "inputs"),
+            outputs: Variable::read_all(fields, "outputs"),
+        }
+    }
+
+    fn value(&self) -> Value {
+        Entries::default()
+            .text("name", self.name.as_deref())
+            .unless("pure", self.pure, false, Value::Bool)
+            .unless("public", self.public, false, Value::Bool)
+            .map("inputs", &self.inputs, Variable::value)
+            .map("outputs", &self.outputs, Variable::value)
+            .into()
+    }
+}
+
 impl Variable {
-    fn read_all(fields: &mut Fields) -> IndexMap<String, Self> {
+    pub(super) fn read_all(fields: &mut Fields, key: &'static str) -> IndexMap<String, Self> {
         let read = |fields: &mut Fields| {
             fields.require("type", "\"int\"");
             Self {
                 ty: fields.text("type").unwrap_or_default(),
                 name: fields.text("name"),
                 value: fields.get("value", |value| Some(value.value())),
-                local: fields.get("local", |local| local.bool()).unwrap_or_default(),
-                setting: fields.get("setting", |setting| setting.bool()).unwrap_or_default(),
+                local: fields.flag("local"),
+                setting: fields.flag("setting"),
             }
         };
-        fields.get("variables", |variables| variables.by_id(read)).unwrap_or_default()
+        fields.get(key, |variables| variables.by_id(read)).unwrap_or_default()
     }
 
-    fn value(&self) -> Value {
+    pub(super) fn value(&self) -> Value {
         Entries::default()
             .text("type", Some(&self.ty))
             .text("name", self.name.as_deref())
@@ -157,6 +229,7 @@ impl Node {
         fields.require("type", "\"log\"");
         Self {
             kind: fields.text("type").unwrap_or_default(),
+            disabled: fields.flag("disabled"),
             from: fields.get("from", wires).unwrap_or_default(),
             with: fields.get("with", |with| with.map(|value| Some(value.value()))).unwrap_or_default(),
             then: fields.get("then", wires).unwrap_or_default(),
@@ -168,6 +241,7 @@ impl Node {
         let wire = |end: &PortRef| Value::Text(end.to_string());
         Entries::default()
             .text("type", Some(&self.kind))
+            .unless("disabled", self.disabled, false, Value::Bool)
             .rest(self.settings.clone())
             .map("from", &self.from, wire)
             .map("with", &self.with, Value::clone)

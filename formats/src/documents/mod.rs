@@ -7,6 +7,7 @@
 pub mod animation;
 mod graph;
 mod machine;
+mod notes;
 mod object;
 mod settings;
 
@@ -17,8 +18,9 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::types::AssetKind;
 
 pub use animation::Animation;
-pub use graph::{Graph, Node, PortRef, SharedVariables, Variable};
+pub use graph::{Function, Graph, Node, PortRef, SharedVariables, Variable};
 pub use machine::{GlobalMachine, Machine, Transition};
+pub use notes::{Area, Note, NoteKind, Notes};
 pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
 pub use settings::{FORMAT, SETTINGS_FILE, Settings};
 

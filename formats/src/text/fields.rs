@@ -182,6 +182,11 @@ impl Fields<'_> {
         self.get(key, |field| field.text())
     }
 
+    /// A bool that is false unless the file says otherwise.
+    pub(crate) fn flag(&mut self, key: &'static str) -> bool {
+        self.get(key, |field| field.bool()).unwrap_or_default()
+    }
+
     pub(crate) fn section(&mut self, key: &'static str, read: impl FnOnce(&mut Fields)) {
         self.get(key, |field| field.fields(read));
     }

@@ -71,6 +71,24 @@ fn a_machine_is_saved_with_its_transitions_in_their_order() {
 }
 
 #[test]
+fn functions_and_notes_are_saved_as_they_read_and_moving_a_note_changes_one_line() {
+    let text = "id = \"a\"\nlibrary = true\n\n[functions.twice]\npure = true\npublic = true\n\
+                inputs.n = { type = \"int\", value = 1 }\noutputs.n = { type = \"int\" }\n\n[functions.idle]\n\n\
+                [nodes.x]\ntype = \"log\"\ndisabled = true\n\n[frames]\nall = { title = \"All\", color = \"#ff8800\" }\n\n\
+                [comments]\nwhy = { text = \"Because\" }\n\n[areas]\nframes.all = { position = [0, 8], size = [400, 200] }\n\
+                comments.why = { position = [16, 32], size = [200, 64] }\n";
+    let (documents, problems) = read(GRAPH, text);
+    assert_eq!(problems, []);
+    let graph = &documents.graphs[GRAPH];
+    assert!(graph.library && graph.functions["twice"].pure && graph.nodes["x"].disabled);
+    assert_eq!(kind(GRAPH).write(&kind(GRAPH).table(&documents, GRAPH).unwrap()), text);
+    let after = saved(GRAPH, text, |documents| {
+        Arc::make_mut(documents.graphs.get_mut(GRAPH).unwrap()).comments.areas["why"].position[0] = 24.0;
+    });
+    assert_eq!(after, text.replace("[16, 32]", "[24, 32]"));
+}
+
+#[test]
 fn each_broken_line_is_reported_once() {
     let lines: Vec<_> =
         problems(GRAPH, "id = a b c\nname = \"fine\"\norder = = 1\n").iter().map(|it| it[..1].to_owned()).collect();

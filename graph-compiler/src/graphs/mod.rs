@@ -27,6 +27,7 @@ pub use disassemble::disassemble;
 pub use language::language_nodes;
 pub use ports::{NodePorts, Port, ports};
 
+use crate::Options;
 use crate::symbols::{Symbols, VariableSymbol, Variables};
 use check::{CheckedNode, Meaning, Source, Whose};
 use emit::Flow;
@@ -39,6 +40,7 @@ use pools::{Pools, slot_name};
 pub(crate) fn compile(
     symbols: &Symbols,
     library: &Library,
+    options: Options,
     problems: &mut Vec<Diagnostic>,
 ) -> (Program, Vec<SharedVariable>, Vec<Machine>) {
     let mut pools = Pools::new();
@@ -61,7 +63,7 @@ pub(crate) fn compile(
         let mut graph = empty.clone();
         if !problems[before..].iter().any(Diagnostic::is_error)
             && nodes.iter().all(is_whole)
-            && let Err(TooLarge(cause)) = generate(&nodes, &locals, index, &mut pools, &mut graph)
+            && let Err(TooLarge(cause)) = generate(&nodes, &locals, index, options, &mut pools, &mut graph)
         {
             let error = Place::file(symbol.file).error(format!("this graph is too large: {cause}"));
             problems.push(error.help("split it into several behaviors"));
@@ -112,6 +114,7 @@ fn generate<'a>(
     nodes: &[CheckedNode<'a>],
     machines: &[&'a MachineSymbol<'a>],
     index: u16,
+    options: Options,
     pools: &mut Pools,
     graph: &mut Graph,
 ) -> Result<(), TooLarge> {
@@ -141,7 +144,9 @@ fn generate<'a>(
     }
     for Flow { function, .. } in &mut flows {
         optimize::tidy(function);
-        optimize::optimize(function)?;
+        if options.optimize {
+            optimize::optimize(function)?;
+        }
     }
     graph.nodes = nodes.iter().map(|node| node.id.to_owned()).collect();
     graph.nodes.extend(machines.iter().map(|machine| format!("machines.{}", machine.id)));
