@@ -23,7 +23,7 @@ pub(crate) fn problem(problem: &Diagnostic, position: Option<Position>) -> Value
 }
 
 pub(crate) fn node(node: &NodeSpec) -> Value {
-    let port = |port: &PortSpec| json!({ "name": port.name, "type": port.ty.map(|ty| ty.name()) });
+    let port = |port: &PortSpec| json!({ "name": port.name, "type": port.ty.as_ref().map(ToString::to_string) });
     json!({
         "type": node.kind,
         "doc": node.doc,

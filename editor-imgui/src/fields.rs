@@ -3,19 +3,20 @@
 use glam::Vec2;
 use imgui::{ColorEditFlags, Drag, SliderFlags};
 use spindle_formats::documents::Node;
-use spindle_formats::nodes::MachineSetting;
+use spindle_formats::nodes::{DataSetting, MachineSetting};
 use spindle_formats::schema::Property;
 use spindle_formats::{AssetKind, Color, Constant, Documents, Type, Value};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::variables;
 
+use crate::data;
 use crate::gui::{Gui, Row, theme};
 use crate::literal;
 use crate::machines;
 use crate::outline::Outline;
 
 /// What kind of value a field edits.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Field {
     Typed(Type),
     /// A number, or each half of a vec2, between a least and a greatest value.
@@ -26,6 +27,7 @@ pub(crate) enum Field {
     Properties,
     AnimatedProperty,
     Machine(MachineSetting),
+    Data(DataSetting),
 }
 
 /// What a value can refer to.
@@ -44,17 +46,17 @@ pub(crate) struct Surroundings<'a> {
 pub(crate) struct Choice {
     pub id: String,
     pub label: String,
-    pub detail: &'static str,
+    pub detail: String,
 }
 
 impl Choice {
     pub(crate) fn new(id: &str, label: &str) -> Self {
-        Self { id: id.to_owned(), label: label.to_owned(), detail: "" }
+        Self { id: id.to_owned(), label: label.to_owned(), detail: String::new() }
     }
 
     fn of_property(property: Property) -> Self {
         let spec = property.spec();
-        Self { detail: spec.ty.name(), ..Self::new(spec.port, spec.port) }
+        Self { detail: spec.ty.to_string(), ..Self::new(spec.port, spec.port) }
     }
 }
 
@@ -72,7 +74,7 @@ impl<'a> Surroundings<'a> {
         let mut choices = Vec::new();
         for owner in owners {
             for (id, variable) in variables::declared(self.documents, owner.file).into_iter().flatten() {
-                let (name, detail) = (variables::name(id, variable), Type::named(&variable.ty).map_or("", Type::name));
+                let (name, detail) = (variables::name(id, variable), variable.ty.clone());
                 if Some(owner.file) == self.graph {
                     choices.push(Choice { detail, ..Choice::new(id, name) });
                 } else if !variable.local {
@@ -100,15 +102,18 @@ impl<'a> Surroundings<'a> {
 
 impl Field {
     /// The values to pick from, or none for a field that is typed into.
-    fn choices(self, around: &Surroundings) -> Option<Vec<Choice>> {
+    fn choices(&self, around: &Surroundings) -> Option<Vec<Choice>> {
         let or_none = |choices: Vec<Choice>| [Choice::new("", NONE)].into_iter().chain(choices).collect();
         Some(match self {
             Self::Variable => around.variables(),
-            Self::Machine(setting) => machines::choices(setting, around),
+            Self::Machine(setting) => machines::choices(*setting, around),
+            Self::Data(setting) => data::choices(*setting, around),
             Self::Properties => Property::ports().map(Choice::of_property).collect(),
             Self::AnimatedProperty => Property::animated().map(Choice::of_property).collect(),
             Self::Typed(Type::Choice(choices)) => choices.options.iter().map(|word| Choice::new(word, word)).collect(),
-            Self::Typed(Type::Asset(kind)) => or_none(around.assets(kind)),
+            Self::Typed(Type::Asset(kind)) => or_none(around.assets(*kind)),
+            Self::Typed(Type::Enum(enumeration)) => enumeration.values.iter().map(|it| Choice::new(it, it)).collect(),
+            Self::Typed(Type::Row(table)) => or_none(data::rows(around.documents, table)),
             Self::Typed(Type::Object) => {
                 let objects = around.objects.into_iter().flat_map(Outline::placed);
                 or_none(objects.map(|(id, name)| Choice::new(id, name)).collect())
@@ -117,25 +122,32 @@ impl Field {
         })
     }
 
-    pub(crate) fn is_picked(self) -> bool {
+    pub(crate) fn is_picked(&self) -> bool {
         matches!(
             self,
             Self::Variable
                 | Self::Properties
                 | Self::AnimatedProperty
                 | Self::Machine(_)
-                | Self::Typed(Type::Choice(_) | Type::Asset(_) | Type::Object)
+                | Self::Data(_)
+                | Self::Typed(Type::Choice(_) | Type::Asset(_) | Type::Object | Type::Enum(_) | Type::Row(_))
         )
     }
 
+    fn picks_several(&self) -> bool {
+        matches!(self, Self::Properties | Self::Data(DataSetting::Fields))
+    }
+
     /// The value in a few words.
-    pub(crate) fn summary(self, value: &Value, around: &Surroundings) -> String {
+    pub(crate) fn summary(&self, value: &Value, around: &Surroundings) -> String {
         match (self, value) {
-            (Self::Properties, Value::List(names)) if names.is_empty() => NONE.to_owned(),
-            (Self::Properties, Value::List(names)) => {
+            (_, Value::List(names)) if self.picks_several() && names.is_empty() => NONE.to_owned(),
+            (_, Value::List(names)) if self.picks_several() => {
                 names.iter().filter_map(Value::as_text).collect::<Vec<_>>().join(", ")
             }
-            (Self::Variable | Self::AnimatedProperty | Self::Machine(_), Value::Text(id)) if id.is_empty() => {
+            (Self::Variable | Self::AnimatedProperty | Self::Machine(_) | Self::Data(_), Value::Text(id))
+                if id.is_empty() =>
+            {
                 "Choose…".to_owned()
             }
             (Self::Typed(Type::Text | Type::Color), Value::Text(text)) => text.clone(),
@@ -143,18 +155,27 @@ impl Field {
                 let choice = self.choices(around).into_iter().flatten().find(|choice| choice.id == *id);
                 choice.map_or_else(|| id.clone(), |choice| choice.label)
             }
+            (Self::Typed(ty), _) if ty.is_compound() => value.to_toml(),
             _ => literal::spell(value),
         }
     }
 
     /// Draws the field, and gives the value that it was changed to.
-    pub(crate) fn show(self, gui: &Gui, name: &str, value: &Value, width: f32, around: &Surroundings) -> Option<Value> {
+    pub(crate) fn show(
+        &self,
+        gui: &Gui,
+        name: &str,
+        value: &Value,
+        width: f32,
+        around: &Surroundings,
+    ) -> Option<Value> {
         if self.is_picked() {
             return gui.picker(name, &self.summary(value, around), width, || self.pick(gui, value, around));
         }
         let (ty, range) = match self {
+            Self::Typed(ty) if ty.is_compound() => return toml_field(gui, name, ty, value, width),
             Self::Typed(ty) => (ty, [f64::MIN, f64::MAX]),
-            Self::Ranged(ty, range) => (ty, range),
+            Self::Ranged(ty, range) => (ty, *range),
             _ => return literal_field(gui, name, value, width),
         };
         match ty.read(value) {
@@ -170,11 +191,12 @@ impl Field {
     }
 
     /// Draws the list of choices into a popup, and gives the value that a click makes.
-    pub(crate) fn pick(self, gui: &Gui, value: &Value, around: &Surroundings) -> Option<Value> {
+    pub(crate) fn pick(&self, gui: &Gui, value: &Value, around: &Surroundings) -> Option<Value> {
         let choices = self.choices(around)?;
         if choices.is_empty() {
             gui.hint(match self {
-                Self::Machine(setting) => machines::hint(setting),
+                Self::Machine(setting) => machines::hint(*setting),
+                Self::Data(setting) => data::hint(*setting),
                 _ => "There are no variables yet. Add one in the inspector.",
             });
         }
@@ -184,16 +206,24 @@ impl Field {
             let _id = gui.distinct(&choice.id);
             let id = Value::from(choice.id.as_str());
             let selected = *value == id || list.contains(&id);
-            if (Row { detail: choice.detail, selected, ..Row::new(&choice.label) }).show(gui) {
+            if (Row { detail: &choice.detail, selected, ..Row::new(&choice.label) }).show(gui) {
                 picked = Some(match self {
-                    Self::Properties if selected => Value::List(list.iter().filter(|it| **it != id).cloned().collect()),
-                    Self::Properties => Value::List([list, &[id]].concat()),
+                    _ if self.picks_several() && selected => {
+                        Value::List(list.iter().filter(|it| **it != id).cloned().collect())
+                    }
+                    _ if self.picks_several() => Value::List([list, &[id]].concat()),
                     _ => id,
                 });
             }
         }
         picked
     }
+}
+
+/// A list, a map or a record as one line of TOML. What is typed counts whenever it is a value of the type.
+fn toml_field(gui: &Gui, name: &str, ty: &Type, value: &Value, width: f32) -> Option<Value> {
+    let mut text = value.to_toml();
+    gui.text_field(name, &mut text, "", width).then(|| Value::from_toml(&text))?.filter(|value| ty.read(value).is_ok())
 }
 
 fn literal_field(gui: &Gui, name: &str, value: &Value, width: f32) -> Option<Value> {

@@ -7,6 +7,7 @@
 mod backend;
 mod canvas;
 mod commands;
+mod data;
 mod editor;
 mod fields;
 mod gui;

@@ -1,4 +1,4 @@
-//! Values as a designer types them where any type will do: `true`, `3`, `2.5`, `(1, 2)`, and anything else as text.
+//! Values as a designer types them where any type will do: `true`, `3`, `2.5`, `(1, 2)`, `[1, 2, 3]`, and anything else as text.
 
 use spindle_formats::Value;
 
@@ -14,6 +14,7 @@ pub(crate) fn parse(text: &str) -> Value {
         .or_else(|| trimmed.parse().map(Value::Int).ok())
         .or_else(|| number(trimmed).map(Value::Float))
         .or_else(pair)
+        .or_else(|| Value::from_toml(trimmed).filter(|_| trimmed.starts_with(['[', '{'])))
         .unwrap_or_else(|| between('"', '"').unwrap_or(text).into())
 }
 
@@ -25,8 +26,10 @@ pub(crate) fn spell(value: &Value) -> String {
         Value::Float(float) => format!("{float:?}"),
         Value::Text(text) if parse(text) == *value => text.clone(),
         Value::Text(text) => format!("\"{text}\""),
-        Value::List(items) => format!("({})", items.iter().map(spell).collect::<Vec<_>>().join(", ")),
-        Value::Table(_) => value.describe().to_owned(),
+        Value::List(items) if value.as_vec2().is_some() => {
+            format!("({})", items.iter().map(spell).collect::<Vec<_>>().join(", "))
+        }
+        Value::List(_) | Value::Table(_) => value.to_toml(),
     }
 }
 
@@ -42,10 +45,12 @@ mod tests {
 
     #[test]
     fn a_value_reads_back_as_it_was_spelled() {
-        let texts = ["", "hello", "3", "true", "(1, 2)", "\"quoted\"", " padded ", "nan", "\""].map(Value::from);
+        let texts = ["", "hello", "3", "true", "(1, 2)", "\"quoted\"", " padded ", "nan", "\"", "[1]", "{}", "[a"]
+            .map(Value::from);
         let others =
             [Value::Bool(true), Value::Int(-3), Value::Float(3.0), Value::Float(1e300), Value::vec2([1.0, 2.5])];
-        for value in texts.into_iter().chain(others) {
+        let compounds = ["[]", "[1, 2, 3]", "[\"a\", \"b\"]", "{ a = [1] }"].map(|it| Value::from_toml(it).unwrap());
+        for value in texts.into_iter().chain(others).chain(compounds) {
             assert_eq!(parse(&spell(&value)), value);
         }
     }

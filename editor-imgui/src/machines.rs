@@ -36,8 +36,9 @@ pub(crate) fn hint(setting: MachineSetting) -> &'static str {
 fn machines<'a>(around: &Surroundings<'a>, on_objects: bool) -> Vec<(Choice, &'a Machine)> {
     let documents = around.documents;
     let label = |id: &'a str, name: &'a Option<String>| name.as_deref().unwrap_or(id);
-    let offer =
-        |id, machine: &'a Machine, detail| (Choice { detail, ..Choice::new(id, label(id, &machine.name)) }, machine);
+    let offer = |id, machine: &'a Machine, detail: &str| {
+        (Choice { detail: detail.into(), ..Choice::new(id, label(id, &machine.name)) }, machine)
+    };
     let own = around.graph.and_then(|file| documents.graphs.get(file)).map(|graph| &graph.machines);
     let mut found: Vec<_> = own.into_iter().flatten().map(|(id, machine)| offer(id, machine, "local")).collect();
     let globals = documents.machines.values().filter(|it| own.is_none_or(|own| !own.contains_key(&it.id)));
@@ -45,7 +46,7 @@ fn machines<'a>(around: &Surroundings<'a>, on_objects: bool) -> Vec<(Choice, &'a
     for graph in documents.graphs.values().filter(|_| on_objects) {
         found.extend(graph.machines.iter().map(|(id, machine)| {
             let label = format!("{}.{}", label(&graph.id, &graph.name), label(id, &machine.name));
-            (Choice { id: format!("{}.{id}", graph.id), label, detail: "on an object" }, machine)
+            (Choice { id: format!("{}.{id}", graph.id), label, detail: "on an object".into() }, machine)
         }));
     }
     found

@@ -171,9 +171,9 @@ fn in_order(times: impl Iterator<Item = f64>) -> bool {
 impl Driven {
     fn takes(self, value: &Constant, pack: &Pack) -> bool {
         let value = value.datum();
-        value.ty() != Type::Object
+        value.ty().is_some_and(|ty| ty != Type::Object)
             && match self {
-                Self::Property(property) => property.spec().animates && value.is(property.spec().ty),
+                Self::Property(property) => property.spec().animates && value.is(&property.spec().ty),
                 Self::Variable { graph, column } => {
                     pack.program.graphs.get(usize::from(graph)).is_some_and(|graph| holds(graph, column, value))
                 }

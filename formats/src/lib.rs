@@ -22,5 +22,5 @@ pub mod value;
 
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use documents::Documents;
-pub use types::{AssetKind, Choices, Color, Constant, Datum, Type};
+pub use types::{AssetKind, Choices, Color, Constant, Datum, Type, Types};
 pub use value::{Table, Value};

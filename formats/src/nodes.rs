@@ -38,7 +38,7 @@ pub struct SettingSpec {
     pub kind: SettingKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum SettingKind {
     Value(Type),
     /// `count` for the graph's own variable, `game.score` for a shared one, `counter.count` for another behavior's.
@@ -49,6 +49,20 @@ pub enum SettingKind {
     /// node calls the host function that [`Property::function`](crate::schema::Property::function) names.
     AnimatedProperty,
     Machine(MachineSetting),
+    Data(DataSetting),
+}
+
+/// A setting that names something of a project's types and data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DataSetting {
+    /// The spelling of any type.
+    Type,
+    Record,
+    Enum,
+    Table,
+    Message,
+    /// A list of fields of the record that the node's `record` names.
+    Fields,
 }
 
 /// A setting that names a state machine, or a part of the one that the node's `machine` names.

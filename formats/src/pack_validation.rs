@@ -13,8 +13,8 @@ pub(crate) fn require(holds: bool, flaw: &str) -> Result<(), String> {
 
 /// Whether the graph's columns from this one on are those of a variable that can hold the value.
 pub(crate) fn holds(graph: &Graph, column: u16, value: Datum) -> bool {
-    let wanted = value.ty().slots();
-    graph.variables.iter().skip(column.into()).map(|it| &it.initial.kind).take(wanted.len()).eq(wanted)
+    let Some(wanted) = value.ty().map(|ty| ty.slots()) else { return false };
+    graph.variables.iter().skip(column.into()).map(|it| &it.initial.kind).take(wanted.len()).eq(&wanted)
 }
 
 impl Pack {
@@ -48,7 +48,7 @@ impl Pack {
 
         let fit = |component: Option<Component>, values: &[(Property, Constant)]| {
             values.iter().all(|(property, value)| {
-                property.spec().component == component && value.datum().is(property.spec().ty) && in_tree(value)
+                property.spec().component == component && value.datum().is(&property.spec().ty) && in_tree(value)
             })
         };
         let parts_fit = object.parts.iter().all(|part| fit(Some(part.component), &part.values));

@@ -121,7 +121,8 @@ impl Checker<'_> {
 
     /// One of the words of `ty`, and empty if there is none.
     fn word<'v>(&mut self, ty: Type, table: &Place, key: &str, value: Option<&'v Value>) -> &'v str {
-        let value = value.filter(|value| self.symbols.constant(ty, value, || table.key(key), self.problems).is_some());
+        let value = value
+            .filter(|value| self.symbols.sceneless_constant(&ty, value, || table.key(key), self.problems).is_some());
         value.and_then(Value::as_text).unwrap_or_default()
     }
 
@@ -165,8 +166,9 @@ impl Checker<'_> {
         };
         let mut latest = 0.0;
         let keys = row.keys.iter().enumerate();
-        let keys: Vec<_> =
-            keys.map(|(index, key)| self.key(&place.key("keys").index(index), key, driven, &mut latest)).collect();
+        let keys: Vec<_> = keys
+            .map(|(index, key)| self.key(&place.key("keys").index(index), key, driven.as_ref(), &mut latest))
+            .collect();
         let keys = keys.into_iter().collect::<Option<Vec<_>>>().filter(|keys| !keys.is_empty())?;
         Some(Row { id: Some(id.to_owned()), target: target?, driven: driven?.0, keys })
     }
@@ -194,7 +196,7 @@ impl Checker<'_> {
 
     fn property(&mut self, place: Place, name: &str) -> Option<(Driven, Type)> {
         let property = animated_property(name, place).map_err(|error| self.problems.push(error)).ok()?;
-        Some((Driven::Property(property), property.spec().ty))
+        Some((Driven::Property(property), property.spec().ty.clone()))
     }
 
     fn variable(&mut self, place: Place, name: &str) -> Option<(Driven, Type)> {
@@ -217,7 +219,10 @@ impl Checker<'_> {
             _ if variable.ty == Type::Object => {
                 self.report(place.error(format!("`{name}` holds an object, so it cannot be animated")))
             }
-            Some(column) => Some((Driven::Variable { graph: graph as u16, column }, variable.ty)),
+            _ if variable.ty.is_compound() || matches!(variable.ty, Type::Enum(_)) => {
+                self.report(place.error(format!("`{name}` holds {}, so it cannot be animated", variable.ty)))
+            }
+            Some(column) => Some((Driven::Variable { graph: graph as u16, column }, variable.ty.clone())),
         }
     }
 
@@ -226,7 +231,7 @@ impl Checker<'_> {
         &mut self,
         place: &Place,
         key: &written::Keyframe,
-        driven: Option<(Driven, Type)>,
+        driven: Option<&(Driven, Type)>,
         latest: &mut f64,
     ) -> Option<Keyframe> {
         let time = self.seconds(place, "time", key.time.as_ref()).and_then(|time| {
@@ -242,9 +247,9 @@ impl Checker<'_> {
         Some(Keyframe { time: time?, value: value?, easing })
     }
 
-    fn value(&mut self, key: &Place, value: Option<&Value>, (driven, ty): (Driven, Type)) -> Option<Constant> {
+    fn value(&mut self, key: &Place, value: Option<&Value>, &(driven, ref ty): &(Driven, Type)) -> Option<Constant> {
         let value = self.required(key, "value", value)?;
-        let constant = self.symbols.constant(ty, value, || key.key("value"), self.problems)?;
+        let constant = self.symbols.sceneless_constant(ty, value, || key.key("value"), self.problems)?;
         let range = if let Driven::Property(property) = driven { property.spec().range } else { None };
         number_mistake("value", range, value).map_or(Some(constant), |it| self.report(key.key("value").error(it)))
     }

@@ -52,7 +52,9 @@ impl Key {
 }
 
 impl FromSlots<'_> for Key {
-    const TYPE: Option<Type> = Some(Type::Choice(&KEYS));
+    fn ty() -> Option<Type> {
+        Some(Type::Choice(&KEYS))
+    }
 
     fn read(reader: &mut Reader) -> Self {
         Self::named(reader.text()).unwrap_or(Self(0))

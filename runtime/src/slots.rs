@@ -15,18 +15,20 @@ pub(crate) fn to_slots(value: Datum, heap: &mut Heap, owners: &Owners) -> SmallV
         Datum::Color(color) => color.to_slot(),
         Datum::Text(text) => heap.copy(text),
         Datum::Object(index) => index.and_then(|it| owners.keys().get(it as usize)).map_or(0, |key| key.to_slot()),
+        Datum::List(_) | Datum::Record(_) => return SmallVec::new(),
     }]
 }
 
 /// `slots` must be as many as the type takes.
-pub(crate) fn from_slots<'a>(ty: Type, slots: &[Slot], heap: &'a Heap, owners: &Owners) -> Datum<'a> {
+pub(crate) fn from_slots<'a>(ty: &Type, slots: &[Slot], heap: &'a Heap, owners: &Owners) -> Datum<'a> {
     match ty {
         Type::Bool => Datum::Bool(slots[0] != 0),
-        Type::Int => Datum::Int(slots[0] as i64),
+        Type::Int | Type::Enum(_) => Datum::Int(slots[0] as i64),
         Type::Float => Datum::Float(f64::from_bits(slots[0])),
         Type::Vec2 => Datum::Vec2([slots[0], slots[1]].map(f64::from_bits)),
         Type::Color => Datum::Color(Color::from_slot(slots[0])),
-        Type::Text | Type::Asset(_) | Type::Choice(_) => Datum::Text(heap.text(slots[0])),
+        Type::Text | Type::Asset(_) | Type::Choice(_) | Type::Row(_) => Datum::Text(heap.text(slots[0])),
         Type::Object => Datum::Object(owners.index(ObjectKey::from_slot(slots[0])).map(|index| index as u32)),
+        Type::List(_) | Type::Map(_) | Type::Record(_) => Datum::List(&[]),
     }
 }

@@ -161,7 +161,7 @@ impl Host for State {
                 found.map(drop).ok_or_else(|| self.world.lacks(object))
             }
             Body::Set(property) => {
-                let value = from_slots(property.spec().ty, &call.inputs[1..], &self.heap, &self.world.owners);
+                let value = from_slots(&property.spec().ty, &call.inputs[1..], &self.heap, &self.world.owners);
                 self.world.set(object, property, value)
             }
         };

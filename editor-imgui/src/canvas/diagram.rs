@@ -79,7 +79,7 @@ pub(super) enum Hit {
 
 impl Socket {
     pub(super) fn color(&self) -> Rgba {
-        if self.pin.side.is_flow() { theme::FLOW } else { theme::of_type(self.ty) }
+        if self.pin.side.is_flow() { theme::FLOW } else { theme::of_type(self.ty.as_ref()) }
     }
 }
 
@@ -251,13 +251,15 @@ impl Shape {
                 Side::DataIn,
                 &port.name,
                 if is_self { "self" } else { &port.name },
-                port.ty,
+                port.ty.clone(),
                 row(settings + index),
             ));
         }
         let mut right_rows = 0;
         let flows = ports.flows.iter().map(|name| (Side::FlowOut, name, None));
-        for (side, name, ty) in flows.chain(ports.outputs.iter().map(|port| (Side::DataOut, &port.name, port.ty))) {
+        for (side, name, ty) in
+            flows.chain(ports.outputs.iter().map(|port| (Side::DataOut, &port.name, port.ty.clone())))
+        {
             // The plain way on lies in the title bar, across from the way in.
             if side == Side::FlowOut && ports.flows == ["out"] {
                 sockets.push(socket(side, name, "", None, HEADER / 2.0));
@@ -277,7 +279,7 @@ impl Shape {
                 None => (written.slot.name().replace('_', " "), label_end(written.slot.name()), row(index)),
             };
             let text = gui.fitted(&written.field.summary(&written.value, around), BODY, WIDEST_VALUE).into_owned();
-            let width = match (written.field, &written.value) {
+            let width = match (&written.field, &written.value) {
                 (Field::Typed(Type::Bool), Value::Bool(_)) => 20.0,
                 _ => (gui.width_of(&text, BODY) + 12.0).max(30.0),
             };

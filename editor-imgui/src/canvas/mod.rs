@@ -118,9 +118,8 @@ impl Board<'_> {
             },
             Hit::Socket(end) => {
                 let socket = self.diagram.socket(end);
-                let kind =
-                    socket.ty.map_or(if socket.pin.side.is_flow() { "flow" } else { "any type" }, |ty| ty.name());
-                self.gui.explain(socket.color(), kind);
+                let untyped = if socket.pin.side.is_flow() { "flow" } else { "any type" };
+                self.gui.explain(socket.color(), &socket.ty.as_ref().map_or(untyped.into(), ToString::to_string));
             }
             _ => {}
         }

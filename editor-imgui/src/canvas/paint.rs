@@ -165,7 +165,7 @@ impl Painter<'_> {
     fn value(&self, ValueBox { written, text, .. }: &ValueBox, area: Rect, hovered: bool) {
         let (gui, zoom) = (self.gui, self.view.zoom);
         gui.fill(area, if hovered { theme::HOVER } else { theme::DEEP }, 3.0 * zoom);
-        match (written.field, &written.value) {
+        match (&written.field, &written.value) {
             (Field::Typed(Type::Bool), Value::Bool(false)) => {}
             (Field::Typed(Type::Bool), Value::Bool(true)) => {
                 let tick = [Vec2::new(-5.0, 0.0), Vec2::new(-1.5, 3.5), Vec2::new(5.0, -4.0)];

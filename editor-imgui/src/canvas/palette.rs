@@ -37,19 +37,21 @@ pub(super) struct Palette {
 pub(super) type Need = (Side, Option<Type>);
 
 /// Whether a node with these data ports, and the flow ports of `spec`, has a counterpart.
-fn meets(need: Option<Need>, spec: &NodeSpec, inputs: &[Option<Type>], outputs: &[Option<Type>]) -> bool {
-    let joins = |given: Option<Type>, wanted| given.zip(wanted).is_none_or(|(given, wanted)| converts(given, wanted));
+fn meets(need: Option<&Need>, spec: &NodeSpec, inputs: &[Option<Type>], outputs: &[Option<Type>]) -> bool {
+    let joins = |given: &Option<Type>, wanted: &Option<Type>| {
+        given.as_ref().zip(wanted.as_ref()).is_none_or(|(given, wanted)| converts(given, wanted))
+    };
     match need {
         None => true,
         Some((Side::FlowIn, _)) => !spec.flows.is_empty(),
         Some((Side::FlowOut, _)) => !spec.flows.is_empty() && spec.lowering != Lowering::Event,
-        Some((Side::DataIn, ty)) => outputs.iter().any(|&output| joins(output, ty)),
-        Some((Side::DataOut, ty)) => inputs.iter().any(|&input| joins(ty, input)),
+        Some((Side::DataIn, ty)) => outputs.iter().any(|output| joins(output, ty)),
+        Some((Side::DataOut, ty)) => inputs.iter().any(|input| joins(ty, input)),
     }
 }
 
 impl Palette {
-    pub(super) fn new(library: &Library, around: &Surroundings, need: Option<Need>) -> Self {
+    pub(super) fn new(library: &Library, around: &Surroundings, need: Option<&Need>) -> Self {
         let mut offers = Vec::new();
         let mut presets = Vec::new();
         for spec in library.iter() {
@@ -58,8 +60,11 @@ impl Palette {
                 let words = [&title, spec.kind, spec.category, &spec.search.join(" ")].join(" ").to_lowercase();
                 Offer { kind: spec.kind, settings, title, category: spec.category, doc, color, words }
             };
-            let types = |ports: &[PortSpec], open| ports.iter().map(|port| port.ty.or(open)).collect::<Vec<_>>();
-            let fits_with = |open| meets(need, spec, &types(&spec.inputs, open), &types(&spec.outputs, open));
+            let types = |ports: &[PortSpec], open: &Option<Type>| {
+                ports.iter().map(|port| port.ty.clone().or(open.clone())).collect::<Vec<_>>()
+            };
+            let fits_with =
+                |open: Option<Type>| meets(need, spec, &types(&spec.inputs, &open), &types(&spec.outputs, &open));
             if fits_with(None) {
                 offers.push(offer(spec.title(), spec.doc, Table::new()));
             }
@@ -67,7 +72,11 @@ impl Palette {
                 let set_to = |value| Table::from([(setting.name.to_owned(), value)]);
                 match setting.kind {
                     SettingKind::Variable => {
-                        for variable in around.variables().into_iter().filter(|it| fits_with(Type::named(it.detail))) {
+                        for variable in around
+                            .variables()
+                            .into_iter()
+                            .filter(|it| fits_with(around.documents.type_named(&it.detail)))
+                        {
                             let title = spec.title().replace("variable", &variable.label);
                             presets.push(offer(title, spec.doc, set_to(Value::Text(variable.id))));
                         }
@@ -76,15 +85,18 @@ impl Palette {
                         let sets = setting.name == "set";
                         let fitting = Property::ports().map(Property::spec).filter(|it| match need {
                             Some((Side::FlowIn | Side::FlowOut, _)) => sets,
-                            _ if sets => meets(need, spec, &[Some(it.ty), Some(Type::Object)], &[]),
-                            _ => meets(need, spec, &[Some(Type::Object)], &[Some(it.ty)]),
+                            _ if sets => meets(need, spec, &[Some(it.ty.clone()), Some(Type::Object)], &[]),
+                            _ => meets(need, spec, &[Some(Type::Object)], &[Some(it.ty.clone())]),
                         });
                         presets.extend(fitting.map(|property| {
                             let title = crate::literal::title(&format!("{} {}", setting.name, property.port));
                             offer(title, property.doc, set_to(Value::List(vec![property.port.into()])))
                         }));
                     }
-                    SettingKind::Value(_) | SettingKind::AnimatedProperty | SettingKind::Machine(_) => {}
+                    SettingKind::Value(_)
+                    | SettingKind::AnimatedProperty
+                    | SettingKind::Machine(_)
+                    | SettingKind::Data(_) => {}
                 }
             }
         }

@@ -31,9 +31,9 @@ impl Popup {
             let inputs = ports.get(&pin.node).into_iter().flat_map(|node| &node.inputs);
             !pin.side.is_output() && inputs.filter(|port| port.name == pin.port).any(|port| port.generic)
         };
-        let need = socket.map(|socket| (socket.pin.side, socket.ty.filter(|_| !is_generic(&socket.pin))));
+        let need = socket.map(|socket| (socket.pin.side, socket.ty.clone().filter(|_| !is_generic(&socket.pin))));
         let around = Surroundings { graph: Some(board.file), ..Surroundings::of(&board.session.compiled.documents) };
-        let palette = Palette::new(&board.session.library, &around, need);
+        let palette = Palette::new(&board.session.library, &around, need.as_ref());
         board.session.may_edit().then(|| Self::Palette(palette, board.pointer(), socket.map(|it| it.pin.clone())))
     }
 
@@ -60,7 +60,7 @@ impl Popup {
     pub(super) fn for_value(board: &mut Board, node: usize, value: usize) -> Option<Self> {
         let shape = &board.diagram.shapes[node];
         let written = &shape.boxes[value].written;
-        if let (Field::Typed(Type::Bool), &Value::Bool(on)) = (written.field, &written.value) {
+        if let (Field::Typed(Type::Bool), &Value::Bool(on)) = (&written.field, &written.value) {
             write(board, &shape.id, written, Value::Bool(!on));
             return None;
         }

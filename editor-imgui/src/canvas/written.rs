@@ -1,7 +1,7 @@
 //! The values that are written on a node: its settings, and its inputs that have no wire.
 
 use spindle_formats::documents::Node;
-use spindle_formats::nodes::{NodeSpec, SettingKind};
+use spindle_formats::nodes::{DataSetting, NodeSpec, SettingKind};
 use spindle_formats::{Type, Value};
 use spindle_graph_compiler::NodePorts;
 use spindle_project::edits::nodes::Slot;
@@ -18,13 +18,14 @@ pub(crate) struct Written {
 }
 
 pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec<Written> {
-    let default_of = |ty: Type| ty.default_value().to_value();
     let settings = spec.settings.iter().map(|setting| {
         let (field, default) = match setting.kind {
-            SettingKind::Value(ty) => (Field::Typed(ty), default_of(ty)),
+            SettingKind::Value(ref ty) => (Field::Typed(ty.clone()), ty.default_written()),
             SettingKind::Variable => (Field::Variable, "".into()),
             SettingKind::AnimatedProperty => (Field::AnimatedProperty, "".into()),
             SettingKind::Machine(setting) => (Field::Machine(setting), "".into()),
+            SettingKind::Data(setting @ DataSetting::Fields) => (Field::Data(setting), Value::List(Vec::new())),
+            SettingKind::Data(setting) => (Field::Data(setting), "".into()),
             SettingKind::Properties => (Field::Properties, Value::List(Vec::new())),
         };
         (Slot::Setting(setting.name.to_owned()), field, default)
@@ -32,8 +33,8 @@ pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec
     // A graph is in no scene, so there is no object that it could name.
     let open = ports.inputs.iter().filter(|port| !node.from.contains_key(&port.name) && port.ty != Some(Type::Object));
     let inputs = open.map(|port| {
-        let field = port.ty.filter(|_| !port.generic).map_or(Field::Literal, Field::Typed);
-        let default = port.default.clone().unwrap_or_else(|| default_of(port.ty.unwrap_or(Type::Int)));
+        let field = port.ty.clone().filter(|_| !port.generic).map_or(Field::Literal, Field::Typed);
+        let default = port.default.clone().unwrap_or_else(|| port.ty.as_ref().unwrap_or(&Type::Int).default_written());
         (Slot::Input(port.name.clone()), field, default)
     });
     let written = settings.chain(inputs).map(|(slot, field, default)| {

@@ -51,7 +51,7 @@ pub(crate) const ANIMATION: Rgba = rgb(0xe8a87c);
 pub(crate) const VARIABLES: Rgba = rgb(0xf09ac0);
 
 /// The color of a wire or port. One whose type is not known yet is grey.
-pub(crate) fn of_type(ty: Option<Type>) -> Rgba {
+pub(crate) fn of_type(ty: Option<&Type>) -> Rgba {
     match ty {
         None => DIM,
         Some(Type::Bool) => rgb(0xf2777a),
@@ -61,6 +61,9 @@ pub(crate) fn of_type(ty: Option<Type>) -> Rgba {
         Some(Type::Vec2) => rgb(0xf5ce5e),
         Some(Type::Color) => rgb(0xffa266),
         Some(Type::Object) => rgb(0x62b0ff),
+        Some(Type::List(item)) => of_type(Some(item)),
+        Some(Type::Map(_)) => rgb(0xd9b38c),
+        Some(Type::Record(_)) => rgb(0x8f9dff),
         Some(_) => rgb(0xb69cff),
     }
 }

@@ -5,6 +5,7 @@
 //! copy of the whole project cheap enough to be an undo step.
 
 pub mod animation;
+mod data;
 mod graph;
 mod machine;
 mod notes;
@@ -14,10 +15,13 @@ mod settings;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::diagnostic::{Diagnostic, Place};
 use crate::types::AssetKind;
 
 pub use animation::Animation;
+pub use data::{DataTable, Enumeration, FieldSet, MOST_ENUM_VALUES};
 pub use graph::{Function, Graph, Node, PortRef, SharedVariables, Variable};
 pub use machine::{GlobalMachine, Machine, Transition};
 pub use notes::{Area, Note, NoteKind, Notes};
@@ -37,6 +41,10 @@ pub struct Documents {
     pub containers: Files<Container>,
     pub scenes: Files<Scene>,
     pub animations: Files<Animation>,
+    pub records: Files<FieldSet>,
+    pub enums: Files<Enumeration>,
+    pub tables: Files<DataTable>,
+    pub messages: Files<FieldSet>,
     /// Images and sounds as they lie on disk. A path is also the file's id.
     pub media: Files<[u8]>,
 }
@@ -55,6 +63,30 @@ pub fn is_object_id(text: &str) -> bool {
 pub fn id_taken(id: &str, file: &str, first: &str) -> Diagnostic {
     (Place::file(file).key("id").error(format!("the id `{id}` is taken by {first}")))
         .help("give one of the two another id, or remove it if it is a stray copy")
+}
+
+/// A document, with the path of its file.
+pub struct Filed<'a, T> {
+    pub file: &'a str,
+    pub document: &'a T,
+}
+
+/// The documents of one kind, sorted by id. A second one with an id is reported and left out.
+pub fn by_id<'a, T>(
+    files: &'a Files<T>,
+    id: impl Fn(&'a T) -> &'a String,
+    problems: &mut Vec<Diagnostic>,
+) -> IndexMap<&'a str, Filed<'a, T>> {
+    let mut found = IndexMap::<&str, Filed<T>>::new();
+    for (file, document) in files.iter().filter(|(_, document)| !id(document).is_empty()) {
+        let id = id(document).as_str();
+        match found.get(id) {
+            Some(first) => problems.push(id_taken(id, file, first.file)),
+            None => drop(found.insert(id, Filed { file, document })),
+        }
+    }
+    found.sort_unstable_keys();
+    found
 }
 
 /// The endings of the files that are assets as they are.

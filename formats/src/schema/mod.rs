@@ -80,8 +80,9 @@ impl PropertySpec {
     }
 
     /// Moves it into a component, where graphs reach it as `port`.
-    const fn of(self, component: Component, port: &'static str) -> Self {
-        Self { component: Some(component), port, ..self }
+    const fn of(mut self, component: Component, port: &'static str) -> Self {
+        (self.component, self.port) = (Some(component), port);
+        self
     }
 
     /// Moves it into a named component. Graphs cannot reach it.
@@ -89,24 +90,29 @@ impl PropertySpec {
         self.of(component, "").still()
     }
 
-    const fn only(self, only: &'static [&'static str]) -> Self {
-        Self { only, ..self }
+    const fn only(mut self, only: &'static [&'static str]) -> Self {
+        self.only = only;
+        self
     }
 
-    const fn field(self, field: u16) -> Self {
-        Self { field: Some(field), ..self }
+    const fn field(mut self, field: u16) -> Self {
+        self.field = Some(field);
+        self
     }
 
-    const fn range(self, least: f64, greatest: f64) -> Self {
-        Self { range: Some([least, greatest]), ..self }
+    const fn range(mut self, least: f64, greatest: f64) -> Self {
+        self.range = Some([least, greatest]);
+        self
     }
 
-    const fn still(self) -> Self {
-        Self { animates: false, ..self }
+    const fn still(mut self) -> Self {
+        self.animates = false;
+        self
     }
 
-    const fn unstored(self) -> Self {
-        Self { key: "", ..self }
+    const fn unstored(mut self) -> Self {
+        self.key = "";
+        self
     }
 }
 
@@ -177,7 +183,11 @@ macro_rules! table {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             pub fn spec(self) -> &'static $spec {
-                static SPECS: &[$spec] = &[$($spec { doc: concat!($($doc),+).trim_ascii(), ..$value }),+];
+                static SPECS: &[$spec] = &[$({
+                    let mut spec = $value;
+                    spec.doc = concat!($($doc),+).trim_ascii();
+                    spec
+                }),+];
                 &SPECS[self as usize]
             }
         }

@@ -171,7 +171,7 @@ table! {
         ColliderRadius = float("radius", "Radius", 16.0).range(SMALLEST, LARGEST)
             .of(Component::Collider, "collider_radius").only(&["circle"]);
         /// The corners of a polygon, in order around it, as in `-16,16 16,16 0,-16`. It may be concave.
-        ColliderPoints = PropertySpec { default: Datum::Text("-16,16 16,16 0,-16"), ..text("points", "Points") }
+        ColliderPoints = PropertySpec::new("points", "Points", Type::Text, Datum::Text("-16,16 16,16 0,-16"))
             .inside(Component::Collider).only(&["polygon"]);
         /// Where the shape's center is, from the object.
         ColliderOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST)
@@ -189,7 +189,7 @@ table! {
         /// How much of the speed of a hit is given back. Of two colliders, the higher bounce counts.
         Bounce = float("bounce", "Bounce", 0.0).range(0.0, 1.0).of(Component::Collider, "bounce");
         /// The one of the project's physics layers that it is on.
-        ColliderLayer = PropertySpec { default: Datum::Text(crate::physics::DEFAULT_LAYER), ..text("layer", "Layer") }
+        ColliderLayer = PropertySpec::new("layer", "Layer", Type::Text, Datum::Text(crate::physics::DEFAULT_LAYER))
             .of(Component::Collider, "collider_layer").still();
         /// The layers that it meets, with spaces between them. Without any, it meets all.
         ColliderMask = text("mask", "Mask").of(Component::Collider, "collider_mask").still();

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use super::{Field, Fields, Style};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{
-    Animation, Container, Documents, Files, GlobalMachine, Graph, ObjectAsset, SETTINGS_FILE, Scene, Settings,
-    SharedVariables,
+    Animation, Container, DataTable, Documents, Enumeration, FieldSet, Files, GlobalMachine, Graph, ObjectAsset,
+    SETTINGS_FILE, Scene, Settings, SharedVariables,
 };
 use crate::value::{Table, Value};
 
@@ -54,6 +54,10 @@ static KINDS: &[Kind] = &[
     kind!(".container.toml", containers: Container),
     kind!(".scene.toml", scenes: Scene),
     kind!(".animation.toml", animations: Animation),
+    kind!(".record.toml", records: FieldSet),
+    kind!(".enum.toml", enums: Enumeration),
+    kind!(".table.toml", tables: DataTable),
+    kind!(".message.toml", messages: FieldSet),
 ];
 
 static SETTINGS: Kind = Kind {

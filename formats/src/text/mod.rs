@@ -46,6 +46,18 @@ pub fn newer_format(settings: &str) -> Option<i64> {
     }
 }
 
+impl Value {
+    /// As TOML without a line break.
+    pub fn to_toml(&self) -> String {
+        print::inline(self)
+    }
+
+    /// Reads what could stand after the `=` of a file's line.
+    pub fn from_toml(text: &str) -> Option<Self> {
+        parse::table("", &format!("value = {text}")).ok().filter(|table| table.len() == 1)?.swap_remove("value")
+    }
+}
+
 impl Kind {
     /// Puts what `text` says into `documents`, and gives the problems with the parts that had to be left out.
     pub fn read(&self, file: &str, text: &str, documents: &mut Documents) -> Result<Vec<Diagnostic>, Unreadable> {

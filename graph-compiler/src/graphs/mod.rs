@@ -34,7 +34,7 @@ use emit::Flow;
 use ir::TooLarge;
 use lower::Lowerer;
 use machines::{Guarded, MachineSymbol};
-use pools::{Pools, slot_name};
+use pools::Pools;
 
 /// A graph with errors is in the program too, with its variables and no code.
 pub(crate) fn compile(
@@ -105,9 +105,8 @@ fn stored<'a>(variables: &'a Variables) -> impl Iterator<Item = (&'a str, &'a Va
 }
 
 fn slots(id: &str, variable: &VariableSymbol, pools: &mut Pools) -> Vec<Variable> {
-    let literals = pools.literals(&variable.value);
-    let slot = |(index, &initial)| Variable { id: slot_name(id, index, literals.len()), initial };
-    literals.iter().enumerate().map(slot).collect()
+    let literals = pools.literals(&variable.ty, &variable.value);
+    variable.ty.slot_names(id).into_iter().zip(literals).map(|(id, initial)| Variable { id, initial }).collect()
 }
 
 fn generate<'a>(
@@ -125,7 +124,7 @@ fn generate<'a>(
         let node = &nodes[id];
         let Meaning::Event { topic } = &node.meaning else { continue };
         for (flow, first) in node.flows.iter().filter_map(|flow| Some((&flow.name, flow.target?))) {
-            let arguments = node.outputs.iter().filter_map(|it| it.ty).flat_map(|ty| ty.slots()).copied().collect();
+            let arguments = node.outputs.iter().flat_map(|it| &it.ty).flat_map(|ty| pools.kinds(ty)).collect();
             let event = Event { name: format!("{}.{flow}", node.document.kind), topic: topic.clone(), arguments };
             starts.push((pools.event(event), id, first));
         }

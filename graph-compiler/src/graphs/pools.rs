@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use smallvec::{SmallVec, smallvec};
-use spindle_formats::Constant;
+use spindle_formats::{Constant, Type};
 use spindle_vm::{Event, EventId, Import, Kind, Literal};
 
 use super::ir::TooLarge;
@@ -23,8 +23,13 @@ impl Pools {
         Literal { kind: Kind::Text, bits: index as u64 }
     }
 
+    /// The kinds of the slots that a value of this type takes.
+    pub(super) fn kinds(&mut self, ty: &Type) -> Vec<Kind> {
+        ty.slots()
+    }
+
     /// A constant, slot by slot.
-    pub(super) fn literals(&mut self, constant: &Constant) -> SmallVec<[Literal; 2]> {
+    pub(super) fn literals(&mut self, ty: &Type, constant: &Constant) -> SmallVec<[Literal; 2]> {
         let int = |bits| Literal { kind: Kind::Int, bits };
         let float = |float: f64| Literal { kind: Kind::Float, bits: float.to_bits() };
         match *constant {
@@ -35,6 +40,11 @@ impl Pools {
             Constant::Vec2(halves) => halves.map(float).into(),
             Constant::Text(ref text) => smallvec![self.text(text)],
             Constant::Object(_) => smallvec![Literal { kind: Kind::Object, bits: 0 }],
+            Constant::List(_) => smallvec![int(0)],
+            Constant::Record(ref values) => {
+                let fields = if let Type::Record(record) = ty { &record.fields[..] } else { &[] };
+                fields.iter().zip(values).flat_map(|(field, value)| self.literals(&field.ty, value)).collect()
+            }
         }
     }
 
@@ -45,9 +55,4 @@ impl Pools {
     pub(super) fn import(&mut self, import: Import) -> Result<u16, TooLarge> {
         u16::try_from(self.imports.insert_full(import).0).map_err(|_| TooLarge("it uses too many types of node"))
     }
-}
-
-/// The name of one slot of a value that has `count`: a vec2 `speed` is `speed.x` and `speed.y`.
-pub(super) fn slot_name(name: &str, slot: usize, count: usize) -> String {
-    if count == 1 { name.to_owned() } else { format!("{name}.{}", ["x", "y"][slot]) }
 }

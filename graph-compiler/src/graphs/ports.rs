@@ -45,7 +45,7 @@ fn ports_of(node: &CheckedNode) -> NodePorts {
     NodePorts {
         flow_input: node.has_flow_input(),
         flows: node.flows.iter().map(|flow| flow.name.to_string()).collect(),
-        inputs: node.inputs.iter().map(|it| port(it.name, it.ty, it.generic, it.default)).collect(),
-        outputs: node.outputs.iter().map(|it| port(it.name, it.ty, it.generic, None)).collect(),
+        inputs: node.inputs.iter().map(|it| port(it.name, it.ty.clone(), it.generic, it.default)).collect(),
+        outputs: node.outputs.iter().map(|it| port(it.name, it.ty.clone(), it.generic, None)).collect(),
     }
 }

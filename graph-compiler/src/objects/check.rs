@@ -10,14 +10,14 @@ use crate::symbols::Symbols;
 
 /// What is right in a layer. Each list of values is sorted.
 #[derive(Default)]
-pub(super) struct Checked<'a> {
+pub(super) struct Checked {
     pub values: Vec<(Property, Constant)>,
     pub tags: Option<Vec<String>>,
     pub parts: Vec<Part>,
     pub behaviors: Vec<Behavior>,
     /// The ids that the layer names. Each [`Constant::Object`] above is an index here, since what it names differs from
     /// one instance of a container to the next.
-    pub references: Vec<&'a str>,
+    pub references: Vec<String>,
 }
 
 pub(super) fn layer<'a>(
@@ -25,7 +25,7 @@ pub(super) fn layer<'a>(
     expansion: &Expansion,
     layer: &Layer<'a>,
     problems: &mut Vec<Diagnostic>,
-) -> Checked<'a> {
+) -> Checked {
     let mut checker = Checker { symbols, expansion, layer, problems, checked: Checked::default() };
     layer.values.0.iter().for_each(|(key, value)| checker.key(key, value));
     checker.checked.values.sort_by_key(|&(property, _)| property);
@@ -37,7 +37,7 @@ struct Checker<'a, 'b> {
     expansion: &'b Expansion<'b>,
     layer: &'b Layer<'a>,
     problems: &'b mut Vec<Diagnostic>,
-    checked: Checked<'a>,
+    checked: Checked,
 }
 
 fn place(layer: &Layer, keys: &[&str]) -> Place {
@@ -144,26 +144,27 @@ impl<'a> Checker<'a, '_> {
 
     fn property(&mut self, property: Property, keys: &[&str], value: &'a Value) -> Option<Constant> {
         let spec = property.spec();
-        let constant = self.constant(spec.ty, keys, value)?;
+        let constant = self.constant(&spec.ty, keys, value)?;
         let Some(mistake) = number_mistake(spec.key, spec.range, value) else { return Some(constant) };
         self.problems.push(self.error(keys, mistake));
         None
     }
 
-    fn constant(&mut self, ty: Type, keys: &[&str], value: &'a Value) -> Option<Constant> {
+    fn constant(&mut self, ty: &Type, keys: &[&str], value: &Value) -> Option<Constant> {
         let Self { symbols, expansion, layer, .. } = *self;
         let place = || place(layer, keys);
-        let id = value.as_text().filter(|id| ty == Type::Object && !id.is_empty());
-        let Some(id) = id.filter(|_| !symbols.documents.objects.contains_key(layer.file)) else {
+        if symbols.documents.objects.contains_key(layer.file) {
             return symbols.sceneless_constant(ty, value, place, self.problems);
-        };
-        if expansion.find(layer.scope, id).is_none() {
-            let around = if layer.scope.is_some() { "container" } else { "scene" };
-            let ids = expansion.objects.keys().filter_map(|id| expansion.local_id(layer.scope, id));
-            self.problems.push(place().warning(format!("this {around} has no object `{id}`")).suggest(id, ids));
         }
-        self.checked.references.push(id);
-        Some(Constant::Object(Some(self.checked.references.len() as u32 - 1)))
+        symbols.constant(ty, value, place, self.problems, |id, problems| {
+            if expansion.find(layer.scope, id).is_none() {
+                let around = if layer.scope.is_some() { "container" } else { "scene" };
+                let ids = expansion.objects.keys().filter_map(|id| expansion.local_id(layer.scope, id));
+                problems.push(place().warning(format!("this {around} has no object `{id}`")).suggest(id, ids));
+            }
+            self.checked.references.push(id.to_owned());
+            Some(self.checked.references.len() as u32 - 1)
+        })
     }
 
     fn tags(&mut self, value: &Value) {
@@ -200,7 +201,7 @@ impl<'a> Checker<'a, '_> {
                     }
                     Some(None) => {}
                     Some(Some(variable)) => match variable.slot {
-                        Some(slot) => values.extend(self.constant(variable.ty, &keys, value).map(|it| (slot, it))),
+                        Some(slot) => values.extend(self.constant(&variable.ty, &keys, value).map(|it| (slot, it))),
                         None => {
                             let message = format!("`{name}` is local to a flow, so an object cannot give it a value");
                             self.problems.push(self.error(&keys, message));

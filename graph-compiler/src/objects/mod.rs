@@ -43,7 +43,7 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
 struct Merger<'a> {
     symbols: &'a Symbols<'a>,
     /// The layers that objects take from other files. Each is checked once, however many take it.
-    inherited: FxHashMap<*const ObjectValues, Checked<'a>>,
+    inherited: FxHashMap<*const ObjectValues, Checked>,
 }
 
 impl<'a> Merger<'a> {
@@ -96,13 +96,8 @@ fn overlay(
     layer: &Layer,
     problems: &mut Vec<Diagnostic>,
 ) {
-    let resolve = |constant: &Constant| match *constant {
-        Constant::Object(Some(reference)) => {
-            let found = expansion.find(layer.scope, checked.references[reference as usize]);
-            Constant::Object(found.map(|index| index as u32))
-        }
-        _ => constant.clone(),
-    };
+    let find = |reference: u32| expansion.find(layer.scope, &checked.references[reference as usize]);
+    let resolve = |constant: &Constant| constant.with_objects(&|reference| find(reference).map(|index| index as u32));
     let may_add = !matches!(layer.source, Source::Edit(..));
     let mut nothing_to_edit = |keys: [&str; 2]| {
         let keys: Vec<_> = keys.into_iter().filter(|key| !key.is_empty()).collect();

@@ -62,10 +62,12 @@ pub(crate) fn leaves<'a>(table: &'a Table, above: &[&'a str]) -> Vec<(Vec<&'a st
 fn type_at(documents: &Documents, keys: &[&str]) -> Option<Type> {
     match *keys {
         [BEHAVIORS, graph, WITH, variable] => {
-            Type::named(&documents.graphs.values().find(|it| it.id == graph)?.variables.get(variable)?.ty)
+            documents.type_named(&documents.graphs.values().find(|it| it.id == graph)?.variables.get(variable)?.ty)
         }
-        [key] => Some(Property::stored_as(None, key)?.spec().ty),
-        [component, .., key] => Some(Property::stored_as(Some(Component::stored_as(component)?), key)?.spec().ty),
+        [key] => Some(Property::stored_as(None, key)?.spec().ty.clone()),
+        [component, .., key] => {
+            Some(Property::stored_as(Some(Component::stored_as(component)?), key)?.spec().ty.clone())
+        }
         [] => None,
     }
 }

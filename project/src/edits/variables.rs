@@ -29,20 +29,21 @@ pub fn add(documents: &mut Documents, file: &str, wanted: &str, ty: Type) -> Opt
     let variables = declared_mut(documents, file)?;
     let free = numbered(wanted, " ", |it| variables.iter().any(|(id, variable)| name(id, variable) == it));
     let id = fresh_id(wanted, |id| variables.contains_key(id));
-    variables.insert(id.clone(), Variable { name: label(&free), ty: ty.name().to_owned(), ..Variable::default() });
+    variables.insert(id.clone(), Variable { name: label(&free), ty: ty.to_string(), ..Variable::default() });
     Some(id)
 }
 
 /// Changes a declaration. Where the values that it had no longer apply (another type, or now local), they are dropped.
 pub fn change(documents: &mut Documents, file: &str, id: &str, change: impl FnOnce(&mut Variable)) {
+    let before = documents.clone();
     let Some(variable) = declared_mut(documents, file).and_then(|variables| variables.get_mut(id)) else { return };
     let old_type = variable.ty.clone();
     change(variable);
     variable.name.take_if(|name| name.is_empty());
     let retyped = variable.ty != old_type;
     if retyped {
-        let ty = Type::named(&variable.ty);
-        variable.value.take_if(|value| ty.is_none_or(|ty| ty == Type::Object || ty.read(value).is_err()));
+        let ty = before.type_named(&variable.ty);
+        variable.value.take_if(|value| ty.as_ref().is_none_or(|ty| *ty == Type::Object || ty.read(value).is_err()));
     }
     if retyped || variable.local {
         drop_overrides(documents, file, id);

@@ -125,11 +125,11 @@ fn check_data(documents: &Documents, library: &Library, file: &str, wire: &Wire)
     if closes_cycle(graph, wire, is_pure) {
         return Err("This would make a value depend on itself.".into());
     }
-    let may_become = |wanted| {
+    let may_become = |wanted: &Type| {
         let mut open = source.inputs.iter().filter(|port| output.generic && port.generic);
-        open.any(|port| output_given(documents, library, file, &wire.output, port, wanted) == Some(wanted))
+        open.any(|port| output_given(documents, library, file, &wire.output, port, wanted).as_ref() == Some(wanted))
     };
-    match (output.ty, input.ty) {
+    match (&output.ty, &input.ty) {
         _ if input.generic => ask_compiler(documents, library, file, wire, target),
         (Some(given), Some(wanted)) if !converts(given, wanted) && !may_become(wanted) => {
             Err(Refusal(format!("`{}` takes {wanted}, but this wire carries {given}.", input.name)))
@@ -146,13 +146,13 @@ fn output_given(
     file: &str,
     output: &Pin,
     input: &Port,
-    ty: Type,
+    ty: &Type,
 ) -> Option<Type> {
     let mut trial = documents.clone();
     let graph = document(&mut trial.graphs, file)?;
-    graph.nodes.get_mut(&output.node)?.with.insert(input.name.clone(), ty.default_value().to_value());
+    graph.nodes.get_mut(&output.node)?.with.insert(input.name.clone(), ty.default_written());
     let node = ports(&trial, library, &trial.graphs[file].id).swap_remove(&output.node)?;
-    node.outputs.iter().find(|port| port.name == output.port)?.ty
+    node.outputs.iter().find(|port| port.name == output.port)?.ty.clone()
 }
 
 /// A node with flow ports holds what it last gave, so only a ring of nodes without them has no value.

@@ -17,7 +17,9 @@ use crate::slots::from_slots;
 use crate::world::{ObjectKey, World};
 
 impl FromSlots<'_> for Easing {
-    const TYPE: Option<Type> = Some(Self::TYPE);
+    fn ty() -> Option<Type> {
+        Some(Self::TYPE)
+    }
 
     fn read(reader: &mut Reader) -> Self {
         Self::named(reader.text())
@@ -139,7 +141,7 @@ declare::nodes! {
         property: Property, object: ObjectKey, to: PropertyValue, seconds: f64 = 1.0, easing: Easing, wait: bool
     ) -> (end: Signal) {
         let from = world.get(object, property).ok_or_else(|| world.lacks(object))?.to_constant();
-        let to = from_slots(property.spec().ty, &to.0, heap, &world.owners);
+        let to = from_slots(&property.spec().ty, &to.0, heap, &world.owners);
         let finite = match to {
             Datum::Float(number) => number.is_finite(),
             Datum::Vec2(halves) => halves.iter().all(|half| half.is_finite()),

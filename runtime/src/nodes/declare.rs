@@ -73,7 +73,7 @@ macro_rules! nodes {
 
                 let binding = spindle_vm::Binding::default() $(| <$access>::BINDING)*;
                 let outputs: &[(&str, Option<spindle_formats::Type>)] =
-                    &[$($((stringify!($output), <$gives as ToSlots>::TYPE)),+)?];
+                    &[$($((stringify!($output), <$gives as ToSlots>::ty())),+)?];
                 let waits = outputs.last().is_some_and(|(_, ty)| ty.is_none());
                 let spec = NodeSpec {
                     kind: stringify!($name),
@@ -83,11 +83,11 @@ macro_rules! nodes {
                     settings: Vec::new(),
                     inputs: vec![$(PortSpec {
                         name: port_name(stringify!($input)),
-                        ty: <$ty as FromSlots>::TYPE,
+                        ty: <$ty as FromSlots>::ty(),
                         default: None $(.or(Some($default.into())))?,
                     }),*],
                     outputs: (outputs.iter().filter(|(_, ty)| ty.is_some()))
-                        .map(|&(name, ty)| PortSpec { name: port_name(name), ty, default: None })
+                        .map(|(name, ty)| PortSpec { name: port_name(name), ty: ty.clone(), default: None })
                         .collect(),
                     flows: if binding.writes == spindle_vm::Effects::NONE && !waits { &[] } else { &["out"] },
                     lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
@@ -126,13 +126,13 @@ macro_rules! events {
                     settings: vec![$(specs::SettingSpec {
                         name: stringify!($topic),
                         kind: specs::SettingKind::Value(
-                            <$ty as $crate::nodes::FromSlots>::TYPE.unwrap_or(spindle_formats::Type::Text),
+                            <$ty as $crate::nodes::FromSlots>::ty().unwrap_or(spindle_formats::Type::Text),
                         ),
                     })?],
                     inputs: Vec::new(),
                     outputs: vec![$($(specs::PortSpec {
                         name: stringify!($output),
-                        ty: <$gives as $crate::nodes::ToSlots>::TYPE,
+                        ty: <$gives as $crate::nodes::ToSlots>::ty(),
                         default: None,
                     }),+)?],
                     flows: &[$(stringify!($flow)),+],

@@ -65,7 +65,7 @@ pub(crate) struct Function {
 
 impl Function {
     /// The inputs that take any type get it as `open`.
-    fn of(spec: &NodeSpec, open: Type, binding: Binding, body: Body) -> Self {
+    fn of(spec: &NodeSpec, open: &Type, binding: Binding, body: Body) -> Self {
         let (inputs, mut outputs) = (kinds(&spec.inputs, open), kinds(&spec.outputs, open));
         outputs.extend((spec.lowering == Lowering::WaitingCall).then_some(Kind::Int));
         Self { inputs, outputs, binding, body }
@@ -89,19 +89,19 @@ impl Default for Registry {
                     spec.settings.push(SettingSpec { name, kind: SettingKind::AnimatedProperty });
                     for property in Property::animated() {
                         let function =
-                            Function::of(&spec, property.spec().ty, binding, Body::Node(body, Some(property)));
+                            Function::of(&spec, &property.spec().ty, binding, Body::Node(body, Some(property)));
                         registry.functions.insert(property.function(spec.kind), function);
                     }
                 }
                 Some((binding, body)) => {
-                    registry.functions.insert(spec.kind.into(), Function::of(&spec, Type::Text, binding, body));
+                    registry.functions.insert(spec.kind.into(), Function::of(&spec, &Type::Text, binding, body));
                 }
                 None => {}
             }
             registry.specs.push(spec);
         }
         for property in Property::ports() {
-            let (object, value) = (vec![Kind::Object], property.spec().ty.slots().to_vec());
+            let (object, value) = (vec![Kind::Object], property.spec().ty.slots());
             let both = [&object[..], &value].concat();
             let get =
                 Function { inputs: object, outputs: value, binding: <&World>::BINDING, body: Body::Get(property) };
@@ -130,15 +130,17 @@ impl Registry {
         }
         let Some((kind, flow)) = event.name.split_once('.') else { return false };
         let events = self.specs.iter().filter(|spec| spec.lowering == Lowering::Event && spec.kind == kind);
-        events.filter(|spec| spec.flows.contains(&flow)).any(|spec| kinds(&spec.outputs, Type::Text) == event.arguments)
+        events
+            .filter(|spec| spec.flows.contains(&flow))
+            .any(|spec| kinds(&spec.outputs, &Type::Text) == event.arguments)
     }
 }
 
 fn is_property(port: &PortSpec) -> bool {
-    port.ty == <Property as FromSlots>::TYPE
+    port.ty == <Property as FromSlots>::ty()
 }
 
 /// The slots of some ports. One that takes any type gets it as `open`.
-fn kinds(ports: &[PortSpec], open: Type) -> Vec<Kind> {
-    ports.iter().flat_map(|port| port.ty.unwrap_or(open).slots()).copied().collect()
+fn kinds(ports: &[PortSpec], open: &Type) -> Vec<Kind> {
+    ports.iter().flat_map(|port| port.ty.as_ref().unwrap_or(open).slots()).collect()
 }

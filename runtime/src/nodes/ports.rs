@@ -11,14 +11,14 @@ use crate::world::ObjectKey;
 
 pub(crate) trait FromSlots<'a>: Sized {
     /// None for an input that takes any type.
-    const TYPE: Option<Type>;
+    fn ty() -> Option<Type>;
 
     fn read(reader: &mut Reader<'_, 'a>) -> Self;
 }
 
 pub(crate) trait ToSlots {
     /// None for a [`Signal`].
-    const TYPE: Option<Type>;
+    fn ty() -> Option<Type>;
 
     fn write(self, writer: &mut Writer);
 }
@@ -65,7 +65,9 @@ impl<'a> Writer<'a> {
 macro_rules! plain {
     ($($rust:ty: $ty:ident, $read:expr, $write:expr;)+) => {$(
         impl FromSlots<'_> for $rust {
-            const TYPE: Option<Type> = Some(Type::$ty);
+            fn ty() -> Option<Type> {
+                Some(Type::$ty)
+            }
 
             fn read(reader: &mut Reader) -> Self {
                 $read(reader.slot())
@@ -73,7 +75,9 @@ macro_rules! plain {
         }
 
         impl ToSlots for $rust {
-            const TYPE: Option<Type> = Some(Type::$ty);
+            fn ty() -> Option<Type> {
+                Some(Type::$ty)
+            }
 
             fn write(self, writer: &mut Writer) {
                 writer.slot($write(self));
@@ -91,7 +95,9 @@ plain! {
 }
 
 impl FromSlots<'_> for DVec2 {
-    const TYPE: Option<Type> = Some(Type::Vec2);
+    fn ty() -> Option<Type> {
+        Some(Type::Vec2)
+    }
 
     fn read(reader: &mut Reader) -> Self {
         Self::new(f64::read(reader), f64::read(reader))
@@ -99,7 +105,9 @@ impl FromSlots<'_> for DVec2 {
 }
 
 impl ToSlots for DVec2 {
-    const TYPE: Option<Type> = Some(Type::Vec2);
+    fn ty() -> Option<Type> {
+        Some(Type::Vec2)
+    }
 
     fn write(self, writer: &mut Writer) {
         self.x.write(writer);
@@ -108,7 +116,9 @@ impl ToSlots for DVec2 {
 }
 
 impl<'a> FromSlots<'a> for &'a str {
-    const TYPE: Option<Type> = Some(Type::Text);
+    fn ty() -> Option<Type> {
+        Some(Type::Text)
+    }
 
     fn read(reader: &mut Reader<'_, 'a>) -> Self {
         reader.text()
@@ -116,7 +126,9 @@ impl<'a> FromSlots<'a> for &'a str {
 }
 
 impl ToSlots for &str {
-    const TYPE: Option<Type> = Some(Type::Text);
+    fn ty() -> Option<Type> {
+        Some(Type::Text)
+    }
 
     fn write(self, writer: &mut Writer) {
         let handle = writer.heap.copy(self);
@@ -128,7 +140,9 @@ impl ToSlots for &str {
 pub(crate) struct AnyText<'a>(pub &'a str);
 
 impl<'a> FromSlots<'a> for AnyText<'a> {
-    const TYPE: Option<Type> = None;
+    fn ty() -> Option<Type> {
+        None
+    }
 
     fn read(reader: &mut Reader<'_, 'a>) -> Self {
         Self(reader.text())
@@ -137,7 +151,9 @@ impl<'a> FromSlots<'a> for AnyText<'a> {
 
 /// The setting of a node that is about one property. Its type only marks it for the registry.
 impl FromSlots<'_> for Property {
-    const TYPE: Option<Type> = Some(Type::Choice(&Choices { name: "property", options: &[] }));
+    fn ty() -> Option<Type> {
+        Some(Type::Choice(&Choices { name: "property", options: &[] }))
+    }
 
     fn read(reader: &mut Reader) -> Self {
         let property = Self::ALL[reader.slot() as usize];
@@ -149,11 +165,13 @@ impl FromSlots<'_> for Property {
 pub(crate) struct PropertyValue(pub SmallVec<[Slot; 2]>);
 
 impl FromSlots<'_> for PropertyValue {
-    const TYPE: Option<Type> = None;
+    fn ty() -> Option<Type> {
+        None
+    }
 
     fn read(reader: &mut Reader) -> Self {
-        let kinds = reader.property.map_or(&[][..], |property| property.spec().ty.slots());
-        Self(kinds.iter().map(|_| reader.slot()).collect())
+        let width = reader.property.map_or(0, |property| property.spec().ty.width());
+        Self((0..width).map(|_| reader.slot()).collect())
     }
 }
 
@@ -161,7 +179,9 @@ impl FromSlots<'_> for PropertyValue {
 pub(crate) struct Signal(pub i64);
 
 impl ToSlots for Signal {
-    const TYPE: Option<Type> = None;
+    fn ty() -> Option<Type> {
+        None
+    }
 
     fn write(self, writer: &mut Writer) {
         self.0.write(writer);
@@ -200,7 +220,9 @@ macro_rules! references {
         }
 
         impl FromSlots<'_> for $name {
-            const TYPE: Option<Type> = Some(Type::Asset(AssetKind::$kind));
+            fn ty() -> Option<Type> {
+                Some(Type::Asset(AssetKind::$kind))
+            }
 
             fn read(reader: &mut Reader) -> Self {
                 Self(Reference::read(AssetKind::$kind, reader))

@@ -38,8 +38,8 @@ impl Run {
     /// A shared variable, named as in graphs, if it has this type.
     pub fn shared(&self, id: &str, ty: Type) -> Option<Datum<'_>> {
         let state = &self.state;
-        let first = column(&state.game.pack().program.shared, id, ty)?;
-        Some(from_slots(ty, &state.behaviors.store.shared()[first.into()..], &state.heap, &state.world.owners))
+        let first = column(&state.game.pack().program.shared, id, &ty)?;
+        Some(from_slots(&ty, &state.behaviors.store.shared()[first.into()..], &state.heap, &state.world.owners))
     }
 
     pub fn set_property(&mut self, key: ObjectKey, property: Property, value: Datum) {
@@ -50,7 +50,7 @@ impl Run {
 
     pub fn set_variable(&mut self, key: ObjectKey, graph: &str, variable: &str, value: Datum) {
         let state = &mut self.state;
-        if let Some((instance, first)) = locate(state, key, graph, variable, value.ty()) {
+        if let Some((instance, first)) = value.ty().and_then(|ty| locate(state, key, graph, variable, &ty)) {
             state.behaviors.set_variable(instance, first, value, &state.world, &mut state.heap);
         }
     }
@@ -104,22 +104,22 @@ impl<'a> ObjectView<'a> {
     /// A variable of one of its behaviors, if that has this type.
     pub fn variable(&self, graph: &str, variable: &str, ty: Type) -> Option<Datum<'a>> {
         let state = self.state;
-        let (instance, first) = locate(state, self.key, graph, variable, ty)?;
-        let slots = (first..).take(ty.slots().len()).map(|column| state.behaviors.store.variable(instance, column));
-        Some(from_slots(ty, &slots.collect::<Option<SmallVec<[Slot; 2]>>>()?, &state.heap, &state.world.owners))
+        let (instance, first) = locate(state, self.key, graph, variable, &ty)?;
+        let slots = (first..).take(ty.width()).map(|column| state.behaviors.store.variable(instance, column));
+        Some(from_slots(&ty, &slots.collect::<Option<SmallVec<[Slot; 2]>>>()?, &state.heap, &state.world.owners))
     }
 }
 
-fn locate(state: &State, object: ObjectKey, graph: &str, variable: &str, ty: Type) -> Option<(InstanceKey, u16)> {
+fn locate(state: &State, object: ObjectKey, graph: &str, variable: &str, ty: &Type) -> Option<(InstanceKey, u16)> {
     let graph = state.game.graph(graph)?;
     let first = column(&state.game.program().graph(graph).variables, variable, ty)?;
     Some((state.behaviors.store.find(object, graph)?, first))
 }
 
 /// The first slot of a variable, if its slots are those of this type.
-fn column(slots: &[Variable], id: &str, ty: Type) -> Option<u16> {
-    let suffix = if ty == Type::Vec2 { ".x" } else { "" };
+fn column(slots: &[Variable], id: &str, ty: &Type) -> Option<u16> {
+    let suffix = if *ty == Type::Vec2 { ".x" } else { "" };
     let first = slots.iter().position(|slot| slot.id.strip_suffix(suffix) == Some(id))?;
-    let kinds = slots[first..].iter().map(|slot| &slot.initial.kind).take(ty.slots().len());
-    kinds.eq(ty.slots()).then_some(first as u16)
+    let kinds = slots[first..].iter().map(|slot| &slot.initial.kind).take(ty.width());
+    kinds.eq(&ty.slots()).then_some(first as u16)
 }

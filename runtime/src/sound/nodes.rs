@@ -18,7 +18,9 @@ const PANS: RangeInclusive<f64> = -1.0..=1.0;
 const RANGES: RangeInclusive<f64> = 0.0..=f64::MAX;
 
 impl FromSlots<'_> for Bus {
-    const TYPE: Option<Type> = Some(Type::Choice(&BUSES));
+    fn ty() -> Option<Type> {
+        Some(Type::Choice(&BUSES))
+    }
 
     fn read(reader: &mut Reader) -> Self {
         if reader.text() == BUSES.options[Self::Music as usize] { Self::Music } else { Self::Effects }
@@ -26,7 +28,9 @@ impl FromSlots<'_> for Bus {
 }
 
 impl FromSlots<'_> for VoiceId {
-    const TYPE: Option<Type> = Some(Type::Int);
+    fn ty() -> Option<Type> {
+        Some(Type::Int)
+    }
 
     fn read(reader: &mut Reader) -> Self {
         Self(reader.slot())

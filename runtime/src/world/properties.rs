@@ -96,18 +96,18 @@ parts! {
 
 /// A field that holds a property of the type `ty`. A value of another type leaves it as it is.
 trait Held {
-    fn get<'a>(&'a self, game: &'a Game, ty: Type) -> Datum<'a>;
-    fn set(&mut self, game: &Game, ty: Type, value: Datum);
+    fn get<'a>(&'a self, game: &'a Game, ty: &Type) -> Datum<'a>;
+    fn set(&mut self, game: &Game, ty: &Type, value: Datum);
 }
 
 macro_rules! held {
     ($($field:ty => $variant:ident),+) => {$(
         impl Held for $field {
-            fn get(&self, _: &Game, _: Type) -> Datum<'_> {
+            fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
                 Datum::$variant((*self).into())
             }
 
-            fn set(&mut self, _: &Game, _: Type, value: Datum) {
+            fn set(&mut self, _: &Game, _: &Type, value: Datum) {
                 if let Datum::$variant(value) = value {
                     *self = value.into();
                 }
@@ -119,11 +119,11 @@ macro_rules! held {
 held!(bool => Bool, i64 => Int, f64 => Float, DVec2 => Vec2, Color => Color);
 
 impl Held for String {
-    fn get(&self, _: &Game, _: Type) -> Datum<'_> {
+    fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
         Datum::Text(self)
     }
 
-    fn set(&mut self, _: &Game, _: Type, value: Datum) {
+    fn set(&mut self, _: &Game, _: &Type, value: Datum) {
         if let Datum::Text(text) = value {
             text.clone_into(self);
         }
@@ -135,12 +135,12 @@ impl Held for String {
 pub(crate) struct AssetIndex(pub Option<u32>);
 
 impl Held for AssetIndex {
-    fn get<'a>(&'a self, game: &'a Game, ty: Type) -> Datum<'a> {
-        Datum::Text(if let (Type::Asset(kind), Some(index)) = (ty, self.0) { game.pack().id(kind, index) } else { "" })
+    fn get<'a>(&'a self, game: &'a Game, ty: &Type) -> Datum<'a> {
+        Datum::Text(if let (&Type::Asset(kind), Some(index)) = (ty, self.0) { game.pack().id(kind, index) } else { "" })
     }
 
-    fn set(&mut self, game: &Game, ty: Type, value: Datum) {
-        if let (Type::Asset(kind), Datum::Text(id)) = (ty, value) {
+    fn set(&mut self, game: &Game, ty: &Type, value: Datum) {
+        if let (&Type::Asset(kind), Datum::Text(id)) = (ty, value) {
             self.0 = game.find(kind, id);
         }
     }
@@ -151,11 +151,11 @@ impl Held for AssetIndex {
 pub(crate) struct Chosen(pub &'static str);
 
 impl Held for Chosen {
-    fn get(&self, _: &Game, _: Type) -> Datum<'_> {
+    fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
         Datum::Text(self.0)
     }
 
-    fn set(&mut self, _: &Game, ty: Type, value: Datum) {
+    fn set(&mut self, _: &Game, ty: &Type, value: Datum) {
         if let (Type::Choice(choices), Datum::Text(word)) = (ty, value) {
             self.0 = choices.options.iter().find(|&&option| option == word).unwrap_or(&self.0);
         }
@@ -226,7 +226,7 @@ impl World {
             _ if spec.component == Some(Component::Collider) => {
                 self.parts.colliders.get(key)?.get(self.stored(key)?, property)?
             }
-            _ => self.parts.get(key, property)?.get(&self.game, spec.ty),
+            _ => self.parts.get(key, property)?.get(&self.game, &spec.ty),
         })
     }
 
@@ -241,13 +241,13 @@ impl World {
             (Property::OnScreen, Datum::Bool(on)) => record.own.on_screen = on,
             (Property::WorldPosition, Datum::Vec2(position)) => self.set_world_position(key, position.into()),
             (Property::Z, Datum::Int(z)) => record.z = z,
-            _ if spec.component == Some(Component::Collider) && !spec.port.is_empty() && value.is(spec.ty) => {
+            _ if spec.component == Some(Component::Collider) && !spec.port.is_empty() && value.is(&spec.ty) => {
                 let lacks = self.lacks(key);
                 self.parts.colliders.get_mut(key).ok_or(lacks)?.set(property, value);
             }
             _ => match (spec.field, self.parts.get_mut(key, property)) {
-                (Some(first), _) if value.is(spec.ty) => self.set_fields(key, first, numbers(&value)),
-                (_, Some(held)) => held.set(&self.game, spec.ty, value),
+                (Some(first), _) if value.is(&spec.ty) => self.set_fields(key, first, numbers(&value)),
+                (_, Some(held)) => held.set(&self.game, &spec.ty, value),
                 _ => return Err(self.lacks(key)),
             },
         }
@@ -272,7 +272,7 @@ impl World {
             self.parts.add(key, part.component);
             for property in Property::stored_in(Some(part.component)) {
                 if let Some(held) = self.parts.get_mut(key, property) {
-                    held.set(&self.game, property.spec().ty, property.spec().default);
+                    held.set(&self.game, &property.spec().ty, property.spec().default);
                 }
             }
         }

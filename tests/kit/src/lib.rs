@@ -22,7 +22,8 @@
 //!
 //! A call is the node of that type, with its inputs in order or by name, and its settings by name. Its value is its
 //! first output, and `.name` picks another. `if`, `while`, `for i in a..b` and `sequence({..}, {..})` are the flow
-//! nodes. Nodes get the ids `type-1`, `type-2` and so on.
+//! nodes. Brackets around plain values are a written list or vec2, and `item { count: 2 }` is a written record or map,
+//! whatever word comes first. Nodes get the ids `type-1`, `type-2` and so on.
 
 mod play;
 mod script;

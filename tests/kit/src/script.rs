@@ -52,6 +52,14 @@ fn word(path: &syn::Path) -> String {
     path.segments[0].ident.to_string().trim_start_matches("r#").into()
 }
 
+/// A type as files spell it.
+fn spelled(ty: &syn::Type) -> String {
+    let syn::Type::Path(ty) = ty else { panic!("no type is written like this") };
+    let syn::PathArguments::AngleBracketed(inner) = &ty.path.segments[0].arguments else { return word(&ty.path) };
+    let part = |part: &_| if let syn::GenericArgument::Type(ty) = part { spelled(ty) } else { panic!("no type") };
+    format!("{}<{}>", word(&ty.path), inner.args.iter().map(part).collect::<Vec<_>>().join(", "))
+}
+
 /// The name that an expression is, or nothing.
 fn name(expr: &Expr) -> String {
     if let Expr::Path(path) = expr { word(&path.path) } else { String::new() }
@@ -97,10 +105,10 @@ impl<'a> Writer<'a> {
 
     fn declare(&mut self, local: &Local) {
         let Pat::Type(typed) = &local.pat else { panic!("a variable needs a type") };
-        let syn::Type::Path(ty) = &*typed.ty else { panic!("a type is one word") };
         let has = |mark| local.attrs.iter().any(|attribute| attribute.path().is_ident(mark));
         let value = local.init.as_ref().map(|init| self.written(&init.expr));
-        let variable = Variable { name: None, ty: word(&ty.path), value, local: has("local"), setting: has("setting") };
+        let variable =
+            Variable { name: None, ty: spelled(&typed.ty), value, local: has("local"), setting: has("setting") };
         self.graph.variables.insert(bound(&typed.pat), variable);
     }
 
@@ -252,10 +260,22 @@ impl<'a> Writer<'a> {
                 Lit::Str(it) => self.text(&it.value()),
                 _ => panic!("no value is written like this"),
             },
-            Expr::Array(array) => match [&array.elems[0], &array.elems[1]].map(|half| self.term(half)) {
-                [Term::Written(x), Term::Written(y)] => Term::Written(Value::List(vec![x, y])),
-                [x, y] => wire(&self.node("make_vec2", &[], vec![("x".into(), x), ("y".into(), y)]), "result"),
-            },
+            Expr::Array(array) => {
+                let items: Vec<_> = array.elems.iter().map(|item| self.term(item)).collect();
+                let written = |item: &Term| if let Term::Written(value) = item { Some(value.clone()) } else { None };
+                match items.iter().map(written).collect() {
+                    Some(values) => Term::Written(Value::List(values)),
+                    None => {
+                        assert_eq!(items.len(), 2, "brackets around wires are a vec2: use `make_list`");
+                        let inputs = ["x", "y"].map(String::from).into_iter().zip(items).collect();
+                        wire(&self.node("make_vec2", &[], inputs), "result")
+                    }
+                }
+            }
+            Expr::Struct(record) => {
+                let fields = record.fields.iter().map(|field| (member(&field.member), self.written(&field.expr)));
+                Term::Written(Value::Table(fields.collect()))
+            }
             Expr::Unary(unary) => match (unary.op, self.term(&unary.expr)) {
                 (UnOp::Neg(_), Term::Written(Value::Int(int))) => Term::Written(Value::Int(-int)),
                 (UnOp::Neg(_), Term::Written(Value::Float(float))) => Term::Written(Value::Float(-float)),

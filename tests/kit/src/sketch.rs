@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spindle_formats::documents::{Graph, SharedVariables};
+use spindle_formats::documents::{Enumeration, FieldSet, Graph, SharedVariables};
 use spindle_formats::nodes::Library;
 use spindle_formats::text::Kind;
 use spindle_formats::{Diagnostic, Documents};
@@ -33,6 +33,12 @@ pub(crate) fn describe(problem: &Diagnostic) -> String {
     let port = place.port().map(|port| format!(".{port}")).unwrap_or_default();
     let help = help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
     format!("{severity} in {}{node}{port}: {message}{help}", place.file)
+}
+
+/// The TOML of entries that are written as `id: toml`, each under the header for its id.
+fn entries(entries: &[impl AsRef<str>], header: impl Fn(&str) -> String) -> String {
+    let entries = entries.iter().map(|entry| entry.as_ref().split_once(':').unwrap_or((entry.as_ref(), "")));
+    entries.map(|(id, keys)| format!("{}\n{}\n", header(id), keys.replace(';', "\n"))).collect()
 }
 
 impl Sketch {
@@ -70,6 +76,34 @@ impl Sketch {
         self
     }
 
+    /// Adds a record, whose fields are declared as a script declares variables.
+    pub fn record(&mut self, id: &str, script: &str) -> &mut Self {
+        self.documents.records.insert(format!("{id}.record.toml"), self.fields(id, script));
+        self
+    }
+
+    /// Adds a message, whose fields are declared as a script declares variables.
+    pub fn message(&mut self, id: &str, script: &str) -> &mut Self {
+        self.documents.messages.insert(format!("{id}.message.toml"), self.fields(id, script));
+        self
+    }
+
+    fn fields(&self, id: &str, script: &str) -> Arc<FieldSet> {
+        Arc::new(FieldSet { id: id.into(), name: None, fields: script::graph(&self.library, id, script).variables })
+    }
+
+    pub fn enumeration(&mut self, id: &str, values: &[&str]) -> &mut Self {
+        let document = Enumeration { id: id.into(), name: None, values: values.iter().map(|&it| it.into()).collect() };
+        self.documents.enums.insert(format!("{id}.enum.toml"), Arc::new(document));
+        self
+    }
+
+    /// Adds a table with rows that are written as `id: toml`.
+    pub fn table(&mut self, id: &str, record: &str, rows: &[impl AsRef<str>]) -> &mut Self {
+        let rows = entries(rows, |id| format!("[rows.{id}]"));
+        self.file(&format!("{id}.table.toml"), &format!("id = {id:?}\nrecord = {record:?}\n{rows}"))
+    }
+
     /// Adds a graph, and gives it for changes that a script cannot spell.
     pub fn graph(&mut self, id: &str, script: &str) -> &mut Graph {
         let graph = Arc::new(script::graph(&self.library, id, script));
@@ -97,11 +131,7 @@ impl Sketch {
 
     /// Adds a scene with objects that are written as `id: toml`. The first scene is the start scene.
     pub fn scene(&mut self, id: &str, objects: &[impl AsRef<str>]) -> &mut Self {
-        let mut toml = format!("id = {id:?}\n");
-        for object in objects.iter().map(AsRef::as_ref) {
-            let (id, keys) = object.split_once(':').unwrap_or((object, ""));
-            toml += &format!("[[objects]]\nid = {id:?}\n{}\n", keys.replace(';', "\n"));
-        }
+        let toml = format!("id = {id:?}\n{}", entries(objects, |id| format!("[[objects]]\nid = {id:?}")));
         Arc::make_mut(&mut self.documents.settings).start_scene.get_or_insert_with(|| id.into());
         self.file(&format!("{id}.scene.toml"), &toml)
     }

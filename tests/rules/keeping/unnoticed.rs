@@ -20,7 +20,7 @@ fn values<'a>(run: &'a Run, object: ObjectView<'a>) -> Vec<(&'static str, Option
     values.push(("parent", object.parent().and_then(|key| run.object(key)).map(|parent| Datum::Text(parent.name()))));
     values.push(("age", object.variable("drift", "age", Type::Float)));
     for (variable, ty) in [("count", Type::Int), ("note", Type::Text)] {
-        values.extend(GRAPHS.map(|graph| (variable, object.variable(graph, variable, ty))));
+        values.extend(GRAPHS.map(|graph| (variable, object.variable(graph, variable, ty.clone()))));
     }
     values
 }

@@ -1,11 +1,12 @@
 //! The inspector of a graph or of shared variables: the selected node, and the declarations.
 
 use spindle_formats::documents::Variable;
-use spindle_formats::{Type, Value};
+use spindle_formats::{Type, Types, Value};
 use spindle_project::edits::{document, variables};
 
 use super::row;
 use crate::canvas::written_on;
+use crate::data;
 use crate::fields::{Field, Surroundings};
 use crate::gui::fonts::Icon;
 use crate::gui::{Gui, Row, theme};
@@ -68,6 +69,19 @@ pub(super) fn variables(gui: &Gui, session: &mut Session, file: &str) -> Option<
     Some(())
 }
 
+/// Offers each type, and then a list of each, and a map from text to each.
+fn pick_type(gui: &Gui, variable: &Variable, around: &Surroundings) -> Option<String> {
+    let (types, plain) = (Types::gather(around.documents, &mut Vec::new()), data::types(around.documents));
+    let collections =
+        ["list<", "map<text, "].into_iter().flat_map(|of| plain.iter().map(move |ty| format!("{of}{ty}>")));
+    let shown = |spelling: &String| {
+        let clicked = Row { selected: *spelling == variable.ty, indent: 16.0, ..Row::new(spelling) }.show(gui);
+        gui.disc(gui.item_rect().left(10.0), 4.5, theme::of_type(types.parse(spelling).ok().as_ref()));
+        clicked
+    };
+    plain.iter().cloned().chain(collections).filter(shown).reduce(|first, _| first)
+}
+
 /// Edits a variable in place, and says whether it is to be removed.
 fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, around: &Surroundings) -> bool {
     let mut name = variables::name(id, variable).to_owned();
@@ -75,23 +89,15 @@ fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, ar
         variable.name = Some(name);
     }
     gui.same_line();
-    let ty = Type::named(&variable.ty);
-    let pick = || {
-        let shown = |&&it: &&Type| {
-            let clicked = Row { selected: Some(it) == ty, indent: 16.0, ..Row::new(it.name()) }.show(gui);
-            gui.disc(gui.item_rect().left(10.0), 4.5, theme::of_type(Some(it)));
-            clicked
-        };
-        Type::DECLARABLE.iter().filter(shown).reduce(|first, _| first)
-    };
-    if let Some(picked) = gui.picker("Type", &variable.ty, gui.room_beside(1), pick) {
-        picked.name().clone_into(&mut variable.ty);
+    let ty = around.documents.type_named(&variable.ty);
+    if let Some(picked) = gui.picker("Type", &variable.ty, gui.room_beside(1), || pick_type(gui, variable, around)) {
+        variable.ty = picked;
     }
     gui.same_line_with_spacing(0.0, 0.0);
     let removes = gui.icon_button(Icon::Remove, theme::DIM, "Remove");
 
-    if let Some(ty) = ty.filter(|&ty| ty != Type::Object) {
-        let value = variable.value.clone().unwrap_or_else(|| ty.default_value().to_value());
+    if let Some(ty) = ty.filter(|ty| *ty != Type::Object) {
+        let value = variable.value.clone().unwrap_or_else(|| ty.default_written());
         let changed = row(gui, "Value", "What it starts as.", Field::Typed(ty), &value, around);
         variable.value = changed.or(variable.value.take());
     }

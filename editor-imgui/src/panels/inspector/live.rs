@@ -37,7 +37,8 @@ fn properties(gui: &Gui, run: &mut Run, key: ObjectKey, component: Option<Compon
         let object = run.object(key).filter(|it| property != Property::KeepOnSceneLoad || it.parent().is_none());
         let spec = property.spec();
         if let Some(now) = object.and_then(|object| object.get(property))
-            && let Some(changed) = live_row(gui, run, (spec.label, spec.doc), (spec.ty, field_of(spec)), now, around)
+            && let Some(changed) =
+                live_row(gui, run, (spec.label, spec.doc), (spec.ty.clone(), field_of(spec)), now, around)
         {
             run.set_property(key, property, changed.datum());
         }
@@ -50,9 +51,9 @@ fn behavior(gui: &Gui, run: &mut Run, key: ObjectKey, graph: &Graph, around: &Su
     gui.section((Icon::Graph, theme::GRAPH), title, "", None);
     for (id, variable) in &graph.variables {
         let (_id, name) = (gui.distinct(id), variables::name(id, variable));
-        let read = |ty| Some((ty, run.object(key)?.variable(&graph.id, id, ty)?));
-        if let Some((ty, now)) = Type::named(&variable.ty).and_then(read)
-            && let Some(changed) = live_row(gui, run, (name, ""), (ty, Field::Typed(ty)), now, around)
+        let read = |ty: Type| Some((ty.clone(), run.object(key)?.variable(&graph.id, id, ty)?));
+        if let Some((ty, now)) = around.documents.type_named(&variable.ty).filter(|ty| !ty.is_compound()).and_then(read)
+            && let Some(changed) = live_row(gui, run, (name, ""), (ty.clone(), Field::Typed(ty)), now, around)
         {
             run.set_variable(key, &graph.id, id, changed.datum());
         }
@@ -68,7 +69,7 @@ fn live_row(
     now: Datum,
     around: &Surroundings,
 ) -> Option<Constant> {
-    let Datum::Object(index) = now else { return ty.read(&row(gui, label, tip, field, &now.to_value(), around)?).ok() };
+    let Datum::Object(index) = now else { return ty.read(&row(gui, label, tip, field, &ty.write(now), around)?).ok() };
     let name_at = |index: Option<u32>| index.and_then(|index| run.object_at(index)).map_or("None", |it| it.name());
     gui.label(label, theme::LABEL, tip);
     gui.picker(label, name_at(index), gui.room(), || {

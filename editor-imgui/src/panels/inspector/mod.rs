@@ -52,7 +52,7 @@ impl Inspector {
 }
 
 fn field_of(spec: &PropertySpec) -> Field {
-    spec.range.map_or(Field::Typed(spec.ty), |range| Field::Ranged(spec.ty, range))
+    spec.range.map_or(Field::Typed(spec.ty.clone()), |range| Field::Ranged(spec.ty.clone(), range))
 }
 
 /// A label with a field beside it. Gives the value that it was changed to.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use spindle_formats::documents::{BEHAVIORS, TAGS};
 use spindle_formats::schema::{Component, Property};
-use spindle_formats::{Documents, Type, Value};
+use spindle_formats::{Documents, Value};
 use spindle_project::containers::{self, Base, BaseKind};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::values::{self, Role, Sheet, Subject};
@@ -224,8 +224,8 @@ impl Form<'_> {
             return self.gui.paragraph("Problem", theme::WARNING, "There is no such graph.");
         };
         for (id, variable) in variables::declared(self.documents, asset.file).into_iter().flatten() {
-            if let Some(ty) = Type::named(&variable.ty).filter(|_| !variable.local) {
-                let default = variable.value.clone().unwrap_or_else(|| ty.default_value().to_value());
+            if let Some(ty) = self.documents.type_named(&variable.ty).filter(|_| !variable.local) {
+                let default = variable.value.clone().unwrap_or_else(|| ty.default_written());
                 self.row(
                     &values::variable_keys(graph, id),
                     variables::name(id, variable),

@@ -76,8 +76,8 @@ pub(super) fn show(gui: &Gui, session: &mut Session) -> Option<()> {
     let compiled = session.compiled.clone();
     let around = Surroundings::of(&compiled.documents);
     gui.section((Icon::Settings, theme::LABEL), "Project settings", "", None);
-    for Setting { label, doc, field, get, set } in SETTINGS {
-        if let Some(value) = row(gui, label, doc, field, &get(&compiled.documents.settings), &around) {
+    for Setting { label, doc, field, get, set } in &SETTINGS {
+        if let Some(value) = row(gui, label, doc, field.clone(), &get(&compiled.documents.settings), &around) {
             session.edit(&format!("Set {label}"), |documents| set(Arc::make_mut(&mut documents.settings), &value));
         }
     }

@@ -8,7 +8,7 @@ use super::{CheckedNode, Checker, Meaning, NodeId, Source};
 use crate::graphs::language::{Construct, Overload};
 
 /// What an input is given.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Given<'a> {
     Wire(Type),
     Written(&'a Value),
@@ -18,12 +18,12 @@ enum Given<'a> {
 }
 
 /// Whether a wire of one type may end at an input of another.
-pub fn converts(from: Type, to: Type) -> bool {
-    from == to || (from, to) == (Type::Int, Type::Float)
+pub fn converts(from: &Type, to: &Type) -> bool {
+    from == to || (from, to) == (&Type::Int, &Type::Float)
 }
 
 impl Given<'_> {
-    fn fits(self, ty: Type) -> bool {
+    fn fits(&self, ty: &Type) -> bool {
         match self {
             Self::Wire(wired) => converts(wired, ty),
             Self::Written(value) => ty.read(value).is_ok(),
@@ -32,29 +32,29 @@ impl Given<'_> {
     }
 
     /// The type that it would have by itself.
-    fn own_type(self) -> Option<Type> {
+    fn own_type(&self) -> Option<Type> {
         match self {
-            Self::Wire(ty) => Some(ty),
+            Self::Wire(ty) => Some(ty.clone()),
             Self::Written(_) => {
-                [Type::Bool, Type::Int, Type::Float, Type::Text, Type::Vec2].into_iter().find(|&ty| self.fits(ty))
+                [Type::Bool, Type::Int, Type::Float, Type::Text, Type::Vec2].into_iter().find(|ty| self.fits(ty))
             }
             Self::Nothing | Self::Unknown => None,
         }
     }
 
-    fn describe(self) -> &'static str {
+    fn describe(&self) -> String {
         match self {
-            Self::Written(value) => self.own_type().map_or(value.describe(), Type::name),
-            _ => self.own_type().map_or("nothing", Type::name),
+            Self::Written(value) => self.own_type().map_or(value.describe().into(), |ty| ty.to_string()),
+            _ => self.own_type().map_or("nothing".into(), |ty| ty.to_string()),
         }
     }
 }
 
 /// The one type that both can have. A wire decides before a written value, which may be a color or an id.
-fn common_type(pair: [Given; 2]) -> Option<Type> {
+fn common_type(pair: &[Given]) -> Option<Type> {
     let wired = pair.iter().filter(|given| matches!(given, Given::Wire(_)));
-    let mut candidates = wired.chain(&pair).filter_map(|given| given.own_type()).chain([Type::Int]);
-    candidates.find(|&ty| pair.iter().all(|given| given.fits(ty)))
+    let mut candidates = wired.chain(pair).filter_map(|given| given.own_type()).chain([Type::Int]);
+    candidates.find(|ty| pair.iter().all(|given| given.fits(ty)))
 }
 
 impl<'a> Checker<'a, '_> {
@@ -64,7 +64,7 @@ impl<'a> Checker<'a, '_> {
             return;
         }
         let given = node.inputs.iter().map(|input| match input.source {
-            Source::Wire { node, output } => nodes[node].outputs[output].ty.map_or(Given::Unknown, Given::Wire),
+            Source::Wire { node, output } => nodes[node].outputs[output].ty.clone().map_or(Given::Unknown, Given::Wire),
             Source::Loose => Given::Unknown,
             _ => node.document.with.get(input.name).or(input.default).map_or(Given::Nothing, Given::Written),
         });
@@ -73,10 +73,10 @@ impl<'a> Checker<'a, '_> {
         match node.meaning {
             Meaning::Plain(Construct::Operator(overloads)) => self.choose_overload(node, overloads, &given),
             Meaning::Plain(Construct::Equal | Construct::NotEqual) => {
-                self.unify(node, 0, [given[0], given[1]]);
+                self.unify(node, 0, &given);
                 node.outputs[0].ty = Some(Type::Bool);
             }
-            Meaning::Plain(Construct::Select) => node.outputs[0].ty = self.unify(node, 1, [given[1], given[2]]),
+            Meaning::Plain(Construct::Select) => node.outputs[0].ty = self.unify(node, 1, &given[1..]),
             // What is left open takes any type, and turns it into text.
             _ => {
                 for (input, given) in node.inputs.iter_mut().zip(&given).filter(|(input, _)| input.generic) {
@@ -84,54 +84,54 @@ impl<'a> Checker<'a, '_> {
                 }
             }
         }
-        for (input, &given) in given.iter().enumerate() {
+        for (input, given) in given.iter().enumerate() {
             self.settle(node, input, given);
         }
     }
 
     fn choose_overload(&mut self, node: &mut CheckedNode, overloads: &'static [Overload], given: &[Given]) {
         if overloads.iter().all(|overload| overload.output == overloads[0].output) {
-            node.outputs[0].ty = Some(overloads[0].output);
+            node.outputs[0].ty = Some(overloads[0].output.clone());
         }
         if given.iter().any(|given| matches!(given, Given::Unknown)) {
             return;
         }
-        let fits = |overload: &Overload, input: usize| given[input].fits(overload.inputs[input]);
+        let fits = |overload: &Overload, input: usize| given[input].fits(&overload.inputs[input]);
         let Some(overload) = overloads.iter().find(|it| (0..given.len()).all(|input| fits(it, input))) else {
             let odd = (0..given.len()).find(|&input| !overloads.iter().any(|it| fits(it, input)));
-            let list = |names: &mut dyn Iterator<Item = &str>| names.collect::<Vec<_>>().join(" and ");
-            let takes: Vec<_> = overloads.iter().map(|it| list(&mut it.inputs.iter().map(|ty| ty.name()))).collect();
+            let list = |names: &mut dyn Iterator<Item = String>| names.collect::<Vec<_>>().join(" and ");
+            let takes: Vec<_> = overloads.iter().map(|it| list(&mut it.inputs.iter().map(Type::to_string))).collect();
             let cause =
                 format!("`{}` cannot take {}", node.document.kind, list(&mut given.iter().map(|it| it.describe())));
             let error = self.at_input(node, odd.unwrap_or(given.len() - 1), cause);
             return self.problems.push(error.help(format!("it takes {}", takes.join(", or "))));
         };
-        node.inputs.iter_mut().zip(overload.inputs).for_each(|(input, &ty)| input.ty = Some(ty));
-        node.outputs[0].ty = Some(overload.output);
+        node.inputs.iter_mut().zip(overload.inputs).for_each(|(input, ty)| input.ty = Some(ty.clone()));
+        node.outputs[0].ty = Some(overload.output.clone());
         node.meaning = Meaning::Operator(overload);
     }
 
     /// Gives the input at `first` and the next one the same type.
-    fn unify(&mut self, node: &mut CheckedNode, first: usize, pair: [Given; 2]) -> Option<Type> {
+    fn unify(&mut self, node: &mut CheckedNode, first: usize, pair: &[Given]) -> Option<Type> {
         if pair.iter().any(|given| matches!(given, Given::Unknown)) {
             return None;
         }
         let ty = common_type(pair);
         if ty.is_none() {
-            let [a, b] = pair.map(Given::describe);
+            let [a, b] = [pair[0].describe(), pair[1].describe()];
             self.problems.push(self.at_input(
                 node,
                 first + 1,
                 format!("`a` and `b` must be of one type, not {a} and {b}"),
             ));
         }
-        node.inputs[first..].iter_mut().for_each(|input| input.ty = ty);
+        node.inputs[first..].iter_mut().for_each(|input| input.ty.clone_from(&ty));
         ty
     }
 
     /// Checks what an input is given, now that its type is known, and notes where its value comes from.
-    fn settle(&mut self, node: &mut CheckedNode, input: usize, given: Given) {
-        let (name, Some(ty)) = (node.inputs[input].name, node.inputs[input].ty) else { return };
+    fn settle(&mut self, node: &mut CheckedNode, input: usize, given: &Given) {
+        let (name, Some(ty)) = (node.inputs[input].name, &node.inputs[input].ty) else { return };
         node.inputs[input].source = match given {
             Given::Wire(wired) if !converts(wired, ty) => {
                 let error = self.at_input(node, input, format!("`{name}` takes {ty}, but this wire carries {wired}"));
@@ -148,7 +148,7 @@ impl<'a> Checker<'a, '_> {
                 let constant = self.symbols.sceneless_constant(ty, value, place, self.problems);
                 constant.map_or(Source::Unknown, Source::Constant)
             }
-            Given::Nothing if ty == Type::Object && name == "object" => Source::SelfObject,
+            Given::Nothing if *ty == Type::Object && name == "object" => Source::SelfObject,
             Given::Nothing => Source::Constant(ty.default_value().to_constant()),
         };
     }

@@ -66,6 +66,7 @@ pub(super) enum Meaning<'a> {
 pub(super) enum Storage<'a> {
     Local {
         id: &'a str,
+        ty: &'a Type,
         initial: &'a Constant,
     },
     Own {

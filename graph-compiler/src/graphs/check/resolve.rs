@@ -11,11 +11,11 @@ use crate::graphs::language::{Construct, construct};
 use crate::symbols::{VariableSymbol, Variables};
 
 pub(super) fn input<'a>(name: &'a str, ty: Option<Type>) -> Input<'a> {
-    Input { name, ty, generic: ty.is_none(), default: None, source: Source::Unknown }
+    Input { name, generic: ty.is_none(), ty, default: None, source: Source::Unknown }
 }
 
 fn output(name: &str, ty: Option<Type>) -> Output<'_> {
-    Output { name, ty, generic: ty.is_none() }
+    Output { name, generic: ty.is_none(), ty }
 }
 
 fn flow(name: &str) -> FlowOutput<'_> {
@@ -39,9 +39,10 @@ impl<'a> Checker<'a, '_> {
                 error.suggest(key, spec.settings.iter().map(|it| it.name).chain(["from", "with", "then"]))
             });
         }
-        node.inputs
-            .extend(spec.inputs.iter().map(|it| Input { default: it.default.as_ref(), ..input(it.name, it.ty) }));
-        node.outputs.extend(spec.outputs.iter().map(|it| output(it.name, it.ty)));
+        node.inputs.extend(
+            spec.inputs.iter().map(|it| Input { default: it.default.as_ref(), ..input(it.name, it.ty.clone()) }),
+        );
+        node.outputs.extend(spec.outputs.iter().map(|it| output(it.name, it.ty.clone())));
         node.flows.extend(spec.flows.iter().map(|name| flow(name)));
         node.meaning = self.meaning(spec, &mut node).unwrap_or(Meaning::Broken);
         node
@@ -74,8 +75,8 @@ impl<'a> Checker<'a, '_> {
                 Construct::Properties => {
                     let (get, set) = (self.properties(node, "get"), self.properties(node, "set"));
                     let (get, set) = get.zip(set)?;
-                    node.outputs.extend(get.iter().map(|it| output(it.spec().port, Some(it.spec().ty))));
-                    node.inputs.extend(set.iter().map(|it| input(it.spec().port, Some(it.spec().ty))));
+                    node.outputs.extend(get.iter().map(|it| output(it.spec().port, Some(it.spec().ty.clone()))));
+                    node.inputs.extend(set.iter().map(|it| input(it.spec().port, Some(it.spec().ty.clone()))));
                     node.flows.extend((!set.is_empty()).then(|| flow("out")));
                     Meaning::Properties { get, set }
                 }
@@ -104,13 +105,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn topic(&mut self, spec: &NodeSpec, node: &CheckedNode) -> Option<String> {
-        let Some((name, SettingKind::Value(ty))) = spec.settings.first().map(|it| (it.name, it.kind)) else {
+        let Some((name, SettingKind::Value(ty))) = spec.settings.first().map(|it| (it.name, &it.kind)) else {
             return Some(String::new());
         };
         let constant = match node.document.settings.get(name) {
             Some(value) => {
                 let place = self.place(node.id).key(name);
-                self.symbols.constant(ty, value, || place.clone(), self.problems)?
+                self.symbols.sceneless_constant(ty, value, || place.clone(), self.problems)?
             }
             None => ty.default_value().to_constant(),
         };
@@ -125,12 +126,12 @@ impl<'a> Checker<'a, '_> {
         let symbols = self.symbols;
         let Some((owner, id)) = name.split_once('.') else {
             let variable = self.look_up(node, &self.symbol.variables, "this graph", name)?;
-            let local = Storage::Local { id: name, initial: &variable.value };
-            return Some((variable.slot.map_or(local, |column| Storage::Own { column }), variable.ty));
+            let local = Storage::Local { id: name, ty: &variable.ty, initial: &variable.value };
+            return Some((variable.slot.map_or(local, |column| Storage::Own { column }), variable.ty.clone()));
         };
         if let Some(variables) = symbols.shared.get(owner) {
             let variable = self.look_up(node, variables, &format!("`{owner}`"), id)?;
-            return Some((Storage::Shared { slot: variable.slot? }, variable.ty));
+            return Some((Storage::Shared { slot: variable.slot? }, variable.ty.clone()));
         }
         let Some((graph, _, symbol)) = symbols.graphs.get_full(owner) else {
             let error = self.at(node, "variable", format!("there is no graph or set of shared variables `{owner}`"));
@@ -141,7 +142,7 @@ impl<'a> Checker<'a, '_> {
         let cause = || format!("`{name}` is local to a flow, so it cannot be reached through an object");
         let column = self.or_report(variable.slot.ok_or_else(|| self.at(node, "variable", cause())))?;
         node.inputs.push(input("object", Some(Type::Object)));
-        Some((Storage::Behavior { graph: graph as u16, column }, variable.ty))
+        Some((Storage::Behavior { graph: graph as u16, column }, variable.ty.clone()))
     }
 
     fn look_up(
@@ -173,7 +174,7 @@ impl<'a> Checker<'a, '_> {
         };
         let property = self.or_report(property)?;
         for open in node.inputs.iter_mut().filter(|input| input.generic) {
-            *open = input(open.name, Some(property.spec().ty));
+            *open = input(open.name, Some(property.spec().ty.clone()));
         }
         Some(Some(property))
     }

@@ -32,7 +32,10 @@ impl Access {
 impl<'a> Lowerer<'a> {
     pub(super) fn get_variable(&mut self, node: NodeId, storage: Storage<'a>, inputs: &[Slots]) -> Slots {
         match self.variable(node, storage, inputs) {
-            Ok(access) => self.load(&access, checked(self.nodes[node].outputs[0].ty).slots()),
+            Ok(access) => {
+                let kinds = self.pools.kinds(checked(self.nodes[node].outputs[0].ty.as_ref()));
+                self.load(&access, &kinds)
+            }
             Err(registers) => registers,
         }
     }
@@ -52,10 +55,10 @@ impl<'a> Lowerer<'a> {
     ) -> Result<Values, TooLarge> {
         let mut values = Values::new();
         for property in get {
-            let ty = property.spec().ty;
+            let ty = &property.spec().ty;
             match self.field(node, *property, inputs) {
-                Some(access) => values.push(self.load(&access, ty.slots())),
-                None => values.extend(self.call(property.getter(), &inputs[0], [ty], true)?),
+                Some(access) => values.push(self.load(&access, &ty.slots())),
+                None => values.extend(self.call(property.getter(), &inputs[0], [ty.clone()], true)?),
             }
         }
         Ok(values)
@@ -74,7 +77,7 @@ impl<'a> Lowerer<'a> {
     /// The way to a variable, or its registers if it is local.
     pub(super) fn variable(&mut self, node: NodeId, storage: Storage<'a>, inputs: &[Slots]) -> Result<Access, Slots> {
         Ok(match storage {
-            Storage::Local { id, initial } => return Err(self.named(None, id, || initial.clone())),
+            Storage::Local { id, ty, initial } => return Err(self.named(None, id, ty, Some(initial))),
             Storage::Shared { slot } => Access::own(Op::LoadShared, Op::StoreShared, slot),
             Storage::Behavior { graph, column } if graph != self.graph || !self.is_self(node, inputs.len() - 1) => {
                 let (object, graph) = (Some(inputs[inputs.len() - 1][0]), Some(graph));

@@ -1,6 +1,6 @@
 //! Flow nodes: control flow, and the nodes that do something.
 
-use spindle_formats::Constant;
+use spindle_formats::Type;
 use spindle_vm::{Kind, Op, Scope};
 
 use super::{END, Lowerer, ScopeId, Slots};
@@ -103,13 +103,10 @@ impl Lowerer<'_> {
     }
 
     fn for_range(&mut self, id: NodeId, scope: ScopeId, [start, end]: [Reg; 2]) {
-        let next = self.named(Some(id), "next", || Constant::Int(0))[0];
+        let next = self.named(Some(id), "next", &Type::Int, None)[0];
         self.assign(&[next], &[start]);
-        let limit = if self.flow.function.bits(end).is_some() {
-            end
-        } else {
-            self.named(Some(id), "end", || Constant::Int(0))[0]
-        };
+        let limit =
+            if self.flow.function.bits(end).is_some() { end } else { self.named(Some(id), "end", &Type::Int, None)[0] };
         if limit != end {
             self.assign(&[limit], &[end]);
         }

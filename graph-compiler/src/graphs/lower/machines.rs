@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use spindle_formats::Constant;
 use spindle_formats::machines::{Cell, NO_STATE, Progress, Stage, Transition, state_code};
+use spindle_formats::{Constant, Type};
 use spindle_vm::{Kind, Op, Slot};
 
 use super::values::Values;
@@ -182,7 +182,7 @@ impl<'a> Lowerer<'a> {
         self.write_int(reach, reach.slot(Cell::Heard), NO_STATE);
         self.require_cell(reach, Cell::Progress, Progress::Left as Slot, END);
         let next = self.read(reach, reach.slot(Cell::Next), Kind::Int);
-        let zero = self.constant(&Constant::Float(0.0))[0];
+        let zero = self.constant(&Type::Float, &Constant::Float(0.0))[0];
         for (cell, value) in [(Cell::State, next), (Cell::Heard, next), (Cell::Seconds, zero)] {
             self.write(reach, reach.slot(cell), value);
         }
@@ -223,7 +223,7 @@ impl<'a> Lowerer<'a> {
             self.require(Op::NotEqual, operands, closed);
         }
         if let Some(least) = transition.seconds {
-            let least = self.constant(&Constant::Float(least))[0];
+            let least = self.constant(&Type::Float, &Constant::Float(least))[0];
             let seconds = self.read(reach, reach.slot(Cell::Seconds), Kind::Float);
             self.require(Op::AtMostFloat, [least, seconds], closed);
         }

@@ -11,12 +11,12 @@ mod values;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spindle_formats::Constant;
+use spindle_formats::{Constant, Type};
 use spindle_vm::{Kind, MAX_INSTRUCTIONS, Op, Scope};
 
 use super::check::{CheckedNode, NodeId};
 use super::ir::{BlockId, Detail, Exit, Function, Inst, Reg, Role, TooLarge};
-use super::pools::{Pools, slot_name};
+use super::pools::Pools;
 
 /// The registers of one value.
 type Slots = SmallVec<[Reg; 2]>;
@@ -137,21 +137,22 @@ impl<'a> Lowerer<'a> {
         (block.exit, block.node) = (exit, self.flow.node);
     }
 
-    fn constant(&mut self, constant: &Constant) -> Slots {
-        self.pools.literals(constant).into_iter().map(|literal| self.flow.function.constant(literal)).collect()
+    fn constant(&mut self, ty: &Type, constant: &Constant) -> Slots {
+        self.pools.literals(ty, constant).into_iter().map(|literal| self.flow.function.constant(literal)).collect()
     }
 
-    /// The registers of a local variable or a node's port, which hold `initial` when the flow begins.
-    fn named(&mut self, node: Option<NodeId>, name: &'a str, initial: impl FnOnce() -> Constant) -> Slots {
+    /// The registers of a local variable or a node's port, which hold `initial` when the flow begins, or else the
+    /// type's default.
+    fn named(&mut self, node: Option<NodeId>, name: &'a str, ty: &Type, initial: Option<&Constant>) -> Slots {
         if let Some(slots) = self.flow.named.get(&(node, name)) {
             return slots.clone();
         }
-        let initial = self.constant(&initial());
+        let initial = self.constant(ty, initial.unwrap_or(&ty.default_value().to_constant()));
         let label = node.map_or_else(|| name.to_owned(), |node| format!("{}.{name}", self.nodes[node].id));
         let function = &mut self.flow.function;
         let mut slots = Slots::new();
-        for (index, &value) in initial.iter().enumerate() {
-            let slot = function.register(function.kind(value), Role::Named(slot_name(&label, index, initial.len())));
+        for (value, name) in initial.into_iter().zip(ty.slot_names(&label)) {
+            let slot = function.register(function.kind(value), Role::Named(name));
             let origin = function.blocks[ENTRY].node;
             function.blocks[ENTRY].code.push(Inst::new(Op::Move, &[slot], &[value], Detail::None, origin));
             slots.push(slot);
@@ -163,7 +164,7 @@ impl<'a> Lowerer<'a> {
     /// The registers that hold what a flow node last gave at an output.
     fn given_by(&mut self, node: NodeId, output: usize) -> Slots {
         let output = &self.nodes[node].outputs[output];
-        self.named(Some(node), output.name, || checked(output.ty).default_value().to_constant())
+        self.named(Some(node), output.name, checked(output.ty.as_ref()), None)
     }
 
     /// Sets named registers. The value may be made of them, as when a vec2's halves change places.

@@ -46,14 +46,14 @@ impl Lowerer<'_> {
             Source::Wire { node: far, output } => {
                 let pure = self.nodes[far].is_pure();
                 let slots = if pure { self.evaluated[far].1[output].clone() } else { self.given_by(far, output) };
-                match (self.nodes[far].outputs[output].ty, input.ty) {
+                match (&self.nodes[far].outputs[output].ty, &input.ty) {
                     (Some(Type::Int), Some(Type::Float)) => {
                         smallvec![self.compute(Op::IntToFloat, Kind::Float, &slots, Detail::None)]
                     }
                     _ => slots,
                 }
             }
-            Source::Constant(ref constant) => self.constant(constant),
+            Source::Constant(ref constant) => self.constant(checked(input.ty.as_ref()), constant),
             Source::SelfObject => self.self_object(),
             Source::Unknown | Source::Loose => checked(None),
         }
@@ -91,7 +91,8 @@ impl Lowerer<'_> {
     }
 
     fn operator(&mut self, overload: &Overload, inputs: &[Slots]) -> Slots {
-        let half = |(slot, &kind): (usize, &Kind)| {
+        let kinds = self.pools.kinds(&overload.output);
+        let half = |(slot, kind): (usize, Kind)| {
             let mut operands: Slots = inputs.iter().map(|input| input[slot.min(input.len() - 1)]).collect();
             match overload.operands {
                 Operands::AsWired => {}
@@ -104,7 +105,7 @@ impl Lowerer<'_> {
             }
             result
         };
-        overload.output.slots().iter().enumerate().map(half).collect()
+        kinds.into_iter().enumerate().map(half).collect()
     }
 
     fn equal(&mut self, a: &[Reg], b: &[Reg]) -> Reg {
@@ -127,7 +128,7 @@ impl Lowerer<'_> {
                     parts.push(text(piece));
                     continue;
                 }
-                Piece::Input(input) => (&inputs[input], checked(self.nodes[node].inputs[input].ty)),
+                Piece::Input(input) => (&inputs[input], checked(self.nodes[node].inputs[input].ty.as_ref())),
             };
             let style = match ty {
                 Type::Vec2 => {
@@ -141,11 +142,12 @@ impl Lowerer<'_> {
                     continue;
                 }
                 Type::Bool => Style::Bool,
-                Type::Int => Style::Int,
+                Type::Int | Type::Enum(_) | Type::List(_) | Type::Map(_) => Style::Int,
                 Type::Float => Style::Float,
                 Type::Color => Style::Color,
                 Type::Object => Style::Object,
-                Type::Text | Type::Asset(_) | Type::Choice(_) => Style::Text,
+                Type::Record(_) => continue,
+                Type::Text | Type::Asset(_) | Type::Choice(_) | Type::Row(_) => Style::Text,
             };
             parts.push((style, slots[0]));
         }
@@ -170,7 +172,7 @@ impl Lowerer<'_> {
                 arguments.extend(&inputs[index]);
             }
         }
-        let outputs = node.outputs.iter().map(|output| checked(output.ty)).chain(waits.then_some(Type::Int));
+        let outputs = node.outputs.iter().map(|output| checked(output.ty.clone())).chain(waits.then_some(Type::Int));
         let name = match node.meaning {
             Meaning::Call { property: Some(property), .. } => property.function(&node.document.kind),
             _ => node.document.kind.clone(),
@@ -186,7 +188,8 @@ impl Lowerer<'_> {
         pure: bool,
     ) -> Result<Values, TooLarge> {
         let function = &mut self.flow.function;
-        let mut fresh = |ty: Type| ty.slots().iter().map(|&kind| function.register(kind, Role::Temporary)).collect();
+        let mut fresh =
+            |ty: Type| self.pools.kinds(&ty).into_iter().map(|kind| function.register(kind, Role::Temporary)).collect();
         let values: Values = outputs.into_iter().map(&mut fresh).collect();
         let outputs: Vec<_> = values.iter().flatten().copied().collect();
         let kinds = |registers: &[Reg]| registers.iter().map(|&register| function.kind(register)).collect();

@@ -1,19 +1,19 @@
-//! What a project's ids name: its graphs, variables and assets. Gathering them finds duplicates and bad declarations.
+//! What a project's ids name: its types, graphs, variables and assets. Gathering them finds duplicates and bad declarations.
+
+mod data;
+mod values;
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use spindle_formats::containers::Templates;
-use spindle_formats::documents::{Animation, Files, Graph, Scene, Variable, id_taken, media_kind};
-use spindle_formats::{AssetKind, Constant, Diagnostic, Documents, Place, Type, Value};
+use spindle_formats::documents::{Animation, Graph, Scene, Variable, by_id, id_taken};
+use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
+
+pub(crate) use data::{MessageSymbol, TableSymbol};
+pub(crate) use spindle_formats::documents::Filed;
 
 use crate::graphs::machines::{MachineSymbol, Machines, Scope};
-
-/// A document, with the path of its file.
-pub(crate) struct Filed<'a, T> {
-    pub file: &'a str,
-    pub document: &'a T,
-}
 
 pub(crate) struct Symbols<'a> {
     /// By `order`, then by id. A graph's index here is its index in the program.
@@ -28,6 +28,12 @@ pub(crate) struct Symbols<'a> {
     pub animations: IndexMap<&'a str, Filed<'a, Animation>>,
     /// The object assets and containers.
     pub templates: Templates<'a>,
+    /// The records and enums.
+    pub types: Types<'a>,
+    /// Sorted by id.
+    pub tables: IndexMap<&'a str, TableSymbol<'a>>,
+    /// Sorted by id.
+    pub messages: IndexMap<&'a str, MessageSymbol<'a>>,
     pub documents: &'a Documents,
 }
 
@@ -59,8 +65,12 @@ impl<'a> Symbols<'a> {
             scenes: by_id(&documents.scenes, |scene| &scene.id, problems),
             animations: by_id(&documents.animations, |animation| &animation.id, problems),
             templates: Templates::gather(documents, problems),
+            types: Types::gather(documents, problems),
+            tables: IndexMap::new(),
+            messages: IndexMap::new(),
             documents,
         };
+        symbols.gather_data(problems);
         for (id, Filed { file, document }) in by_id(&documents.graphs, |graph| &graph.id, problems) {
             let column = &mut 0;
             let variables = symbols.declare(file, &document.variables, false, column, problems);
@@ -90,61 +100,6 @@ impl<'a> Symbols<'a> {
         symbols
     }
 
-    /// The ids that a reference of this kind can name.
-    pub(crate) fn ids(&self, kind: AssetKind) -> Box<dyn Iterator<Item = &'a str> + '_> {
-        match kind {
-            AssetKind::Scene => Box::new(self.scenes.keys().copied()),
-            AssetKind::Animation => Box::new(self.animations.keys().copied()),
-            AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
-            AssetKind::Image | AssetKind::Sound => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
-        }
-    }
-
-    fn has(&self, kind: AssetKind, id: &str) -> bool {
-        match kind {
-            AssetKind::Scene => self.scenes.contains_key(id),
-            AssetKind::Animation => self.animations.contains_key(id),
-            AssetKind::Object => self.templates.assets.contains_key(id),
-            AssetKind::Image | AssetKind::Sound => {
-                self.documents.media.contains_key(id) && media_kind(id) == Some(kind)
-            }
-        }
-    }
-
-    /// Reads a written value as `ty`. A wrong value is an error and gives none; an id that names nothing is a warning.
-    pub(crate) fn constant(
-        &self,
-        ty: Type,
-        value: &Value,
-        place: impl Fn() -> Place,
-        problems: &mut Vec<Diagnostic>,
-    ) -> Option<Constant> {
-        let constant = ty.read(value).map_err(|message| problems.push(place().error(message))).ok()?;
-        if let (Type::Asset(kind), Constant::Text(id)) = (ty, &constant)
-            && !id.is_empty()
-            && !self.has(kind, id)
-        {
-            problems.push(place().warning(format!("there is no {ty} `{id}`")).suggest(id, self.ids(kind)));
-        }
-        Some(constant)
-    }
-
-    /// Like [`Self::constant`] outside any scene, where an object's id has nothing to name.
-    pub(crate) fn sceneless_constant(
-        &self,
-        ty: Type,
-        value: &Value,
-        place: impl Fn() -> Place,
-        problems: &mut Vec<Diagnostic>,
-    ) -> Option<Constant> {
-        if ty == Type::Object && value.as_text().is_some_and(|id| !id.is_empty()) {
-            let help = "give an object variable its value where the behavior is put on an object in a scene";
-            problems.push(place().error("only a scene can name an object by its id").help(help));
-            return None;
-        }
-        self.constant(ty, value, place, problems)
-    }
-
     fn declare(
         &self,
         file: &str,
@@ -155,24 +110,16 @@ impl<'a> Symbols<'a> {
     ) -> Variables<'a> {
         let mut declare = |id: &str, variable: &Variable| {
             let place = || Place::file(file).key("variables").key(id);
-            let Some(ty) = Type::named(&variable.ty) else {
-                let names: Vec<_> = Type::DECLARABLE.iter().map(|ty| ty.name()).collect();
-                let error = place().key("type").error(format!("there is no type `{}`", variable.ty));
-                problems.push(error.help(format!("the types are {}", names.join(", "))).suggest(&variable.ty, names));
-                return None;
-            };
+            let (ty, value) = self.typed(variable, place, problems)?;
             if shared && variable.local {
                 problems.push(place().key("local").error("a shared variable cannot be local to a flow"));
             }
             if !shared && variable.setting {
                 problems.push(place().key("setting").error("only a shared variable can be a setting"));
             }
-            let value = (variable.value.as_ref())
-                .and_then(|value| self.sceneless_constant(ty, value, || place().key("value"), problems))
-                .unwrap_or_else(|| ty.default_value().to_constant());
             let slot = (shared || !variable.local).then_some(*next_slot);
             if slot.is_some() {
-                let Some(next) = next_slot.checked_add(ty.slots().len() as u16) else {
+                let Some(next) = next_slot.checked_add(ty.width() as u16) else {
                     problems.push(place().error(format!("there is room for {} variables at most", u16::MAX)));
                     return None;
                 };
@@ -182,21 +129,4 @@ impl<'a> Symbols<'a> {
         };
         variables.iter().map(|(id, variable)| (id.as_str(), declare(id, variable))).collect()
     }
-}
-
-fn by_id<'a, T>(
-    files: &'a Files<T>,
-    id: impl Fn(&'a T) -> &'a String,
-    problems: &mut Vec<Diagnostic>,
-) -> IndexMap<&'a str, Filed<'a, T>> {
-    let mut found = IndexMap::<&str, Filed<T>>::new();
-    for (file, document) in files.iter().filter(|(_, document)| !id(document).is_empty()) {
-        let id = id(document).as_str();
-        match found.get(id) {
-            Some(first) => problems.push(id_taken(id, file, first.file)),
-            None => drop(found.insert(id, Filed { file, document })),
-        }
-    }
-    found.sort_unstable_keys();
-    found
 }

@@ -1,0 +1,118 @@
+//! The nodes of the graph language itself: what each is called, which ports it has, and which construct it is.
+
+mod flow;
+mod machines;
+mod operators;
+mod text;
+mod variables;
+
+use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
+use spindle_formats::{Type, Value};
+
+pub(super) use machines::MachineWord;
+pub(super) use operators::{Operands, Overload};
+
+/// The words of each topic, in the order of the palette.
+#[rustfmt::skip]
+static TOPICS: &[&[Word]] = &[
+    flow::WORDS,
+    variables::WORDS,
+    machines::WORDS,
+    operators::WORDS,
+    text::WORDS,
+];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Construct {
+    /// The first overload that the inputs fit is used.
+    Operator(&'static [Overload]),
+    Equal,
+    NotEqual,
+    Select,
+    MakeVec2,
+    SplitVec2,
+    Format,
+    SelfObject,
+    GetVariable,
+    SetVariable,
+    Properties,
+    Branch,
+    Sequence,
+    While,
+    ForRange,
+    Wait,
+    Machine(MachineWord),
+}
+
+/// A port's name, and its type unless that is inferred.
+type Ports = &'static [(&'static str, Option<Type>)];
+
+struct Word {
+    kind: &'static str,
+    construct: Construct,
+    category: &'static str,
+    search: &'static [&'static str],
+    doc: &'static str,
+    settings: &'static [(&'static str, SettingKind)],
+    inputs: Ports,
+    outputs: Ports,
+    flows: &'static [&'static str],
+}
+
+/// Begins a node with the ports of most operators.
+const fn word(category: &'static str, kind: &'static str, construct: Construct, doc: &'static str) -> Word {
+    let (inputs, outputs): (Ports, Ports) = (&[("a", None), ("b", None)], &[("result", None)]);
+    Word { kind, construct, category, search: &[], doc, settings: &[], inputs, outputs, flows: &[] }
+}
+
+impl Word {
+    const fn search(self, search: &'static [&'static str]) -> Self {
+        Self { search, ..self }
+    }
+
+    const fn ports(self, inputs: Ports, outputs: Ports) -> Self {
+        Self { inputs, outputs, ..self }
+    }
+
+    const fn unary(self) -> Self {
+        Self { inputs: &[("a", None)], ..self }
+    }
+
+    const fn flows(self, flows: &'static [&'static str]) -> Self {
+        Self { flows, ..self }
+    }
+
+    const fn settings(self, settings: &'static [(&'static str, SettingKind)]) -> Self {
+        Self { settings, ..self }
+    }
+}
+
+fn words() -> impl Iterator<Item = &'static Word> {
+    TOPICS.iter().copied().flatten()
+}
+
+/// The nodes of the graph language itself, which need no engine.
+pub fn language_nodes() -> Vec<NodeSpec> {
+    let ports = |ports: Ports| {
+        ports.iter().map(|(name, ty)| PortSpec { name, ty: ty.clone(), default: None::<Value> }).collect()
+    };
+    let spec = |word: &Word| NodeSpec {
+        kind: word.kind,
+        doc: word.doc,
+        category: word.category,
+        search: word.search,
+        settings: word.settings.iter().cloned().map(|(name, kind)| SettingSpec { name, kind }).collect(),
+        inputs: ports(word.inputs),
+        outputs: ports(word.outputs),
+        flows: word.flows,
+        lowering: match word.construct {
+            Construct::Machine(MachineWord::OnState) => Lowering::Event,
+            _ => Lowering::Language,
+        },
+    };
+    words().map(spec).collect()
+}
+
+pub(super) fn construct(kind: &str) -> Option<Construct> {
+    words().find(|word| word.kind == kind).map(|word| word.construct)
+}

@@ -1,0 +1,14 @@
+//! The nodes that make text of any value.
+
+use spindle_formats::Type::Text;
+use spindle_formats::nodes::SettingKind;
+
+use super::{Construct, Word, word};
+
+#[rustfmt::skip]
+pub(super) static WORDS: &[Word] = &[
+    word("Text", "format", Construct::Format,
+        "Fills in a template, as in `{a} of {b}`. Each name becomes an input. `{{` and `}}` give braces.")
+        .settings(&[("template", SettingKind::Value(Text))]).ports(&[], &[("result", Some(Text))])
+        .search(&["string", "join", "concatenate"]),
+];

@@ -1,0 +1,83 @@
+//! Reading written values, and checking the ids in them.
+
+use spindle_formats::documents::media_kind;
+use spindle_formats::{AssetKind, Constant, Diagnostic, Place, Type, Value};
+
+use super::Symbols;
+
+impl<'a> Symbols<'a> {
+    /// The ids that a reference of this kind can name.
+    pub(crate) fn ids(&self, kind: AssetKind) -> Box<dyn Iterator<Item = &'a str> + '_> {
+        match kind {
+            AssetKind::Scene => Box::new(self.scenes.keys().copied()),
+            AssetKind::Animation => Box::new(self.animations.keys().copied()),
+            AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
+            AssetKind::Image | AssetKind::Sound => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
+        }
+    }
+
+    fn has(&self, kind: AssetKind, id: &str) -> bool {
+        match kind {
+            AssetKind::Scene => self.scenes.contains_key(id),
+            AssetKind::Animation => self.animations.contains_key(id),
+            AssetKind::Object => self.templates.assets.contains_key(id),
+            AssetKind::Image | AssetKind::Sound => {
+                self.documents.media.contains_key(id) && media_kind(id) == Some(kind)
+            }
+        }
+    }
+
+    /// A warning if the id of an asset or a row names nothing.
+    fn dangling(&self, ty: &Type, id: &str, place: impl Fn() -> Place) -> Option<Diagnostic> {
+        match ty {
+            &Type::Asset(kind) if !self.has(kind, id) => {
+                Some(place().warning(format!("there is no {ty} `{id}`")).suggest(id, self.ids(kind)))
+            }
+            Type::Row(table) => {
+                let rows = &self.tables.get(&**table).filter(|table| !table.rows.contains(id))?.rows;
+                Some(
+                    place().warning(format!("the table `{table}` has no row `{id}`")).suggest(id, rows.iter().copied()),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads a written value as `ty`. A wrong value is an error and gives none; an id that names nothing is a warning.
+    /// `object` gives the index to hold for an object's id.
+    pub(crate) fn constant(
+        &self,
+        ty: &Type,
+        value: &Value,
+        place: impl Fn() -> Place,
+        problems: &mut Vec<Diagnostic>,
+        mut object: impl FnMut(&str, &mut Vec<Diagnostic>) -> Option<u32>,
+    ) -> Option<Constant> {
+        let constant = ty.read_with(value, &mut |ty, id| {
+            problems.extend(self.dangling(ty, id, &place));
+            if *ty == Type::Object { object(id, problems) } else { None }
+        });
+        constant.map_err(|message| problems.push(place().error(message))).ok()
+    }
+
+    /// Like [`Self::constant`] outside any scene, where an object's id has nothing to name.
+    pub(crate) fn sceneless_constant(
+        &self,
+        ty: &Type,
+        value: &Value,
+        place: impl Fn() -> Place,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Option<Constant> {
+        let mut names_object = false;
+        let constant = self.constant(ty, value, &place, problems, |_, _| {
+            names_object = true;
+            None
+        });
+        if names_object {
+            let help = "give an object variable its value where the behavior is put on an object in a scene";
+            problems.push(place().error("only a scene can name an object by its id").help(help));
+            return None;
+        }
+        constant
+    }
+}
