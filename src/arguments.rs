@@ -65,6 +65,9 @@ pub(crate) enum Command {
         /// Print a JSON array, with each type's settings and ports
         #[arg(long)]
         json: bool,
+        /// Print the manual's node reference
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
     },
 }
 

@@ -13,8 +13,8 @@ use spindle_project::Project;
 use spindle_runtime::{Game, Registry};
 
 use crate::arguments::Command;
-use crate::json;
 use crate::terminal::{Failure, complain, print, show, verdict};
+use crate::{json, reference};
 
 pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
     let registry = Registry::default();
@@ -28,8 +28,9 @@ pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
         Command::Run { dir, flags } => run(&dir, &flags.into(), &library, &registry),
         Command::Fmt { dir } => format(&dir),
         Command::Disasm { dir, graph } => disassemble(&dir, &graph, &library, &registry),
-        Command::Nodes { json: false } => nodes(&library),
-        Command::Nodes { json: true } => print(&json::array(library.iter().map(json::node))),
+        Command::Nodes { json: true, .. } => print(&json::array(library.iter().map(json::node))),
+        Command::Nodes { markdown: true, .. } => print(&reference::markdown(&library)),
+        Command::Nodes { .. } => nodes(&library),
     }
 }
 

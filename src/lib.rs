@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod json;
+mod reference;
 mod terminal;
 
 use std::process::ExitCode;

@@ -6,4 +6,5 @@ mod files;
 mod folder;
 mod game;
 mod player;
+mod reference;
 mod sound;

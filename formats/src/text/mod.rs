@@ -20,6 +20,7 @@ pub(crate) use fields::{Field, Fields};
 pub use kinds::Kind;
 pub(crate) use kinds::{Document, Entries};
 pub(crate) use print::Style;
+pub use print::inline;
 pub use report::{Position, Report};
 
 use crate::diagnostic::{Diagnostic, Place};

@@ -52,7 +52,7 @@ pub(super) fn dotted(keys: &[&str]) -> String {
     keys.iter().map(|key| key.to_toml_key()).collect::<Vec<_>>().join(".")
 }
 
-pub(super) fn inline(value: &Value) -> String {
+pub fn inline(value: &Value) -> String {
     match value {
         Value::Bool(bool) => bool.to_string(),
         Value::Int(int) => int.to_string(),
