@@ -46,7 +46,7 @@ fn edit(dir: Option<&Path>, registry: Registry) -> Result<(), Failure> {
 
 fn check(dir: &Path, library: &Library) -> Result<(), Failure> {
     let project = Project::open(dir)?;
-    let problems = project.build(library).problems;
+    let problems = project.build(library).findings();
     show(&project, &problems);
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let counts = [(errors, "error"), (problems.len() - errors, "warning")].into_iter().filter(|&(count, _)| count > 0);
@@ -65,7 +65,7 @@ fn check_as_json(dir: &Path, library: &Library) -> Result<(), Failure> {
             return Err(error.into());
         }
     };
-    let (problems, mut report) = (project.build(library).problems, project.report());
+    let (problems, mut report) = (project.build(library).findings(), project.report());
     print(&json::array(problems.iter().map(|problem| json::problem(problem, report.position(&problem.place)))))?;
     verdict(&problems)
 }

@@ -22,9 +22,22 @@ pub struct Build {
     /// Where there are errors, this holds all that has none: enough for the editor to show a scene, not to play it.
     pub pack: Pack,
     pub problems: Vec<Diagnostic>,
+    /// Warnings about what works but is hardly meant, for `check` and the editor to show. There are none beside errors,
+    /// which would cause false ones.
+    pub lints: Vec<Diagnostic>,
 }
 
 impl Build {
+    pub fn new(pack: Pack, problems: Vec<Diagnostic>, lints: Vec<Diagnostic>) -> Self {
+        let build = Self { pack, problems, lints: Vec::new() };
+        if build.has_errors() { build } else { Self { lints, ..build } }
+    }
+
+    /// The problems, and then the lints.
+    pub fn findings(&self) -> Vec<Diagnostic> {
+        [&self.problems[..], &self.lints].concat()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Diagnostic::is_error)
     }
@@ -45,13 +58,15 @@ pub fn compile(documents: &Documents, library: &Library) -> Build {
 pub fn compile_with(documents: &Documents, library: &Library, options: Options) -> Build {
     let mut problems = Vec::new();
     let symbols = Symbols::gather(documents, &mut problems);
-    let (program, shared, machines) = graphs::compile(&symbols, library, options, &mut problems);
+    let mut lints = graphs::Lints::default();
+    let (program, shared, machines) = graphs::compile(&symbols, library, options, &mut lints, &mut problems);
     let (scenes, assets) = objects::compile(&symbols, &mut problems);
     let animations = animations::compile(&symbols, &scenes, &assets, &mut problems);
     let images = media::images(documents, &mut problems);
     let sounds = media::sounds(documents, &mut problems);
     let settings = settings(&symbols, &mut problems);
-    Build { pack: Pack { settings, program, shared, machines, scenes, assets, images, sounds, animations }, problems }
+    let pack = Pack { settings, program, shared, machines, scenes, assets, images, sounds, animations };
+    Build::new(pack, problems, lints.finish(&symbols))
 }
 
 /// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.

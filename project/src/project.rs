@@ -94,13 +94,13 @@ impl Project {
 
     /// Compiles the project. The problems of reading its files come first.
     pub fn build(&self, library: &Library) -> Build {
-        let Build { pack, problems: compiled } = compile(self.documents(), library);
+        let Build { pack, problems: compiled, lints } = compile(self.documents(), library);
         let mut problems = self.store.problems(self.documents());
         // What could not be read stands in the documents as a default, which the compiler may object to once more.
         let read: HashSet<_> = problems.iter().map(|it| (it.place.file.clone(), it.place.path.clone())).collect();
         let is_new = |it: &Diagnostic| !read.contains(&(it.place.file.clone(), it.place.path.clone()));
         problems.extend(compiled.into_iter().filter(is_new));
-        Build { pack, problems }
+        Build::new(pack, problems, lints)
     }
 
     /// Finds the lines of problems, in the files that have no unsaved changes.

@@ -218,13 +218,14 @@ impl Session {
         self.ports = None;
 
         let build = self.project.build(&self.library);
+        let problems = build.findings();
         let shown = self.tree.as_ref().and_then(|file| assets::in_file(&documents, file));
         self.preview = shown.and_then(|asset| {
             let preview = Stage::preview(build.pack, &self.registry, asset);
             preview.map_err(|error| self.say(Tone::Error, format!("Cannot show the scene: {error}"))).ok()
         });
         let (revision, is_modified) = (self.project.revision(), self.project.is_modified());
-        self.compiled = Rc::new(Compiled { revision, documents, problems: build.problems, is_modified });
+        self.compiled = Rc::new(Compiled { revision, documents, problems, is_modified });
     }
 
     /// Selects an asset, and shows it in its tab if it has one.

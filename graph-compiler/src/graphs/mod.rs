@@ -6,8 +6,10 @@ mod allocate;
 mod check;
 mod disassemble;
 mod emit;
+mod expression;
 mod ir;
 mod language;
+mod lints;
 mod liveness;
 mod lower;
 pub(crate) mod machines;
@@ -22,9 +24,11 @@ use spindle_formats::schema::fields;
 use spindle_formats::{Diagnostic, Place};
 use spindle_vm::{Event, Graph, Program, Variable};
 
+pub(crate) use check::HiddenDocuments;
 pub use check::converts;
 pub use disassemble::disassemble;
 pub use language::language_nodes;
+pub(crate) use lints::Lints;
 pub use ports::{NodePorts, Port, ports};
 
 use crate::Options;
@@ -37,10 +41,11 @@ use machines::{Guarded, MachineSymbol};
 use pools::Pools;
 
 /// A graph with errors is in the program too, with its variables and no code.
-pub(crate) fn compile(
-    symbols: &Symbols,
-    library: &Library,
+pub(crate) fn compile<'a>(
+    symbols: &'a Symbols<'a>,
+    library: &'a Library,
     options: Options,
+    lints: &mut Lints<'a>,
     problems: &mut Vec<Diagnostic>,
 ) -> (Program, Vec<SharedVariable>, Vec<Machine>) {
     let mut pools = Pools::new();
@@ -56,7 +61,7 @@ pub(crate) fn compile(
         let variables = variables.chain(locals.iter().flat_map(|machine| machine.slots())).collect();
         let empty = Graph { id: id.into(), file: symbol.file.into(), variables, ..Graph::default() };
         let before = problems.len();
-        let nodes = check::check(symbols, library, symbol, problems);
+        let nodes = check::check(symbols, library, symbol, lints, problems);
         guarded.extend(check::guarded(&nodes, Whose::Global));
         let own = check::guarded(&nodes, Whose::Own).collect();
         locals.iter().for_each(|machine| machine.warn_of_open_transitions(&own, problems));
@@ -149,5 +154,7 @@ fn generate<'a>(
     }
     graph.nodes = nodes.iter().map(|node| node.id.to_owned()).collect();
     graph.nodes.extend(machines.iter().map(|machine| format!("machines.{}", machine.id)));
-    emit::emit(&flows, graph)
+    emit::emit(&flows, graph)?;
+    check::credit_expressions(nodes, &mut graph.origins);
+    Ok(())
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use spindle_formats::nodes::Library;
 use spindle_formats::{Documents, Type, Value};
 
-use super::check::{CheckedNode, check};
+use super::check::{CheckedNode, check_as_drawn};
 use crate::symbols::Symbols;
 
 /// The ports that one node has, given its settings and wires.
@@ -32,7 +32,8 @@ pub struct Port {
 pub fn ports(documents: &Documents, library: &Library, graph: &str) -> IndexMap<String, NodePorts> {
     let symbols = Symbols::gather(documents, &mut Vec::new());
     let Some(graph) = symbols.graphs.get(graph) else { return IndexMap::new() };
-    check(&symbols, library, graph, &mut Vec::new()).iter().map(|node| (node.id.to_owned(), ports_of(node))).collect()
+    let (nodes, _) = check_as_drawn(&symbols, library, graph, &mut Vec::new());
+    nodes[..graph.document.nodes.len()].iter().map(|node| (node.id.to_owned(), ports_of(node))).collect()
 }
 
 fn ports_of(node: &CheckedNode) -> NodePorts {

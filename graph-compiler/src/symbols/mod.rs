@@ -13,6 +13,7 @@ use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
 pub(crate) use data::{MessageSymbol, TableSymbol};
 pub(crate) use spindle_formats::documents::Filed;
 
+use crate::graphs::HiddenDocuments;
 use crate::graphs::machines::{MachineSymbol, Machines, Scope};
 
 pub(crate) struct Symbols<'a> {
@@ -35,6 +36,7 @@ pub(crate) struct Symbols<'a> {
     /// Sorted by id.
     pub messages: IndexMap<&'a str, MessageSymbol<'a>>,
     pub documents: &'a Documents,
+    pub hidden: HiddenDocuments,
 }
 
 pub(crate) struct GraphSymbol<'a> {
@@ -69,6 +71,7 @@ impl<'a> Symbols<'a> {
             tables: IndexMap::new(),
             messages: IndexMap::new(),
             documents,
+            hidden: HiddenDocuments::default(),
         };
         symbols.gather_data(problems);
         for (id, Filed { file, document }) in by_id(&documents.graphs, |graph| &graph.id, problems) {

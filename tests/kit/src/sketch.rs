@@ -150,6 +150,11 @@ impl Sketch {
         self.build().problems.iter().map(describe).collect()
     }
 
+    /// What `check` warns of besides, likewise.
+    pub fn lints(&self) -> Vec<String> {
+        self.build().lints.iter().map(describe).collect()
+    }
+
     /// The project must have no errors.
     pub fn game(&self) -> Game {
         let build = self.build();

@@ -3,6 +3,8 @@
 //! A mistake is reported once, where it is. What depends on it gets no type and stays quiet, and everything else is
 //! checked all the same.
 
+mod detours;
+mod expand;
 mod infer;
 mod machines;
 mod resolve;
@@ -16,14 +18,18 @@ use spindle_formats::nodes::Library;
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
+pub(crate) use expand::HiddenDocuments;
+pub(super) use expand::credit_expressions;
 pub use infer::converts;
 pub(super) use machines::{MachineUse, Whose, guarded};
 pub(super) use template::Piece;
 
+use super::expression::Expression;
 use super::language::{Construct, MachineWord, Overload};
+use super::lints::Lints;
 use crate::symbols::{GraphSymbol, Symbols};
 
-/// An index in the graph's nodes, which are in the order of its file.
+/// An index in the graph's nodes, which are in the order of its file. The hidden nodes of expressions follow.
 pub(super) type NodeId = usize;
 
 pub(super) struct CheckedNode<'a> {
@@ -53,6 +59,12 @@ pub(super) enum Meaning<'a> {
     Get(Storage<'a>),
     Set(Storage<'a>),
     Format(Vec<Piece<'a>>),
+    /// Until it is expanded.
+    Expression(Box<Expression<'a>>),
+    /// A reroute or an expanded expression: a wire from it is one from this source.
+    Through(Source),
+    /// No wire leads to it or comes from it any more, or it is disabled and only its wires tell its ports.
+    LeftOut,
     /// Without the machine, the node or the machine's definition has a mistake.
     Machine(MachineWord, Option<MachineUse<'a>>),
     Properties {
@@ -139,22 +151,42 @@ impl Checker<'_, '_> {
     }
 }
 
+/// The nodes of a graph as they are to be lowered.
 pub(super) fn check<'a>(
     symbols: &'a Symbols<'a>,
     library: &'a Library,
     symbol: &'a GraphSymbol<'a>,
+    lints: &mut Lints<'a>,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<CheckedNode<'a>> {
-    let first_problem = problems.len();
+    let (mut nodes, order) = check_as_drawn(symbols, library, symbol, problems);
+    lints.look_at(symbol, &nodes, &order);
+    detours::leave_out(&mut nodes);
+    nodes
+}
+
+/// The nodes with all their ports, and the order in which they were inferred.
+pub(super) fn check_as_drawn<'a>(
+    symbols: &'a Symbols<'a>,
+    library: &'a Library,
+    symbol: &'a GraphSymbol<'a>,
+    all_problems: &mut Vec<Diagnostic>,
+) -> (Vec<CheckedNode<'a>>, Vec<NodeId>) {
+    let problems = &mut Vec::new();
     let graph = symbol.document;
     let mut checker = Checker { symbols, library, symbol, graph, problems };
     let mut nodes: Vec<_> = graph.nodes.iter().map(|(id, node)| checker.resolve(id, node)).collect();
+    checker.stand_in_for_disabled(&mut nodes);
     for node in 0..nodes.len() {
         checker.connect(&mut nodes, node);
     }
-    for node in checker.evaluation_order(&mut nodes) {
-        checker.infer(&mut nodes, node);
+    let order = checker.evaluation_order(&mut nodes);
+    for &node in &order {
+        checker.infer_past_detours(&mut nodes, node);
     }
-    problems[first_problem..].sort_by_cached_key(|it| it.place.node().and_then(|id| graph.nodes.get_index_of(id)));
-    nodes
+    let node_of = |problem: &Diagnostic| graph.nodes.get_index_of(problem.place.node()?);
+    problems.retain(|problem| node_of(problem).is_none_or(|node| !graph.nodes[node].disabled));
+    problems.sort_by_cached_key(node_of);
+    all_problems.append(problems);
+    (nodes, order)
 }

@@ -14,11 +14,11 @@ pub(super) fn input<'a>(name: &'a str, ty: Option<Type>) -> Input<'a> {
     Input { name, generic: ty.is_none(), ty, default: None, source: Source::Unknown }
 }
 
-fn output(name: &str, ty: Option<Type>) -> Output<'_> {
+pub(super) fn output(name: &str, ty: Option<Type>) -> Output<'_> {
     Output { name, generic: ty.is_none(), ty }
 }
 
-fn flow(name: &str) -> FlowOutput<'_> {
+pub(super) fn flow(name: &str) -> FlowOutput<'_> {
     FlowOutput { name: name.into(), target: None }
 }
 
@@ -72,6 +72,7 @@ impl<'a> Checker<'a, '_> {
                     node.inputs.extend(names.into_iter().map(|name| input(name, None)));
                     Meaning::Format(pieces)
                 }
+                Construct::Expression => self.expression(node)?,
                 Construct::Properties => {
                     let (get, set) = (self.properties(node, "get"), self.properties(node, "set"));
                     let (get, set) = get.zip(set)?;

@@ -7,9 +7,12 @@ use super::{CheckedNode, Checker, Meaning, NodeId, Source};
 
 /// An error about a port that a node does not have.
 fn no_port<'a>(place: Place, what: String, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Diagnostic {
-    let list: Vec<_> = known.clone().take(12).map(|name| format!("`{name}`")).collect();
-    let help = if list.is_empty() { "it has none".into() } else { format!("it has {}", list.join(", ")) };
-    place.error(format!("{what} `{name}`")).help(help).suggest(name, known)
+    place.error(format!("{what} `{name}`")).help(listing(known.clone())).suggest(name, known)
+}
+
+pub(super) fn listing<'a>(known: impl Iterator<Item = &'a str>) -> String {
+    let list: Vec<_> = known.take(12).map(|name| format!("`{name}`")).collect();
+    if list.is_empty() { "it has none".into() } else { format!("it has {}", list.join(", ")) }
 }
 
 impl Checker<'_, '_> {

@@ -5,6 +5,7 @@ mod machines;
 mod operators;
 mod text;
 mod variables;
+mod wiring;
 
 use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::{Type, Value};
@@ -20,6 +21,7 @@ static TOPICS: &[&[Word]] = &[
     machines::WORDS,
     operators::WORDS,
     text::WORDS,
+    wiring::WORDS,
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +34,9 @@ pub(super) enum Construct {
     MakeVec2,
     SplitVec2,
     Format,
+    Expression,
+    Reroute,
+    RerouteFlow,
     SelfObject,
     GetVariable,
     SetVariable,
