@@ -82,7 +82,7 @@ impl ObjectValues {
     pub fn set(&mut self, keys: &[&str], value: Value) {
         let nested = keys.iter().rfold(value, |inner, key| Value::Table(Table::from([((*key).to_owned(), inner)])));
         if let Value::Table(table) = nested {
-            overlay(&mut self.0, &table);
+            overlay(&mut self.0, &table, &[]);
         }
     }
 
@@ -98,7 +98,12 @@ impl ObjectValues {
 
     /// Lays `overrides` over these values, key by key.
     pub fn overlay(&mut self, overrides: &Self) {
-        overlay(&mut self.0, &overrides.0);
+        overlay(&mut self.0, &overrides.0, &[]);
+    }
+
+    /// Whether these are the keys of a variable. That is one value, even where it is written as a table.
+    pub fn is_variable(keys: &[&str]) -> bool {
+        matches!(keys, [BEHAVIORS, _, WITH, _])
     }
 
     /// The keys in the schema's order: properties, tags, components, behaviors, and then the unknown.
@@ -123,10 +128,13 @@ impl ObjectValues {
     }
 }
 
-fn overlay(base: &mut Table, overrides: &Table) {
+fn overlay(base: &mut Table, overrides: &Table, above: &[&str]) {
     for (key, value) in overrides {
+        let keys = [above, &[key]].concat();
         match (base.get_mut(key), value) {
-            (Some(Value::Table(base)), Value::Table(overrides)) => overlay(base, overrides),
+            (Some(Value::Table(base)), Value::Table(overrides)) if !ObjectValues::is_variable(&keys) => {
+                overlay(base, overrides, &keys);
+            }
             _ => drop(base.insert(key.clone(), value.clone())),
         }
     }

@@ -51,6 +51,37 @@ impl Type {
         constant.ok_or_else(|| format!("expected {}, but this is {}", self.spelling(), value.describe()))
     }
 
+    /// Changes the id of each object that a written value of this type names. What does not fit the type is left alone.
+    pub fn rename_objects(&self, value: &mut Value, rename: &mut dyn FnMut(&mut String)) {
+        match (self, value) {
+            _ if !self.holds_objects() => {}
+            (Self::Object, Value::Text(id)) if !id.is_empty() => rename(id),
+            (Self::List(ty), Value::List(items)) => items.iter_mut().for_each(|item| ty.rename_objects(item, rename)),
+            (Self::Map(pair), Value::List(items)) => {
+                for item in items {
+                    let Value::List(parts) = item else { continue };
+                    pair.iter().zip(parts).for_each(|(ty, part)| ty.rename_objects(part, rename));
+                }
+            }
+            (Self::Map(pair), Value::Table(table)) => {
+                let entry = |(mut key, mut value): (String, Value)| {
+                    if pair[0] == Self::Object && !key.is_empty() {
+                        rename(&mut key);
+                    }
+                    pair[1].rename_objects(&mut value, rename);
+                    (key, value)
+                };
+                *table = std::mem::take(table).into_iter().map(entry).collect();
+            }
+            (Self::Record(record), Value::Table(table)) => {
+                for field in &record.fields {
+                    table.get_mut(&field.id).into_iter().for_each(|value| field.ty.rename_objects(value, rename));
+                }
+            }
+            _ => {}
+        }
+    }
+
     /// A value of this type as a file spells it.
     pub fn write(&self, value: Datum) -> Value {
         match (self, value) {

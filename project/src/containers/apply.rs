@@ -36,7 +36,7 @@ pub fn apply(documents: &mut Documents, subject: &Subject, keys: &[&str], base: 
     let depth = bases.iter().position(|it| it == base).ok_or(no_override)?;
     let (values, mut outside) = moved(documents, &tree, &stored, scope(documents, &subject.file), Some(base.root));
     if documents.objects.contains_key(&base.subject.file) {
-        outside = references(documents, &stored).pop().map(|(_, id)| id);
+        outside = references(documents, &stored).iter_mut().find_map(|reference| reference.rename(|_| None));
     }
     if let Some(id) = outside {
         return Err(Refusal(format!("This value names `{id}`, which is not part of {}.", base.subject.file)));

@@ -28,32 +28,53 @@ pub(super) fn moved(
     to: Option<usize>,
 ) -> (ObjectValues, Option<String>) {
     let (mut values, mut outside) = (values.clone(), None);
-    for (keys, id) in references(documents, &values) {
-        match tree.local_id(to, &tree.full_id(from, &id)) {
-            Some(id) => values.set(&borrowed(&keys), id.into()),
-            None => outside = Some(id),
-        }
+    for mut reference in references(documents, &values) {
+        outside = reference.rename(|id| tree.local_id(to, &tree.full_id(from, id)).map(str::to_owned)).or(outside);
+        reference.store(&mut values);
     }
     (values, outside)
 }
 
-pub(super) fn borrowed(keys: &[String]) -> Vec<&str> {
-    keys.iter().map(String::as_str).collect()
+/// A value that can name objects: an id, or a list, a map or a record with ids in it.
+#[derive(Clone)]
+pub(super) struct Reference {
+    keys: Vec<String>,
+    ty: Type,
+    value: Value,
 }
 
-/// The keys of each value that names an object, with the id that it holds.
-pub(super) fn references(documents: &Documents, values: &ObjectValues) -> Vec<(Vec<String>, String)> {
+impl Reference {
+    pub(super) fn keys(&self) -> Vec<&str> {
+        self.keys.iter().map(String::as_str).collect()
+    }
+
+    /// Replaces each id that there is a new one for, and gives one for which there is none.
+    pub(super) fn rename(&mut self, new: impl Fn(&str) -> Option<String>) -> Option<String> {
+        let mut left = None;
+        self.ty.rename_objects(&mut self.value, &mut |id| match new(id) {
+            Some(new) => *id = new,
+            None => left = Some(id.clone()),
+        });
+        left
+    }
+
+    pub(super) fn store(self, values: &mut ObjectValues) {
+        values.set(&self.keys(), self.value.clone());
+    }
+}
+
+pub(super) fn references(documents: &Documents, values: &ObjectValues) -> Vec<Reference> {
     let reference = |(keys, value): (Vec<&str>, &Value)| {
-        let id = value.as_text().filter(|id| !id.is_empty() && type_at(documents, &keys) == Some(Type::Object))?;
-        Some((keys.into_iter().map(str::to_owned).collect(), id.to_owned()))
+        let ty = type_at(documents, &keys).filter(Type::holds_objects)?;
+        Some(Reference { keys: keys.into_iter().map(str::to_owned).collect(), ty, value: value.clone() })
     };
     leaves(&values.0, &[]).into_iter().filter_map(reference).collect()
 }
 
-/// Each value that is not a table with something in it, after its keys.
+/// Each variable's value, and each other that is not a table with something in it, after its keys.
 pub(crate) fn leaves<'a>(table: &'a Table, above: &[&'a str]) -> Vec<(Vec<&'a str>, &'a Value)> {
     let of_key = |(key, value): (&'a String, &'a Value)| match (value, [above, &[key]].concat()) {
-        (Value::Table(inner), keys) if !inner.is_empty() => leaves(inner, &keys),
+        (Value::Table(inner), keys) if !inner.is_empty() && !ObjectValues::is_variable(&keys) => leaves(inner, &keys),
         (_, keys) => vec![(keys, value)],
     };
     table.iter().flat_map(of_key).collect()

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use spindle_formats::Documents;
 use spindle_formats::containers::{Expansion, ROOT};
 use spindle_formats::documents::{Container, ObjectValues, PlacedObject};
 use spindle_formats::schema::Property;
-use spindle_formats::{Documents, Value};
 
-use super::references::{borrowed, inherited, leaves, moved, references, scope};
+use super::references::{inherited, leaves, moved, references, scope};
 use crate::edits::values::{Subject, expand, listed_at, part_of, placed_mut, remove_and_prune};
 use crate::edits::{Refusal, assets, document};
 
@@ -176,24 +176,24 @@ impl<'a> Mover<'a> {
     /// Makes values fit for the container, and gives those that must stay in the scene because they name its objects.
     fn move_in(&self, values: &mut ObjectValues) -> ObjectValues {
         let mut left = ObjectValues::default();
-        for (keys, id) in references(self.documents, values) {
-            let keys = borrowed(&keys);
-            if let Some(inside) = self.inside(&id) {
-                values.set(&keys, Value::Text(inside));
+        for reference in references(self.documents, values) {
+            let mut moved = reference.clone();
+            if moved.rename(|id| self.inside(id)).is_none() {
+                moved.store(values);
             } else {
-                remove_and_prune(values, &keys, &ObjectValues::default());
-                left.set(&keys, Value::Text(id));
+                remove_and_prune(values, &reference.keys(), &ObjectValues::default());
+                reference.store(&mut left);
             }
         }
+        self.follow(&mut left);
         left
     }
 
     /// Makes values that stay in the scene name the instances.
     fn follow(&self, values: &mut ObjectValues) {
-        for (keys, id) in references(self.documents, values) {
-            if let Some(inside) = self.inside(&id).filter(|inside| inside != ROOT) {
-                values.set(&borrowed(&keys), Value::Text(format!("{}/{inside}", self.root)));
-            }
+        for mut reference in references(self.documents, values) {
+            reference.rename(|id| self.inside(id).filter(|it| it != ROOT).map(|it| format!("{}/{it}", self.root)));
+            reference.store(values);
         }
     }
 }

@@ -17,6 +17,8 @@ const TARGET: [&str; 4] = ["behaviors", "follow", "with", "target"];
 fn project(objects: &str) -> Documents {
     let files = [
         ("follow.graph.toml", "id = 'follow'\nvariables.target.type = 'object'"),
+        ("lead.graph.toml", "id = 'lead'\nvariables = { team.type = 'list<post>', ranks.type = 'map<object, int>' }"),
+        ("post.record.toml", "id = 'post'\nfields = { who.type = 'object', title.type = 'text' }"),
         (HAT, "id = 'hat'\nz = 1\nbox = {}\nbehaviors.follow = {}"),
         (PERSON, "id = 'person'\nobjects = [{ id = 'hat', asset = 'hat', z = 2, behaviors.follow.with.target = '.' }]"),
         (
@@ -174,6 +176,34 @@ fn a_new_container_takes_the_tree_and_references_follow() {
     let text = "name = \"ship\"\nz = 1\n\n[behaviors.follow]\nwith.target = \"gun\"\n\n\
                 [[objects]]\nid = \"gun\"\nbehaviors.follow = {}\n";
     assert_eq!(kind.write(&kind.table(&documents, file).unwrap()), format!("id = \"{id}\"\n{text}"));
+}
+
+#[test]
+fn references_inside_lists_maps_and_records_follow_into_a_container_and_out_of_it() {
+    let lead = "behaviors.lead.with = { team = [{ who = 'gun', title = 'gun' }], ranks = { gun = 1, ship = 2 } }";
+    let mut documents = project(&format!(
+        "{{ id = 'ship', {lead} }}, {{ id = 'foe', {lead} }},
+         {{ id = 'gun', parent = 'ship', behaviors.lead.with.ranks = [['gun', 1], ['foe', 2]] }}"
+    ));
+    let values = |documents: &Documents| {
+        let (objects, problems) = built(documents);
+        (Vec::from_iter(objects.into_iter().map(|object| object.behaviors)), problems)
+    };
+    let before = values(&documents);
+    let file = &make_container(&mut documents, &subject("ship")).unwrap();
+    let ranks = documents.containers[file].values.get(&["behaviors", "lead", "with", "ranks"]);
+    assert_eq!(ranks, Value::from_toml("{ gun = 1, '.' = 2 }").as_ref());
+    assert_eq!(values(&documents), (before.0.clone(), 0));
+    unpack(&mut documents, &subject("ship")).unwrap();
+    assert_eq!(values(&documents), before);
+}
+
+#[test]
+fn a_map_that_is_given_to_a_variable_replaces_the_old_one_whole() {
+    let mut documents = project("{ id = 'a', behaviors.lead.with.ranks = { a = 1 } }, { id = 'b' }");
+    let (keys, ranks) = (["behaviors", "lead", "with", "ranks"], Value::from_toml("{ b = 2 }").unwrap());
+    values::set(&mut documents, &subject("a"), &keys, ranks.clone(), &"".into());
+    assert_eq!(subject("a").sheet(&documents).unwrap().values.get(&keys), Some(&ranks));
 }
 
 #[test]
