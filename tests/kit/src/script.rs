@@ -1,5 +1,7 @@
 //! From a script in Rust's syntax to a graph document.
 
+mod data;
+
 use std::collections::HashMap;
 
 use spindle_formats::Value;
@@ -143,10 +145,14 @@ impl<'a> Writer<'a> {
 
     fn call<'e>(&mut self, kind: &str, arguments: impl IntoIterator<Item = &'e Expr>) -> String {
         let spec = self.spec(kind);
-        let (mut settings, mut inputs) = (Vec::new(), Vec::new());
+        let (mut settings, mut inputs, mut asked) = (Vec::new(), Vec::new(), None);
         for (index, argument) in arguments.into_iter().enumerate() {
             let Expr::Assign(named) = argument else {
-                inputs.push((spec.inputs[index].name.into(), self.term(argument)));
+                let port = spec.inputs.get(index).map_or_else(|| index.to_string(), |input| input.name.into());
+                match argument {
+                    Expr::Closure(closure) => asked = Some((port, closure)),
+                    _ => inputs.push((port, self.term(argument))),
+                }
                 continue;
             };
             match spec.settings.iter().find(|setting| setting.name == name(&named.left)) {
@@ -154,7 +160,9 @@ impl<'a> Writer<'a> {
                 None => inputs.push((name(&named.left), self.term(&named.right))),
             }
         }
-        self.node(kind, &settings, inputs)
+        let node = self.node(kind, &settings, inputs);
+        asked.into_iter().for_each(|(port, closure)| self.ask_each(&node, port, closure));
+        node
     }
 
     /// A node's first output.
@@ -193,6 +201,7 @@ impl<'a> Writer<'a> {
                 let value = self.term(expr);
                 self.access(&binary.left, Some(value));
             }
+            Expr::If(it) if matches!(&*it.cond, Expr::Let(_)) => self.if_found(it),
             Expr::If(it) => {
                 let branch = self.call("branch", [&*it.cond]);
                 let after_true = self.arm(&branch, "true", &it.then_branch.stmts);
@@ -206,7 +215,7 @@ impl<'a> Writer<'a> {
                 self.exits = vec![(node, "done".into())];
             }
             Expr::ForLoop(it) => {
-                let Expr::Range(range) = &*it.expr else { panic!("`for` takes a range") };
+                let Expr::Range(range) = &*it.expr else { return self.for_each(it) };
                 let node = self.call("for_range", range.start.iter().chain(&range.end).map(|end| &**end));
                 self.names.insert(bound(&it.pat), wire(&node, "index"));
                 self.arm(&node, "body", &it.body.stmts);
@@ -233,6 +242,9 @@ impl<'a> Writer<'a> {
                     self.owner(&field.base).into_iter().chain(value.map(|it| (property.clone(), it))).collect();
                 let node = self.node("properties", &[(setting, Value::List(vec![property.as_str().into()]))], inputs);
                 return wire(&node, &property);
+            }
+            Expr::Index(it) if !matches!(&*it.index, Expr::Lit(syn::ExprLit { lit: Lit::Str(_), .. })) => {
+                return self.item(it, value);
             }
             Expr::Index(it) => (self.written(&it.index).as_text().expect("a name").into(), self.owner(&it.expr)),
             _ => (name(place), None),
@@ -299,7 +311,8 @@ impl<'a> Writer<'a> {
             (_, Some(Term::Wire(from))) => Some(self.graph.nodes[&from.node].kind.clone()),
             _ => None,
         };
-        if kind.is_some_and(|kind| self.spec(&kind).outputs.iter().any(|output| output.name == port))
+        let gives_fields = |kind: &str| matches!(kind, "split_record" | "get_row");
+        if kind.is_some_and(|kind| gives_fields(&kind) || self.spec(&kind).outputs.iter().any(|it| it.name == port))
             && let Term::Wire(from) = self.term(base)
         {
             return wire(&from.node, port);
