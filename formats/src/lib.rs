@@ -8,6 +8,7 @@ pub mod animation;
 pub mod containers;
 pub mod diagnostic;
 pub mod documents;
+pub mod events;
 pub mod machines;
 pub mod nodes;
 pub mod pack;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use smallvec::SmallVec;
-use spindle_vm::{EventId, Slot, StateHasher};
+use spindle_vm::{EventId, Slot, StateHasher, Store};
 
 use crate::world::{ObjectKey, World};
 
@@ -17,6 +17,8 @@ pub(crate) enum Delivery {
     To { object: ObjectKey, event: EventId, hearing: Hearing, arguments: SmallVec<[Slot; 5]> },
     /// To every behavior that is awake, graph by graph.
     ToAll(EventId),
+    /// This many of the messages that the VM holds.
+    Messages(usize),
 }
 
 /// What it takes for a behavior to hear an event.
@@ -44,6 +46,11 @@ impl Agenda {
         self.now.extend(event.map(|event| Delivery::To { object, event, hearing, arguments: arguments.into() }));
     }
 
+    /// Gives the messages that have been sent their place among what is for later.
+    pub(crate) fn collect_messages(&mut self, store: &mut Store) {
+        self.later.extend(Some(store.take_posted()).filter(|&count| count > 0).map(Delivery::Messages));
+    }
+
     /// Makes what was for later due. Returns whether there was anything.
     pub(crate) fn promote(&mut self, world: &World) -> bool {
         // Objects start in world order, in whichever order they were enabled.
@@ -64,6 +71,10 @@ impl Agenda {
                 Delivery::StartScene => (None, None),
                 Delivery::To { object, event, .. } => (Some(object), Some(event)),
                 Delivery::ToAll(event) => (None, Some(event)),
+                Delivery::Messages(count) => {
+                    hasher.count(count);
+                    (None, None)
+                }
             };
             hasher.int(object.map_or(0, |object| world.number(object)));
             if let Some(event) = event.map(|event| &events[event.0 as usize]) {

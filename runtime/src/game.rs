@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use spindle_formats::AssetKind;
+use spindle_formats::events;
 use spindle_formats::machines::Stage;
 use spindle_formats::pack::{Pack, Tree};
 use spindle_formats::schema::fields;
@@ -46,7 +47,8 @@ pub(crate) enum TreeId {
 impl Game {
     pub fn load(pack: Pack, registry: &Registry) -> Result<Self, LoadError> {
         let bind = |import: &_| registry.function(import).map(|function| function.binding);
-        let program = Linked::new(pack.program.clone(), &fields(), bind, |event| SWEPT_EVENTS.contains(&event))?;
+        let swept = |event: &str| SWEPT_EVENTS.contains(&event) || event == events::MESSAGE;
+        let program = Linked::new(pack.program.clone(), &fields(), bind, swept)?;
         pack.validate().map_err(LoadError::Damaged)?;
         let bodies = pack.program.imports.iter().filter_map(|it| Some(registry.function(it)?.body)).collect();
         let mut events = BTreeMap::<_, BTreeMap<_, _>>::new();

@@ -1,7 +1,7 @@
 //! All that a run is, in parts that nodes can ask for, and as the VM's host.
 
 use spindle_formats::{Diagnostic, Place};
-use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, StateHasher, Trouble};
+use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, Slot, StateHasher, Trouble};
 
 use crate::agenda::{Agenda, Delivery};
 use crate::animation::{self, Animations};
@@ -99,6 +99,7 @@ impl State {
             let unstarted =
                 || self.behaviors.store.has_unstarted(object) || animation::is_unstarted(&self.world, object);
             if pace.is_some() && unstarted() {
+                self.agenda.collect_messages(&mut self.behaviors.store);
                 self.agenda.later.push_back(Delivery::Start(object));
             }
         }
@@ -133,7 +134,7 @@ impl State {
 
     fn place(&self, Origin { graph, node }: Origin) -> Place {
         let graph = self.game.program().graph(graph);
-        Place::file(&graph.file).key("nodes").key(&graph.nodes[node as usize])
+        Place::file(graph.file_of(node)).key("nodes").key(&graph.nodes[node as usize])
     }
 }
 
@@ -171,6 +172,10 @@ impl Host for State {
 
     fn write_name(&self, object: ObjectKey, text: &mut String) {
         text.push_str(self.world.name(object).unwrap_or("none"));
+    }
+
+    fn has_tag(&self, object: ObjectKey, tag: Slot) -> bool {
+        self.world.stored(object).is_some_and(|stored| stored.tags.iter().any(|own| own == self.heap.text(tag)))
     }
 
     fn report(&mut self, Report { origin, trouble }: Report) {

@@ -250,7 +250,7 @@ fn an_endless_loop_that_adds_to_a_text_is_stopped_long_before_its_last_round() {
         r#"#[local] let t: text = "x"; on_start(|| { for i in 0..16 { t = "{t}{t}"; } while true { t = "{t}x"; } });"#,
     );
     let play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
-    assert!(play.problems()[0].contains("format-2: the flow made more than 8 GiB of text"), "{:?}", play.problems());
+    assert!(play.problems()[0].contains("format-2: the flow worked on too much text"), "{:?}", play.problems());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::BitOr;
 
-use crate::{GraphId, Heap, InstanceKey, MAX_CALL_SLOTS, OwnerKey, Owners, Slot, Store};
+use crate::{GraphId, Heap, InstanceKey, MAX_CALL_SLOTS, MAX_TEXT_BYTES, OwnerKey, Owners, Slot, Store};
 
 pub trait Host {
     fn memory(&mut self) -> Memory<'_>;
@@ -13,6 +13,8 @@ pub trait Host {
 
     /// Appends what an owner is called as text.
     fn write_name(&self, owner: OwnerKey, text: &mut String);
+
+    fn has_tag(&self, owner: OwnerKey, tag: Slot) -> bool;
 
     /// Takes a fault, or a warning that this node has not given before.
     fn report(&mut self, report: Report);
@@ -53,6 +55,12 @@ impl Trouble {
     pub const NO_OBJECT: Self = Self::warning("there is no object here: it is none, or it is gone");
     pub(crate) const NO_INSTANCE: Self =
         Self::warning("there is no such behavior here: the object is none, is gone, or does not have it");
+    pub const NO_ITEM: Self = Self::warning("there is no such item: the index is out of range, or the key is missing");
+
+    #[cold]
+    pub fn text_too_long() -> Self {
+        Self::Fault(format!("this text grew longer than {} MiB", MAX_TEXT_BYTES >> 20))
+    }
 
     pub const fn warning(message: &'static str) -> Self {
         Self::Warning(Cow::Borrowed(message))

@@ -20,14 +20,14 @@ mod store;
 
 pub use batch::{Obstacle, Unbatched};
 pub use bytecode::{
-    Class, Event, EventId, Field, Frame, Graph, GraphId, Handler, Import, Instruction, Kind, Literal, MAX_ARGUMENTS,
-    MAX_CALL_SLOTS, MAX_INSTRUCTIONS, MAX_REGISTERS, Op, Operand, Program, Register, Saved, Scope, Slot, Style,
-    Variable, VerifyError,
+    Class, ConstantList, Event, EventId, Field, Frame, Graph, GraphId, Handler, Import, Instruction, Kind, Layout,
+    LayoutId, Layouts, Literal, MAX_ARGUMENTS, MAX_CALL_SLOTS, MAX_INSTRUCTIONS, MAX_NESTING, MAX_REGISTERS, Op,
+    Operand, Program, Register, Saved, Scope, Slot, Style, Variable, VerifyError,
 };
 pub use hash::StateHasher;
-pub use heap::{Heap, MAX_HEAP_BYTES, MAX_TEXT_BYTES};
+pub use heap::{Heap, MAX_HEAP_BYTES, MAX_LIST_SLOTS, MAX_TEXT_BYTES};
 pub use host::{Binding, Call, Effects, Host, Memory, Origin, Report, Trouble};
 pub use link::{HandlerId, LinkError, Linked};
-pub use machine::{Arguments, Counters, Limits, Machine};
+pub use machine::{Arguments, Counters, Limits, MAX_DEPTH, Machine};
 pub use owners::{OwnerKey, Owners, ReleasedOwners};
 pub use store::{Clock, InstanceKey, Released, Store};

@@ -1,9 +1,14 @@
 //! A program that is verified, bound to its host, and planned for batching.
 
+use std::collections::BTreeMap;
+
 use crate::batch::{Plan, Unbatched};
 use crate::bytecode::{Decoded, verify};
-use crate::scalar::{Threaded, thread};
-use crate::{Binding, EventId, Field, Graph, GraphId, Import, Op, Program, Register, VerifyError};
+use crate::scalar::{Site, Threaded, sites, thread};
+use crate::{
+    Binding, EventId, Field, Graph, GraphId, Handler, Heap, Import, Kind, Layout, LayoutId, Op, Program, Register,
+    Slot, VerifyError,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinkError {
@@ -32,6 +37,7 @@ pub struct Linked {
 pub(crate) struct LinkedGraph {
     pub code: Vec<Decoded>,
     pub threaded: Vec<Threaded>,
+    pub sites: Vec<Site>,
     /// Where its registers begin among those of all graphs.
     pub window: usize,
     /// Whether any graph reaches its variables through an object.
@@ -45,6 +51,8 @@ pub(crate) struct LinkedGraph {
 pub(crate) struct Routine {
     event: EventId,
     pub handlers: Vec<HandlerId>,
+    /// Whether a flow can wait for it.
+    pub awaited: bool,
     /// Only for events that are swept.
     pub plan: Option<Result<Plan, Unbatched>>,
 }
@@ -73,14 +81,15 @@ impl Linked {
         for (index, graph) in program.graphs.iter().enumerate() {
             let id = GraphId(index as u16);
             let code: Vec<_> = graph.code.iter().filter_map(|instruction| instruction.decode()).collect();
-            let mut routines = routines(graph);
+            let mut routines = routines(graph, &code);
             for routine in &mut routines {
                 listeners[routine.event.0 as usize].push(id);
-                if swept(&program.events[routine.event.0 as usize].name) {
+                if !routine.awaited && swept(&program.events[routine.event.0 as usize].name) {
                     routine.plan = Some(Plan::new(&program, &bindings, id, &code, &routine.handlers));
                 }
             }
-            graphs.push(LinkedGraph { threaded: thread(&code), code, window, reached: false, routines });
+            let (threaded, sites) = (thread(&code), sites(graph, &code));
+            graphs.push(LinkedGraph { threaded, sites, code, window, reached: false, routines });
             window += graph.registers.len() + graph.constants.len();
         }
         for instruction in program.graphs.iter().flat_map(|graph| &graph.code) {
@@ -97,6 +106,11 @@ impl Linked {
 
     pub fn graph(&self, graph: GraphId) -> &Graph {
         &self.program.graphs[usize::from(graph.0)]
+    }
+
+    #[inline]
+    pub fn layout(&self, layout: LayoutId) -> &Layout {
+        &self.program.layouts[usize::from(layout.0)]
     }
 
     /// The graphs that hear an event, in the order in which they do.
@@ -127,17 +141,36 @@ impl Linked {
         self.graph(graph).call_registers(&self.program.imports[call.at(0)], call.wide())
     }
 
+    /// The bytes of the texts and lists that a host function was given, and gave.
+    #[inline]
+    pub(crate) fn weigh_call(&self, import: usize, [inputs, outputs]: [&[Slot]; 2], heap: &Heap) -> usize {
+        let weigh = |kinds: &[Kind], slots: &[Slot]| {
+            kinds.iter().zip(slots).map(|(&kind, &slot)| heap.weight(kind, slot)).sum::<usize>()
+        };
+        weigh(&self.program.imports[import].inputs, inputs) + weigh(&self.program.imports[import].outputs, outputs)
+    }
+
+    /// A graph's function for the event of its call.
+    pub(crate) fn function(&self, graph: GraphId, event: EventId) -> Option<HandlerId> {
+        let is_function = |&handler: &HandlerId| self.linked(graph).code[self.entry(graph, handler)].op == Op::Enter;
+        self.handlers(graph, event).first().copied().filter(is_function)
+    }
+
+    #[inline]
     pub(crate) fn routine(&self, graph: GraphId, event: EventId) -> Option<&Routine> {
         let routines = &self.linked(graph).routines;
         routines.binary_search_by_key(&event.0, |routine| routine.event.0).ok().map(|index| &routines[index])
     }
 }
 
-fn routines(graph: &Graph) -> Vec<Routine> {
-    let event = |handler: &HandlerId| graph.handlers[handler.0 as usize].event;
-    let mut handlers: Vec<_> = (0..graph.handlers.len() as u32).map(HandlerId).collect();
-    handlers.sort_by_key(|handler| event(handler).0);
-    let routine =
-        |handlers: &[HandlerId]| Routine { event: event(&handlers[0]), handlers: handlers.into(), plan: None };
-    handlers.chunk_by(|a, b| event(a) == event(b)).map(routine).collect()
+fn routines(graph: &Graph, code: &[Decoded]) -> Vec<Routine> {
+    let mut routines = BTreeMap::new();
+    let new = |event| Routine { event: EventId(event), handlers: Vec::new(), awaited: false, plan: None };
+    for (index, Handler { event, .. }) in (0..).zip(&graph.handlers) {
+        routines.entry(event.0).or_insert_with_key(|&event| new(event)).handlers.push(HandlerId(index));
+    }
+    for listen in code.iter().filter(|instruction| instruction.op == Op::Listen) {
+        routines.entry(listen.operands[0].into()).or_insert_with_key(|&event| new(event)).awaited = true;
+    }
+    routines.into_values().collect()
 }

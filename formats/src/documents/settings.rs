@@ -31,6 +31,8 @@ pub struct Settings {
     pub max_objects: u32,
     /// `limits.waits`: how many flows may be waiting at once. Timers count too.
     pub max_waits: u32,
+    /// `limits.messages`: how often messages may be heard in one tick.
+    pub max_messages: u32,
 }
 
 impl Default for Settings {
@@ -46,6 +48,7 @@ impl Default for Settings {
             loop_rounds: 10_000_000,
             max_objects: 2_000_000,
             max_waits: 4_000_000,
+            max_messages: 10_000_000,
         }
     }
 }
@@ -69,6 +72,7 @@ impl Document for Settings {
             limits.set("loop_rounds", &mut it.loop_rounds, |it| it.int(1..=1_000_000_000_000));
             limits.set("objects", &mut it.max_objects, |it| it.int(1..=100_000_000));
             limits.set("waits", &mut it.max_waits, |it| it.int(1..=100_000_000));
+            limits.set("messages", &mut it.max_messages, |it| it.int(1..=1_000_000_000));
         });
         it
     }
@@ -88,7 +92,8 @@ impl Document for Settings {
         let limits = new()
             .unless("loop_rounds", self.loop_rounds, default.loop_rounds, |rounds| Value::Int(rounds as i64))
             .unless("objects", self.max_objects, default.max_objects, int)
-            .unless("waits", self.max_waits, default.max_waits, int);
+            .unless("waits", self.max_waits, default.max_waits, int)
+            .unless("messages", self.max_messages, default.max_messages, int);
         new()
             .maybe("format", Some(Value::Int(FORMAT)))
             .text("name", Some(&self.name))

@@ -7,25 +7,26 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use rustc_hash::FxHashMap;
 use spindle_vm::Kind;
 
 use super::ir::{Function, Reg};
 
 /// Gives each register of a function one of the graph's `registers`, adding to those as needed. Constants get none.
 pub(super) fn allocate(function: &Function, live_out: &[Vec<Reg>], registers: &mut Vec<Kind>) -> Vec<Option<u32>> {
-    let mut free: [BinaryHeap<Reverse<u32>>; 4] = Default::default();
+    let mut free = FxHashMap::<Kind, BinaryHeap<Reverse<u32>>>::default();
     for (register, &kind) in (0..).zip(registers.iter()) {
-        free[kind as usize].push(Reverse(register));
+        free.entry(kind).or_default().push(Reverse(register));
     }
     let mut assigned = vec![None; function.registers.len()];
     let mut in_use = BinaryHeap::new();
     for (start, end, value) in intervals(function, live_out) {
         while let Some(&Reverse((_, register))) = in_use.peek().filter(|Reverse((until, _))| *until < start) {
             in_use.pop();
-            free[registers[register as usize] as usize].push(Reverse(register));
+            free.entry(registers[register as usize]).or_default().push(Reverse(register));
         }
         let kind = function.kind(value);
-        let Reverse(register) = free[kind as usize].pop().unwrap_or_else(|| {
+        let Reverse(register) = free.get_mut(&kind).and_then(BinaryHeap::pop).unwrap_or_else(|| {
             registers.push(kind);
             Reverse(registers.len() as u32 - 1)
         });

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use spindle_vm::{Graph, Instruction, Kind, Operand, Program, Register};
+use spindle_vm::{Frame, Graph, Instruction, Kind, Operand, Program, Register};
 
 /// A graph's bytecode as text, with the node that each instruction came from. The program must pass the verifier.
 pub fn disassemble(program: &Program, graph: &str) -> Option<String> {
@@ -54,10 +54,20 @@ fn operands(program: &Program, graph: &Graph, instruction: Instruction) -> Strin
                 format!("[{}]", registers(&pieces.iter().map(|&[_, register]| register).collect::<Vec<_>>()))
             }
             Operand::Frame => {
-                let live =
-                    graph.frames[index].live.iter().map(|it| format!("{} in {}", it.name, register(&it.register)));
-                format!("keeps [{}]", live.collect::<Vec<_>>().join(", "))
+                let Frame { live, arguments, results, .. } = &graph.frames[index];
+                let live = live.iter().map(|it| match it.name.as_str() {
+                    "" => register(&it.register),
+                    name => format!("{name} in {}", register(&it.register)),
+                });
+                let given = if arguments.is_empty() { String::new() } else { format!("({}) ", registers(arguments)) };
+                let taken = if results.is_empty() { String::new() } else { format!("-> {} ", registers(results)) };
+                format!("{given}{taken}keeps [{}]", live.collect::<Vec<_>>().join(", "))
             }
+            Operand::Reads | Operand::Writes => format!("({})", registers(graph.listed(index))),
+            Operand::Sides => format!("{index} sides"),
+            Operand::Part => format!("slot {index}"),
+            Operand::Event => program.events[index].topic.clone(),
+            Operand::Function => program.events[graph.handlers[index].event.0 as usize].topic.clone(),
             Operand::List => return None,
         })
     });
@@ -71,5 +81,7 @@ fn register_name(program: &Program, graph: &Graph, register: Register) -> String
         Kind::Float => format!("{:?}", f64::from_bits(constant.bits)),
         Kind::Text => format!("{:?}", program.texts[constant.bits as usize]),
         Kind::Object => "none".into(),
+        Kind::List(_) if constant.bits == 0 => "[]".into(),
+        Kind::List(_) => format!("list {}", constant.bits),
     }
 }

@@ -92,22 +92,24 @@ impl Emitter<'_> {
         let written = |register: &&Reg| self.function.bits(**register).is_none();
         let mut live: BTreeSet<Reg> = live_out.iter().chain(block.exit.inputs()).filter(written).copied().collect();
         for inst in block.code[first..].iter().rev() {
-            if let Detail::Wait { scope } = inst.detail {
+            inst.outputs.iter().for_each(|output| _ = live.remove(output));
+            if let Detail::Wait { scope, .. } = inst.detail {
                 *self.saved += live.len();
                 if *self.saved > MOST_SAVED {
-                    return Err(TooLarge("it keeps too many values across too many waits"));
+                    return Err(TooLarge("it keeps too many values across too many waits and calls"));
                 }
-                let saved = live.iter().map(|register| match &self.function.registers[register.index()].role {
-                    Role::Named(name) => {
-                        Saved { register: self.assigned[register.index()].unwrap_or(0) as Register, name: name.clone() }
-                    }
-                    _ => unreachable!("only named registers live across a wait"),
+                // Temporaries live only across the call of a pure function, where no flow waits.
+                let saved = live.iter().map(|register| Saved {
+                    register: self.assigned[register.index()].unwrap_or(0) as Register,
+                    name: match &self.function.registers[register.index()].role {
+                        Role::Named(name) => name.clone(),
+                        _ => String::new(),
+                    },
                 });
                 let mut live: Vec<_> = saved.collect();
                 live.sort_by(|a, b| a.name.cmp(&b.name));
-                frames.push(Frame { scope, live });
+                frames.push(Frame { scope, live, ..Frame::default() });
             }
-            inst.outputs.iter().for_each(|output| _ = live.remove(output));
             live.extend(inst.inputs.iter().filter(written));
         }
         Ok(frames)
@@ -132,18 +134,27 @@ impl Emitter<'_> {
                 self.graph.lists.extend(styles.iter().zip(&inputs).flat_map(|(&style, &it)| [style as u16, it as u16]));
                 [styles.len() as u32, list]
             }
-            Detail::Wait { .. } => {
-                self.graph.frames.extend(frames.pop());
-                [self.graph.frames.len() as u32 - 1, 0]
-            }
+            Detail::Wait { index, .. } => [index.into(), 0],
         };
-        let (mut outputs, mut inputs, mut others) = (outputs.iter(), inputs.iter(), others.iter());
+        let (mut outputs, mut inputs, mut others) = (outputs.into_iter(), inputs.into_iter(), others.into_iter());
         let values = inst.op.operands().iter().filter_map(|operand| match operand {
             Operand::Write(_) => outputs.next(),
             Operand::Read(_) => inputs.next(),
+            Operand::Reads | Operand::Writes => {
+                let registers = if *operand == Operand::Reads { &mut inputs } else { &mut outputs };
+                self.graph.lists.push(registers.len() as u16);
+                self.graph.lists.extend(registers.map(|register| register as u16));
+                Some(list)
+            }
+            Operand::Frame => {
+                let [arguments, results] = [&mut inputs, &mut outputs].map(|it| it.map(|it| it as Register).collect());
+                self.graph.frames.extend(frames.pop().map(|frame| Frame { arguments, results, ..frame }));
+                Some(self.graph.frames.len() as u32 - 1)
+            }
             _ => others.next(),
         });
-        self.push(inst.op, &values.copied().collect::<SmallVec<[_; 4]>>(), inst.node);
+        let values: SmallVec<[_; 4]> = values.collect();
+        self.push(inst.op, &values, inst.node);
     }
 
     fn push(&mut self, op: Op, values: &[u32], node: u32) {
@@ -153,6 +164,7 @@ impl Emitter<'_> {
 
     fn exit(&mut self, index: BlockId, block: &Block) {
         let (to, round) = match block.exit {
+            Exit::End if block.code.last().is_some_and(|last| last.op == Op::Return) => return,
             Exit::End => return self.push(Op::End, &[], block.node),
             Exit::Jump { to, round } => (to, round),
             Exit::Branch { mut test, mut operands, mut yes, mut no, round } => {

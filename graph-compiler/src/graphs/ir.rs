@@ -60,7 +60,7 @@ pub(super) struct Inst {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Detail {
     None,
-    /// An argument, a variable, a shared variable or a field.
+    /// An argument, a variable, a shared variable, a field, a slot of an item, or an event.
     Index(u16),
     Behavior {
         graph: u16,
@@ -72,14 +72,18 @@ pub(super) enum Detail {
         pure: bool,
     },
     Format(Box<[Style]>),
+    /// Other flows or functions may run meanwhile, so it has a frame map. The inputs that are no operands are handed
+    /// over, and the outputs given back. `index` is its event, function or count of sides.
     Wait {
         scope: Option<u32>,
+        index: u16,
     },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Exit {
     #[default]
+    /// Ends the flow, or with `Return` as the block's last instruction, the function.
     End,
     /// With `round`, taking it begins a round of a loop node, and counts against the flow's budget.
     Jump { to: BlockId, round: bool },
@@ -145,7 +149,8 @@ impl Inst {
     pub(super) fn has_effect(&self) -> bool {
         match self.detail {
             Detail::Call { pure, .. } => !pure,
-            _ => self.outputs.is_empty(),
+            Detail::Wait { .. } => true,
+            _ => self.outputs.is_empty() || matches!(self.op, Op::Own | Op::AddKey | Op::Enter),
         }
     }
 

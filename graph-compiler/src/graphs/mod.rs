@@ -93,9 +93,10 @@ pub(crate) fn compile<'a>(
         machine.warn_of_open_transitions(&guarded, problems);
         globals.push(machine.with_guards(&guarded));
     }
-    let Pools { texts, events, imports } = pools;
+    let Pools { texts, layouts, lists, events, imports } = pools;
+    let (layouts, constant_lists) = (layouts.into_vec(), Vec::from_iter(lists));
     let (texts, events, imports) = (Vec::from_iter(texts), Vec::from_iter(events), Vec::from_iter(imports));
-    (Program { graphs, shared, texts, events, imports, fields: fields() }, declared, globals)
+    (Program { graphs, shared, texts, layouts, constant_lists, events, imports, fields: fields() }, declared, globals)
 }
 
 /// A node can be broken without a problem of its own: by a variable whose declaration is wrong.
@@ -130,7 +131,12 @@ fn generate<'a>(
         let Meaning::Event { topic } = &node.meaning else { continue };
         for (flow, first) in node.flows.iter().filter_map(|flow| Some((&flow.name, flow.target?))) {
             let arguments = node.outputs.iter().flat_map(|it| &it.ty).flat_map(|ty| pools.kinds(ty)).collect();
-            let event = Event { name: format!("{}.{flow}", node.document.kind), topic: topic.clone(), arguments };
+            let event = Event {
+                name: format!("{}.{flow}", node.document.kind),
+                topic: topic.clone(),
+                arguments,
+                results: vec![],
+            };
             starts.push((pools.event(event), id, first));
         }
     }
@@ -143,7 +149,12 @@ fn generate<'a>(
     let machine_flows = lowerer.machine_flows(machines)?;
     graph.scopes = lowerer.scopes;
     for (stage, node, function) in machine_flows {
-        let event = Event { name: stage.event().into(), topic: String::new(), arguments: Stage::ARGUMENTS.into() };
+        let event = Event {
+            name: stage.event().into(),
+            topic: String::new(),
+            arguments: Stage::ARGUMENTS.into(),
+            results: vec![],
+        };
         flows.push(Flow { event: pools.event(event), node, function });
     }
     for Flow { function, .. } in &mut flows {

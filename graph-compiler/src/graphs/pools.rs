@@ -1,26 +1,40 @@
-//! What all graphs of a program share: its texts, events and imports, each held once.
+//! What all graphs of a program share: its texts, lists, events and imports, each held once.
 
 use indexmap::IndexSet;
 use smallvec::{SmallVec, smallvec};
 use spindle_formats::{Constant, Type};
-use spindle_vm::{Event, EventId, Import, Kind, Literal};
+use spindle_vm::{ConstantList, Event, EventId, Import, Kind, Layouts, Literal};
 
 use super::ir::TooLarge;
 
 pub(super) struct Pools {
     pub texts: IndexSet<String>,
+    pub layouts: Layouts,
+    pub lists: IndexSet<ConstantList>,
     pub events: IndexSet<Event>,
     pub imports: IndexSet<Import>,
 }
 
 impl Pools {
     pub(super) fn new() -> Self {
-        Self { texts: IndexSet::from([String::new()]), events: IndexSet::new(), imports: IndexSet::new() }
+        Self {
+            texts: IndexSet::from([String::new()]),
+            layouts: Layouts::default(),
+            lists: IndexSet::new(),
+            events: IndexSet::new(),
+            imports: IndexSet::new(),
+        }
     }
 
     pub(super) fn text(&mut self, text: &str) -> Literal {
         let index = self.texts.get_index_of(text).unwrap_or_else(|| self.texts.insert_full(text.to_owned()).0);
         Literal { kind: Kind::Text, bits: index as u64 }
+    }
+
+    #[allow(dead_code)]
+    pub(super) fn list(&mut self, list: ConstantList) -> Literal {
+        let kind = Kind::List(list.layout);
+        Literal { kind, bits: if list.slots.is_empty() { 0 } else { self.lists.insert_full(list).0 as u64 + 1 } }
     }
 
     /// The kinds of the slots that a value of this type takes.

@@ -7,6 +7,7 @@ mod ports;
 use std::collections::BTreeMap;
 
 use spindle_formats::Type;
+use spindle_formats::events;
 use spindle_formats::machines::Stage;
 use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::schema::Property;
@@ -127,6 +128,11 @@ impl Registry {
     pub(crate) fn sends(&self, event: &Event) -> bool {
         if Stage::ALL.iter().any(|stage| stage.event() == event.name) {
             return event.arguments == Stage::ARGUMENTS;
+        }
+        match event.name.as_str() {
+            events::CALL | events::MESSAGE => return true,
+            events::CHANGE | events::FIRST_LOOK => return event.arguments.is_empty(),
+            _ => {}
         }
         let Some((kind, flow)) = event.name.split_once('.') else { return false };
         let events = self.specs.iter().filter(|spec| spec.lowering == Lowering::Event && spec.kind == kind);

@@ -5,6 +5,7 @@ mod swap;
 mod tick;
 
 use spindle_formats::AssetKind;
+use spindle_formats::documents::Settings;
 use spindle_vm::{Counters, Limits, Machine, StateHasher};
 
 pub use inspect::ObjectView;
@@ -75,7 +76,8 @@ impl Run {
             let hint = spindle_formats::diagnostic::did_you_mean(id, pack.scenes.iter().map(|scene| scene.id.as_str()));
             StartError::UnknownScene { id: id.clone(), hint }
         })?;
-        let limits = Limits { rounds: pack.settings.loop_rounds, waits: pack.settings.max_waits as usize };
+        let Settings { loop_rounds, max_waits, max_messages, .. } = pack.settings;
+        let limits = Limits { rounds: loop_rounds, waits: max_waits as usize, messages: max_messages.into() };
         let machine = Machine::new(game.program(), limits, options.batch);
         let mut run = Self {
             state: State::new(game, options.seed),

@@ -90,6 +90,7 @@ impl Run {
         state.agenda.now.push_back(Delivery::StartScene);
 
         // What was caused during the swap comes after the start of the scene's own objects.
+        state.agenda.collect_messages(&mut state.behaviors.store);
         let waiting = std::mem::take(&mut state.agenda.later);
         state.settle();
         state.agenda.promote(&state.world);

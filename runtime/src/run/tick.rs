@@ -2,6 +2,7 @@
 //!
 //! A phase delivers the events that it is about, does its own work, and then delivers what those have caused.
 
+use spindle_formats::events::{CHANGE, FIRST_LOOK};
 use spindle_formats::machines::Stage;
 use spindle_vm::{Arguments, Clock, EventId, InstanceKey, StateHasher};
 
@@ -17,8 +18,15 @@ const ON_TICK: &str = "on_tick.out";
 const ON_LATE_TICK: &str = "on_late_tick.out";
 
 /// The events that go to whole tables in every tick, and so are worth batching.
-pub(crate) const SWEPT_EVENTS: &[&str] =
-    &[ON_TICK, Stage::Decide.event(), Stage::Exit.event(), Stage::Enter.event(), Stage::Tick.event(), ON_LATE_TICK];
+pub(crate) const SWEPT_EVENTS: &[&str] = &[
+    ON_TICK,
+    Stage::Decide.event(),
+    Stage::Exit.event(),
+    Stage::Enter.event(),
+    Stage::Tick.event(),
+    CHANGE,
+    ON_LATE_TICK,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -30,6 +38,7 @@ pub(super) enum Phase {
     /// The step has been taken, and its collisions are being heard.
     Physics,
     Animation,
+    Changes(Sweep),
     LateTick(Sweep),
     /// `told` of the doomed objects have been given their `On destroy`.
     Destroy {
@@ -85,11 +94,17 @@ impl Run {
             return false;
         }
         if let Some(delivery) = self.state.agenda.now.pop_front() {
-            self.deliver(delivery);
-        } else if !self.work(stride) && (self.is_between_scenes() || !self.state.agenda.promote(&self.state.world)) {
+            self.deliver(delivery, stride);
+        } else if !self.work(stride) && (self.is_between_scenes() || !self.promote()) {
             self.phase = self.next_phase();
         }
         !self.is_between_ticks()
+    }
+
+    /// Returns whether the phase has caused anything that is still to be heard.
+    fn promote(&mut self) -> bool {
+        self.state.agenda.collect_messages(&mut self.state.behaviors.store);
+        self.state.agenda.promote(&self.state.world)
     }
 
     /// What is caused between two scenes waits for the next one.
@@ -106,7 +121,7 @@ impl Run {
         let mut phase = self.phase;
         let worked = match &mut phase {
             Phase::Waits | Phase::Animation => self.machine.wake_next(&mut self.state),
-            Phase::Tick(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
+            Phase::Tick(sweep) | Phase::Changes(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
             Phase::Machines(stage, sweep) => self.sweep(sweep, stride) || self.next_stage(stage, sweep),
             Phase::Physics => self.state.physics.tell_next(&self.state.world, &mut self.state.agenda),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
@@ -134,7 +149,8 @@ impl Run {
                 animation::advance(&mut self.state);
                 Phase::Animation
             }
-            Phase::Animation => Phase::LateTick(sweep(ON_LATE_TICK)),
+            Phase::Animation => Phase::Changes(sweep(CHANGE)),
+            Phase::Changes(_) => Phase::LateTick(sweep(ON_LATE_TICK)),
             Phase::LateTick(_) => Phase::Destroy { told: 0 },
             Phase::Destroy { .. } => {
                 self.remove_doomed();
@@ -173,7 +189,7 @@ impl Run {
         let rows = self.state.behaviors.store.rows(graph);
         let end = if stride == Stride::Row { rows.min(sweep.row + 1) } else { rows };
         let [game, real] = [Clock::Game, Clock::Real].map(|clock| [self.state.time.delta(clock).to_bits()]);
-        self.machine.sweep(&mut self.state, graph, sweep.row..end, event, &Arguments::by_clock(&game, &real));
+        self.machine.sweep(&mut self.state, graph, sweep.row..end, event, Arguments::by_clock(&game, &real));
         (sweep.listener, sweep.row) = if end == rows { (sweep.listener + 1, 0) } else { (sweep.listener, end) };
         true
     }
@@ -209,20 +225,29 @@ impl Run {
         }
     }
 
-    fn deliver(&mut self, delivery: Delivery) {
+    fn deliver(&mut self, delivery: Delivery, stride: Stride) {
         match delivery {
+            Delivery::Messages(count) => {
+                let now = if stride == Stride::Row { 1 } else { count };
+                if now < count {
+                    self.state.agenda.now.push_front(Delivery::Messages(count - now));
+                }
+                self.machine.deliver(&mut self.state, now);
+            }
             Delivery::StartScene => animation::start_scene(&mut self.state),
             Delivery::Start(object) => {
                 animation::start_object(&mut self.state, object);
-                let event = self.state.game.event("on_start.out", "");
+                let events = [FIRST_LOOK, "on_start.out"].map(|name| self.state.game.event(name, ""));
                 self.each_instance(object, |run, instance| {
                     if run.state.world.is_active(object) && run.state.behaviors.store.start(instance) {
-                        run.hear(instance, event, &Arguments::default(), |run| run.state.world.is_valid(object));
+                        for event in events {
+                            run.hear(instance, event, Arguments::default(), |run| run.state.world.is_valid(object));
+                        }
                     }
                 });
             }
             Delivery::To { object, event, hearing, arguments } => self.each_instance(object, |run, instance| {
-                run.hear(instance, Some(event), &Arguments::new(&arguments), |Self { state, .. }| match hearing {
+                run.hear(instance, Some(event), Arguments::new(&arguments), |Self { state, .. }| match hearing {
                     Hearing::Awake => state.behaviors.store.is_awake(instance),
                     Hearing::Active => state.world.is_active(object),
                     Hearing::Enabled => state.world.record(object).is_some_and(|record| record.effective.enabled),
@@ -246,7 +271,7 @@ impl Run {
         &mut self,
         instance: InstanceKey,
         event: Option<EventId>,
-        arguments: &Arguments,
+        arguments: Arguments,
         hears: impl Fn(&Self) -> bool,
     ) {
         let Some((graph, event)) = self.state.behaviors.store.graph_of(instance).zip(event) else { return };
@@ -271,6 +296,7 @@ impl Run {
             Phase::Animation => ("animation", [0; 2]),
             Phase::Machines(stage, it) => (stage.event(), sweep(it)),
             Phase::Physics => ("physics", [0; 2]),
+            Phase::Changes(it) => ("changes", sweep(it)),
             Phase::LateTick(it) => ("late tick", sweep(it)),
             Phase::Destroy { told } => ("destroy", [told, 0]),
             Phase::Unload { told, next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [told, 1]),

@@ -10,6 +10,7 @@ use super::places::{Rows, Undo};
 use super::registers::{ColumnId, Registers, Running};
 use super::{GROUP, LANES, Mask, Plan, interpret, lanes_in};
 use crate::columns::ColumnSet;
+use crate::heap::Effort;
 use crate::{Arguments, Graph, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Register, Slot};
 
 /// A block that loops more often than this is left to the scalar interpreter, which counts each flow's rounds exactly.
@@ -21,7 +22,7 @@ pub(crate) struct Job<'a> {
     pub graph: GraphId,
     pub plan: &'a Plan,
     pub handlers: &'a [HandlerId],
-    pub arguments: &'a Arguments,
+    pub arguments: Arguments<'a>,
     pub budget: u64,
 }
 
@@ -74,6 +75,8 @@ pub(crate) struct Block {
     results: Box<[[Slot; MAX_CALL_SLOTS]; LANES]>,
     /// The values of the plan's shared variables when the lanes read them.
     shared: Vec<Slot>,
+    /// The heap's count of changes at that time.
+    changes: u64,
     read_other_fields: bool,
 }
 
@@ -97,6 +100,7 @@ impl Default for Block {
             fuel: 0,
             results: Box::new([[0; MAX_CALL_SLOTS]; LANES]),
             shared: Vec::new(),
+            changes: 0,
             read_other_fields: false,
         }
     }
@@ -231,6 +235,14 @@ impl Block {
         self.registers.lane(self.registers.source(plan.column(register)), lane)
     }
 
+    /// Counts one lane's work on texts and lists. Returns whether the block may go on.
+    pub(crate) fn spend(&mut self, bytes: usize) -> bool {
+        let mut effort = Effort::new(self.fuel);
+        let within = effort.spend(bytes).is_ok();
+        self.fuel = effort.rounds_left();
+        within
+    }
+
     pub(crate) fn results_of(&mut self, lane: usize) -> &mut [Slot; MAX_CALL_SLOTS] {
         &mut self.results[lane]
     }
@@ -275,6 +287,7 @@ impl Block {
     pub(crate) fn watch(&mut self, plan: &Plan, memory: Memory) {
         self.shared.clear();
         self.shared.extend(plan.shared_reads.iter().map(|&slot| memory.store.shared[usize::from(slot)]));
+        self.changes = memory.heap.changes;
         memory.owners.fields.take_touched();
         for graph in plan.table_reads.iter().map(|graph| usize::from(graph.0)).chain([self.rows.graph]) {
             memory.store.tables[graph].variables.take_touched();
@@ -291,6 +304,7 @@ impl Block {
                 .table_reads
                 .iter()
                 .any(|it| !memory.store.tables[usize::from(it.0)].variables.take_touched().is_empty())
+            || (plan.reads_shared_list && memory.heap.changes != self.changes)
             || meet(&memory.store.tables[graph].variables.take_touched(), first + lane..first + count)
             || plan
                 .shared_reads

@@ -11,8 +11,10 @@ use super::compute::{write_groups, write_lanes};
 use super::places::Place;
 use super::registers::{Running, each, load};
 use super::{Block, Job, LANES, Mask, Outcome};
-use crate::bytecode::{Arithmetic, Comparison, Interpreter, Kernel, Operands, OperandsExt, Visitor, specialize};
-use crate::{Clock, Memory, Trouble};
+use crate::bytecode::{
+    Arithmetic, Comparison, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
+};
+use crate::{Clock, Kind, Memory, Slot, Trouble};
 
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
@@ -92,9 +94,17 @@ impl<S: Simd> Batch<'_, '_, S> {
         self.branch(operands, taken)
     }
 
-    /// For the instructions that the plan has lanes leave before.
-    fn side_effect(&mut self) -> Step {
-        Break(Outcome::Abandoned)
+    /// Gives each lane the value for its clock.
+    #[inline(always)]
+    fn give_by_clock(&mut self, operands: &Operands, slots: [Slot; 2]) -> Step {
+        let rows = self.block.rows;
+        let on_real_clock = self.memory.store.tables[rows.graph].awake.on(Clock::Real, rows.first / LANES);
+        if on_real_clock == 0 || slots[0] == slots[1] {
+            return self.give(operands, slots[0]);
+        }
+        let column = self.column(operands, 0);
+        write_lanes(self.block, column, |_, lane| slots[(on_real_clock >> lane & 1) as usize]);
+        Continue(())
     }
 }
 
@@ -169,15 +179,15 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
 
     #[inline(always)]
     fn load_argument(&mut self, operands: &Operands) -> Step {
-        let (rows, argument) = (self.block.rows, |clock| self.job.arguments.get(clock, operands.at(1)));
-        let on_real_clock = self.memory.store.tables[rows.graph].awake.on(Clock::Real, rows.first / LANES);
-        let slots = [argument(Clock::Game), argument(Clock::Real)];
-        if on_real_clock == 0 || slots[0] == slots[1] {
-            return self.give(operands, slots[0]);
-        }
-        let column = self.column(operands, 0);
-        write_lanes(self.block, column, |_, lane| slots[(on_real_clock >> lane & 1) as usize]);
-        Continue(())
+        self.give_by_clock(
+            operands,
+            [Clock::Game, Clock::Real].map(|clock| self.job.arguments.get(clock, operands.at(1))),
+        )
+    }
+
+    #[inline(always)]
+    fn load_clock(&mut self, operands: &Operands) -> Step {
+        self.give_by_clock(operands, self.memory.store.sleepers.now.map(f64::to_bits))
     }
 
     #[inline(always)]
@@ -238,10 +248,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
 
     #[inline(always)]
     fn equal_text(&mut self, operands: &Operands) -> Step {
-        let (column, a, b) = (self.column(operands, 0), self.source(operands, 1), self.source(operands, 2));
-        let heap = &*self.memory.heap;
-        write_lanes(self.block, column, |it, lane| heap.equal(it.lane(a, lane), it.lane(b, lane)).into());
-        Continue(())
+        self.equal(operands, Kind::Text)
     }
 
     #[inline(always)]
@@ -249,27 +256,35 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
         Break(Outcome::Call { pc: self.block.pc - 1 })
     }
 
-    fn store_shared(&mut self, _: &Operands) -> Step {
-        self.side_effect()
+    fn length(&mut self, operands: &Operands) -> Step {
+        self.read_heap(operands, |heap, [list], _| Ok(heap.length(list) as Slot))
     }
 
-    fn store_variable_of(&mut self, _: &Operands) -> Step {
-        self.side_effect()
+    fn get_item(&mut self, operands: &Operands) -> Step {
+        self.read_heap(operands, |heap, [list, index], _| {
+            heap.item(list, index, operands.at(3)).ok_or(Trouble::NO_ITEM)
+        })
     }
 
-    fn store_field_of(&mut self, _: &Operands) -> Step {
-        self.side_effect()
+    fn find_key(&mut self, operands: &Operands) -> Step {
+        self.look_up(operands)
     }
 
-    fn format(&mut self, _: &Operands) -> Step {
-        self.side_effect()
+    fn equal_list(&mut self, operands: &Operands) -> Step {
+        let register = self.job.program.linked(self.job.graph).code[self.block.pc - 1].operands[1];
+        self.equal(operands, self.job.program.graph(self.job.graph).kind_of(register).unwrap_or(Kind::Int))
     }
 
-    fn wait(&mut self, _: &Operands) -> Step {
-        self.side_effect()
+    /// A mark that stays when its lane is undone costs a copy at most.
+    fn share(&mut self, operands: &Operands) -> Step {
+        self.read_heap(operands, |heap, [list], _| {
+            heap.share(list);
+            Ok(list)
+        })
     }
 
-    fn wait_for(&mut self, _: &Operands) -> Step {
-        self.side_effect()
+    /// The plan has lanes leave before these.
+    fn side_effect<E: SideEffect>(&mut self, _: &Operands) -> Step {
+        Break(Outcome::Abandoned)
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! Each instance is a lane, each register a column of lanes, and a branch splits the running lanes by a mask. The
 //! [`Plan`] is the effect analysis: it says where a lane must leave the block. The [`Block`] holds the lanes' state,
-//! and `interpret` moves it on, with `compute` for its registers and `transfer` for the `places` of its variables.
+//! and `interpret` moves it on, with `compute` for its registers, `lookups` for the heap and `transfer` for the `places` of its variables.
 
 mod block;
 mod compute;
 mod interpret;
+mod lookups;
 mod places;
 mod plan;
 mod registers;

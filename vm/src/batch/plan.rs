@@ -9,7 +9,7 @@ use super::registers::{COLUMNS, ColumnId, WRITABLE};
 use super::{Mask, lanes_in};
 use crate::bytecode::Decoded;
 use crate::columns::ColumnSet;
-use crate::{Binding, Effects, Graph, GraphId, HandlerId, Kind, Op, Operand, Program, Register};
+use crate::{Binding, Effects, Frame, Graph, GraphId, HandlerId, Kind, Op, Operand, Program, Register};
 
 /// Why an event of a graph is never run in blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,11 @@ pub enum Obstacle {
     SharedVariable,
     OtherObject,
     Text,
+    Collection,
+    Function,
     Wait,
+    Flows,
+    Message,
     SideEffect,
     Behaviors,
     TooManyValues,
@@ -36,9 +40,13 @@ impl fmt::Display for Obstacle {
             Self::SharedVariable => "always sets a shared variable",
             Self::OtherObject => "always changes an object through a reference",
             Self::Text => "always makes a text",
+            Self::Collection => "always makes or changes a list or map",
+            Self::Function => "always calls a function that is large, or calls itself",
+            Self::Flows => "always starts or ends other flows",
+            Self::Message => "always sends a message",
             Self::Wait => "always waits",
             Self::SideEffect => "always has an effect outside its own object",
-            Self::Behaviors => "always asks about other behaviors",
+            Self::Behaviors => "always asks or calls other behaviors",
             Self::TooManyValues => "needs more values at once than a block has room for",
         })
     }
@@ -68,6 +76,8 @@ pub(crate) struct Plan {
     pub(super) written_fields: ColumnSet,
     /// What lanes may read in a block, beyond their own rows.
     pub(super) shared_reads: Vec<u16>,
+    /// Whether a list is among those, which can change while its handle stays.
+    pub(super) reads_shared_list: bool,
     pub(super) table_reads: Vec<GraphId>,
     pub host_reads: Effects,
     /// Whether a block's writes may have to be taken back.
@@ -104,6 +114,12 @@ impl Plan {
         for &pc in &pcs {
             plan.note(&analysis, pc)?;
         }
+        if pcs.iter().any(|&pc| code[pc].op == Op::CallFunction) {
+            let functions = (0..graph.handlers.len()).filter(|&index| graph.is_function(&graph.handlers[index]));
+            functions.flat_map(|index| graph.code_of(index)).for_each(|pc| plan.note_writes(code[pc]));
+        }
+        let is_list = |&slot: &u16| matches!(program.shared[usize::from(slot)].initial.kind, Kind::List(_));
+        plan.reads_shared_list = plan.shared_reads.iter().any(is_list);
         plan.find_live_columns(&analysis, &pcs)?;
         Ok(plan)
     }
@@ -132,17 +148,26 @@ impl Plan {
         for (register, _) in operands.filter(|(_, it)| matches!(it, Operand::Read(_) | Operand::Write(_))) {
             *register = self.columns[usize::from(*register)].map_or(0, |column| column.0);
         }
+        self.note_writes(instruction);
         match instruction.op {
-            Op::StoreVariable | Op::AddToVariable => self.written_variables.insert(instruction.at(1)),
-            Op::StoreField => self.written_fields.insert(instruction.at(1)),
             Op::LoadShared if stays => insert(&mut self.shared_reads, instruction.operands[1]),
             Op::LoadVariableOf if stays => insert(&mut self.table_reads, GraphId(instruction.operands[2])),
             Op::Call if stays => self.host_reads = self.host_reads | analysis.bindings[instruction.at(0)].reads,
             _ => {}
         }
-        let may_abandon = matches!(instruction.op, Op::LoadVariableOf | Op::LoadFieldOf | Op::Call);
-        self.needs_undo |= !stays || may_abandon || instruction.op.is_loop();
+        let may_warn = matches!(instruction.op, Op::LoadVariableOf | Op::LoadFieldOf | Op::GetItem | Op::Call);
+        let is_counted =
+            instruction.op.is_loop() || matches!(instruction.op, Op::EqualText | Op::EqualList | Op::FindKey);
+        self.needs_undo |= !stays || may_warn || is_counted;
         Ok(())
+    }
+
+    fn note_writes(&mut self, instruction: Decoded) {
+        match instruction.op {
+            Op::StoreVariable | Op::AddToVariable => self.written_variables.insert(instruction.at(1)),
+            Op::StoreField => self.written_fields.insert(instruction.at(1)),
+            _ => {}
+        }
     }
 
     fn find_live_columns(&mut self, analysis: &Analysis, pcs: &[usize]) -> Result<(), Unbatched> {
@@ -185,22 +210,21 @@ impl Analysis<'_> {
     /// Why the instruction at `pc` cannot run in a block.
     fn obstacle(&self, pc: usize) -> Option<Obstacle> {
         let instruction = self.code[pc];
-        match instruction.op {
-            Op::StoreShared => Some(Obstacle::SharedVariable),
-            Op::StoreVariableOf | Op::StoreFieldOf => Some(Obstacle::OtherObject),
-            Op::Format => Some(Obstacle::Text),
-            Op::Wait | Op::WaitFor => Some(Obstacle::Wait),
-            Op::Call => {
-                let Binding { reads, writes } = self.bindings[instruction.at(0)];
-                if writes != Effects::NONE {
-                    Some(Obstacle::SideEffect)
-                } else if reads.meets(Effects::STORE) {
-                    Some(Obstacle::Behaviors)
-                } else {
-                    self.program.imports[instruction.at(0)].outputs.contains(&Kind::Text).then_some(Obstacle::Text)
-                }
-            }
-            _ => None,
+        if instruction.op != Op::Call {
+            return instruction.op.obstacle();
+        }
+        let Binding { reads, writes } = self.bindings[instruction.at(0)];
+        let made = |kind: &Kind| match kind {
+            Kind::Text => Some(Obstacle::Text),
+            Kind::List(_) => Some(Obstacle::Collection),
+            Kind::Int | Kind::Float | Kind::Object => None,
+        };
+        if writes != Effects::NONE {
+            Some(Obstacle::SideEffect)
+        } else if reads.meets(Effects::STORE) {
+            Some(Obstacle::Behaviors)
+        } else {
+            self.program.imports[instruction.at(0)].outputs.iter().find_map(made)
         }
     }
 
@@ -233,8 +257,13 @@ impl Analysis<'_> {
                     registers.extend(pieces.as_chunks().0.iter().map(|&[_, register]| (register, false)));
                 }
                 Operand::Frame => {
-                    let live = &self.graph.frames[value as usize].live;
-                    registers.extend(live.iter().map(|saved| (saved.register, false)));
+                    let Frame { live, arguments, results, .. } = &self.graph.frames[value as usize];
+                    let read = live.iter().map(|saved| &saved.register).chain(arguments);
+                    registers.extend(read.map(|&it| (it, false)).chain(results.iter().map(|&it| (it, true))));
+                }
+                Operand::Reads | Operand::Writes => {
+                    registers
+                        .extend(self.graph.listed(value as usize).iter().map(|&it| (it, operand == Operand::Writes)));
                 }
                 _ => {}
             }

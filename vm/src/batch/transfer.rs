@@ -102,12 +102,15 @@ impl<S: Simd> Batch<'_, '_, S> {
                 read(memory, registers.lane(objects, lane), Some(first + lane))
             });
         }
-        // A warning is given by the scalar interpreter, at its proper place among the others.
         let Memory { store, owners, .. } = &*self.memory;
-        let node = self.job.program.graph(self.job.graph).origins[self.block.pc - 1];
-        let report = Report { origin: Origin { graph: self.job.graph, node }, trouble: missing };
         let guards = [owners.fields.guard(), store.tables[self.block.rows.graph].variables.guard()];
-        let shows = guards.iter().any(|guard| guard.tripped.get()) || !(all_found || store.warned.contains(&report));
+        let shows = guards.iter().any(|guard| guard.tripped.get()) || !(all_found || self.has_warned(missing));
         if shows { Break(Outcome::Abandoned) } else { Continue(()) }
+    }
+
+    /// Whether this instruction's node has. If not, the scalar interpreter must, at its proper place among the others.
+    pub(super) fn has_warned(&self, trouble: Trouble) -> bool {
+        let node = self.job.program.graph(self.job.graph).origins[self.block.pc - 1];
+        self.memory.store.warned.contains(&Report { origin: Origin { graph: self.job.graph, node }, trouble })
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, mask64x4, u64x4};
 
-use super::{Interpreter, Op, Slot};
+use super::{Alone, Interpreter, Op, Slot};
 
 pub type Register = u16;
 
@@ -58,10 +58,20 @@ pub enum Operand {
     Import,
     /// How many pieces a list has.
     Count,
+    /// How many flows are started.
+    Sides,
+    /// A slot of the items of the instruction's list.
+    Part,
+    Event,
+    /// An index in the graph's handlers.
+    Function,
     /// Wide: an index in the graph's code.
     Target,
     /// Wide: where a list begins in [`Graph::lists`](super::Graph::lists).
     List,
+    /// Wide: like `List`, for a count and that many registers.
+    Reads,
+    Writes,
     /// Wide: an index in [`Graph::frames`](super::Graph::frames).
     Frame,
 }
@@ -73,13 +83,20 @@ pub enum Class {
     Float,
     Text,
     Object,
+    /// A list or map, of one layout for all such operands of the instruction.
+    Collection,
+    /// Like `Collection`, but no map.
+    Items,
+    Texts,
+    /// A list whose items have an order.
+    Ordered,
     /// Any kind, as long as the instruction's other `Any` operands, and the place it loads or stores, have it too.
     Any,
 }
 
 impl Operand {
     pub fn is_wide(self) -> bool {
-        matches!(self, Self::Target | Self::List | Self::Frame)
+        matches!(self, Self::Target | Self::List | Self::Reads | Self::Writes | Self::Frame)
     }
 }
 
@@ -131,7 +148,7 @@ impl Decoded {
 
     /// Where a flow can be after this instruction at `pc`.
     pub(crate) fn successors(self, pc: usize) -> impl Iterator<Item = usize> {
-        let goes_on = !matches!(self.op, Op::Jump | Op::Loop | Op::End);
+        let goes_on = !matches!(self.op, Op::Jump | Op::Loop | Op::End | Op::Return);
         goes_on.then_some(pc + 1).into_iter().chain(self.target())
     }
 }
@@ -139,6 +156,11 @@ impl Decoded {
 /// One instruction, as a type.
 pub(crate) trait Kernel {
     fn run<I: Interpreter>(interpreter: &mut I, operands: &Operands) -> I::Step;
+}
+
+/// An instruction that no block runs, as a type.
+pub(crate) trait SideEffect {
+    fn run_alone<I: Alone>(interpreter: &mut I, operands: &Operands) -> I::Step;
 }
 
 pub(crate) trait Visitor {

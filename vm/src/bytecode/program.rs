@@ -2,22 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Instruction, Register};
+use super::{ConstantList, Instruction, Layout, LayoutId, Op, Register};
 
-/// Eight untagged bytes. All zeros is every kind's default: 0, 0.0, the empty text, no object.
+/// Eight untagged bytes. All zeros is every kind's default: 0, 0.0, the empty text or list, no object.
 pub type Slot = u64;
 
 /// The most registers and constants that a graph can have, together.
 pub const MAX_REGISTERS: usize = 1 << 16;
 /// The most instructions that a graph can have.
 pub const MAX_INSTRUCTIONS: usize = 1 << 20;
-/// The most slots that an event's arguments can take.
-pub const MAX_ARGUMENTS: usize = 8;
+/// The most slots that an event's arguments can take, and likewise a function's results and a list's item.
+pub const MAX_ARGUMENTS: usize = 1 << 10;
 /// The most slots that a host function's inputs can take, and likewise its outputs.
 pub const MAX_CALL_SLOTS: usize = 16;
 
 /// What a slot holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     /// Bools and colors too.
     Int,
@@ -26,6 +26,16 @@ pub enum Kind {
     Text,
     /// An [`OwnerKey`](crate::OwnerKey). In a program, none.
     Object,
+    /// A handle to a list or map on the [`Heap`](crate::Heap). In a program, 0 is the empty one, and the others count
+    /// through [`Program::constant_lists`].
+    List(LayoutId),
+}
+
+impl Kind {
+    /// Whether it keeps something on the heap alive.
+    pub fn is_handle(self) -> bool {
+        matches!(self, Self::Text | Self::List(_))
+    }
 }
 
 /// An index in [`Program::graphs`].
@@ -43,6 +53,8 @@ pub struct Program {
     pub shared: Vec<Variable>,
     /// The constant texts. The first is the empty one.
     pub texts: Vec<String>,
+    pub layouts: Vec<Layout>,
+    pub constant_lists: Vec<ConstantList>,
     pub events: Vec<Event>,
     pub imports: Vec<Import>,
     /// The columns that the host must keep for each owner.
@@ -71,6 +83,10 @@ pub struct Graph {
     pub handlers: Vec<Handler>,
     pub frames: Vec<Frame>,
     pub scopes: Vec<Scope>,
+    /// The library graphs whose functions were compiled into this one: the first of their `nodes`, and their file.
+    pub borrowed: Vec<(u32, String)>,
+    /// The variable that holds the state of an instance's random numbers, if it draws any. The host seeds it.
+    pub stream: Option<u16>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -92,12 +108,15 @@ pub struct Field {
     pub kind: Kind,
 }
 
-/// Something that starts flows. The topic tells apart events of one name, as the key does for a key press.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// Something that starts flows, or the call of a function. The topic tells apart events of one name, as the key does
+/// for a key press.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Event {
     pub name: String,
     pub topic: String,
     pub arguments: Vec<Kind>,
+    /// What a function gives back.
+    pub results: Vec<Kind>,
 }
 
 /// A host function, found by name and signature when the program is linked.
@@ -108,7 +127,7 @@ pub struct Import {
     pub outputs: Vec<Kind>,
 }
 
-/// An event node. Its code reaches from `entry` to the next handler's, and no jump leaves it.
+/// An event node, or a function if it begins with [`Op::Enter`]. Its code reaches from `entry` to the next handler's, and no jump leaves it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Handler {
     pub event: EventId,
@@ -116,12 +135,16 @@ pub struct Handler {
     pub entry: u32,
 }
 
-/// What a flow is while it waits at one point, in the graph's terms rather than the bytecode's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What a flow is while it waits or calls at one point, in the graph's terms rather than the bytecode's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
-    /// The innermost loop or sequence that the wait lies in.
+    /// The innermost loop, sequence, side or inlined call that the point lies in.
     pub scope: Option<u32>,
     pub live: Vec<Saved>,
+    /// What it hands to the function that it calls.
+    pub arguments: Vec<Register>,
+    /// What it is given when it goes on.
+    pub results: Vec<Register>,
 }
 
 /// A register that is needed after a wait.
@@ -132,7 +155,7 @@ pub struct Saved {
     pub name: String,
 }
 
-/// Being inside one flow output of a loop or sequence.
+/// Being inside one flow output of a node, or inside the function that it calls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scope {
     /// Always an earlier scope.
@@ -189,6 +212,27 @@ impl Graph {
     pub fn call_registers(&self, import: &Import, list: usize) -> [&[Register]; 2] {
         let (inputs, rest) = self.lists[list..].split_at(import.inputs.len());
         [inputs, &rest[..import.outputs.len()]]
+    }
+
+    /// The registers of a [`Reads`](super::Operand::Reads) or [`Writes`](super::Operand::Writes) operand.
+    #[inline]
+    pub fn listed(&self, list: usize) -> &[Register] {
+        &self.lists[list + 1..][..self.lists[list].into()]
+    }
+
+    /// The frame map of the instruction at `pc`, which must have one.
+    pub(crate) fn frame_at(&self, pc: usize) -> &Frame {
+        let [.., low, high] = self.code[pc].operands.map(usize::from);
+        &self.frames[low | high << 16]
+    }
+
+    pub fn is_function(&self, handler: &Handler) -> bool {
+        self.code.get(handler.entry as usize).and_then(|first| first.op()) == Some(Op::Enter)
+    }
+
+    /// The file that a node is in.
+    pub fn file_of(&self, node: u32) -> &str {
+        self.borrowed.iter().rfind(|(first, _)| *first <= node).map_or(&self.file, |(_, file)| file)
     }
 
     /// The id of the node that the instruction at `pc` came from.

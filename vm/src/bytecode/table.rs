@@ -6,10 +6,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Select as _, f64x4, i64x4, mask64x4, u64x4};
 
-use super::Class::{Any, Float, Int, Object, Text};
+use super::Class::{Any, Collection, Float, Int, Items, Object, Ordered, Text, Texts};
 use super::Operand::{self, *};
 use super::word::Word;
-use super::{Arithmetic, Comparison, Kernel, Operands, Slot, Visitor};
+use super::{Arithmetic, Comparison, Kernel, Operands, SideEffect, Slot, Visitor};
+use crate::Obstacle;
 
 macro_rules! instructions {
     (
@@ -22,6 +23,9 @@ macro_rules! instructions {
             = $holds:expr, vector $mask:expr;
         )+ }
         others { $($(#[$other_doc:meta])* $other:ident($($operand:expr),*) => $method:ident;)+ }
+        alone { $(
+            $(#[$lone_doc:meta])* $lone:ident($($lone_operand:expr),*) => $lone_method:ident, $obstacle:ident;
+        )+ }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u16)]
@@ -35,11 +39,12 @@ macro_rules! instructions {
                 $repeat,
             )+
             $($(#[$other_doc])* $other,)+
+            $($(#[$lone_doc])* $lone,)+
         }
 
         impl Op {
             pub const ALL: &[Op] = &[
-                $(Self::$name,)+ $(Self::$test, Self::$jump, Self::$repeat,)+ $(Self::$other,)+
+                $(Self::$name,)+ $(Self::$test, Self::$jump, Self::$repeat,)+ $(Self::$other,)+ $(Self::$lone,)+
             ];
 
             pub fn operands(self) -> &'static [Operand] {
@@ -50,6 +55,15 @@ macro_rules! instructions {
                         Self::$jump | Self::$repeat => &[Read(<$tested>::CLASS), Read(<$tested>::CLASS), Target],
                     )+
                     $(Self::$other => &[$($operand),*],)+
+                    $(Self::$lone => &[$($lone_operand),*],)+
+                }
+            }
+
+            /// Why a lane must leave its block before this instruction, whatever its operands are.
+            pub(crate) fn obstacle(self) -> Option<Obstacle> {
+                match self {
+                    $(Self::$lone => Some(Obstacle::$obstacle),)+
+                    _ => None,
                 }
             }
 
@@ -119,7 +133,13 @@ macro_rules! instructions {
             fn compare<C: Comparison>(&mut self, operands: &Operands) -> Self::Step;
             fn jump_if<C: Comparison>(&mut self, operands: &Operands) -> Self::Step;
             fn repeat_if<C: Comparison>(&mut self, operands: &Operands) -> Self::Step;
+            fn side_effect<E: SideEffect>(&mut self, operands: &Operands) -> Self::Step;
             $(fn $method(&mut self, operands: &Operands) -> Self::Step;)+
+        }
+
+        /// What it takes to run the instructions that have an obstacle, too.
+        pub(crate) trait Alone: Interpreter {
+            $(fn $lone_method(&mut self, operands: &Operands) -> Self::Step;)+
         }
 
         /// A type for each instruction.
@@ -127,6 +147,7 @@ macro_rules! instructions {
             $(pub(super) struct $name;)+
             $(pub(super) struct $test; pub(super) struct $jump; pub(super) struct $repeat;)+
             $(pub(super) struct $other;)+
+            $(pub(super) struct $lone;)+
         }
 
         $(instructions!(@kernel $name, arithmetic::<$name>);)+
@@ -136,6 +157,16 @@ macro_rules! instructions {
             instructions!(@kernel $repeat, repeat_if::<$test>);
         )+
         $(instructions!(@kernel $other, $method);)+
+        $(
+            instructions!(@kernel $lone, side_effect::<Self>);
+
+            impl SideEffect for kernels::$lone {
+                #[inline(always)]
+                fn run_alone<I: Alone>(interpreter: &mut I, operands: &Operands) -> I::Step {
+                    interpreter.$lone_method(operands)
+                }
+            }
+        )+
 
         /// Gives `visitor` the type of an instruction, so that what it does is compiled once for each.
         #[inline(always)]
@@ -148,6 +179,7 @@ macro_rules! instructions {
                     Op::$repeat => visitor.visit::<kernels::$repeat>(),
                 )+
                 $(Op::$other => visitor.visit::<kernels::$other>(),)+
+                $(Op::$lone => visitor.visit::<kernels::$lone>(),)+
             }
         }
     };
@@ -172,6 +204,17 @@ macro_rules! instructions {
         }
     };
 }
+
+macro_rules! mix {
+    ($bits:expr, $multiply:expr) => {{
+        let bits = $bits;
+        let bits = $multiply(bits ^ (bits >> 30), 0xbf58_476d_1ce4_e5b9);
+        let bits = $multiply(bits ^ (bits >> 27), 0x94d0_49bb_1331_11eb);
+        bits ^ (bits >> 31)
+    }};
+}
+
+const LEAST_FRACTION: f64 = 1.0 / (1_u64 << 53) as f64;
 
 instructions! {
     arithmetic {
@@ -211,6 +254,15 @@ instructions! {
         /// Saturates, and gives 0 for NaN.
         Floor(a: f64) -> i64 = floor(a), vector a.floor().to_int_precise::<i64x4<_>>();
         IntToFloat(a: i64) -> f64 = a as f64, vector a.to_float::<f64x4<_>>();
+
+        /// Scrambles a counter into 64 random bits, as SplitMix64 does.
+        Mix(a: i64) -> i64 = mix!(a as u64, u64::wrapping_mul) as i64,
+            vector mix!(a.bitcast::<u64x4<_>>(), |a: u64x4<_>, b: u64| a * b).bitcast();
+        /// Random bits as a float from 0 up to but without 1.
+        Fraction(a: i64) -> f64 = (a as u64 >> 11) as f64 * LEAST_FRACTION,
+            vector (a.bitcast::<u64x4<_>>() >> 11).to_float::<f64x4<_>>() * LEAST_FRACTION;
+        /// Random bits as an int below `b`. Both count as unsigned, and 0 stands for 2⁶⁴.
+        Below(a: i64, b: i64) -> i64 = if b == 0 { a } else { ((u128::from(a as u64) * u128::from(b as u64)) >> 64) as i64 };
     }
     comparisons {
         /// Whether two ints, or two objects, are the same.
@@ -237,28 +289,88 @@ instructions! {
         LoadArgument(Write(Any), Argument) => load_argument;
         /// The object that the instance is on.
         LoadSelf(Write(Object)) => load_self;
+        /// The seconds on the clock that the instance follows.
+        LoadClock(Write(Float)) => load_clock;
         LoadVariable(Write(Any), Variable) => load_variable;
         StoreVariable(Read(Any), Variable) => store_variable;
         /// Adds to an int variable: a counter in one dispatch.
         AddToVariable(Read(Int), Variable) => add_to_variable;
         LoadShared(Write(Any), Shared) => load_shared;
-        StoreShared(Read(Any), Shared) => store_shared;
         LoadField(Write(Any), Field) => load_field;
         StoreField(Read(Any), Field) => store_field;
         /// Where there is no such object or instance, the `Of` loads give 0 and the stores do nothing, with a warning.
         LoadVariableOf(Write(Any), Read(Object), Graph, Variable) => load_variable_of;
-        StoreVariableOf(Read(Any), Read(Object), Graph, Variable) => store_variable_of;
         LoadFieldOf(Write(Any), Read(Object), Field) => load_field_of;
-        StoreFieldOf(Read(Any), Read(Object), Field) => store_field_of;
         EqualText(Write(Int), Read(Text), Read(Text)) => equal_text;
-        /// Joins pieces into a text. The list holds a [`Style`](super::Style) and a register for each.
-        Format(Write(Text), Count, List) => format;
         /// Calls the host. The list holds the registers of the inputs, then those of the outputs.
         Call(Import, List) => call;
+
+        Length(Write(Int), Read(Collection)) => length;
+        /// One slot of the item at an index. Where there is none it gives 0, with a warning.
+        GetItem(Write(Any), Read(Collection), Read(Int), Part) => get_item;
+        /// The index of a map's item with this key, or -1.
+        FindKey(Write(Int), Read(Collection), Reads) => find_key;
+        /// Compares by content, in order. NaN is equal to itself here.
+        EqualList(Write(Int), Read(Collection), Read(Collection)) => equal_list;
+        /// Copies a handle that is to be kept, and marks its list, so that nobody changes it in place any more.
+        Share(Write(Collection), Read(Collection)) => share;
+    }
+    alone {
+        StoreShared(Read(Any), Shared) => store_shared, SharedVariable;
+        StoreVariableOf(Read(Any), Read(Object), Graph, Variable) => store_variable_of, OtherObject;
+        StoreFieldOf(Read(Any), Read(Object), Field) => store_field_of, OtherObject;
+        /// Joins pieces into a text. The list holds a [`Style`](super::Style) and a register for each.
+        Format(Write(Text), Count, List) => format, Text;
+        /// Joins texts, with a separator between them.
+        Join(Write(Text), Read(Texts), Read(Text)) => join, Text;
+
+        /// Gives a list that may be changed in place: this one, or a copy if it is shared. The instructions from here to
+        /// `Sort` take only such lists.
+        Own(Write(Collection), Read(Collection)) => own, Collection;
+        /// Sets one slot of the item at an index, not of its key. Where there is none it warns.
+        SetItem(Read(Any), Read(Collection), Read(Int), Part) => set_item, Collection;
+        /// Adds an item with this first slot. Its others are 0.
+        Append(Read(Any), Read(Items)) => append, Collection;
+        /// Puts a number of blank items before an index, which may be the length. With any other it warns.
+        Insert(Read(Items), Read(Int), Read(Int)) => insert, Collection;
+        /// Takes out up to a number of items from an index on. It warns if that is above 0, and there is no such item.
+        Remove(Read(Collection), Read(Int), Read(Int)) => remove, Collection;
+        /// Adds the items of a second list from one index up to another, as far as it has them.
+        Extend(Read(Items), Read(Items), Read(Int), Read(Int)) => extend, Collection;
+        /// Like `FindKey`, but a missing key is added, with a blank value.
+        AddKey(Write(Int), Read(Collection), Reads) => add_key, Collection;
+        /// Sorts stably by a list of as many keys, downwards unless the last operand is 0.
+        Sort(Read(Items), Read(Ordered), Read(Int)) => sort, Collection;
+
+        /// Begins a function, and names the registers in which its caller puts the arguments.
+        Enter(Writes) => enter, Function;
+        /// Counts a round, and calls a function of the same graph. The frame's live registers are kept for it.
+        CallFunction(Function, Frame) => call_function, Function;
+        /// Calls the function of whichever behavior on an object has it, as a flow of that behavior. The first result
+        /// is 1 if it came to its end, and else all are 0.
+        CallOn(Read(Object), Event, Frame) => call_on, Behaviors;
+        Return(Reads) => give_back, Function;
+
         /// Suspends the flow for a number of seconds.
-        Wait(Read(Float), Frame) => wait;
+        Wait(Read(Float), Frame) => wait, Wait;
         /// Suspends the flow until the host gives a signal, unless that is 0.
-        WaitFor(Read(Int), Frame) => wait_for;
+        WaitFor(Read(Int), Frame) => wait_for, Wait;
+        /// Suspends the flow until its instance gets a message, whose arguments are the results.
+        Listen(Event, Frame) => listen, Wait;
+        /// Starts copies of the flow from here, one after another, whose result is their number. When all have ended,
+        /// the flow itself goes on with -1.
+        Split(Sides, Frame) => split, Flows;
+        /// Like `Split`, but when the first has ended the others do too, and the flow goes on with -1 less its number.
+        Race(Sides, Frame) => race, Flows;
+        /// Starts a copy of the flow with a name, whose result is 0. When that waits or ends, the flow goes on with -1.
+        Fork(Read(Text), Frame) => fork, Flows;
+        /// Ends the instance's waiting flows of a name, or with the empty one all.
+        Cancel(Read(Text)) => cancel, Flows;
+
+        /// Posts an event with its arguments, for the host to have delivered.
+        SendTo(Read(Object), Event, Reads) => send_to, Message;
+        SendToTag(Read(Text), Event, Reads) => send_to_tag, Message;
+        SendToAll(Event, Reads) => send_to_all, Message;
     }
 }
 

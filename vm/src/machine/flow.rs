@@ -1,28 +1,32 @@
 //! Seeing one flow through: the instructions that the scalar loop stops for, and faults.
 
-use std::fmt::Write;
-
-use super::Runner;
+use super::{Runner, window};
 use crate::batch::{LANES, Mask};
 use crate::bytecode::Decoded;
+use crate::heap::Effort;
 use crate::link::LinkedGraph;
 use crate::scalar::{self, Cursor, Setting, Stop};
-use crate::store::{Flow, Task, Until};
+use crate::store::{Lineage, mark_frame};
 use crate::{
-    Call, HandlerId, InstanceKey, Kind, MAX_CALL_SLOTS, MAX_HEAP_BYTES, MAX_TEXT_BYTES, Memory, Origin, OwnerKey,
-    Report, Style, Trouble,
+    Arguments, Call, GraphId, HandlerId, InstanceKey, MAX_CALL_SLOTS, MAX_DEPTH, MAX_HEAP_BYTES, Memory, Origin,
+    Report, Trouble,
 };
 
-/// How much text a flow may make without waiting. A loop that adds to a text copies all of it in each round, so it
-/// would take hours to use up its rounds.
-const MOST_TEXT_MADE: u64 = 8 << 30;
+/// How a flow stopped running. All but `End` are about the instruction before its cursor.
+#[derive(PartialEq, Eq)]
+pub(super) enum Ending {
+    End,
+    Return,
+    Suspend,
+    Fault(String),
+}
 
 impl Runner<'_> {
     /// Runs a handler for the instance in `row`, and then in those lanes of `rest` that are awake.
     pub(super) fn start(&mut self, handler: HandlerId, row: usize, rest: Mask) {
         if !self.host.memory().store.is_silenced(self.graph, handler) {
             let pc = self.program.entry(self.graph, handler);
-            self.run(Cursor { graph: self.graph, handler, row, pc, fuel: self.limits.rounds, rest });
+            self.run(Cursor { rest, ..Cursor::new(self.graph, handler, row, pc, self.limits.rounds) });
         }
     }
 
@@ -40,152 +44,160 @@ impl Runner<'_> {
         store.tables[usize::from(self.graph.0)].awake.lanes(block, store.paused)
     }
 
+    /// Runs the flow of an event, with all that it sets off at once, and then those of the cursor's other lanes.
     pub(super) fn run(&mut self, mut cursor: Cursor) {
-        let LinkedGraph { code, threaded, .. } = self.program.linked(self.graph);
-        let entry = self.program.entry(self.graph, cursor.handler);
-        let setting = Setting { code: threaded, entry, budget: self.limits.rounds, arguments: self.arguments };
-        // The row that has made text last, and how much.
-        let mut made = (cursor.row, 0);
         loop {
-            let stop = scalar::run(&mut cursor, &setting, self.registers, self.host.memory());
+            self.scratch.stack.clear();
+            let ending = self.follow(&mut cursor, Lineage::default(), self.arguments);
+            if ending == Ending::End {
+                return;
+            }
+            self.go_on_from(cursor, Lineage::default(), ending);
+            let lanes = cursor.rest & self.awake(cursor.row / LANES);
+            if lanes == 0 || self.host.memory().store.is_silenced(cursor.graph, cursor.handler) {
+                return;
+            }
+            let row = cursor.row / LANES * LANES + lanes.trailing_zeros() as usize;
+            let rest = cursor.rest & (Mask::MAX << 1) << (row % LANES);
+            let pc = self.program.entry(cursor.graph, cursor.handler);
+            cursor = Cursor { rest, ..Cursor::new(cursor.graph, cursor.handler, row, pc, self.limits.rounds) };
+        }
+    }
+
+    pub(super) fn follow(&mut self, cursor: &mut Cursor, lineage: Lineage, arguments: Arguments) -> Ending {
+        let (program, limits) = (self.program, self.limits);
+        let LinkedGraph { code, threaded, sites, .. } = program.linked(cursor.graph);
+        let (graph, entry) = (program.graph(cursor.graph), program.entry(cursor.graph, cursor.handler));
+        let (budget, messages) = (limits.rounds, limits.messages);
+        let setting = Setting { code: threaded, graph, sites, entry, budget, messages, arguments };
+        loop {
+            let stop = scalar::run(cursor, &setting, self.scratch.of(program, cursor.graph), self.host.memory());
             let instruction = &code[cursor.pc - 1];
             let outcome = match stop {
-                Stop::Done => return,
-                Stop::Call => self.call(&cursor, instruction),
-                Stop::Format => {
-                    made = (cursor.row, if made.0 == cursor.row { made.1 } else { 0 });
-                    self.format(instruction, &mut made.1)
-                }
+                Stop::Done => return Ending::End,
+                Stop::Return => return Ending::Return,
+                Stop::Suspend => return Ending::Suspend,
+                Stop::Call => self.call(cursor, instruction),
+                Stop::Format => self.format(cursor, instruction),
+                Stop::Cancel => self.cancel(cursor, lineage, instruction),
+                Stop::Broadcast => self.broadcast(cursor, instruction),
+                Stop::Collect => self.collect(cursor),
                 Stop::NoObject => Err(Trouble::NO_OBJECT),
                 Stop::NoInstance => Err(Trouble::NO_INSTANCE),
-                Stop::OutOfFuel => Err(self.endless(&cursor)),
-                Stop::Wait | Stop::WaitFor if self.host.memory().store.sleepers.count() >= self.limits.waits => {
-                    Err(Trouble::Fault(format!("more than {} flows would be waiting at once", self.limits.waits)))
-                }
-                Stop::Wait | Stop::WaitFor => {
-                    self.suspend(&cursor, instruction, stop);
-                    let lanes = cursor.rest & self.awake(cursor.row / LANES);
-                    if lanes == 0 {
-                        return;
-                    }
-                    let row = cursor.row / LANES * LANES + lanes.trailing_zeros() as usize;
-                    let rest = cursor.rest & (Mask::MAX << 1) << (row % LANES);
-                    cursor = Cursor { row, pc: entry, fuel: self.limits.rounds, rest, ..cursor };
-                    Ok(())
-                }
+                Stop::NoItem => Err(Trouble::NO_ITEM),
+                Stop::Trouble => self.scratch.trouble.take().map_or(Ok(()), Err),
+                Stop::OutOfFuel => return Ending::Fault(self.endless(cursor)),
+                Stop::TooDeep => return Ending::Fault(too_deep()),
             };
             match outcome {
                 Ok(()) => {}
-                Err(Trouble::Fault(cause)) => return self.fault(&cursor, &cause),
-                Err(trouble) => {
-                    let report = Report { origin: self.origin(cursor.pc - 1), trouble };
-                    if !self.host.memory().store.warned.contains(&report) {
-                        self.host.memory().store.warned.insert(report.clone());
-                        self.host.report(report);
-                    }
-                }
+                Err(Trouble::Fault(cause)) => return Ending::Fault(cause),
+                Err(trouble) => self.warn(Report { origin: self.origin(cursor.graph, cursor.pc - 1), trouble }),
             }
         }
     }
 
-    pub(super) fn origin(&self, pc: usize) -> Origin {
-        Origin { graph: self.graph, node: self.program.graph(self.graph).origins[pc] }
+    pub(super) fn warn(&mut self, report: Report) {
+        if !self.host.memory().store.warned.contains(&report) {
+            self.host.memory().store.warned.insert(report.clone());
+            self.host.report(report);
+        }
     }
 
-    pub(super) fn instance(&mut self, row: usize) -> InstanceKey {
-        self.host.memory().store.tables[usize::from(self.graph.0)].instances[row]
+    pub(super) fn origin(&self, graph: GraphId, pc: usize) -> Origin {
+        Origin { graph, node: self.program.graph(graph).origins[pc] }
     }
 
-    fn call(&mut self, cursor: &Cursor, instruction: &Decoded) -> Result<(), Trouble> {
+    pub(super) fn instance(&mut self, graph: GraphId, row: usize) -> InstanceKey {
+        self.host.memory().store.tables[usize::from(graph.0)].instances[row]
+    }
+
+    fn call(&mut self, cursor: &mut Cursor, instruction: &Decoded) -> Result<(), Trouble> {
         let import = instruction.at(0);
-        let [inputs, outputs] = self.program.call_registers(self.graph, instruction);
-        let (instance, origin) = (self.instance(cursor.row), self.origin(cursor.pc - 1));
+        let [inputs, outputs] = self.program.call_registers(cursor.graph, instruction);
+        let (instance, origin) = (self.instance(cursor.graph, cursor.row), self.origin(cursor.graph, cursor.pc - 1));
         let mut call = Call { inputs: [0; MAX_CALL_SLOTS], outputs: [0; MAX_CALL_SLOTS], instance, origin };
-        call.inputs.iter_mut().zip(inputs).for_each(|(slot, &from)| *slot = self.registers[usize::from(from)]);
+        let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
+        call.inputs.iter_mut().zip(inputs).for_each(|(slot, &from)| *slot = registers[usize::from(from)]);
+        let before = call.inputs;
         let outcome = self.host.call(import, &mut call);
-        outputs.iter().zip(call.outputs).for_each(|(&to, slot)| self.registers[usize::from(to)] = slot);
+        outputs.iter().zip(call.outputs).for_each(|(&to, slot)| registers[usize::from(to)] = slot);
         self.written = self.written | self.program.bindings[import].writes;
-        self.collect().and(outcome)
+        let weight = self.program.weigh_call(import, [&before, &call.outputs], self.host.memory().heap);
+        cursor.spend(weight).and(self.collect(cursor)).and(outcome)
     }
 
-    fn format(&mut self, instruction: &Decoded, made: &mut u64) -> Result<(), Trouble> {
-        let pieces = &self.program.graph(self.graph).lists[instruction.wide()..][..2 * instruction.at(1)];
-        let mut text = self.host.memory().heap.buffer();
-        for &[style, register] in pieces.as_chunks().0 {
-            let slot = self.registers[usize::from(register)];
-            match Style::decode(style) {
-                Some(Style::Text) | None => text.push_str(self.host.memory().heap.text(slot)),
-                Some(Style::Object) => self.host.write_name(OwnerKey::from_slot(slot), &mut text),
-                Some(Style::Bool) => append(&mut text, format_args!("{}", slot != 0)),
-                Some(Style::Int) => append(&mut text, format_args!("{}", slot as i64)),
-                Some(Style::Float) => append(&mut text, format_args!("{}", f64::from_bits(slot))),
-                Some(Style::Color) if slot as u8 == 0 => append(&mut text, format_args!("#{:06x}", !slot as u32 >> 8)),
-                Some(Style::Color) => append(&mut text, format_args!("#{:08x}", !slot as u32)),
-            }
-            if text.len() > MAX_TEXT_BYTES {
-                return Err(Trouble::Fault(format!("this text grew longer than {} MiB", MAX_TEXT_BYTES >> 20)));
-            }
-        }
-        *made += text.len() as u64;
-        if *made > MOST_TEXT_MADE {
-            let most = MOST_TEXT_MADE >> 30;
-            return Err(Trouble::Fault(format!("the flow made more than {most} GiB of text without waiting")));
-        }
-        self.registers[instruction.at(0)] = self.host.memory().heap.insert(text);
-        self.collect()
-    }
-
-    /// Frees unused texts if it is time to. Only one flow runs at a time, so no other graph's registers matter.
-    fn collect(&mut self) -> Result<(), Trouble> {
+    /// Frees unused texts and lists if it is time to. Other flows than the running one hold nothing in registers.
+    pub(super) fn collect(&mut self, cursor: &Cursor) -> Result<(), Trouble> {
         let Memory { store, heap, .. } = self.host.memory();
         if !heap.wants_collection() {
             return Ok(());
         }
-        let registers = self.program.graph(self.graph).registers.iter().zip(&*self.registers);
-        let held = registers.filter(|&(&kind, _)| kind == Kind::Text).map(|(_, &slot)| slot);
-        if heap.collect(store.texts().chain(held)) {
-            return Ok(());
-        }
-        Err(Trouble::Fault(format!("the game holds more than {} MiB of text", MAX_HEAP_BYTES >> 20)))
-    }
-
-    fn suspend(&mut self, cursor: &Cursor, instruction: &Decoded, stop: Stop) {
-        let operand = self.registers[instruction.at(0)];
-        let until =
-            if stop == Stop::Wait { Until::Seconds(f64::from_bits(operand)) } else { Until::Signal(operand as i64) };
-        let live = &self.program.graph(self.graph).frames[instruction.wide()].live;
-        let instance = self.instance(cursor.row);
-        let store = self.host.memory().store;
-        let mut values = store.sleepers.values(live.len());
-        values.extend(live.iter().map(|saved| self.registers[usize::from(saved.register)]));
-        store.sleep(instance, until, Task::Flow(Flow { handler: cursor.handler, pc: cursor.pc as u32 - 1, values }));
+        let (graph, scratch) = (self.program.graph(cursor.graph), self.scratch.of(self.program, cursor.graph));
+        let fits = heap.collect(|marker| {
+            store.mark(marker);
+            graph.registers.iter().zip(&*scratch.registers).for_each(|(&kind, &slot)| marker.mark(kind, slot));
+            for (pc, values) in scalar::callers(&self.program.linked(cursor.graph).sites, scratch.stack) {
+                mark_frame(marker, graph, pc, values);
+            }
+        });
+        let full = || format!("the game holds more than {} MiB of texts, lists and maps", MAX_HEAP_BYTES >> 20);
+        if fits { Ok(()) } else { Err(Trouble::Fault(full())) }
     }
 
     /// The budget may run out in a harmless loop inside the endless one, so the loops around it are named too.
-    fn endless(&self, cursor: &Cursor) -> Trouble {
-        let (graph, here) = (self.program.graph(self.graph), cursor.pc - 1);
-        let code = self.program.linked(self.graph).code.iter().enumerate().skip(cursor.pc);
-        let around = code.filter(|(_, it)| it.op.is_loop() && it.wide() <= here).map(|(pc, _)| graph.node_at(pc));
-        let mut cause = format!("the flow made more than {} loop rounds without waiting", self.limits.rounds);
-        for (index, node) in around.filter(|&node| node != graph.node_at(here)).take(4).enumerate() {
-            let joint = if index == 0 { ", here and in" } else { " and" };
-            append(&mut cause, format_args!("{joint} `{node}`"));
+    pub(super) fn endless(&self, cursor: &Cursor) -> String {
+        let (graph, linked, here) =
+            (self.program.graph(cursor.graph), self.program.linked(cursor.graph), cursor.pc - 1);
+        let loops_around = |inner: usize| {
+            let code = linked.code.iter().enumerate().skip(inner + 1);
+            code.filter(move |(_, it)| it.op.is_loop() && it.wide() <= inner).map(|(pc, _)| graph.node_at(pc))
+        };
+        let callers = scalar::callers(&linked.sites, &self.scratch.stack).map(|(pc, _)| pc).take(8);
+        let what = if linked.code[here].op.is_loop() { "loop rounds" } else { "calls and loop rounds" };
+        let mut cause = format!("the flow made more than {} {what} without waiting", self.limits.rounds);
+        let mut named = vec![graph.node_at(here)];
+        for node in std::iter::once(here).chain(callers).flat_map(loops_around) {
+            if named.len() < 5 && !named.contains(&node) {
+                cause += &format!("{} `{node}`", if named.len() == 1 { ", here and in" } else { " and" });
+                named.push(node);
+            }
         }
-        Trouble::Fault(cause)
+        cause
     }
 
-    /// Switches off the flow's event node, which has a handler for each of its outputs.
-    fn fault(&mut self, cursor: &Cursor, cause: &str) {
-        let graph = self.program.graph(self.graph);
-        let node = graph.handlers[cursor.handler.0 as usize].node;
-        let silenced = &mut self.host.memory().store.tables[usize::from(self.graph.0)].silenced;
+    /// Ends the flow with those that wait for it. The outermost one's event node, which has a handler for each of its
+    /// outputs, is switched off: the budget may have run out in a harmless function that an endless loop calls.
+    pub(super) fn fault(&mut self, cursor: &Cursor, lineage: Lineage, cause: &str) {
+        let store = self.host.memory().store;
+        let waiters: Vec<_> = store.ancestors(lineage.parent).collect();
+        let outermost = waiters
+            .last()
+            .and_then(|&key| Some((store.graph_of(store.sleepers.instance(key)?)?, store.sleepers.flow(key)?.handler)));
+        let (id, handler) = outermost.unwrap_or((cursor.graph, cursor.handler));
+        waiters.into_iter().rev().for_each(|waiter| store.end_sleeper(waiter));
+
+        let graph = self.program.graph(id);
+        let node = graph.handlers[handler.0 as usize].node;
+        let silenced = &mut store.tables[usize::from(id.0)].silenced;
         silenced.iter_mut().zip(&graph.handlers).for_each(|(silenced, handler)| *silenced |= handler.node == node);
+        let whose = if id == cursor.graph { String::new() } else { format!(" in `{}`", graph.id) };
         let event = &graph.nodes[node as usize];
-        let trouble = Trouble::Fault(format!("{cause}; it was stopped, and its event `{event}` is now off"));
-        self.host.report(Report { origin: self.origin(cursor.pc - 1), trouble });
+        let trouble = Trouble::Fault(format!("{cause}; it was stopped, and its event `{event}`{whose} is now off"));
+        self.host.report(Report { origin: self.origin(cursor.graph, cursor.pc - 1), trouble });
     }
 }
 
-fn append(text: &mut String, piece: std::fmt::Arguments) {
-    text.write_fmt(piece).expect("a string takes any text");
+pub(super) fn too_deep() -> String {
+    format!("calls, sides or tasks lie more than {MAX_DEPTH} deep here")
+}
+
+impl Cursor {
+    /// Counts work on texts and lists against the flow's budget.
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), Trouble> {
+        let mut effort = Effort::new(self.fuel);
+        effort.spend(bytes)?;
+        self.fuel = effort.rounds_left();
+        Ok(())
+    }
 }

@@ -1,37 +1,46 @@
 //! Starting and resuming flows.
 
 mod flow;
+mod handover;
+mod messages;
 mod sweep;
+mod text;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::batch::Block;
-use crate::scalar::Cursor;
-use crate::store::Task;
-use crate::{
-    Clock, Effects, EventId, GraphId, HandlerId, Host, InstanceKey, Linked, MAX_ARGUMENTS, MAX_REGISTERS, Slot,
-};
+use crate::scalar::Workspace;
+use crate::store::{JoinKey, SleeperKey, Task};
+use crate::{Clock, Effects, EventId, GraphId, HandlerId, Host, InstanceKey, Linked, MAX_REGISTERS, Slot, Trouble};
+
+/// How many calls, sides and tasks can lie within each other.
+pub const MAX_DEPTH: u32 = 10_000;
 
 /// The registers that one graph's instructions can name.
 pub(crate) type Window = [Slot; MAX_REGISTERS];
 
 /// An event's arguments, for the instances on each clock.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Arguments([[Slot; MAX_ARGUMENTS]; 2]);
+pub struct Arguments<'a>([&'a [Slot]; 2]);
 
-impl Arguments {
-    pub fn new(slots: &[Slot]) -> Self {
-        Self::by_clock(slots, slots)
+impl<'a> Arguments<'a> {
+    pub fn new(slots: &'a [Slot]) -> Self {
+        Self([slots; 2])
     }
 
-    pub fn by_clock(game: &[Slot], real: &[Slot]) -> Self {
-        Self([game, real].map(|slots| std::array::from_fn(|index| slots.get(index).copied().unwrap_or(0))))
+    pub fn by_clock(game: &'a [Slot], real: &'a [Slot]) -> Self {
+        Self([game, real])
+    }
+
+    #[inline(always)]
+    fn on(&self, clock: Clock) -> &'a [Slot] {
+        self.0[clock as usize]
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, clock: Clock, index: usize) -> Slot {
-        self.0[clock as usize][index % MAX_ARGUMENTS]
+        self.on(clock).get(index).copied().unwrap_or(0)
     }
 }
 
@@ -49,10 +58,12 @@ pub struct Counters {
 /// Beyond these, a flow is stopped as a fault.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// The loop rounds that a flow may make without waiting.
+    /// The loop rounds and calls that a flow may make without waiting.
     pub rounds: u64,
     /// The flows and timers that may be waiting at once.
     pub waits: usize,
+    /// How often messages may be heard in one tick.
+    pub messages: u64,
 }
 
 /// Runs flows. It holds no state of the run: between two of its calls, everything lies with the [`Host`].
@@ -62,30 +73,63 @@ pub struct Machine {
     limits: Limits,
     batch: bool,
     counters: Counters,
-    scratch: Scratch,
+    tools: Tools,
 }
 
-/// Made when it is first needed, so that a clone of a run does not pay for it.
+/// Made when first needed, so that a clone of a run does not pay for them.
 #[derive(Debug, Default)]
-struct Scratch {
-    /// Each graph has its own stretch, in which its constants stay put.
-    registers: Vec<Slot>,
+struct Tools {
+    scratch: Scratch,
     block: Option<Box<Block>>,
+    /// Those of the message that is being delivered.
+    arguments: Vec<Slot>,
 }
 
-impl Clone for Scratch {
+impl Clone for Tools {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-/// A machine at work on one graph.
+#[derive(Debug, Default)]
+struct Scratch {
+    /// Each graph has its own stretch, in which its constants stay put.
+    registers: Vec<Slot>,
+    /// The callers of the running function.
+    stack: Vec<Slot>,
+    trouble: Option<Trouble>,
+    /// The joins whose flows are being started, innermost last.
+    attended: Vec<JoinKey>,
+    /// Arguments or results, between two behaviors.
+    passed: Vec<Slot>,
+    sleepers: [Vec<SleeperKey>; 2],
+    listeners: Vec<SleeperKey>,
+}
+
+impl Scratch {
+    #[inline]
+    fn of(&mut self, program: &Linked, graph: GraphId) -> Workspace<'_> {
+        Workspace {
+            registers: window(&mut self.registers, program, graph),
+            stack: &mut self.stack,
+            trouble: &mut self.trouble,
+        }
+    }
+}
+
+#[inline]
+fn window<'a>(registers: &'a mut [Slot], program: &Linked, graph: GraphId) -> &'a mut Window {
+    registers[program.linked(graph).window..].first_chunk_mut().expect("the last window is whole")
+}
+
+/// A machine at work on an event.
 struct Runner<'a> {
     host: &'a mut dyn Host,
     program: &'a Linked,
+    /// The graph that hears it. A flow may go on to others.
     graph: GraphId,
-    registers: &'a mut Window,
-    arguments: &'a Arguments,
+    scratch: &'a mut Scratch,
+    arguments: Arguments<'a>,
     limits: Limits,
     /// What the host functions that were called may have changed.
     written: Effects,
@@ -94,7 +138,7 @@ struct Runner<'a> {
 impl Machine {
     /// Without `batch`, only the scalar interpreter is used.
     pub fn new(program: &Arc<Linked>, limits: Limits, batch: bool) -> Self {
-        Self { program: program.clone(), limits, batch, counters: Counters::default(), scratch: Scratch::default() }
+        Self { program: program.clone(), limits, batch, counters: Counters::default(), tools: Tools::default() }
     }
 
     pub fn counters(&self) -> Counters {
@@ -102,10 +146,10 @@ impl Machine {
     }
 
     /// Runs one event node of an instance, awake or not, unless a fault has switched it off.
-    pub fn start(&mut self, host: &mut dyn Host, instance: InstanceKey, handler: HandlerId, arguments: &Arguments) {
+    pub fn start(&mut self, host: &mut dyn Host, instance: InstanceKey, handler: HandlerId, arguments: Arguments) {
         if let Some(instance) = host.memory().store.instances.get(instance) {
             let (graph, row) = (instance.graph, instance.row as usize);
-            Runner::new(host, &self.program, graph, &mut self.scratch.registers, arguments, self.limits)
+            Runner::new(host, &self.program, graph, &mut self.tools.scratch, arguments, self.limits)
                 .start(handler, row, 0);
         }
     }
@@ -115,19 +159,11 @@ impl Machine {
         let store = host.memory().store;
         let Some((instance, task)) = store.next_due() else { return false };
         let (graph, row) = (store.instances[instance].graph, store.instances[instance].row as usize);
-        let arguments = Arguments::default();
-        let mut runner = Runner::new(host, &self.program, graph, &mut self.scratch.registers, &arguments, self.limits);
+        let mut runner =
+            Runner::new(host, &self.program, graph, &mut self.tools.scratch, Arguments::default(), self.limits);
         match task {
             Task::Timer { event, .. } => runner.start_all(self.program.handlers(graph, event), row),
-            Task::Flow(flow) if runner.host.memory().store.is_silenced(graph, flow.handler) => {}
-            Task::Flow(flow) => {
-                for (saved, &value) in flow.frame(self.program.graph(graph)).live.iter().zip(&flow.values) {
-                    runner.registers[usize::from(saved.register)] = value;
-                }
-                runner.host.memory().store.sleepers.recycle(flow.values);
-                let pc = flow.pc as usize + 1;
-                runner.run(Cursor { graph, handler: flow.handler, row, pc, fuel: self.limits.rounds, rest: 0 });
-            }
+            Task::Flow(flow) => runner.wake(instance, flow),
         }
         true
     }
@@ -139,30 +175,42 @@ impl Machine {
         graph: GraphId,
         rows: Range<usize>,
         event: EventId,
-        arguments: &Arguments,
+        arguments: Arguments,
     ) {
         let Some(routine) = self.program.routine(graph, event) else { return };
-        let Scratch { registers, block } = &mut self.scratch;
-        let runner = Runner::new(host, &self.program, graph, registers, arguments, self.limits);
-        let plan = routine.plan.as_ref().and_then(|plan| plan.as_ref().ok()).filter(|_| self.batch);
-        sweep::Sweep { runner, handlers: &routine.handlers, counters: &mut self.counters }.run(rows, plan, block);
+        let Tools { scratch, block, .. } = &mut self.tools;
+        let runner = &mut Runner::new(host, &self.program, graph, scratch, arguments, self.limits);
+        sweep::Sweep { runner, routine, counters: &mut self.counters, tag: None }
+            .run(rows, self.batch.then_some(block));
+    }
+
+    /// Delivers the oldest messages, which the host knows of from [`Store::take_posted`](crate::Store::take_posted).
+    pub fn deliver(&mut self, host: &mut dyn Host, count: usize) {
+        let Tools { scratch, block, arguments } = &mut self.tools;
+        for _ in 0..count {
+            let Some(letter) = host.memory().store.mail.peek(&self.program.program().events, arguments) else { return };
+            let mut runner =
+                Runner::new(host, &self.program, GraphId(0), scratch, Arguments::new(arguments), self.limits);
+            runner.deliver(letter, &mut self.counters, self.batch.then_some(&mut *block));
+            host.memory().store.mail.pop(arguments.len());
+        }
     }
 }
 
 impl<'a> Runner<'a> {
+    #[inline]
     fn new(
         host: &'a mut dyn Host,
         program: &'a Linked,
         graph: GraphId,
-        registers: &'a mut Vec<Slot>,
-        arguments: &'a Arguments,
+        scratch: &'a mut Scratch,
+        arguments: Arguments<'a>,
         limits: Limits,
     ) -> Self {
-        if registers.is_empty() {
-            *registers = load_constants(program);
+        if scratch.registers.is_empty() {
+            scratch.registers = load_constants(program);
         }
-        let registers = registers[program.linked(graph).window..].first_chunk_mut().expect("the last window is whole");
-        Self { host, program, graph, registers, arguments, limits, written: Effects::NONE }
+        Self { host, program, graph, scratch, arguments, limits, written: Effects::NONE }
     }
 }
 

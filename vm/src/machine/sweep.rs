@@ -8,10 +8,11 @@
 
 use std::ops::Range;
 
-use super::{Counters, Runner};
+use super::{Counters, Runner, window};
 use crate::batch::{Block, Job, LANES, Mask, Outcome, Plan, lanes_in};
+use crate::link::Routine;
 use crate::scalar::Cursor;
-use crate::{Call, Clock, Effects, HandlerId, MAX_CALL_SLOTS, Memory, Report};
+use crate::{Call, Clock, Effects, MAX_CALL_SLOTS, Memory, Report, Slot};
 
 /// With fewer lanes than this, a block is slower than the scalar interpreter.
 const FEWEST_LANES: u32 = 8;
@@ -20,15 +21,19 @@ const MOST_TRIES: u32 = 6;
 /// After this many blocks in a row that gained nothing, the rest of the table runs scalar for this once.
 const MOST_FAILURES: u32 = 3;
 
-pub(super) struct Sweep<'a> {
-    pub runner: Runner<'a>,
-    pub handlers: &'a [HandlerId],
-    pub counters: &'a mut Counters,
+pub(super) struct Sweep<'s, 'a> {
+    pub runner: &'s mut Runner<'a>,
+    pub routine: &'a Routine,
+    pub counters: &'s mut Counters,
+    /// The text of a tag that an instance's owner must have.
+    pub tag: Option<Slot>,
 }
 
-impl Sweep<'_> {
-    pub(super) fn run(&mut self, rows: Range<usize>, plan: Option<&Plan>, scratch: &mut Option<Box<Block>>) {
-        let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).map(|plan| {
+impl Sweep<'_, '_> {
+    /// Without room for a block, nothing is batched.
+    pub(super) fn run(&mut self, rows: Range<usize>, scratch: Option<&mut Option<Box<Block>>>) {
+        let plan = self.routine.plan.as_ref().and_then(|plan| plan.as_ref().ok());
+        let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).zip(scratch).map(|(plan, scratch)| {
             let block = scratch.get_or_insert_default();
             block.load_constants(plan, self.runner.program.graph(self.runner.graph));
             (plan, block)
@@ -37,6 +42,9 @@ impl Sweep<'_> {
         for index in rows.start / LANES..rows.end.div_ceil(LANES) {
             let lane = |row: usize| row.saturating_sub(index * LANES).min(LANES);
             let mut lanes = lanes_from(lane(rows.start)) & !lanes_from(lane(rows.end));
+            if let Some(tag) = self.tag {
+                lanes = self.tagged(index, lanes, tag);
+            }
             if let Some((plan, block)) = batch.as_mut().filter(|_| failures < MOST_FAILURES) {
                 let before = *self.counters;
                 lanes = self.batch(plan, block, index, lanes);
@@ -50,6 +58,14 @@ impl Sweep<'_> {
         }
     }
 
+    fn tagged(&mut self, index: usize, lanes: Mask, tag: Slot) -> Mask {
+        let has_tag = |&lane: &usize| {
+            let instance = self.runner.instance(self.runner.graph, index * LANES + lane);
+            self.runner.host.memory().store.owner_of(instance).is_some_and(|owner| self.runner.host.has_tag(owner, tag))
+        };
+        lanes_in(lanes).filter(has_tag).fold(0, |tagged, lane| tagged | 1 << lane)
+    }
+
     fn awake_count(&mut self, index: usize, lanes: Mask) -> u64 {
         if lanes == 0 { 0 } else { (lanes & self.runner.awake(index)).count_ones().into() }
     }
@@ -58,10 +74,10 @@ impl Sweep<'_> {
         self.counters.scalar += self.awake_count(index, lanes);
         while let Some(lane) = lanes_in(lanes & self.runner.awake(index)).next() {
             lanes &= lanes_from(lane + 1);
-            if let &[handler] = self.handlers {
+            if let [handler] = self.routine.handlers[..] {
                 return self.runner.start(handler, index * LANES + lane, lanes);
             }
-            self.runner.start_all(self.handlers, index * LANES + lane);
+            self.runner.start_all(&self.routine.handlers, index * LANES + lane);
         }
     }
 
@@ -73,8 +89,14 @@ impl Sweep<'_> {
                 break;
             }
             let (program, graph, arguments) = (self.runner.program, self.runner.graph, self.runner.arguments);
-            let job =
-                Job { program, graph, plan, handlers: self.handlers, arguments, budget: self.runner.limits.rounds };
+            let job = Job {
+                program,
+                graph,
+                plan,
+                handlers: &self.routine.handlers,
+                arguments,
+                budget: self.runner.limits.rounds,
+            };
             if !self.run_ahead(&job, block, index, awake) {
                 break;
             }
@@ -112,18 +134,22 @@ impl Sweep<'_> {
         let import = instruction.at(0);
         let [inputs, outputs] = program.call_registers(graph, instruction);
         let once = !program.bindings[import].reads.meets(Effects::CALLER) && block.are_uniform(plan, inputs);
-        let origin = self.runner.origin(pc);
+        let origin = self.runner.origin(graph, pc);
         for lane in lanes_in(block.running()).take(if once { 1 } else { LANES }) {
             let row = index * LANES + lane;
-            let instance = self.runner.instance(row);
+            let instance = self.runner.instance(graph, row);
             let mut call = Call { inputs: [0; MAX_CALL_SLOTS], outputs: [0; MAX_CALL_SLOTS], instance, origin };
             call.inputs.iter_mut().zip(inputs).for_each(|(slot, &register)| *slot = block.lane(plan, register, lane));
             let Memory { store, owners, .. } = self.runner.host.memory();
             let owner = store.tables[usize::from(graph.0)].owners[row] as usize;
             owners.fields.guard().reader.set((!once).then_some(owner));
+            let inputs = call.inputs;
             if let Err(trouble) = self.runner.host.call(import, &mut call)
                 && !self.runner.host.memory().store.warned.contains(&Report { origin, trouble })
             {
+                return false;
+            }
+            if !block.spend(program.weigh_call(import, [&inputs, &call.outputs], self.runner.host.memory().heap)) {
                 return false;
             }
             *block.results_of(lane) = call.outputs;
@@ -137,23 +163,21 @@ impl Sweep<'_> {
         let graph = self.runner.graph;
         let first = block.leavers().trailing_zeros() as usize;
         block.exchange(first + 1..LANES, self.runner.host.memory());
-        let before = Circumstances::of(&mut self.runner, index);
+        let before = Circumstances::of(self.runner, index);
         block.watch(plan, self.runner.host.memory());
         self.runner.written = Effects::NONE;
 
         let mut leavers = lanes_in(block.leavers()).peekable();
         while let Some(lane) = leavers.next() {
             let (row, (position, pc)) = (index * LANES + lane, block.exit_of(lane));
-            for register in plan.live_at(pc) {
-                self.runner.registers[usize::from(register)] = block.lane(plan, register, lane);
-            }
-            let (handler, fuel) = (self.handlers[position], self.runner.limits.rounds);
-            self.runner.run(Cursor { graph, handler, row, pc, fuel, rest: 0 });
-            self.runner.start_all(&self.handlers[position + 1..], row);
+            let registers = window(&mut self.runner.scratch.registers, self.runner.program, graph);
+            plan.live_at(pc).for_each(|register| registers[usize::from(register)] = block.lane(plan, register, lane));
+            self.runner.run(Cursor::new(graph, self.routine.handlers[position], row, pc, self.runner.limits.rounds));
+            self.runner.start_all(&self.routine.handlers[position + 1..], row);
 
             let later = lanes_from(lane + 1);
             if self.runner.written.meets(plan.host_reads)
-                || Circumstances::of(&mut self.runner, index).differ(&before, later)
+                || Circumstances::of(self.runner, index).differ(&before, later)
                 || block.is_spoiled(plan, lane + 1, self.runner.host.memory())
             {
                 return !later;

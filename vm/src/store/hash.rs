@@ -1,23 +1,18 @@
-//! The store's part of the state hash: texts by content, owners by number, and flows by their frame maps.
+//! The store's part of the state hash: texts and lists by content, owners by number, and flows by their frame maps.
 
 use slotmap::Key;
 
 use super::sleep::{Sleeper, State};
-use super::{Store, Task};
-use crate::{Graph, Heap, Kind, OwnerKey, Slot, StateHasher};
+use super::{Address, Flow, Store, Task};
+use crate::heap::Digests;
+use crate::{GraphId, Heap, Kind, OwnerKey, StateHasher};
 
 impl Store {
     /// `number` must tell owners apart in a way that does not depend on their keys, and give 0 for one that is gone.
     pub fn hash(&self, heap: &Heap, number: &dyn Fn(OwnerKey) -> u64, hasher: &mut StateHasher) {
-        let slot = |hasher: &mut StateHasher, kind: Kind, slot: Slot| match kind {
-            Kind::Int => hasher.int(slot),
-            Kind::Float => hasher.float(f64::from_bits(slot)),
-            Kind::Text => hasher.text(heap.text(slot)),
-            Kind::Object => hasher.int(number(OwnerKey::from_slot(slot))),
-        };
-        let program = self.program.program();
+        let (program, digests) = (self.program.program(), &mut Digests::new(heap, number));
         for (variable, &value) in program.shared.iter().zip(&self.shared) {
-            slot(hasher, variable.initial.kind, value);
+            digests.hash(variable.initial.kind, value, hasher);
         }
         for (graph, table) in program.graphs.iter().zip(&self.tables) {
             hasher.text(&graph.id);
@@ -28,29 +23,26 @@ impl Store {
                 hasher.int(number(instance.owner));
                 hasher.bool(instance.started);
                 for (column, variable) in graph.variables.iter().enumerate() {
-                    slot(hasher, variable.initial.kind, table.variables.column(column)[row]);
+                    digests.hash(variable.initial.kind, table.variables.column(column)[row], hasher);
                 }
                 hasher.count(self.sleepers.chain(instance.sleepers).count());
                 for (_, sleeper) in self.sleepers.chain(instance.sleepers) {
-                    self.hash_sleeper(graph, sleeper, slot, hasher);
+                    self.hash_sleeper(instance.graph, sleeper, digests, hasher);
                 }
             }
         }
+        self.hash_mail(digests, hasher);
     }
 
-    fn hash_sleeper(
-        &self,
-        graph: &Graph,
-        sleeper: &Sleeper,
-        slot: impl Fn(&mut StateHasher, Kind, Slot),
-        hasher: &mut StateHasher,
-    ) {
+    fn hash_sleeper(&self, graph: GraphId, sleeper: &Sleeper, digests: &mut Digests, hasher: &mut StateHasher) {
         hasher.int(sleeper.number);
         let (state, time) = match sleeper.state {
             State::Queued { clock, end } => (clock as u64, end),
             State::Held { left } => (2, left),
             State::Listening { signal } => (3, signal as f64),
             State::Due { late } => (4, late),
+            State::Hearing(_) => (5, 0.0),
+            State::Joining(join) => (6, self.joins.get(join).map_or(0, |join| join.running).into()),
         };
         hasher.int(state);
         hasher.float(time);
@@ -59,19 +51,47 @@ impl Store {
                 hasher.text(&self.program.program().events[event.0 as usize].topic);
                 hasher.float(period.unwrap_or(-1.0));
             }
-            Task::Flow(flow) => {
-                let frame = flow.frame(graph);
-                hasher.text(graph.node_at(flow.pc as usize));
-                let scope = |index: Option<u32>| index.map(|index| &graph.scopes[index as usize]);
-                for scope in std::iter::successors(scope(frame.scope), |inner| scope(inner.parent)) {
-                    hasher.text(&graph.nodes[scope.node as usize]);
-                    hasher.int(scope.output.into());
-                }
-                for (saved, &value) in frame.live.iter().zip(&flow.values) {
-                    hasher.text(&saved.name);
-                    slot(hasher, graph.registers[usize::from(saved.register)], value);
+            Task::Flow(flow) => self.hash_flow(graph, flow, digests, hasher),
+        }
+    }
+
+    fn hash_flow(&self, id: GraphId, flow: &Flow, digests: &mut Digests, hasher: &mut StateHasher) {
+        let graph = self.program.graph(id);
+        let parent = self.ancestors(flow.lineage.parent).next().map_or(0, |waiter| self.sleepers.number(waiter));
+        [parent, flow.lineage.side.into(), flow.lineage.task, flow.depth.into()]
+            .into_iter()
+            .for_each(|it| hasher.int(it));
+        for (pc, values) in flow.frames(&self.program, id) {
+            let frame = graph.frame_at(pc);
+            hasher.text(graph.node_at(pc));
+            let scope = |index: Option<u32>| index.map(|index| &graph.scopes[index as usize]);
+            for scope in std::iter::successors(scope(frame.scope), |inner| scope(inner.parent)) {
+                hasher.text(&graph.nodes[scope.node as usize]);
+                hasher.int(scope.output.into());
+            }
+            let live = frame.live.iter().map(|saved| (saved.name.as_str(), saved.register));
+            for ((name, register), &value) in live.chain(frame.results.iter().map(|&it| ("", it))).zip(values) {
+                hasher.text(name);
+                digests.hash(graph.registers[usize::from(register)], value, hasher);
+            }
+        }
+    }
+
+    fn hash_mail(&self, digests: &mut Digests, hasher: &mut StateHasher) {
+        let program = self.program.program();
+        for (to, event, slots) in [&self.mail.queue, &self.mail.held].iter().flat_map(|it| it.iter(&program.events)) {
+            hasher.text(&event.topic);
+            match to {
+                Address::Object(owner) => digests.hash(Kind::Object, owner.to_slot(), hasher),
+                Address::Tag(tag) => digests.hash(Kind::Text, tag, hasher),
+                Address::All => hasher.bool(true),
+                Address::Behavior(key) => {
+                    let Some(instance) = self.instances.get(key) else { continue };
+                    digests.hash(Kind::Object, instance.owner.to_slot(), hasher);
+                    hasher.text(&self.program.graph(instance.graph).id);
                 }
             }
+            event.arguments.iter().zip(slots).for_each(|(&kind, &slot)| digests.hash(kind, slot, hasher));
         }
     }
 }

@@ -4,6 +4,9 @@
 //! rows move, be it to close gaps or to cross a scene load.
 
 mod hash;
+mod joins;
+mod mail;
+mod roots;
 mod sleep;
 mod table;
 mod travel;
@@ -14,15 +17,19 @@ use std::sync::Arc;
 use slotmap::{Key, SecondaryMap, SlotMap};
 use smallvec::SmallVec;
 
-use crate::{EventId, GraphId, HandlerId, Kind, Linked, OwnerKey, Owners, Report, Slot};
+use crate::{EventId, GraphId, HandlerId, Linked, OwnerKey, Owners, Report, Slot};
 
 pub use sleep::Clock;
 pub use travel::Released;
 
-pub(crate) use sleep::{Flow, Task, Until};
+pub(crate) use joins::{JoinKey, Lineage, Purpose};
+pub(crate) use mail::{Address, Letter, Mail};
+pub(crate) use roots::mark_frame;
+pub(crate) use sleep::{Flow, SleeperKey, Task, Until};
 pub(crate) use table::Table;
 
-use sleep::{SleeperKey, Sleepers};
+use joins::Join;
+use sleep::{Sleepers, State};
 
 slotmap::new_key_type! {
     pub struct InstanceKey;
@@ -34,7 +41,7 @@ pub(crate) struct Instance {
     pub row: u32,
     pub owner: OwnerKey,
     /// The clock that its owner follows, and none while that stands still.
-    pace: Option<Clock>,
+    pub pace: Option<Clock>,
     started: bool,
     /// The newest of its waiting flows and timers.
     sleepers: SleeperKey,
@@ -47,6 +54,8 @@ pub struct Store {
     pub(crate) tables: Vec<Table>,
     pub(crate) shared: Vec<Slot>,
     pub(crate) sleepers: Sleepers,
+    pub(crate) joins: SlotMap<JoinKey, Join>,
+    pub(crate) mail: Mail,
     /// While it is, the instances on the game clock hear nothing.
     pub(crate) paused: bool,
     pub(crate) warned: BTreeSet<Report>,
@@ -54,7 +63,7 @@ pub struct Store {
 }
 
 impl Instance {
-    fn clock(&self) -> Option<Clock> {
+    pub(crate) fn clock(&self) -> Option<Clock> {
         self.pace.filter(|_| self.started)
     }
 }
@@ -70,6 +79,8 @@ impl Store {
                 .collect(),
             shared: program.program().shared.iter().map(|variable| variable.initial.bits).collect(),
             sleepers: Sleepers::default(),
+            joins: SlotMap::with_key(),
+            mail: Mail::default(),
             paused: false,
             warned: BTreeSet::new(),
             by_owner: SecondaryMap::new(),
@@ -106,9 +117,11 @@ impl Store {
     /// Removes an owner's instances, and ends their flows and timers.
     pub fn remove(&mut self, owner: OwnerKey) {
         for key in self.by_owner.remove(owner).unwrap_or_default() {
+            while let Some(newest) = self.instances.get(key).map(|it| it.sleepers).filter(|it| !it.is_null()) {
+                self.end_sleeper(newest);
+            }
             if let Some(instance) = self.instances.remove(key) {
                 self.tables[usize::from(instance.graph.0)].remove(instance.row as usize, owner);
-                self.sleepers.remove_all(instance.sleepers);
             }
         }
     }
@@ -214,6 +227,18 @@ impl Store {
     pub fn set_time(&mut self, game: f64, real: f64, paused: bool) {
         self.paused = paused;
         self.sleepers.advance([game, real], paused);
+        self.mail.begin_tick(paused);
+    }
+
+    /// How many messages have been sent, or let go after a pause, since the last call.
+    pub fn take_posted(&mut self) -> usize {
+        std::mem::take(&mut self.mail.new)
+    }
+
+    /// An instance's flows that wait for a message, newest first.
+    pub(crate) fn listeners(&self, instance: InstanceKey, event: EventId) -> impl Iterator<Item = SleeperKey> {
+        let chain = self.sleepers.chain(self.instances[instance].sleepers);
+        chain.filter(move |(_, sleeper)| sleeper.state == State::Hearing(event)).map(|(key, _)| key)
     }
 
     /// Makes due the flow of this instance that waits for `signal`, if there is one.
@@ -236,10 +261,10 @@ impl Store {
         }
     }
 
-    pub(crate) fn sleep(&mut self, key: InstanceKey, until: Until, task: Task) {
-        if let Some(instance) = self.instances.get_mut(key) {
-            self.sleepers.add(key, &mut instance.sleepers, instance.pace, until, task);
-        }
+    fn sleep(&mut self, key: InstanceKey, until: Until, task: Task) -> SleeperKey {
+        let Some(instance) = self.instances.get_mut(key) else { return SleeperKey::null() };
+        self.sleepers.add(key, &mut instance.sleepers, instance.pace, until, task);
+        instance.sleepers
     }
 
     /// Takes the next task that is due. One whose instance has stopped hearing goes back to sleep instead.
@@ -257,22 +282,5 @@ impl Store {
 
     pub(crate) fn is_silenced(&self, graph: GraphId, handler: HandlerId) -> bool {
         self.tables[usize::from(graph.0)].silenced[handler.0 as usize]
-    }
-
-    /// Every slot that holds a text: in shared variables, in tables, and by their frame maps in waiting flows.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = Slot> {
-        let program = self.program.program();
-        let is_text = |kind| kind == Kind::Text;
-        let shared = (self.shared.iter().zip(&program.shared)).filter(move |(_, it)| is_text(it.initial.kind));
-        let variables = self.tables.iter().zip(&program.graphs).flat_map(move |(table, graph)| {
-            let columns = graph.variables.iter().enumerate().filter(move |(_, it)| is_text(it.initial.kind));
-            columns.flat_map(|(column, _)| table.variables.column(column))
-        });
-        let saved = self.sleepers.flows().flat_map(move |(instance, flow)| {
-            let graph = self.program.graph(self.instances[instance].graph);
-            let values = flow.values.iter().zip(&flow.frame(graph).live);
-            values.filter(move |(_, saved)| is_text(graph.registers[usize::from(saved.register)])).map(|(slot, _)| slot)
-        });
-        shared.map(|(slot, _)| slot).chain(variables).chain(saved).copied()
     }
 }

@@ -10,11 +10,14 @@ use std::collections::{BinaryHeap, VecDeque};
 use slotmap::{Key, SlotMap};
 use smallvec::SmallVec;
 
-use super::InstanceKey;
-use crate::{EventId, Frame, Graph, HandlerId, Slot};
+use super::{InstanceKey, JoinKey, Lineage};
+use crate::scalar::callers;
+use crate::{EventId, GraphId, HandlerId, Linked, Slot};
 
 /// A wait that is this many nanoseconds short is over, so that rounding adds no tick.
 const TOLERANCE: i64 = 1_000;
+/// A longer list of values is given back to the allocator rather than kept.
+const LARGEST_SPARE: usize = 1 << 10;
 
 slotmap::new_key_type! {
     pub(crate) struct SleeperKey;
@@ -31,6 +34,8 @@ pub enum Clock {
 pub(crate) enum Until {
     Seconds(f64),
     Signal(i64),
+    Message(EventId),
+    Joined(JoinKey),
 }
 
 #[derive(Clone, Debug)]
@@ -45,16 +50,30 @@ pub(crate) struct Flow {
     pub handler: HandlerId,
     /// The instruction that it waits at.
     pub pc: u32,
-    /// One for each register of that instruction's frame.
+    pub depth: u32,
+    pub lineage: Lineage,
+    /// Its stack, then one for each live register of that instruction's frame, then one for each result.
     pub values: Values,
 }
 
 pub(crate) type Values = SmallVec<[Slot; 4]>;
 
 impl Flow {
-    pub(crate) fn frame<'a>(&self, graph: &'a Graph) -> &'a Frame {
-        let [.., low, high] = graph.code[self.pc as usize].operands.map(usize::from);
-        &graph.frames[low | high << 16]
+    /// Where it waits and where its callers are, innermost first, each with its values.
+    pub(super) fn frames<'a>(
+        &'a self,
+        program: &'a Linked,
+        graph: GraphId,
+    ) -> impl Iterator<Item = (usize, &'a [Slot])> {
+        let frame = program.graph(graph).frame_at(self.pc as usize);
+        let (stack, own) = self.values.split_at(self.values.len() - frame.live.len() - frame.results.len());
+        std::iter::once((self.pc as usize, own)).chain(callers(&program.linked(graph).sites, stack))
+    }
+}
+
+impl Task {
+    fn values(&self) -> usize {
+        if let Self::Flow(flow) = self { flow.values.len() } else { 0 }
     }
 }
 
@@ -70,6 +89,8 @@ pub(super) enum State {
     Listening {
         signal: i64,
     },
+    Hearing(EventId),
+    Joining(JoinKey),
     /// `late` is by how many seconds.
     Due {
         late: f64,
@@ -101,7 +122,9 @@ pub(crate) struct Sleepers {
     queues: [BinaryHeap<Reverse<Entry>>; 2],
     /// Here an entry's end counts from now, so that both clocks' can be sorted together.
     due: VecDeque<Entry>,
-    now: [f64; 2],
+    pub now: [f64; 2],
+    /// How many values the flows have.
+    pub kept: usize,
     begun: u64,
     /// Emptied value lists that had outgrown their inline room.
     spare: Vec<Values>,
@@ -116,6 +139,26 @@ impl Sleepers {
         self.all.len()
     }
 
+    pub(crate) fn instance(&self, key: SleeperKey) -> Option<InstanceKey> {
+        Some(self.all.get(key)?.instance)
+    }
+
+    pub(super) fn state(&self, key: SleeperKey) -> Option<State> {
+        Some(self.all.get(key)?.state)
+    }
+
+    pub(super) fn number(&self, key: SleeperKey) -> u64 {
+        self.all.get(key).map_or(0, |sleeper| sleeper.number)
+    }
+
+    pub(crate) fn flow(&self, key: SleeperKey) -> Option<&Flow> {
+        if let Task::Flow(flow) = &self.all.get(key)?.task { Some(flow) } else { None }
+    }
+
+    pub(super) fn flow_mut(&mut self, key: SleeperKey) -> Option<&mut Flow> {
+        if let Task::Flow(flow) = &mut self.all.get_mut(key)?.task { Some(flow) } else { None }
+    }
+
     pub(super) fn add(
         &mut self,
         instance: InstanceKey,
@@ -125,6 +168,7 @@ impl Sleepers {
         task: Task,
     ) {
         self.begun += 1;
+        self.kept += task.values();
         let (newer, older, number) = (SleeperKey::null(), *chain, self.begun);
         *chain = self.all.insert(Sleeper { instance, newer, older, number, state: State::Held { left: 0.0 }, task });
         if let Some(older) = self.all.get_mut(older) {
@@ -133,6 +177,8 @@ impl Sleepers {
         match until {
             Until::Seconds(seconds) => self.schedule(*chain, pace, seconds.max(0.0)),
             Until::Signal(signal) => self.all[*chain].state = State::Listening { signal },
+            Until::Message(event) => self.all[*chain].state = State::Hearing(event),
+            Until::Joined(join) => self.all[*chain].state = State::Joining(join),
         }
     }
 
@@ -167,26 +213,19 @@ impl Sleepers {
             match state {
                 State::Queued { clock, end } => self.schedule(key, pace, end - self.now[clock as usize]),
                 State::Held { left } => self.schedule(key, pace, left),
-                State::Listening { .. } | State::Due { .. } => {}
+                State::Listening { .. } | State::Hearing(_) | State::Joining(_) | State::Due { .. } => {}
             }
             key = older;
         }
     }
 
-    pub(super) fn remove_all(&mut self, mut chain: SleeperKey) {
-        while !chain.is_null() {
-            if let Task::Flow(flow) = self.remove(chain, &mut chain) {
-                self.recycle(flow.values);
-            }
-        }
-    }
-
-    fn remove(&mut self, key: SleeperKey, chain: &mut SleeperKey) -> Task {
+    pub(super) fn remove(&mut self, key: SleeperKey, chain: &mut SleeperKey) -> Task {
         let Sleeper { newer, older, task, .. } = self.all.remove(key).expect("a chain holds only living sleepers");
         *self.all.get_mut(newer).map_or(chain, |newer| &mut newer.older) = older;
         if let Some(older) = self.all.get_mut(older) {
             older.newer = newer;
         }
+        self.kept -= task.values();
         task
     }
 
@@ -256,7 +295,7 @@ impl Sleepers {
     }
 
     pub(crate) fn recycle(&mut self, mut values: Values) {
-        if values.spilled() {
+        if values.spilled() && values.capacity() <= LARGEST_SPARE {
             values.clear();
             self.spare.push(values);
         }

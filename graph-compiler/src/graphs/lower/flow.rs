@@ -72,7 +72,7 @@ impl Lowerer<'_> {
                 self.for_range(id, scope, [inputs[0][0], inputs[1][0]]);
                 return Ok(());
             }
-            Meaning::Plain(Construct::Wait) => self.push(Op::Wait, &[], &inputs[0], Detail::Wait { scope }),
+            Meaning::Plain(Construct::Wait) => self.push(Op::Wait, &[], &inputs[0], Detail::Wait { scope, index: 0 }),
             Meaning::Set(storage) => self.set_variable(id, *storage, &inputs),
             &Meaning::Machine(word, Some(used)) => self.drive_machine(id, word, used, &inputs),
             Meaning::Properties { get, set } => {
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
                 let signal = if waits { values.pop() } else { None };
                 self.give(id, &values);
                 if let Some(signal) = signal {
-                    self.push(Op::WaitFor, &[], &signal, Detail::Wait { scope });
+                    self.push(Op::WaitFor, &[], &signal, Detail::Wait { scope, index: 0 });
                 }
             }
             _ => unreachable!("a flow wire ends only at a node with a flow input"),

@@ -113,6 +113,7 @@ impl Lowerer<'_> {
             Kind::Int | Kind::Object => Op::Equal,
             Kind::Float => Op::EqualFloat,
             Kind::Text => Op::EqualText,
+            Kind::List(_) => Op::EqualList,
         };
         let halves: Slots =
             a.iter().zip(b).map(|(&a, &b)| self.compute(op, Kind::Int, &[a, b], Detail::None)).collect();

@@ -3,7 +3,7 @@
 //! Each value gets a number, and each register and stored place is known by the number that it holds. That folds
 //! constants, shares subexpressions, passes a stored value on to the next load, drops a store that changes nothing,
 //! and moves comparisons into branches. Knowledge follows the code into blocks that have only one way in, and ends
-//! where ways join and where the flow waits.
+//! where ways join and where the flow waits or calls.
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -223,7 +223,7 @@ impl Numbering<'_> {
                 }
                 return;
             }
-            (Op::Wait | Op::WaitFor, _) => {
+            (_, Detail::Wait { .. }) => {
                 self.forget_all();
                 return code.push(inst);
             }

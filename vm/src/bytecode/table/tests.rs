@@ -50,6 +50,15 @@ fn min_and_max_keep_the_first_unless_the_second_is_beyond_it() {
 }
 
 #[test]
+fn mixing_a_counter_gives_the_published_outputs_of_splitmix64() {
+    let roll =
+        |count: i64| int(Op::Mix, 1_234_567_i64.wrapping_add(count.wrapping_mul(-0x61c8_8646_80b5_83eb)), 0) as u64;
+    assert_eq!([1, 2, 3].map(roll), [6_457_827_717_110_365_317, 3_203_168_211_198_807_973, 9_817_491_932_198_370_423]);
+    assert_eq!([0, -1].map(|bits| f64::from_bits(int(Op::Fraction, bits, 0) as u64)), [0.0, 1.0_f64.next_down()]);
+    assert_eq!([0, i64::MIN, -1].map(|bits| int(Op::Below, bits, 6)), [0, 3, 5]);
+}
+
+#[test]
 fn an_opposite_comparison_holds_exactly_when_the_other_does_not() {
     for &op in Op::ALL.iter().filter(|op| op.branches().is_some()) {
         let (opposite, swapped) = op.opposite().unwrap();
@@ -94,9 +103,13 @@ impl<S: Simd> Interpreter for Vectors<S> {
         None
     }
 
+    fn side_effect<E: SideEffect>(&mut self, _: &Operands) -> Self::Step {
+        None
+    }
+
     nothing!(jump repeat end load_argument load_self load_variable store_variable add_to_variable load_shared);
-    nothing!(store_shared load_field store_field load_variable_of store_variable_of load_field_of store_field_of);
-    nothing!(equal_text format call wait wait_for);
+    nothing!(load_clock load_field store_field load_variable_of load_field_of equal_text call);
+    nothing!(length get_item find_key equal_list share);
 }
 
 #[test]

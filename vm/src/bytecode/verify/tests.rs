@@ -18,7 +18,7 @@ fn program(op: Op, operands: &[u32]) -> Program {
         nodes: vec!["n".into()],
         lists: vec![CONSTANT as u16, INT as u16, CONSTANT as u16, Style::Float as u16, FLOAT as u16],
         handlers: vec![Handler { event: EventId(0), node: 0, entry: 0 }],
-        frames: vec![Frame { scope: Some(0), live: vec![Saved { register: 0, name: "a".into() }] }],
+        frames: vec![Frame { scope: Some(0), live: vec![Saved { register: 0, name: "a".into() }], ..Frame::default() }],
         scopes: vec![Scope { parent: None, node: 0, output: 0 }],
         ..Graph::default()
     };
@@ -26,7 +26,9 @@ fn program(op: Op, operands: &[u32]) -> Program {
         graphs: vec![graph],
         shared: vec![variable(Kind::Text)],
         texts: vec![String::new()],
-        events: vec![Event { name: "e".into(), topic: String::new(), arguments: vec![Kind::Float] }],
+        layouts: Layouts::default().into_vec(),
+        constant_lists: Vec::new(),
+        events: vec![Event { name: "e".into(), arguments: vec![Kind::Float], ..Event::default() }],
         imports: vec![Import { name: "f".into(), inputs: vec![Kind::Int], outputs: vec![Kind::Int] }],
         fields: vec![Field { name: "x".into(), kind: Kind::Float }],
     }

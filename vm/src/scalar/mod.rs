@@ -1,21 +1,28 @@
 //! The scalar interpreter: any bytecode, one instance at a time.
 //!
 //! It is threaded: each instruction is a small function that ends by jumping to the next one's, which the processor
-//! predicts far better than one shared `match`. For whatever needs the host or the allocator it stops, and the
+//! predicts far better than one shared `match`. For whatever needs the host or another flow it stops, and the
 //! [`Machine`](crate::Machine) does that and starts it again. When a flow ends, it goes on by itself to the next
 //! instance of the block.
+
+mod alone;
+mod calls;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use slotmap::SecondaryMap;
+use smallvec::SmallVec;
+
+pub(crate) use calls::{Site, callers, sites};
 
 use crate::batch::{LANES, Mask};
 use crate::bytecode::{
-    Arithmetic, Comparison, Decoded, Interpreter, Kernel, Operands, OperandsExt, Visitor, specialize,
+    Arithmetic, Comparison, Decoded, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
 };
+use crate::heap::Effort;
 use crate::machine::Window;
-use crate::store::Table;
-use crate::{Arguments, Clock, GraphId, HandlerId, Memory, OwnerKey, Slot};
+use crate::store::{Mail, Table};
+use crate::{Arguments, Clock, Graph, GraphId, HandlerId, Heap, Kind, Memory, Op, OwnerKey, Register, Slot, Trouble};
 
 /// Rust does not promise to turn a last call into a jump. Returning after this many instructions keeps the stack
 /// shallow where it does not.
@@ -41,9 +48,16 @@ impl Visitor for Threader {
     }
 }
 
-/// A spare instruction follows the code, so that one check finds both an instruction and the one after it.
+/// A spare instruction follows the code, so that one check finds both an instruction and the one after it. A call has
+/// the number of its [`Site`] in place of its frame's.
 pub(crate) fn thread(code: &[Decoded]) -> Vec<Threaded> {
-    let threaded = |&Decoded { op, operands }| Threaded { run: specialize(op, Threader), operands };
+    let mut sites = 0_u32..;
+    let threaded = |&Decoded { op, mut operands }| {
+        if let Some(site) = (op == Op::CallFunction).then(|| sites.next()).flatten() {
+            operands[2..].copy_from_slice(&[site as u16, (site >> 16) as u16]);
+        }
+        Threaded { run: specialize(op, Threader), operands }
+    };
     code.iter().chain(code.last()).map(threaded).collect()
 }
 
@@ -75,40 +89,74 @@ pub(crate) struct Cursor {
     pub pc: usize,
     /// How many more loop rounds it may make.
     pub fuel: u64,
+    /// How many calls and sides it lies in.
+    pub depth: u32,
     /// The later lanes of its block in which the handler is to run after it, if they are awake by then.
     pub rest: Mask,
+}
+
+impl Cursor {
+    #[inline]
+    pub(crate) fn new(graph: GraphId, handler: HandlerId, row: usize, pc: usize, fuel: u64) -> Self {
+        Self { graph, handler, row, pc, fuel, depth: 0, rest: 0 }
+    }
 }
 
 /// Why the interpreter stopped. All but `Done` are about the instruction before the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
     Done,
+    /// From a function that no other of this flow has called.
+    Return,
+    Suspend,
     Call,
     Format,
-    Wait,
-    WaitFor,
+    Cancel,
+    Broadcast,
+    /// The heap wants a collection.
+    Collect,
     NoObject,
     NoInstance,
+    NoItem,
+    /// It lies in the [`Workspace`].
+    Trouble,
     OutOfFuel,
+    TooDeep,
 }
 
 /// What stays the same while one handler runs.
 #[derive(Clone, Copy)]
 pub(crate) struct Setting<'a> {
     pub code: &'a [Threaded],
+    pub graph: &'a Graph,
+    pub sites: &'a [Site],
     pub entry: usize,
     pub budget: u64,
-    pub arguments: &'a Arguments,
+    pub messages: u64,
+    pub arguments: Arguments<'a>,
 }
 
-pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, registers: &mut Window, memory: Memory) -> Stop {
-    let Memory { store, heap, owners } = memory;
+/// What a flow works in while it runs.
+pub(crate) struct Workspace<'a> {
+    pub registers: &'a mut Window,
+    pub stack: &'a mut Vec<Slot>,
+    pub trouble: &'a mut Option<Trouble>,
+}
+
+pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, memory: Memory) -> Stop {
+    let (Workspace { registers, stack, trouble }, Memory { store, heap, owners }) = (workspace, memory);
     let (before, tables) = store.tables.split_at_mut(cursor.graph.0.into());
     let (table, after) = tables.split_first_mut().expect("every graph has a table");
     let block = cursor.row / LANES;
     let (variables, stride) = table.variables.raw();
     let mut context = Context {
-        setting: *setting,
+        setting,
+        code: setting.code,
+        stack,
+        trouble,
+        depth: cursor.depth,
+        mail: &mut store.mail,
+        now: &store.sleepers.now,
         ahead: &setting.code[cursor.pc..],
         variables,
         stride,
@@ -132,6 +180,7 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, registers: &mut Window
         }
     };
     (cursor.row, cursor.pc, cursor.fuel) = (context.row, setting.code.len() - context.ahead.len(), context.fuel);
+    cursor.depth = context.depth;
     cursor.rest &= (Mask::MAX << 1) << (cursor.row % LANES);
     if let Some((first, last)) = context.reached {
         table.variables.touch(first);
@@ -150,7 +199,15 @@ struct Scalar<'s, 'a> {
 }
 
 struct Context<'a> {
-    setting: Setting<'a>,
+    setting: &'a Setting<'a>,
+    /// The setting's, which every jump needs.
+    code: &'a [Threaded],
+    stack: &'a mut Vec<Slot>,
+    trouble: &'a mut Option<Trouble>,
+    depth: u32,
+    mail: &'a mut Mail,
+    /// The seconds on each clock.
+    now: &'a [f64; 2],
     /// Where to go on, while no instruction runs.
     ahead: &'a [Threaded],
     /// The running graph's table.
@@ -169,7 +226,7 @@ struct Context<'a> {
     /// The tables of the graphs before and after the running one.
     before: &'a mut [Table],
     after: &'a mut [Table],
-    heap: &'a crate::Heap,
+    heap: &'a mut Heap,
     owners: &'a mut crate::Owners,
 }
 
@@ -187,6 +244,37 @@ impl Context<'_> {
     fn row_of(&self, owner: OwnerKey) -> Option<usize> {
         Some(*self.row_of_owner?.get(owner)? as usize)
     }
+
+    #[inline(always)]
+    fn clock(&self) -> Clock {
+        if self.real >> (self.row % LANES) & 1 == 0 { Clock::Game } else { Clock::Real }
+    }
+
+    #[inline(always)]
+    fn or_stop(&mut self, outcome: Result<(), Trouble>) -> Step {
+        let Err(trouble) = outcome else { return Continue(()) };
+        *self.trouble = Some(trouble);
+        Break(Stop::Trouble)
+    }
+
+    /// Out of line, so that the instructions that need it still end in a jump.
+    #[inline(never)]
+    fn work(&mut self, work: impl FnOnce(&mut Heap, &mut Effort) -> Result<(), Trouble>) -> Step {
+        let mut effort = Effort::new(self.fuel);
+        let outcome = work(self.heap, &mut effort);
+        self.fuel = effort.rounds_left();
+        self.or_stop(outcome)?;
+        if self.heap.wants_collection() { Break(Stop::Collect) } else { Continue(()) }
+    }
+}
+
+/// The values of some registers.
+#[inline(always)]
+fn gather(window: &Window, registers: &[Register]) -> SmallVec<[Slot; 4]> {
+    match *registers {
+        [only] => SmallVec::from_buf_and_len([window[usize::from(only)], 0, 0, 0], 1),
+        _ => registers.iter().map(|&register| window[usize::from(register)]).collect(),
+    }
 }
 
 type Step = ControlFlow<Stop>;
@@ -194,7 +282,7 @@ type Step = ControlFlow<Stop>;
 impl Scalar<'_, '_> {
     #[inline(always)]
     fn go_to(&mut self, pc: usize) {
-        self.ahead = &self.context.setting.code[pc..];
+        self.ahead = &self.context.code[pc..];
     }
 
     #[inline(always)]
@@ -217,6 +305,33 @@ impl Scalar<'_, '_> {
     fn give_or(&mut self, operands: &Operands, slot: Option<Slot>, stop: Stop) -> Step {
         self.registers[operands.at(0)] = slot.unwrap_or(0);
         if slot.is_some() { Continue(()) } else { Break(stop) }
+    }
+
+    /// Works on texts or lists, which counts against the flow's budget.
+    #[inline(always)]
+    fn work(&mut self, work: impl FnOnce(&mut Heap, &mut Window, &mut Effort) -> Result<(), Trouble>) -> Step {
+        let registers = &mut *self.registers;
+        self.context.work(move |heap, effort| work(heap, registers, effort))
+    }
+
+    /// Like [`Self::work`], for a result.
+    #[inline(always)]
+    fn make(
+        &mut self,
+        operands: &Operands,
+        make: impl FnOnce(&mut Heap, &Window, &mut Effort) -> Result<Slot, Trouble>,
+    ) -> Step {
+        let result = operands.at(0);
+        self.work(move |heap, registers, effort| make(heap, registers, effort).map(|slot| registers[result] = slot))
+    }
+
+    #[inline(always)]
+    fn equal(&mut self, operands: &Operands, kind: Kind) -> Step {
+        let (a, b) = (self.read(operands, 1), self.read(operands, 2));
+        if a == b {
+            return self.give(operands, 1);
+        }
+        self.make(operands, move |heap, _, effort| heap.same(kind, a, b, effort).map(Slot::from))
     }
 
     #[inline(always)]
@@ -263,6 +378,11 @@ impl Interpreter for Scalar<'_, '_> {
     }
 
     #[inline(always)]
+    fn side_effect<E: SideEffect>(&mut self, operands: &Operands) -> Step {
+        E::run_alone(self, operands)
+    }
+
+    #[inline(always)]
     fn jump(&mut self, operands: &Operands) -> Step {
         self.go_to(operands.wide());
         Continue(())
@@ -283,7 +403,7 @@ impl Interpreter for Scalar<'_, '_> {
         }
         context.row = context.first_row + context.rest.trailing_zeros() as usize;
         context.rest &= context.rest - 1;
-        let Setting { entry, budget, .. } = context.setting;
+        let &Setting { entry, budget, .. } = context.setting;
         self.context.fuel = budget;
         self.go_to(entry);
         Continue(())
@@ -291,8 +411,12 @@ impl Interpreter for Scalar<'_, '_> {
 
     #[inline(always)]
     fn load_argument(&mut self, operands: &Operands) -> Step {
-        let clock = if self.context.real >> (self.context.row % LANES) & 1 == 0 { Clock::Game } else { Clock::Real };
-        self.give(operands, self.context.setting.arguments.get(clock, operands.at(1)))
+        self.give(operands, self.context.setting.arguments.get(self.context.clock(), operands.at(1)))
+    }
+
+    #[inline(always)]
+    fn load_clock(&mut self, operands: &Operands) -> Step {
+        self.give(operands, self.context.now[self.context.clock() as usize].to_bits())
     }
 
     #[inline(always)]
@@ -326,12 +450,6 @@ impl Interpreter for Scalar<'_, '_> {
     }
 
     #[inline(always)]
-    fn store_shared(&mut self, operands: &Operands) -> Step {
-        self.context.shared[operands.at(1)] = self.read(operands, 0);
-        Continue(())
-    }
-
-    #[inline(always)]
     fn load_field(&mut self, operands: &Operands) -> Step {
         let slot = *self.field(operands);
         self.give(operands, slot)
@@ -354,21 +472,6 @@ impl Interpreter for Scalar<'_, '_> {
     }
 
     #[inline(always)]
-    fn store_variable_of(&mut self, operands: &Operands) -> Step {
-        let (slot, owner, column) = (self.read(operands, 0), self.object(operands), operands.at(3));
-        if let Some(table) = self.context.other_table(operands.at(2)) {
-            let Some(row) = table.row_of(owner) else { return Break(Stop::NoInstance) };
-            table.variables.set(column, row, slot);
-        } else {
-            let Some(row) = self.context.row_of(owner) else { return Break(Stop::NoInstance) };
-            self.context.variables[column * self.context.stride + row] = slot;
-            let (first, last) = self.context.reached.unwrap_or((row, row));
-            self.context.reached = Some((first.min(row), last.max(row)));
-        }
-        Continue(())
-    }
-
-    #[inline(always)]
     fn load_field_of(&mut self, operands: &Operands) -> Step {
         let owners = &*self.context.owners;
         let slot = owners.index(self.object(operands)).map(|index| owners.get(operands[2], index));
@@ -376,20 +479,8 @@ impl Interpreter for Scalar<'_, '_> {
     }
 
     #[inline(always)]
-    fn store_field_of(&mut self, operands: &Operands) -> Step {
-        let Some(index) = self.context.owners.index(self.object(operands)) else { return Break(Stop::NoObject) };
-        self.context.owners.set(operands[2], index, self.registers[operands.at(0)]);
-        Continue(())
-    }
-
-    #[inline(always)]
     fn equal_text(&mut self, operands: &Operands) -> Step {
-        self.give(operands, self.context.heap.equal(self.read(operands, 1), self.read(operands, 2)).into())
-    }
-
-    #[inline(always)]
-    fn format(&mut self, _: &Operands) -> Step {
-        Break(Stop::Format)
+        self.equal(operands, Kind::Text)
     }
 
     #[inline(always)]
@@ -398,12 +489,31 @@ impl Interpreter for Scalar<'_, '_> {
     }
 
     #[inline(always)]
-    fn wait(&mut self, _: &Operands) -> Step {
-        Break(Stop::Wait)
+    fn length(&mut self, operands: &Operands) -> Step {
+        self.give(operands, self.context.heap.length(self.read(operands, 1)) as Slot)
     }
 
     #[inline(always)]
-    fn wait_for(&mut self, operands: &Operands) -> Step {
-        if self.read(operands, 0) == 0 { Continue(()) } else { Break(Stop::WaitFor) }
+    fn get_item(&mut self, operands: &Operands) -> Step {
+        let slot = self.context.heap.item(self.read(operands, 1), self.read(operands, 2), operands.at(3));
+        self.give_or(operands, slot, Stop::NoItem)
+    }
+
+    #[inline(always)]
+    fn find_key(&mut self, operands: &Operands) -> Step {
+        let (map, key) = (self.read(operands, 1), self.context.setting.graph.listed(operands.wide()));
+        self.make(operands, move |heap, registers, effort| heap.find_key(map, &gather(registers, key), effort))
+    }
+
+    #[inline(always)]
+    fn equal_list(&mut self, operands: &Operands) -> Step {
+        self.equal(operands, self.context.setting.graph.kind_of(operands[1]).unwrap_or(Kind::Int))
+    }
+
+    #[inline(always)]
+    fn share(&mut self, operands: &Operands) -> Step {
+        let list = self.read(operands, 1);
+        self.context.heap.share(list);
+        self.give(operands, list)
     }
 }

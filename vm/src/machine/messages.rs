@@ -1,0 +1,109 @@
+//! Sending messages to many, and delivering them.
+
+use super::sweep::Sweep;
+use super::{Counters, Runner, window};
+use crate::batch::Block;
+use crate::bytecode::Decoded;
+use crate::link::Routine;
+use crate::scalar::Cursor;
+use crate::store::{Address, Letter};
+use crate::{Clock, EventId, InstanceKey, Op, Trouble};
+
+impl Runner<'_> {
+    /// It counts once for each behavior that could hear it, since that is the work that it makes.
+    pub(super) fn broadcast(&mut self, cursor: &Cursor, instruction: &Decoded) -> Result<(), Trouble> {
+        let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
+        let (to, event) = match instruction.op {
+            Op::SendToTag => (Address::Tag(registers[instruction.at(0)]), instruction.operands[1]),
+            _ => (Address::All, instruction.operands[0]),
+        };
+        let (store, event) = (self.host.memory().store, EventId(event.into()));
+        let tables = self.program.listeners(event).iter().map(|graph| &store.tables[usize::from(graph.0)]);
+        let hearings = tables.map(|table| (table.instances.len() - table.gaps) as u64).sum::<u64>().max(1);
+        let arguments = self.program.graph(cursor.graph).listed(instruction.wide());
+        let arguments = arguments.iter().map(|&register| registers[usize::from(register)]);
+        store.mail.post(Letter { event, to }, arguments, hearings, self.limits.messages)
+    }
+
+    /// The runner's arguments are the letter's. Without a `block`, nothing is batched.
+    pub(super) fn deliver(
+        &mut self,
+        letter: Letter,
+        counters: &mut Counters,
+        mut block: Option<&mut Option<Box<Block>>>,
+    ) {
+        let (program, event) = (self.program, letter.event);
+        let tag = match letter.to {
+            Address::Behavior(instance) => return self.hear(instance, event),
+            Address::Object(owner) => {
+                for index in 0.. {
+                    let Some(&instance) = self.host.memory().store.on(owner).get(index) else { break };
+                    self.hear(instance, event);
+                }
+                return;
+            }
+            Address::Tag(tag) => Some(tag),
+            Address::All => None,
+        };
+        for (&graph, routine) in
+            program.listeners(event).iter().filter_map(|it| Some((it, program.routine(*it, event)?)))
+        {
+            let store = self.host.memory().store;
+            let rows = 0..store.rows(graph);
+            if !routine.awaited && !store.paused {
+                self.graph = graph;
+                Sweep { runner: self, routine, counters, tag }.run(rows, block.as_deref_mut());
+                continue;
+            }
+            for row in rows {
+                let instance = self.instance(graph, row);
+                let owner = self.host.memory().store.owner_of(instance);
+                if owner.is_some_and(|owner| tag.is_none_or(|tag| self.host.has_tag(owner, tag))) {
+                    self.hear(instance, event);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn hear(&mut self, key: InstanceKey, event: EventId) {
+        let store = self.host.memory().store;
+        let Some(instance) = store.instances.get(key) else { return };
+        let (graph, row) = (instance.graph, instance.row as usize);
+        let Some((Routine { handlers, awaited, .. }, clock)) = self.program.routine(graph, event).zip(instance.clock())
+        else {
+            return;
+        };
+        if clock == Clock::Game && store.paused {
+            return store.mail.hold(event, key, self.arguments.on(clock));
+        }
+        self.graph = graph;
+        match handlers[..] {
+            [only] if !awaited && !store.is_silenced(graph, only) => {
+                self.run(Cursor::new(graph, only, row, self.program.entry(graph, only), self.limits.rounds));
+            }
+            _ => {
+                if *awaited {
+                    self.wake_listeners(key, event);
+                }
+                self.start_all(handlers, row);
+            }
+        }
+    }
+
+    /// Those that begin to wait in the meantime do not get this message.
+    fn wake_listeners(&mut self, instance: InstanceKey, event: EventId) {
+        let mut listeners = std::mem::take(&mut self.scratch.listeners);
+        listeners.extend(self.host.memory().store.listeners(instance, event));
+        while let Some(listener) = listeners.pop() {
+            let store = self.host.memory().store;
+            if let Some((_, mut flow)) = store.is_awake(instance).then(|| store.take_flow(listener)).flatten() {
+                let arguments = self.arguments.on(Clock::Game);
+                let first = flow.values.len() - arguments.len();
+                flow.values[first..].copy_from_slice(arguments);
+                self.wake(instance, flow);
+            }
+        }
+        self.scratch.listeners = listeners;
+    }
+}
