@@ -25,6 +25,7 @@ const KEYS: &[(Keycode, Key)] = &[
     (Keycode::F6, Key::F6),
     (Keycode::A, Key::A),
     (Keycode::C, Key::C),
+    (Keycode::D, Key::D),
     (Keycode::F, Key::F),
     (Keycode::Q, Key::Q),
     (Keycode::S, Key::S),

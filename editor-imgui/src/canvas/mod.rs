@@ -2,9 +2,11 @@
 
 mod arrange;
 mod diagram;
+mod notes;
 mod paint;
 mod palette;
 mod popups;
+mod shape;
 mod written;
 
 use std::collections::HashMap;
@@ -12,7 +14,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use imgui::{Key, MouseButton};
-use spindle_formats::documents::Graph;
+use spindle_formats::documents::{Graph, NoteKind};
 use spindle_project::edits::wires::{self, Side, Wire};
 use spindle_project::edits::{Refusal, assets, document, nodes};
 
@@ -24,6 +26,7 @@ use crate::panels::look_of;
 use crate::session::{Selection, Session, Tone};
 use crate::viewpoint::{DRAG_THRESHOLD, Viewpoint, wants_menu};
 use diagram::{Curve, Diagram, End, Hit};
+use notes::{Haul, NoteId};
 use paint::Painter;
 use popups::Popup;
 
@@ -40,7 +43,10 @@ pub(crate) struct Canvas {
     views: HashMap<String, Viewpoint>,
     drag: Option<Drag>,
     popup: Option<Popup>,
+    /// One that a choice in the last one has asked for.
+    next_popup: Option<Popup>,
     selected_wire: Option<Wire>,
+    selected_note: Option<NoteId>,
 }
 
 /// What the left button was pressed on, and where on the plane.
@@ -54,6 +60,7 @@ enum Grip {
     /// The selected nodes, by this part of one.
     Nodes(Hit),
     Wire(Box<Pull>),
+    Note(Haul),
     Area,
 }
 
@@ -80,8 +87,8 @@ impl Board<'_> {
         self.view.to_plane(self.gui.pointer())
     }
 
-    /// Changes the graph. Nodes that were placed automatically are first given the places that they are seen at, so that
-    /// no edit makes them jump.
+    /// Changes the graph. What was placed automatically is first given the place that it is seen at, so that no edit
+    /// makes it jump.
     fn edit<R>(&mut self, name: &str, change: impl FnOnce(&mut Graph) -> R) -> Option<R> {
         let edit = |graph: &mut Graph| {
             for shape in &self.diagram.shapes {
@@ -89,6 +96,7 @@ impl Board<'_> {
                     nodes::place(graph, &shape.id, shape.rect.min.as_dvec2().into());
                 }
             }
+            self.diagram.notes.iter().for_each(|note| note.pin(graph));
             change(graph)
         };
         self.session.edit(name, |documents| document(&mut documents.graphs, self.file).map(edit)).flatten()
@@ -98,6 +106,19 @@ impl Board<'_> {
         let doomed = self.session.nodes.clone();
         let name = if doomed.len() == 1 { "Remove node" } else { "Remove nodes" };
         self.edit(name, |graph| nodes::remove(graph, |id| doomed.contains(id)));
+    }
+
+    /// Whether there are selected nodes, and all of them are disabled.
+    fn is_selection_disabled(&self) -> bool {
+        let mut selected = self.diagram.shapes.iter().filter(|it| self.session.nodes.contains(&it.id)).peekable();
+        selected.peek().is_some() && selected.all(|shape| shape.is_disabled)
+    }
+
+    fn toggle_selected_nodes(&mut self) {
+        let (chosen, disables) = (self.session.nodes.clone(), !self.is_selection_disabled());
+        let name =
+            format!("{} node{}", if disables { "Disable" } else { "Enable" }, if chosen.len() == 1 { "" } else { "s" });
+        self.edit(&name, |graph| nodes::set_disabled(graph, |id| chosen.contains(id), disables));
     }
 
     /// Selects a node, and keeps the others if it is one of them already.
@@ -142,16 +163,18 @@ impl Canvas {
             self.made_from = (file.clone(), session.compiled.revision);
             self.diagram = Rc::new(Diagram::new(gui, session, file));
             (self.drag, self.selected_wire) = (None, None);
+            self.selected_note.take_if(|id| self.diagram.notes.iter().all(|note| note.id != *id));
         }
         let diagram = &*self.diagram.clone();
         let view = self.navigate(gui, session, file, area);
         let title = assets::in_file(&session.compiled.documents, file).map_or("", |it| it.label()).to_owned();
         let board = &mut Board { gui, session, file, diagram, view };
+        self.selected_note.take_if(|_| !board.session.nodes.is_empty());
         let is_hovered = gui.is_item_hovered();
         let hit = if is_hovered { diagram.hit(board.pointer()) } else { Hit::Nothing };
 
         view.paint_grid(gui, 32.0, theme::faded(theme::TEXT, 0.035));
-        if diagram.shapes.is_empty() {
+        if diagram.shapes.is_empty() && diagram.notes.is_empty() {
             gui.write_centered(
                 area.center(),
                 BODY,
@@ -173,11 +196,19 @@ impl Canvas {
             opened = Popup::palette(board, None);
         } else if gui.panel_key(Key::Delete) || gui.panel_key(Key::Backspace) {
             self.remove_selection(board);
+        } else if gui.panel_key(Key::D) && board.session.play.is_none() && !board.session.nodes.is_empty() {
+            board.toggle_selected_nodes();
+        } else if is_hovered && gui.plain_key(Key::C) && board.session.play.is_none() {
+            let kind = if board.session.nodes.is_empty() { NoteKind::Comment } else { NoteKind::Frame };
+            opened = board.add_note(kind, board.pointer()).map(Popup::Note);
         } else if gui.pointer_rests {
             board.explain(hit);
         }
-        let opens = opened.is_some();
-        self.popup = opened.or(self.popup.take()).and_then(|popup| popup.show(board, opens));
+        if let Some(popup) = opened.or(self.next_popup.take()) {
+            (self.popup, self.next_popup) = popup.show(board, true);
+        } else if let Some(popup) = self.popup.take() {
+            (self.popup, self.next_popup) = popup.show(board, false);
+        }
     }
 
     fn navigate(&mut self, gui: &Gui, session: &mut Session, file: &str, area: Rect) -> Viewpoint {
@@ -202,12 +233,14 @@ impl Canvas {
         let (gui, view, diagram, pointer) = (board.gui, board.view, board.diagram, board.pointer());
         let drag = self.drag.as_ref().filter(|drag| drag.has_moved);
         let (shift, lifted) = match drag {
-            Some(Drag { grip: Grip::Nodes(_), from, .. }) => ((pointer - from).round(), None),
+            Some(Drag { grip: Grip::Nodes(_) | Grip::Note(_), from, .. }) => ((pointer - from).round(), None),
             Some(Drag { grip: Grip::Wire(pull), .. }) => (Vec2::ZERO, pull.lifted.as_ref()),
             _ => (Vec2::ZERO, None),
         };
         let (selected, selected_wire) = (&board.session.nodes, self.selected_wire.as_ref());
-        let painter = Painter { gui, view, diagram, hit, selected, selected_wire, shift, lifted };
+        let haul = if let Some(Drag { grip: Grip::Note(haul), .. }) = drag { Some(haul) } else { None };
+        let selected_note = self.selected_note.as_ref();
+        let painter = Painter { gui, view, diagram, hit, selected, selected_wire, selected_note, haul, shift, lifted };
         raw::clipped(gui, view.area, || painter.paint());
         match drag {
             Some(Drag { grip: Grip::Wire(pull), .. }) => {
@@ -233,7 +266,14 @@ impl Canvas {
         let adds = board.gui.io().key_ctrl || board.gui.io().key_shift;
         board.session.selection = Selection::Asset(board.file.to_owned());
         self.selected_wire = None;
+        let selected_before = self.selected_note.take();
         let grip = match hit {
+            Hit::Note(note) | Hit::Corner(note) => {
+                board.session.nodes.clear();
+                self.selected_note = Some(board.diagram.notes[note].id.clone());
+                let was_selected = selected_before == self.selected_note;
+                Grip::Note(Haul::new(board.diagram, note, hit == Hit::Corner(note), was_selected))
+            }
             Hit::Socket(end) => {
                 let is_lifted = |(wire, _, input): &&(Wire, End, End)| *input == end && wire.input.side == Side::DataIn;
                 let lifted = board.diagram.wires.iter().find(is_lifted);
@@ -284,7 +324,11 @@ impl Canvas {
             Grip::Nodes(Hit::Node(node)) if !has_moved => {
                 board.session.nodes = [diagram.shapes[node].id.clone()].into()
             }
+            Grip::Note(haul) if !has_moved && haul.was_selected && board.session.may_edit() => {
+                return Some(Popup::Note(diagram.notes[haul.note].id.clone()));
+            }
             _ if !has_moved => {}
+            Grip::Note(haul) => haul.let_go(board, (board.pointer() - from).round()),
             Grip::Nodes(_) => {
                 let (shift, moved) = ((board.pointer() - from).round(), board.session.nodes.clone());
                 board.edit(if moved.len() == 1 { "Move node" } else { "Move nodes" }, |graph| {
@@ -308,6 +352,8 @@ impl Canvas {
     fn remove_selection(&mut self, board: &mut Board) {
         if let Some(wire) = &self.selected_wire {
             board.edit("Remove wire", |graph| wires::disconnect(graph, wire));
+        } else if let Some(note) = &self.selected_note {
+            board.remove_note(note);
         } else if !board.session.nodes.is_empty() {
             board.remove_selected_nodes();
         }
@@ -325,7 +371,10 @@ fn drop_wire(board: &mut Board, Pull { anchor, lifted, verdict }: Pull, hit: Hit
             });
         }
         (None, Some(lifted)) => drop(board.edit("Remove wire", |graph| wires::disconnect(graph, &lifted))),
-        (None, None) if hit == Hit::Nothing && board.view.area.contains(board.gui.pointer()) => {
+        (None, None)
+            if matches!(hit, Hit::Nothing | Hit::Note(_) | Hit::Corner(_))
+                && board.view.area.contains(board.gui.pointer()) =>
+        {
             return Popup::palette(board, Some(anchor));
         }
         (None, None) => {}

@@ -1,6 +1,7 @@
 //! The search palette that nodes are added from.
 
 use imgui::{Key, StyleColor};
+use spindle_formats::documents::NoteKind;
 use spindle_formats::nodes::{Library, Lowering, NodeSpec, PortSpec, SettingKind};
 use spindle_formats::schema::Property;
 use spindle_formats::{Table, Type, Value};
@@ -14,10 +15,19 @@ use crate::gui::{Gui, Row};
 
 pub(super) const WIDTH: f32 = 340.0;
 
-/// A node that can be added: a type as it is, or one that is already set to a variable or a property.
+const NOTES: [(NoteKind, &str); 2] = [
+    (NoteKind::Comment, "A text on the canvas, for whoever reads the graph."),
+    (NoteKind::Frame, "A titled rectangle around the selected nodes, or here. What lies in it moves with it."),
+];
+
+pub(super) enum Addition {
+    /// A type as it is, or one that is already set to a variable or a property.
+    Node(&'static str, Table),
+    Note(NoteKind),
+}
+
 pub(super) struct Offer {
-    pub kind: &'static str,
-    pub settings: Table,
+    pub addition: Addition,
     title: String,
     category: &'static str,
     doc: &'static str,
@@ -58,14 +68,25 @@ impl Palette {
             let color = color_of(library, spec);
             let offer = |title: String, doc, settings| {
                 let words = [&title, spec.kind, spec.category, &spec.search.join(" ")].join(" ").to_lowercase();
-                Offer { kind: spec.kind, settings, title, category: spec.category, doc, color, words }
+                Offer {
+                    addition: Addition::Node(spec.kind, settings),
+                    title,
+                    category: spec.category,
+                    doc,
+                    color,
+                    words,
+                }
             };
             let types = |ports: &[PortSpec], open: &Option<Type>| {
                 ports.iter().map(|port| port.ty.clone().or(open.clone())).collect::<Vec<_>>()
             };
             let fits_with =
                 |open: Option<Type>| meets(need, spec, &types(&spec.inputs, &open), &types(&spec.outputs, &open));
-            if fits_with(None) {
+            if spec.kind == "expression" {
+                // It has inputs only once it has a text.
+                let example = Table::from([("expression".to_owned(), "a + b".into())]);
+                offers.extend(meets(need, spec, &[None], &[None]).then(|| offer(spec.title(), spec.doc, example)));
+            } else if fits_with(None) {
                 offers.push(offer(spec.title(), spec.doc, Table::new()));
             }
             for setting in &spec.settings {
@@ -100,6 +121,10 @@ impl Palette {
                 }
             }
         }
+        offers.extend(NOTES.iter().filter(|_| need.is_none()).map(|&(kind, doc)| {
+            let (title, words) = (crate::literal::title(kind.name()), format!("{} notes", kind.name()));
+            Offer { addition: Addition::Note(kind), title, category: "Notes", doc, color: theme::BUTTON, words }
+        }));
         offers.sort_by_key(|offer| (offer.color != theme::EVENT_NODE, offer.category));
         offers.append(&mut presets);
         Self { offers, search: String::new(), highlighted: 0 }

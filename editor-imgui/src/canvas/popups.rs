@@ -1,25 +1,39 @@
-//! What opens over the canvas: the palette, the editor of a value, and the menus of nodes, ports and wires.
+//! What opens over the canvas: the palette, the editors of values and notes, and the menus.
 
 use glam::Vec2;
-use spindle_formats::{Type, Value};
-use spindle_project::edits::nodes;
+use spindle_formats::documents::NoteKind;
+use spindle_formats::{Diagnostic, Table, Type, Value};
 use spindle_project::edits::wires::{self, Pin, Wire};
+use spindle_project::edits::{nodes, reroutes};
 
 use super::Board;
-use super::diagram::{End, HEADER, Hit};
-use super::palette::{self, Offer, Palette};
+use super::diagram::{End, Hit};
+use super::notes::NoteId;
+use super::palette::{self, Addition, Palette};
+use super::shape::{DOT, HEADER};
 use super::written::Written;
 use crate::fields::{Field, Surroundings};
 use crate::gui::{Row, theme};
-use crate::session::Selection;
+use crate::session::{Line, Selection};
 
 pub(super) enum Popup {
     /// With the place of the new node, and the port that it is to be wired to.
     Palette(Palette, Vec2, Option<Pin>),
     /// A value of the node with this id.
     Value(String, Written),
-    /// The wires that can be removed, and whether the selected nodes can.
-    Menu(Vec<Wire>, bool),
+    /// With the wires that can be removed.
+    Menu(Vec<Wire>, Target),
+    Note(NoteId),
+}
+
+/// What a menu is about.
+pub(super) enum Target {
+    /// The selected ones.
+    Nodes,
+    Socket,
+    /// With the point of it that was clicked.
+    Wire(Vec2),
+    Note(NoteId),
 }
 
 impl Popup {
@@ -46,12 +60,19 @@ impl Popup {
         };
         match hit {
             Hit::Nothing => Self::palette(board, None),
-            Hit::Wire(index) => Some(Self::Menu(vec![board.diagram.wires[index].0.clone()], false)),
-            Hit::Socket(end) => Some(Self::Menu(wires_at(&|pin| *pin == board.diagram.socket(end).pin), false)),
+            Hit::Wire(index) => {
+                Some(Self::Menu(vec![board.diagram.wires[index].0.clone()], Target::Wire(board.pointer())))
+            }
+            Hit::Note(note) | Hit::Corner(note) => {
+                Some(Self::Menu(Vec::new(), Target::Note(board.diagram.notes[note].id.clone())))
+            }
+            Hit::Socket(end) => {
+                Some(Self::Menu(wires_at(&|pin| *pin == board.diagram.socket(end).pin), Target::Socket))
+            }
             Hit::Node(index) | Hit::Value(index, _) => {
                 let wires = wires_at(&|pin| pin.node == board.diagram.shapes[index].id);
                 board.select(index);
-                Some(Self::Menu(wires, true))
+                Some(Self::Menu(wires, Target::Nodes))
             }
         }
     }
@@ -67,26 +88,61 @@ impl Popup {
         board.session.may_edit().then(|| Self::Value(shape.id.clone(), written.clone()))
     }
 
-    /// Gives itself back for as long as it stays open.
-    pub(super) fn show(mut self, board: &mut Board, opens: bool) -> Option<Self> {
+    /// Gives itself back for as long as it stays open, and the popup that is to open next.
+    pub(super) fn show(mut self, board: &mut Board, opens: bool) -> (Option<Self>, Option<Self>) {
         let gui = board.gui;
-        match &mut self {
+        let to_edit = match &mut self {
             Self::Palette(palette, at, from) => gui.popup("Palette", opens, palette::WIDTH, || {
-                palette.show(gui).inspect(|offer| add_node(board, offer, *at, from.as_ref()));
-            }),
-            Self::Value(node, written) => gui.popup("Value", opens, 250.0, || edit_value(board, node, written)),
-            Self::Menu(wires, has_nodes) => gui.popup("Menu", opens, 200.0, || {
-                if *has_nodes && (Row { detail: "Del", ..Row::new("Remove") }).show(gui) {
-                    board.remove_selected_nodes();
+                match &palette.show(gui)?.addition {
+                    Addition::Node(kind, settings) => add_node(board, kind, settings, *at, from.as_ref()),
+                    &Addition::Note(kind) => return board.add_note(kind, *at),
                 }
-                let label = if wires.len() == 1 && !*has_nodes { "Remove wire" } else { "Remove wires" };
-                if (Row { disabled: wires.is_empty(), ..Row::new(label) }).show(gui) {
-                    board.edit(label, |graph| wires.iter().for_each(|wire| wires::disconnect(graph, wire)));
-                }
+                None
             }),
-        }?;
-        Some(self)
+            Self::Value(node, written) => {
+                let width = if written.is_formula() { 480.0 } else { 250.0 };
+                gui.popup("Value", opens, width, || edit_value(board, node, written)).map(|()| None)
+            }
+            Self::Menu(wires, target) => gui.popup("Menu", opens, 200.0, || menu(board, wires, target)),
+            Self::Note(id) => gui.popup("Note", opens, 380.0, || board.edit_note(id)).map(|_| None),
+        };
+        (to_edit.is_some().then_some(self), to_edit.flatten().map(Self::Note))
     }
+}
+
+/// Gives the note that is to be edited next.
+fn menu(board: &mut Board, wires: &[Wire], target: &Target) -> Option<NoteId> {
+    let gui = board.gui;
+    let chosen = |label, key| Row { detail: key, ..Row::new(label) }.show(gui);
+    match target {
+        Target::Nodes => {
+            if chosen(if board.is_selection_disabled() { "Enable" } else { "Disable" }, "D") {
+                board.toggle_selected_nodes();
+            }
+            if chosen("Put in a frame", "C") {
+                return board.add_note(NoteKind::Frame, Vec2::ZERO);
+            }
+            if chosen("Remove", "Del") {
+                board.remove_selected_nodes();
+            }
+        }
+        Target::Note(id) => {
+            let edits = chosen("Edit", "") && board.session.may_edit();
+            if chosen("Remove", "Del") {
+                board.remove_note(id);
+            }
+            return edits.then(|| id.clone());
+        }
+        &Target::Wire(at) if chosen("Add reroute", "") => {
+            board.edit("Add reroute", |graph| reroutes::add(graph, &wires[0], (at - DOT / 2.0).as_dvec2().into()));
+        }
+        Target::Wire(_) | Target::Socket => {}
+    }
+    let label = if wires.len() == 1 && !matches!(target, Target::Nodes) { "Remove wire" } else { "Remove wires" };
+    if (Row { disabled: wires.is_empty(), ..Row::new(label) }).show(gui) {
+        board.edit(label, |graph| wires.iter().for_each(|wire| wires::disconnect(graph, wire)));
+    }
+    None
 }
 
 fn edit_value(board: &mut Board, node: &str, written: &mut Written) {
@@ -100,6 +156,10 @@ fn edit_value(board: &mut Board, node: &str, written: &mut Written) {
         let changed = written.field.show(gui, "Field", &written.value, gui.room(), &around);
         if written.field == Field::Literal {
             gui.paragraph("Hint", theme::DIM, "3, 2.5, true, (1, 2) or any text");
+        }
+        let is_here = |it: &&Diagnostic| it.is_error() && it.place.file == board.file && it.place.node() == Some(node);
+        if let Some(problem) = compiled.problems.iter().find(is_here).filter(|_| written.is_formula()) {
+            gui.paragraph("Problem", theme::ERROR, &Line::from(problem).text);
         }
         changed
     };
@@ -117,10 +177,10 @@ fn write(board: &mut Board, node: &str, written: &Written, value: Value) {
 }
 
 /// Adds a node and wires it to `from` by the first of its ports that fits, as one step.
-fn add_node(board: &mut Board, offer: &Offer, at: Vec2, from: Option<&Pin>) {
+fn add_node(board: &mut Board, kind: &str, settings: &Table, at: Vec2, from: Option<&Pin>) {
     // A node that feeds the port goes left of the pointer. Its width is not known before it is there.
     let corner = at - Vec2::new(if from.is_some_and(|pin| !pin.side.is_output()) { 150.0 } else { 0.0 }, HEADER / 2.0);
-    let add = |graph: &mut _| nodes::add(graph, offer.kind, offer.settings.clone(), corner.as_dvec2().into());
+    let add = |graph: &mut _| nodes::add(graph, kind, settings.clone(), corner.as_dvec2().into());
     let Some(id) = board.edit("Add node", add) else { return };
     let session = &board.session;
     if let Some(wire) =

@@ -5,6 +5,7 @@ use spindle_formats::nodes::{DataSetting, NodeSpec, SettingKind};
 use spindle_formats::{Type, Value};
 use spindle_graph_compiler::NodePorts;
 use spindle_project::edits::nodes::Slot;
+use spindle_project::edits::reroutes::is_reroute;
 
 use crate::fields::Field;
 
@@ -15,6 +16,13 @@ pub(crate) struct Written {
     /// What the file says, or else the default.
     pub value: Value,
     pub is_stored: bool,
+}
+
+impl Written {
+    /// Whether it is text whose names are the node's inputs, and so needs room to be read.
+    pub(crate) fn is_formula(&self) -> bool {
+        matches!(&self.slot, Slot::Setting(name) if name == "expression" || name == "template")
+    }
 }
 
 pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec<Written> {
@@ -31,7 +39,8 @@ pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec
         (Slot::Setting(setting.name.to_owned()), field, default)
     });
     // A graph is in no scene, so there is no object that it could name.
-    let open = ports.inputs.iter().filter(|port| !node.from.contains_key(&port.name) && port.ty != Some(Type::Object));
+    let inputs = ports.inputs.iter().filter(|_| !is_reroute(node));
+    let open = inputs.filter(|port| !node.from.contains_key(&port.name) && port.ty != Some(Type::Object));
     let inputs = open.map(|port| {
         let field = port.ty.clone().filter(|_| !port.generic).map_or(Field::Literal, Field::Typed);
         let default = port.default.clone().unwrap_or_else(|| port.ty.as_ref().unwrap_or(&Type::Int).default_written());

@@ -4,7 +4,7 @@
 //! gold an override, orange that the game is playing.
 
 use imgui::{Style, StyleColor};
-use spindle_formats::Type;
+use spindle_formats::{Color, Type};
 
 pub(crate) type Rgba = [f32; 4];
 
@@ -64,14 +64,26 @@ pub(crate) fn of_type(ty: Option<&Type>) -> Rgba {
         Some(Type::List(item)) => of_type(Some(item)),
         Some(Type::Map(_)) => rgb(0xd9b38c),
         Some(Type::Record(_)) => rgb(0x8f9dff),
+        Some(Type::Enum(_) | Type::Choice(_)) => rgb(0x3fae8a),
+        Some(Type::Row(_)) => rgb(0xe07be8),
         Some(_) => rgb(0xb69cff),
     }
 }
 
+/// The colors that notes are offered in. A frame without one has the first, and a comment the second.
+pub(crate) const NOTES: [(&str, Color); 6] = [
+    ("Gray", Color([0x9a, 0xa5, 0xbd, 0xff])),
+    ("Yellow", Color([0xe8, 0xcf, 0x7a, 0xff])),
+    ("Red", Color([0xf0, 0x80, 0x80, 0xff])),
+    ("Green", Color([0x7f, 0xd1, 0x8b, 0xff])),
+    ("Blue", Color([0x6e, 0xb8, 0xf0, 0xff])),
+    ("Violet", Color([0xc7, 0x9b, 0xff, 0xff])),
+];
+
 pub(crate) const EVENT_NODE: Rgba = rgb(0xa33d47);
 
 /// The colors of the other nodes' title bars, which the library's categories take in turn.
-pub(crate) const CATEGORIES: [Rgba; 10] = [
+pub(crate) const CATEGORIES: [Rgba; 16] = [
     rgb(0x4d5873),
     rgb(0x6b4ba3),
     rgb(0x33734f),
@@ -82,6 +94,12 @@ pub(crate) const CATEGORIES: [Rgba; 10] = [
     rgb(0x5c7030),
     rgb(0x96522f),
     rgb(0x4a4fa8),
+    rgb(0x2b6590),
+    rgb(0x7a5a48),
+    rgb(0x7d3f94),
+    rgb(0x287563),
+    rgb(0x736e2c),
+    rgb(0x5f5680),
 ];
 
 pub(crate) fn apply(style: &mut Style) {

@@ -1,7 +1,7 @@
 //! The editor's widgets: buttons, rows, pickers, headings and popups.
 
 use glam::Vec2;
-use imgui::{ButtonFlags, Key, MouseButton, StyleColor, StyleVar};
+use imgui::{ButtonFlags, InputTextFlags, Key, MouseButton, StyleColor, StyleVar};
 
 use super::fonts::{BODY, Icon, SMALL};
 use super::theme::{self, Rgba};
@@ -201,6 +201,15 @@ impl Gui<'_> {
         let changed = self.input_text("##text", text).hint(hint).auto_select_all(true).build();
         self.record(name, text);
         changed
+    }
+
+    /// A field of several lines. Enter leaves it, and Ctrl+Enter begins a line.
+    pub(crate) fn text_area(&self, name: &str, text: &mut String, lines: u8) {
+        let _id = self.distinct(name);
+        let size = [self.room(), self.text_line_height() * f32::from(lines) + 8.0];
+        let flags = InputTextFlags::CTRL_ENTER_FOR_NEW_LINE | InputTextFlags::CALLBACK_RESIZE;
+        self.input_text_multiline("##text", text, size).flags(flags).build();
+        self.record(name, text);
     }
 
     pub(crate) fn switch(&self, name: &str, on: &mut bool) -> bool {

@@ -6,9 +6,9 @@ use sdl2::mouse::MouseButton;
 
 use crate::driver::{DELETE, DOWN, Driver, ENTER, SPACE, UNDO};
 
-const FILE: &str = "sums.graph.toml";
+pub(crate) const FILE: &str = "sums.graph.toml";
 
-const SUMS: &str = r#"id = "sums"
+pub(crate) const SUMS: &str = r#"id = "sums"
 
 [variables]
 count = { type = "int" }
@@ -40,13 +40,13 @@ with.a = 1
 type = "greater"
 "#;
 
-fn with_graph(text: &str) -> Driver {
+pub(crate) fn with_graph(text: &str) -> Driver {
     let mut driver = Driver::with_files(&[(FILE, text)]);
     driver.click("Assets/Graph/sums");
     driver
 }
 
-fn wires(driver: &Driver) -> usize {
+pub(crate) fn wires(driver: &Driver) -> usize {
     spindle_project::edits::wires::all(&driver.documents().graphs[FILE]).count()
 }
 

@@ -91,7 +91,7 @@ fn a_graph_declares_variables_and_an_object_gives_them_its_own_values() {
     driver.click("Inspector/chase/Open the graph");
     driver.click("Inspector/Variables/speed/Remove");
     assert!(!driver.saved(SCENE).contains("speed"));
-    assert_eq!(driver.text("Status/Problems"), "No problems");
+    assert!(driver.text("Console/Problem").contains("the variable `target` is never read"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::driver::{DELETE, Driver, ENTER, ESCAPE, SPACE, UNDO};
 const FILES: &[(&str, &str)] = &[
     (
         "a.graph.toml",
-        "id = \"a\"\nvariables.n.type = \"int\"\nnodes.t = { type = \"on_tick\", then.out = \"l\" }\nnodes.l.type = \"log\"\nnodes.s.type = \"add\"",
+        "id = \"a\"\nvariables.n.type = \"int\"\nnodes.t = { type = \"on_tick\", then.out = \"l\" }\nnodes.l.type = \"log\"\nnodes.s.type = \"add\"\nnodes.r.type = \"reroute\"\ncomments.c.text = \"Why\"\nframes.f = {}",
     ),
     ("b.object.toml", "id = \"b\"\nbox = {}\nbehaviors.a = {}"),
     ("c.container.toml", "id = \"c\"\n[[objects]]\nid = \"part\"\nasset = \"b\""),

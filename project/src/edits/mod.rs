@@ -6,7 +6,9 @@
 
 pub mod assets;
 pub mod nodes;
+pub mod notes;
 pub mod objects;
+pub mod reroutes;
 pub mod values;
 pub mod variables;
 pub mod wires;

@@ -5,7 +5,7 @@ use spindle_formats::nodes::Library;
 use spindle_formats::{Documents, Table, Value};
 use spindle_graph_compiler::ports;
 
-use super::{document, fresh_id};
+use super::{document, fresh_id, reroutes};
 
 /// A value that is written on a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,16 +37,25 @@ pub fn add(graph: &mut Graph, kind: &str, settings: Table, at: [f64; 2]) -> Stri
     id
 }
 
-/// Puts a node at a whole pixel, which keeps the file short.
+/// Rounds a place or a size on the canvas, which keeps the file short.
+pub(super) fn whole_pixels(pair: [f64; 2]) -> [f64; 2] {
+    // Adding zero turns -0 into 0.
+    pair.map(|half| half.round() + 0.0)
+}
+
 pub fn place(graph: &mut Graph, id: &str, at: [f64; 2]) {
     if graph.nodes.contains_key(id) {
-        // Adding zero turns -0 into 0.
-        graph.layout.insert(id.to_owned(), at.map(|half| half.round() + 0.0));
+        graph.layout.insert(id.to_owned(), whole_pixels(at));
     }
 }
 
-/// Removes nodes, with every wire that touches them.
+pub fn set_disabled(graph: &mut Graph, chosen: impl Fn(&str) -> bool, disabled: bool) {
+    graph.nodes.iter_mut().filter(|(id, _)| chosen(id)).for_each(|(_, node)| node.disabled = disabled);
+}
+
+/// Removes nodes, with every wire that touches them. A wire that only passed through removed reroutes stays.
 pub fn remove(graph: &mut Graph, doomed: impl Fn(&str) -> bool) {
+    reroutes::straighten(graph, &doomed);
     graph.nodes.retain(|id, _| !doomed(id));
     graph.layout.retain(|id, _| !doomed(id));
     for node in graph.nodes.values_mut() {

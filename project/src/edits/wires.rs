@@ -130,6 +130,8 @@ fn check_data(documents: &Documents, library: &Library, file: &str, wire: &Wire)
         open.any(|port| output_given(documents, library, file, &wire.output, port, wanted).as_ref() == Some(wanted))
     };
     match (&output.ty, &input.ty) {
+        // Whether a type suits a name depends on the other names, which are wired one at a time.
+        _ if graph.nodes[&wire.input.node].kind == "expression" => Ok(()),
         _ if input.generic => ask_compiler(documents, library, file, wire, target),
         (Some(given), Some(wanted)) if !converts(given, wanted) && !may_become(wanted) => {
             Err(Refusal(format!("`{}` takes {wanted}, but this wire carries {given}.", input.name)))

@@ -2,7 +2,7 @@
 
 use spindle_formats::documents::Variable;
 use spindle_formats::{Type, Types, Value};
-use spindle_project::edits::{document, variables};
+use spindle_project::edits::{document, nodes, variables};
 
 use super::row;
 use crate::canvas::written_on;
@@ -23,6 +23,13 @@ pub(super) fn selected_node(gui: &Gui, session: &mut Session, file: &str) -> Opt
     for problem in compiled.problems.iter().filter(|it| it.place.file == file && it.place.node() == Some(&id)) {
         let line = Line::from(problem);
         gui.paragraph("Problem", look_of(line.tone).1, &line.text);
+    }
+    let mut enabled = !node.disabled;
+    gui.label("Enabled", theme::LABEL, "A disabled node does nothing: flows pass it, and its outputs give defaults.");
+    if gui.switch("Enabled", &mut enabled) {
+        session.edit(if enabled { "Enable node" } else { "Disable node" }, |documents| {
+            document(&mut documents.graphs, file).map(|graph| nodes::set_disabled(graph, |it| it == id, !enabled))
+        });
     }
     let spec = library.get(&node.kind)?;
     gui.paragraph("Doc", theme::DIM, spec.doc);

@@ -53,7 +53,8 @@ struct Expander<'a, 'e, 'p> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Gives the node an input for each free name. Half-typed text leaves it the inputs that are in use.
+    /// Gives the node an input for each free name. One that has a wire stays when its name goes, so that no wire is
+    /// lost while the text is being typed.
     pub(super) fn expression(&mut self, node: &mut CheckedNode<'a>) -> Option<Meaning<'a>> {
         let text = self.text_setting(node, SETTING)?.unwrap_or_default();
         let parsed = match text.trim() {
@@ -67,6 +68,11 @@ impl<'a> Checker<'a, '_> {
             return None;
         };
         node.inputs.extend(expression.inputs.iter().map(|name| input(name, None)));
+        for name in node.document.from.keys().filter(|name| !expression.inputs.contains(name.as_str())) {
+            let error = self.place(node.id).key("from").key(name).error(format!("the expression has no `{name}`"));
+            self.problems.push(error.help("move or remove its wire").suggest(name, expression.inputs.iter().copied()));
+            node.inputs.push(input(name, None));
+        }
         Some(Meaning::Expression(Box::new(expression)))
     }
 
