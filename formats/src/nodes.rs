@@ -20,6 +20,18 @@ pub struct NodeSpec {
     /// The flow outputs. A node that has any has a flow input too, events aside.
     pub flows: &'static [&'static str],
     pub lowering: Lowering,
+    /// For an engine node that takes several types. The first that the inputs without a type fit is used.
+    pub signatures: Vec<Signature>,
+}
+
+/// One set of types that a node's ports can have, in their order.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    /// The host function to call.
+    pub function: String,
+    pub inputs: Vec<Type>,
+    pub defaults: Vec<Option<Value>>,
+    pub outputs: Vec<Type>,
 }
 
 #[derive(Clone, Debug)]

@@ -35,7 +35,7 @@ fn bounce(t: f64) -> f64 {
 }
 
 /// How much of the way is done after `t` of the time. Some curves leave 0 to 1 in between.
-fn ease(easing: Easing, t: f64) -> f64 {
+pub(crate) fn ease(easing: Easing, t: f64) -> f64 {
     let out = |curve: fn(f64) -> f64| 1.0 - curve(1.0 - t);
     let in_out = |curve: fn(f64) -> f64| if t < 0.5 { curve(2.0 * t) / 2.0 } else { 1.0 - curve(2.0 - 2.0 * t) / 2.0 };
     match easing {
@@ -62,6 +62,11 @@ fn ease(easing: Easing, t: f64) -> f64 {
     }
 }
 
+pub(crate) fn mix_colors(Color(from): Color, Color(to): Color, share: f64) -> Color {
+    let mix = |from: f64, to: f64| libm::round(from + (to - from) * share) as u8;
+    Color([0, 1, 2, 3].map(|part| mix(from[part].into(), to[part].into())))
+}
+
 /// The value after `elapsed` of `length`, which is exactly `from` and `to` at the ends. What has nothing in between,
 /// such as text, changes at the end.
 pub(super) fn blend<'a>(from: Datum<'a>, to: Datum<'a>, easing: Easing, elapsed: i64, length: i64) -> Datum<'a> {
@@ -79,9 +84,7 @@ pub(super) fn blend<'a>(from: Datum<'a>, to: Datum<'a>, easing: Easing, elapsed:
         (Datum::Int(from), Datum::Int(to)) => {
             Datum::Int(from.saturating_add(libm::round((to as f64 - from as f64) * share) as i64))
         }
-        (Datum::Color(Color(from)), Datum::Color(Color(to))) => {
-            Datum::Color(Color([0, 1, 2, 3].map(|it| libm::round(mix(from[it].into(), to[it].into())) as u8)))
-        }
+        (Datum::Color(from), Datum::Color(to)) => Datum::Color(mix_colors(from, to, share)),
         _ => from,
     }
 }

@@ -4,7 +4,7 @@
 //! let go only in [`advance`], once a tick: two flows that keep replacing each other's tween then take turns, rather
 //! than keep the tick from ending.
 
-mod easing;
+pub(crate) mod easing;
 mod nodes;
 mod playback;
 mod roster;

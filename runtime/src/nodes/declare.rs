@@ -43,13 +43,18 @@ pub(crate) fn port_name(identifier: &'static str) -> &'static str {
 ///
 /// A last output of the type [`Signal`](super::Signal) is no port, but makes the flow wait. A first input of the type
 /// `Property` is a setting, and gives its type to a [`PropertyValue`](super::PropertyValue).
+///
+/// `fn name<T: Trait = i64 | f64>(…)` declares a node for each of these types, of which a graph gets the first that fits.
 macro_rules! nodes {
+    (@each $declare:ident) => { [$declare()] };
+    (@each $declare:ident $($case:ty),+) => { [$($declare::<$case>()),+] };
     (
         category $category:literal;
         $(
             $(#[doc = $doc:literal])+
             #[search($($word:literal),*)]
-            fn $name:ident($($part:ident: $access:ty),*; $($input:ident: $ty:ty $(= $default:expr)?),*)
+            fn $name:ident $(<$open:ident: $bound:ident = $($case:ty)|+>)?
+            ($($part:ident: $access:ty),*; $($input:ident: $ty:ty $(= $default:expr)?),*)
             $(-> ($($output:ident: $gives:ty),+))? $body:block
         )+
     ) => {
@@ -57,43 +62,51 @@ macro_rules! nodes {
             use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec};
             #[allow(unused_imports)]
             use $crate::nodes::{Access, Body, Declaration, FromSlots, Reader, ToSlots, Writer, port_name};
-            vec![$({
+            let mut declarations = Vec::new();
+            $({
                 #[allow(unused_parens, clippy::too_many_arguments)]
-                fn body($($part: $access,)* $($input: $ty),*) -> Result<($($($gives),+)?), spindle_vm::Trouble> $body
+                fn body$(<$open: $bound>)?($($part: $access,)* $($input: $ty),*)
+                -> Result<($($($gives),+)?), spindle_vm::Trouble> $body
 
                 #[allow(unused_parens, unused_variables, unused_mut, clippy::let_unit_value)]
-                fn call(state: &mut $crate::state::State, call: &mut spindle_vm::Call) -> Result<(), spindle_vm::Trouble> {
+                fn call$(<$open: $bound>)?(state: &mut $crate::state::State, call: &mut spindle_vm::Call)
+                -> Result<(), spindle_vm::Trouble> {
                     let mut reader = Reader::new(&call.inputs, &state.heap, &state.game);
                     $(let $input = FromSlots::read(&mut reader);)*
-                    let ($($($output),+)?) = body($(&mut state.$part,)* $($input),*)?;
+                    let ($($($output),+)?) = body$(::<$open>)?($(&mut state.$part,)* $($input),*)?;
                     let mut writer = Writer::new(&mut call.outputs, &mut state.heap);
                     $($(ToSlots::write($output, &mut writer);)+)?
                     Ok(())
                 }
 
-                let binding = spindle_vm::Binding::default() $(| <$access>::BINDING)*;
-                let outputs: &[(&str, Option<spindle_formats::Type>)] =
-                    &[$($((stringify!($output), <$gives as ToSlots>::ty())),+)?];
-                let waits = outputs.last().is_some_and(|(_, ty)| ty.is_none());
-                let spec = NodeSpec {
-                    kind: stringify!($name),
-                    doc: concat!($($doc),+).trim(),
-                    category: $category,
-                    search: &[$($word),*],
-                    settings: Vec::new(),
-                    inputs: vec![$(PortSpec {
-                        name: port_name(stringify!($input)),
-                        ty: <$ty as FromSlots>::ty(),
-                        default: None $(.or(Some($default.into())))?,
-                    }),*],
-                    outputs: (outputs.iter().filter(|(_, ty)| ty.is_some()))
-                        .map(|(name, ty)| PortSpec { name: port_name(name), ty: ty.clone(), default: None })
-                        .collect(),
-                    flows: if binding.writes == spindle_vm::Effects::NONE && !waits { &[] } else { &["out"] },
-                    lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
-                };
-                Declaration { spec, function: Some((binding, Body::Node(call, None))) }
-            }),+]
+                fn declare$(<$open: $bound>)?() -> Declaration {
+                    let binding = spindle_vm::Binding::default() $(| <$access>::BINDING)*;
+                    let outputs: &[(&str, Option<spindle_formats::Type>)] =
+                        &[$($((stringify!($output), <$gives as ToSlots>::ty())),+)?];
+                    let waits = outputs.last().is_some_and(|(_, ty)| ty.is_none());
+                    let spec = NodeSpec {
+                        kind: stringify!($name),
+                        doc: concat!($($doc),+).trim(),
+                        category: $category,
+                        search: &[$($word),*],
+                        settings: Vec::new(),
+                        inputs: vec![$(PortSpec {
+                            name: port_name(stringify!($input)),
+                            ty: <$ty as FromSlots>::ty(),
+                            default: None $(.or(Some($default.into())))?,
+                        }),*],
+                        outputs: (outputs.iter().filter(|(_, ty)| ty.is_some()))
+                            .map(|(name, ty)| PortSpec { name: port_name(name), ty: ty.clone(), default: None })
+                            .collect(),
+                        flows: if binding.writes == spindle_vm::Effects::NONE && !waits { &[] } else { &["out"] },
+                        lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
+                        signatures: Vec::new(),
+                    };
+                    Declaration { spec, function: Some((binding, Body::Node(call$(::<$open>)?, None))) }
+                }
+                declarations.extend($crate::nodes::nodes!(@each declare $($($case),+)?));
+            })+
+            declarations
         }
     };
 }
@@ -137,6 +150,7 @@ macro_rules! events {
                     }),+)?],
                     flows: &[$(stringify!($flow)),+],
                     lowering: specs::Lowering::Event,
+                    signatures: Vec::new(),
                 };
                 $crate::nodes::Declaration { spec, function: None }
             }),+]

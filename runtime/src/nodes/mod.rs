@@ -2,6 +2,7 @@
 //! [`events!`]: that gives its palette entry, its manual page, its signature, its effects and its binding to the VM.
 
 mod declare;
+mod overloads;
 mod ports;
 
 use std::collections::BTreeMap;
@@ -38,7 +39,7 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::physics::query_nodes,
     crate::sound::nodes,
     crate::animation::nodes,
-    crate::math::nodes,
+    crate::library::nodes,
     crate::outbox::nodes,
 ];
 
@@ -83,8 +84,17 @@ pub struct Registry {
 impl Default for Registry {
     fn default() -> Self {
         let mut registry = Self { specs: Vec::new(), functions: BTreeMap::new() };
-        for Declaration { mut spec, function } in DECLARATIONS.iter().flat_map(|declare| declare()) {
-            match function {
+        let declarations: Vec<_> = DECLARATIONS.iter().flat_map(|declare| declare()).collect();
+        for cases in declarations.chunk_by(|a, b| a.spec.kind == b.spec.kind) {
+            let mut spec = cases[0].spec.clone();
+            match cases[0].function {
+                _ if cases.len() > 1 => {
+                    spec = overloads::merge(&spec, cases.iter().map(|case| &case.spec));
+                    registry.functions.extend(cases.iter().zip(&spec.signatures).filter_map(|(case, signature)| {
+                        let (binding, body) = case.function?;
+                        Some((signature.function.clone(), Function::of(&case.spec, &Type::Text, binding, body)))
+                    }));
+                }
                 Some((binding, Body::Node(body, _))) if spec.inputs.first().is_some_and(is_property) => {
                     let name = spec.inputs.remove(0).name;
                     spec.settings.push(SettingSpec { name, kind: SettingKind::AnimatedProperty });

@@ -23,6 +23,11 @@ pub(crate) trait ToSlots {
     fn write(self, writer: &mut Writer);
 }
 
+/// A type that a node can both take and give.
+pub(crate) trait Plain: Copy + ToSlots + for<'a> FromSlots<'a> {}
+
+impl<T: Copy + ToSlots + for<'a> FromSlots<'a>> Plain for T {}
+
 pub(crate) struct Reader<'s, 'a> {
     slots: std::slice::Iter<'s, Slot>,
     heap: &'a Heap,

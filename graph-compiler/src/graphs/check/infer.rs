@@ -9,7 +9,7 @@ use crate::graphs::language::{Construct, Overload};
 
 /// What an input is given.
 #[derive(Clone)]
-enum Given<'a> {
+pub(super) enum Given<'a> {
     Wire(Type),
     Written(&'a Value),
     Nothing,
@@ -23,7 +23,7 @@ pub fn converts(from: &Type, to: &Type) -> bool {
 }
 
 impl Given<'_> {
-    fn fits(&self, ty: &Type) -> bool {
+    pub(super) fn fits(&self, ty: &Type) -> bool {
         match self {
             Self::Wire(wired) => converts(wired, ty),
             Self::Written(value) => ty.read(value).is_ok(),
@@ -42,7 +42,7 @@ impl Given<'_> {
         }
     }
 
-    fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         match self {
             Self::Written(value) => self.own_type().map_or(value.describe().into(), |ty| ty.to_string()),
             _ => self.own_type().map_or("nothing".into(), |ty| ty.to_string()),
@@ -68,10 +68,11 @@ impl<'a> Checker<'a, '_> {
             Source::Loose => Given::Unknown,
             _ => node.document.with.get(input.name).or(input.default).map_or(Given::Nothing, Given::Written),
         });
-        let given: smallvec::SmallVec<[Given; 4]> = given.collect();
+        let mut given: smallvec::SmallVec<[Given; 4]> = given.collect();
         let node = &mut nodes[index];
         match node.meaning {
             Meaning::Plain(Construct::Operator(overloads)) => self.choose_overload(node, overloads, &given),
+            Meaning::Call { signatures: all @ [_, ..], .. } => self.choose_signature(node, all, &mut given),
             Meaning::Plain(Construct::Equal | Construct::NotEqual) => {
                 self.unify(node, 0, &given);
                 node.outputs[0].ty = Some(Type::Bool);
@@ -93,19 +94,8 @@ impl<'a> Checker<'a, '_> {
         if overloads.iter().all(|overload| overload.output == overloads[0].output) {
             node.outputs[0].ty = Some(overloads[0].output.clone());
         }
-        if given.iter().any(|given| matches!(given, Given::Unknown)) {
-            return;
-        }
-        let fits = |overload: &Overload, input: usize| given[input].fits(&overload.inputs[input]);
-        let Some(overload) = overloads.iter().find(|it| (0..given.len()).all(|input| fits(it, input))) else {
-            let odd = (0..given.len()).find(|&input| !overloads.iter().any(|it| fits(it, input)));
-            let list = |names: &mut dyn Iterator<Item = String>| names.collect::<Vec<_>>().join(" and ");
-            let takes: Vec<_> = overloads.iter().map(|it| list(&mut it.inputs.iter().map(Type::to_string))).collect();
-            let cause =
-                format!("`{}` cannot take {}", node.document.kind, list(&mut given.iter().map(|it| it.describe())));
-            let error = self.at_input(node, odd.unwrap_or(given.len() - 1), cause);
-            return self.problems.push(error.help(format!("it takes {}", takes.join(", or "))));
-        };
+        let Some(index) = self.first_fit(node, overloads.iter().map(|it| it.inputs), given) else { return };
+        let overload = &overloads[index];
         node.inputs.iter_mut().zip(overload.inputs).for_each(|(input, ty)| input.ty = Some(ty.clone()));
         node.outputs[0].ty = Some(overload.output.clone());
         node.meaning = Meaning::Operator(overload);
@@ -153,7 +143,7 @@ impl<'a> Checker<'a, '_> {
         };
     }
 
-    fn at_input(&self, node: &CheckedNode, input: usize, message: String) -> Diagnostic {
+    pub(super) fn at_input(&self, node: &CheckedNode, input: usize, message: String) -> Diagnostic {
         let name = node.inputs[input].name;
         let side = if node.document.from.contains_key(name) { "from" } else { "with" };
         self.place(node.id).key(side).key(name).error(message)

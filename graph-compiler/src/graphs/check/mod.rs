@@ -7,6 +7,7 @@ mod detours;
 mod expand;
 mod infer;
 mod machines;
+mod overloads;
 mod resolve;
 mod template;
 mod wires;
@@ -14,7 +15,7 @@ mod wires;
 use std::borrow::Cow;
 
 use spindle_formats::documents::{Graph, Node};
-use spindle_formats::nodes::Library;
+use spindle_formats::nodes::{Library, Signature};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
@@ -51,6 +52,9 @@ pub(super) enum Meaning<'a> {
         waits: bool,
         /// What the node is about, if a setting says so.
         property: Option<Property>,
+        /// All that it has, and the one that its inputs fit, once that is known.
+        signatures: &'a [Signature],
+        signature: Option<&'a Signature>,
     },
     /// A construct that needs no setting.
     Plain(Construct),

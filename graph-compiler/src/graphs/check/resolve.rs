@@ -52,9 +52,12 @@ impl<'a> Checker<'a, '_> {
     fn meaning(&mut self, spec: &'a NodeSpec, node: &mut CheckedNode<'a>) -> Option<Meaning<'a>> {
         Some(match spec.lowering {
             Lowering::Event if construct(spec.kind).is_none() => Meaning::Event { topic: self.topic(spec, node)? },
-            Lowering::Call | Lowering::WaitingCall => {
-                Meaning::Call { waits: spec.lowering == Lowering::WaitingCall, property: self.property(spec, node)? }
-            }
+            Lowering::Call | Lowering::WaitingCall => Meaning::Call {
+                waits: spec.lowering == Lowering::WaitingCall,
+                property: self.property(spec, node)?,
+                signatures: &spec.signatures,
+                signature: None,
+            },
             Lowering::Language | Lowering::Event => match construct(spec.kind)? {
                 Construct::GetVariable => {
                     let (storage, ty) = self.variable(node)?;

@@ -110,6 +110,7 @@ pub fn language_nodes() -> Vec<NodeSpec> {
         inputs: ports(word.inputs),
         outputs: ports(word.outputs),
         flows: word.flows,
+        signatures: Vec::new(),
         lowering: match word.construct {
             Construct::Machine(MachineWord::OnState) => Lowering::Event,
             _ => Lowering::Language,

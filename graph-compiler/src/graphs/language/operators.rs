@@ -94,9 +94,9 @@ pub(super) static WORDS: &[Word] = &[
     word("Math", "abs", Construct::Operator(ABS), "`a` without its sign.").unary().search(&["absolute"]),
     word("Math", "sqrt", Construct::Operator(SQRT), "The square root of `a`.").unary().search(&["root"]),
     word("Math", "floor", Construct::Operator(FLOOR), "`a` rounded down, as an int.").unary().search(&["round", "int"]),
-    word("Math", "make_vec2", Construct::MakeVec2, "A vec2 from its `x` and `y`.")
+    word("Vectors", "make_vec2", Construct::MakeVec2, "A vec2 from its `x` and `y`.")
         .ports(&[("x", Some(Float)), ("y", Some(Float))], &[("result", Some(Vec2))]).search(&["vector", "point"]),
-    word("Math", "split_vec2", Construct::SplitVec2, "The `x` and `y` of a vec2.")
+    word("Vectors", "split_vec2", Construct::SplitVec2, "The `x` and `y` of a vec2.")
         .ports(&[("a", Some(Vec2))], &[("x", Some(Float)), ("y", Some(Float))]).search(&["vector", "break"]),
 
     word("Logic", "less", order!(LessInt, LessFloat, AsWired), "Whether `a` is below `b`.").search(&["<"]),

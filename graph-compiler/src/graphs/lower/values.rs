@@ -167,7 +167,7 @@ impl Lowerer<'_> {
         let node = &self.nodes[id];
         let mut arguments = Vec::new();
         for (index, input) in node.inputs.iter().enumerate() {
-            if input.generic {
+            if input.generic && !matches!(node.meaning, Meaning::Call { signature: Some(_), .. }) {
                 arguments.push(self.format(id, &[Piece::Input(index)], inputs)?);
             } else {
                 arguments.extend(&inputs[index]);
@@ -176,6 +176,7 @@ impl Lowerer<'_> {
         let outputs = node.outputs.iter().map(|output| checked(output.ty.clone())).chain(waits.then_some(Type::Int));
         let name = match node.meaning {
             Meaning::Call { property: Some(property), .. } => property.function(&node.document.kind),
+            Meaning::Call { signature: Some(signature), .. } => signature.function.clone(),
             _ => node.document.kind.clone(),
         };
         self.call(name, &arguments, outputs, node.is_pure())

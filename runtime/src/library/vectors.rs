@@ -1,0 +1,117 @@
+//! Lengths and directions.
+
+use std::ops::{Add, Mul, Sub};
+
+use glam::DVec2;
+
+use super::numbers::Number;
+use crate::nodes::{Plain, nodes};
+
+/// A place on a line or in the plane, or the way between two.
+pub(super) trait Point:
+    Plain + PartialEq + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self>
+{
+    fn size(self) -> f64;
+
+    /// What has a size of 1 and points the same way. Zero stays zero.
+    fn unit(self) -> Self;
+}
+
+impl Point for f64 {
+    fn size(self) -> f64 {
+        self.abs()
+    }
+
+    fn unit(self) -> Self {
+        self.sign()
+    }
+}
+
+impl Point for DVec2 {
+    fn size(self) -> f64 {
+        libm::hypot(self.x, self.y)
+    }
+
+    fn unit(self) -> Self {
+        let length = self.size();
+        if length == 0.0 { Self::ZERO } else { self / length }
+    }
+}
+
+/// The part of `vector` that lies along `line`.
+fn along(vector: DVec2, line: DVec2) -> DVec2 {
+    let square = line.length_squared();
+    // Adding zero turns -0 into 0.
+    if square == 0.0 { DVec2::ZERO } else { line * (vector.dot(line) / square) + 0.0 }
+}
+
+nodes! {
+    category "Vectors";
+
+    /// How long a vec2 is.
+    #[search("magnitude", "speed")]
+    fn length(; a: DVec2) -> (result: f64) {
+        Ok(a.size())
+    }
+
+    /// How far apart two places are.
+    #[search("near", "far", "between")]
+    fn distance(; a: DVec2, b: DVec2) -> (result: f64) {
+        Ok((b - a).size())
+    }
+
+    /// The vec2 of length 1 that points the same way. (0, 0) stays as it is.
+    #[search("direction", "unit")]
+    fn normalize(; a: DVec2) -> (result: DVec2) {
+        Ok(a.unit())
+    }
+
+    /// The vec2 of length 1 that points from the place `a` to the place `b`, or (0, 0) if they are the same.
+    #[search("aim", "toward", "chase", "heading")]
+    fn direction_to(; a: DVec2, b: DVec2) -> (result: DVec2) {
+        Ok((b - a).unit())
+    }
+
+    /// `a`, shortened to `max` if it is longer.
+    #[search("clamp", "magnitude", "top speed")]
+    fn limit_length(; a: DVec2, max: f64 = 1.0) -> (result: DVec2) {
+        let max = if max < 0.0 { 0.0 } else { max };
+        Ok(if a.size() > max { a.unit() * max + 0.0 } else { a })
+    }
+
+    /// The dot product: above 0 if `a` and `b` point the same way, 0 if they are at a right angle, and else below.
+    #[search("facing", "in front", "scalar product")]
+    fn dot(; a: DVec2, b: DVec2) -> (result: f64) {
+        Ok(a.dot(b) + 0.0)
+    }
+
+    /// The cross product: above 0 if `b` lies clockwise from `a`, 0 if they are in line, and else below.
+    #[search("side", "left", "right", "determinant")]
+    fn cross(; a: DVec2, b: DVec2) -> (result: f64) {
+        Ok(a.perp_dot(b) + 0.0)
+    }
+
+    /// The part of `a` that lies along `b`.
+    #[search("along", "shadow", "component")]
+    fn project(; a: DVec2, b: DVec2) -> (result: DVec2) {
+        Ok(along(a, b))
+    }
+
+    /// `a` after it has bounced off a wall that faces along `normal`, which may have any length.
+    #[search("bounce", "mirror", "ricochet")]
+    fn reflect(; a: DVec2, normal: DVec2) -> (result: DVec2) {
+        Ok(a - along(a, normal) * 2.0)
+    }
+
+    /// The part of `a` that runs along a wall that faces along `normal`, which may have any length.
+    #[search("wall", "slope", "tangent")]
+    fn slide(; a: DVec2, normal: DVec2) -> (result: DVec2) {
+        Ok(a - along(a, normal))
+    }
+
+    /// Whether the place `a` lies in an upright box, or on its edge.
+    #[search("rectangle", "inside", "contains", "bounds", "area")]
+    fn is_in_box(; a: DVec2, center: DVec2, size: DVec2) -> (result: bool) {
+        Ok((a - center).abs().cmple(size.abs() / 2.0).all())
+    }
+}
