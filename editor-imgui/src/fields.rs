@@ -1,5 +1,7 @@
 //! A fitting widget for a value of any type. The inspector and the canvas both edit values through these.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use imgui::{ColorEditFlags, Drag, SliderFlags};
 use spindle_formats::documents::Node;
@@ -95,6 +97,14 @@ impl<'a> Surroundings<'a> {
             AssetKind::Scene => of(Kind::Scene).collect(),
             AssetKind::Object => of(Kind::Object).chain(of(Kind::Container)).collect(),
             AssetKind::Animation => of(Kind::Animation).collect(),
+            AssetKind::Group => {
+                let groups = self.documents.scenes.values().flat_map(|scene| &scene.groups);
+                let named: BTreeMap<_, _> = groups.map(|(id, it)| (id, it.name.as_ref().unwrap_or(id))).collect();
+                named.into_iter().map(|(id, name)| Choice::new(id, name)).collect()
+            }
+            AssetKind::Layer => {
+                self.documents.settings.layers().iter().rev().map(|it| Choice::new(&it.id, it.label())).collect()
+            }
             _ => self.documents.media_of(kind).map(|(file, _)| Choice::new(file, file)).collect(),
         }
     }
@@ -111,6 +121,9 @@ impl Field {
             Self::Properties => Property::ports().map(Choice::of_property).collect(),
             Self::AnimatedProperty => Property::animated().map(Choice::of_property).collect(),
             Self::Typed(Type::Choice(choices)) => choices.options.iter().map(|word| Choice::new(word, word)).collect(),
+            Self::Typed(Type::Asset(AssetKind::Layer)) => {
+                [Choice::new("", "Inherited")].into_iter().chain(around.assets(AssetKind::Layer)).collect()
+            }
             Self::Typed(Type::Asset(kind)) => or_none(around.assets(*kind)),
             Self::Typed(Type::Enum(enumeration)) => enumeration.values.iter().map(|it| Choice::new(it, it)).collect(),
             Self::Typed(Type::Row(table)) => or_none(data::rows(around.documents, table)),

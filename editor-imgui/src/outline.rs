@@ -1,7 +1,9 @@
 //! The lines of the hierarchy, for a stored scene or container and for a running game alike.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use spindle_formats::documents::Scene;
 use spindle_formats::schema::Property;
 use spindle_formats::{Datum, Documents, Value};
 use spindle_project::edits::assets::{self, Kind};
@@ -35,6 +37,16 @@ pub(crate) struct Entry {
     pub kept: bool,
 }
 
+impl Entry {
+    fn group(target: Selection, name: &str, enabled: bool) -> Self {
+        Self { target, name: name.to_owned(), local_id: None, sort: Sort::Group, depth: 0, enabled, kept: false }
+    }
+}
+
+fn group_name<'a>(scene: Option<&'a Arc<Scene>>, id: &'a str) -> &'a str {
+    scene.and_then(|scene| scene.groups.get(id)?.name.as_deref()).unwrap_or(id)
+}
+
 /// Each entry is followed by those below it.
 #[derive(Default)]
 pub(crate) struct Outline(pub Vec<Entry>);
@@ -45,17 +57,7 @@ impl Outline {
         let scene = documents.scenes.get(file);
         let mut entries = Vec::new();
         for (id, group) in scene.iter().flat_map(|scene| &scene.groups) {
-            let (target, name) = (Selection::Group(id.clone()), group.name.as_ref().unwrap_or(id).clone());
-            let entry = Entry {
-                target,
-                name,
-                local_id: None,
-                sort: Sort::Group,
-                depth: 0,
-                enabled: group.enabled,
-                kept: false,
-            };
-            entries.push((None, entry));
+            entries.push((None, Entry::group(Selection::Group(id.clone()), group_name(scene, id), group.enabled)));
         }
         let groups = entries.len();
         let containers = assets::list(documents, Kind::Container);
@@ -83,9 +85,14 @@ impl Outline {
         Self::nested(entries)
     }
 
-    pub(crate) fn of_run(run: &Run) -> Self {
+    pub(crate) fn of_run(run: &Run, documents: &Documents) -> Self {
+        let scene = documents.scenes.values().find(|scene| scene.id == run.scene());
+        let groups: Vec<_> = run.groups().collect();
+        let folders = groups.iter().map(|&(id, enabled)| {
+            (None, Entry::group(Selection::LiveGroup(id.to_owned()), group_name(scene, id), enabled))
+        });
         let objects: Vec<_> = run.objects().filter_map(|key| Some((key, run.object(key)?))).collect();
-        let indexes: HashMap<_, _> = objects.iter().enumerate().map(|(index, (key, _))| (*key, index)).collect();
+        let indexes: HashMap<_, _> = objects.iter().map(|(key, _)| *key).zip(groups.len()..).collect();
         let entries = objects.iter().map(|(key, object)| {
             let is_on = |property| object.get(property) == Some(Datum::Bool(true));
             let entry = Entry {
@@ -97,9 +104,10 @@ impl Outline {
                 enabled: is_on(Property::Enabled),
                 kept: object.parent().is_none() && is_on(Property::KeepOnSceneLoad),
             };
-            (object.parent().and_then(|parent| indexes.get(&parent).copied()), entry)
+            let group = || groups.iter().position(|&(id, _)| Some(id) == object.group());
+            (object.parent().and_then(|parent| indexes.get(&parent).copied()).or_else(group), entry)
         });
-        Self::nested(entries.collect())
+        Self::nested(folders.chain(entries).collect())
     }
 
     /// Orders entries depth first, given the index of the one above each.

@@ -14,7 +14,7 @@ use crate::types::{AssetKind, Constant, Datum};
 /// Each list of assets is sorted by id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pack {
-    /// `start_scene` names a scene of this pack, or is none.
+    /// `start_scene` names a scene of this pack, or is none. The default drawing layer is listed.
     pub settings: Settings,
     pub program: Program,
     pub shared: Vec<SharedVariable>,
@@ -26,6 +26,8 @@ pub struct Pack {
     pub images: Vec<Image>,
     pub sounds: Vec<Sound>,
     pub animations: Vec<Animation>,
+    /// The ids of the groups of all scenes, each once.
+    pub groups: Vec<String>,
 }
 
 impl Pack {
@@ -37,6 +39,8 @@ impl Pack {
             AssetKind::Image => self.images.len(),
             AssetKind::Sound => self.sounds.len(),
             AssetKind::Animation => self.animations.len(),
+            AssetKind::Group => self.groups.len(),
+            AssetKind::Layer => self.settings.drawing_layers.len(),
         }) as u32
     }
 
@@ -49,6 +53,8 @@ impl Pack {
             AssetKind::Image => &self.images[index].id,
             AssetKind::Sound => &self.sounds[index].id,
             AssetKind::Animation => &self.animations[index].id,
+            AssetKind::Group => &self.groups[index],
+            AssetKind::Layer => &self.settings.drawing_layers[index].id,
         }
     }
 }
@@ -59,6 +65,15 @@ pub struct Tree {
     pub id: String,
     /// In world order: depth first, so a parent comes before its children.
     pub objects: Vec<Object>,
+    pub groups: Vec<Group>,
+}
+
+/// A group as one scene has it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// An index in [`Pack::groups`].
+    pub index: u32,
+    pub enabled: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,6 +84,8 @@ pub struct Object {
     pub parent: Option<u32>,
     /// An index in [`Pack::assets`].
     pub asset: Option<u32>,
+    /// An index in [`Pack::groups`].
+    pub group: Option<u32>,
     /// The properties of no component that the files give a value, the name aside.
     pub values: Vec<(Property, Constant)>,
     /// Sorted, each once.

@@ -64,7 +64,7 @@ mod tests {
         let values = vec![(Property::Position, Constant::Vec2([0.1, -2.0]))];
         let objects = vec![Object { id: "hero".into(), values, tags: vec!["friend".into()], ..Object::default() }];
         let images = vec![Image { id: "a.png".into(), size: [1, 2], bytes: [200; 9].into() }];
-        Pack { scenes: vec![Tree { id: "level".into(), objects }], images, ..Pack::default() }
+        Pack { scenes: vec![Tree { id: "level".into(), objects, groups: Vec::new() }], images, ..Pack::default() }
     }
 
     #[test]

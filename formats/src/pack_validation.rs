@@ -21,7 +21,7 @@ impl Pack {
     /// Says what is wrong with a pack that no compiler made. Its program is left to the VM's verifier.
     pub fn validate(&self) -> Result<(), String> {
         require(self.settings.ticks_per_second > 0, "it has no ticks")?;
-        for kind in AssetKind::ALL.iter().copied() {
+        for kind in AssetKind::SORTED.iter().copied() {
             require(
                 (0..self.count(kind)).map(|index| self.id(kind, index)).is_sorted(),
                 "its assets are out of order",
@@ -33,6 +33,7 @@ impl Pack {
         require(self.shared.iter().all(|it| usize::from(it.slots.end) <= slots), "a shared variable has no slots")?;
         require(self.machines.iter().all(|it| it.fits(&self.program.shared)), "a machine has no slots")?;
         for tree in self.scenes.iter().chain(&self.assets) {
+            require(tree.groups.iter().all(|it| (it.index as usize) < self.groups.len()), "a group has no id")?;
             for (index, object) in tree.objects.iter().enumerate() {
                 self.validate_object(tree, index, object).map_err(|flaw| format!("in `{}`, {flaw}", tree.id))?;
             }
@@ -43,6 +44,7 @@ impl Pack {
     fn validate_object(&self, tree: &Tree, index: usize, object: &Object) -> Result<(), String> {
         require(object.parent.is_none_or(|parent| (parent as usize) < index), "an object comes before its parent")?;
         require(object.asset.is_none_or(|asset| (asset as usize) < self.assets.len()), "an object has no asset")?;
+        require(object.group.is_none_or(|group| (group as usize) < self.groups.len()), "an object has no group")?;
         let in_tree =
             |value: &Constant| !matches!(*value, Constant::Object(Some(it)) if it as usize >= tree.objects.len());
 

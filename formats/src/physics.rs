@@ -90,7 +90,7 @@ fn layer(name: &str, settings: &Settings) -> Result<u32, String> {
     let layers = || [DEFAULT_LAYER].into_iter().chain(settings.physics_layers.iter().take(MOST_LAYERS).map(|it| &**it));
     layers().position(|layer| layer == name).map(|index| 1 << index).ok_or_else(|| {
         let hint = did_you_mean(name, layers()).unwrap_or_else(|| "add it to the project's physics layers".to_owned());
-        format!("there is no layer `{name}`: {hint}")
+        format!("there is no physics layer `{name}`: {hint}")
     })
 }
 

@@ -65,13 +65,15 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
     let images = media::images(documents, &mut problems);
     let sounds = media::sounds(documents, &mut problems);
     let settings = settings(&symbols, &mut problems);
-    let pack = Pack { settings, program, shared, machines, scenes, assets, images, sounds, animations };
+    let groups = symbols.groups.iter().map(|&id| id.to_owned()).collect();
+    let pack = Pack { settings, program, shared, machines, scenes, assets, images, sounds, animations, groups };
     Build::new(pack, problems, lints.finish(&symbols))
 }
 
 /// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.
 fn settings(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> Settings {
     let mut settings = Settings::clone(&symbols.documents.settings);
+    settings.drawing_layers = settings.layers();
     if let Some(id) = settings.start_scene.take_if(|id| !symbols.scenes.contains_key(id.as_str())) {
         let warning = Place::file(SETTINGS_FILE).key("start_scene").warning(format!("there is no scene `{id}`"));
         problems.push(warning.suggest(&id, symbols.scenes.keys().copied()));

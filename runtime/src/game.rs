@@ -111,6 +111,9 @@ impl Game {
 
     /// The index of an asset among those of its kind.
     pub(crate) fn find(&self, kind: AssetKind, id: &str) -> Option<u32> {
+        if !AssetKind::SORTED.contains(&kind) {
+            return (0..self.pack().count(kind)).find(|&index| self.pack().id(kind, index) == id);
+        }
         let (mut low, mut high) = (0, self.pack().count(kind));
         while low < high {
             let middle = low.midpoint(high);

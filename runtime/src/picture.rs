@@ -2,7 +2,8 @@
 
 use glam::{DAffine2, DVec2, Vec2};
 use slotmap::SecondaryMap;
-use spindle_formats::Color;
+use spindle_formats::documents::DrawingLayer;
+use spindle_formats::{AssetKind, Color};
 
 use crate::draw_list::{DrawItem, DrawList, Look};
 use crate::run::Run;
@@ -34,21 +35,22 @@ struct Places {
     path: Vec<ObjectKey>,
 }
 
-/// Back to front: the world before the screen, then by z, then in world order, then an object's own parts.
-type Depth = (bool, i64, u32, Layer);
+/// Back to front: the world before the screen, then by layer, by z, in world order, and by an object's own coats.
+type Depth = (bool, Option<u32>, i64, u32, Coat);
 
+/// What one object can show, from back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Layer {
+enum Coat {
     Box,
     Sprite,
     Text,
 }
 
-fn drawn(world: &World) -> impl Iterator<Item = (ObjectKey, Layer)> {
+fn drawn(world: &World) -> impl Iterator<Item = (ObjectKey, Coat)> {
     let parts = &world.parts;
-    (parts.boxes.iter().map(|(key, _)| (key, Layer::Box)))
-        .chain(parts.sprites.iter().map(|(key, _)| (key, Layer::Sprite)))
-        .chain(parts.texts.iter().map(|(key, _)| (key, Layer::Text)))
+    (parts.boxes.iter().map(|(key, _)| (key, Coat::Box)))
+        .chain(parts.sprites.iter().map(|(key, _)| (key, Coat::Sprite)))
+        .chain(parts.texts.iter().map(|(key, _)| (key, Coat::Text)))
         .filter(|&(key, _)| world.is_active(key))
 }
 
@@ -145,10 +147,12 @@ impl Picture {
         let pose_of = |key| self.present.blended(before, key, blend);
         let world_to_view = world_to_view(&pose_of);
 
+        let default_layer = run.game().find(AssetKind::Layer, DrawingLayer::DEFAULT);
         self.order.clear();
-        self.order.extend(drawn(world).filter_map(|(key, layer)| {
+        self.order.extend(drawn(world).filter_map(|(key, coat)| {
             let record = world.record(key)?;
-            Some(((record.effective.on_screen, record.z, world.index(key)? as u32, layer), key))
+            let layer = record.effective.layer.or(default_layer);
+            Some(((record.effective.on_screen, layer, record.z, world.index(key)? as u32, coat), key))
         }));
         self.order.sort_unstable();
 
@@ -156,10 +160,10 @@ impl Picture {
         (list.size, list.background) = (size.as_vec2(), Some(run.game().pack().settings.background));
         list.items.clear();
         list.text.clear();
-        for &((on_screen, .., layer), key) in &self.order {
+        for &((on_screen, .., coat), key) in &self.order {
             let to_view = screen_to_view.filter(|_| on_screen).unwrap_or(world_to_view);
             let transform = (to_view * pose_of(key).affine()).as_affine2();
-            if let Some((color, look)) = look(world, key, layer, &mut list.text) {
+            if let Some((color, look)) = look(world, key, coat, &mut list.text) {
                 let item = DrawItem { transform, color, look };
                 list.items.extend(is_in_view(&item, list.size).then_some(item));
             }
@@ -168,19 +172,19 @@ impl Picture {
     }
 }
 
-fn look(world: &World, key: ObjectKey, layer: Layer, text: &mut String) -> Option<(Color, Look)> {
-    Some(match layer {
-        Layer::Box => {
+fn look(world: &World, key: ObjectKey, coat: Coat, text: &mut String) -> Option<(Color, Look)> {
+    Some(match coat {
+        Coat::Box => {
             let part = world.parts.boxes.get(key)?;
             (part.color, Look::Box { size: part.size.as_vec2() })
         }
-        Layer::Sprite => {
+        Coat::Sprite => {
             let part = world.parts.sprites.get(key)?;
             let image = part.image.0?;
             let [corner, size] = part.frame_in(world.game().pack().images[image as usize].size);
             (part.tint, Look::Image { image, corner, size })
         }
-        Layer::Text => {
+        Coat::Text => {
             let part = world.parts.texts.get(key).filter(|part| part.size > 0.0)?;
             let anchor = match part.align.0 {
                 "left" => 0.0,

@@ -28,9 +28,10 @@ pub(super) struct Hierarchy {
 impl Hierarchy {
     pub(super) fn show(&mut self, gui: &Gui, session: &mut Session) {
         let (outline, title) = match (&session.play, session.tree()) {
-            (Some(play), _) => {
-                (Rc::new(Outline::of_run(&play.stage.run)), format!("Running: {}", session.tree_title()))
-            }
+            (Some(play), _) => (
+                Rc::new(Outline::of_run(&play.stage.run, &session.compiled.documents)),
+                format!("Running: {}", session.tree_title()),
+            ),
             (None, Some(file)) => {
                 let clicked = gui.action(Some(Icon::Add), "Add", 0.0);
                 gui.menu_of("Add", clicked, || additions(gui, session, &file, Spot::Top));

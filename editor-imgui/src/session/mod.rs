@@ -38,6 +38,8 @@ pub(crate) enum Selection {
     Group(String),
     /// An object of the running game.
     Live(ObjectKey),
+    /// A group of the running scene.
+    LiveGroup(String),
 }
 
 pub(crate) struct Session {

@@ -86,7 +86,7 @@ impl Session {
 
     pub(crate) fn stop(&mut self) {
         let Some(play) = self.play.take() else { return };
-        if matches!(self.selection, Selection::Live(_)) {
+        if matches!(self.selection, Selection::Live(_) | Selection::LiveGroup(_)) {
             self.selection = play.selection;
         }
         let is_on_graph = self.graph.clone().is_some_and(|file| self.selection == Selection::Asset(file));

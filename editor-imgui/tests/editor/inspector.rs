@@ -122,3 +122,28 @@ fn the_project_settings_are_written_to_its_file() {
     let saved = driver.saved("spindle.toml");
     assert!(saved.contains("size = [640, 540]") && saved.contains("ticks_per_second = 1\n"), "{saved}");
 }
+
+#[test]
+fn a_drawing_layer_is_added_named_ordered_chosen_and_deleted() {
+    let mut driver = with_hero_selected(&[]);
+    let labels =
+        |driver: &Driver| Vec::from_iter(driver.documents().settings.layers().iter().map(|it| it.label().to_owned()));
+    driver.click("Assets/Project settings");
+    driver.click("Inspector/Drawing layers/Add layer");
+    let id = driver.documents().settings.layers()[1].id.clone();
+    driver.fill(&format!("Inspector/Drawing layers/{id}/Name"), "Sky");
+    assert_eq!(labels(&driver), ["default", "Sky"]);
+    driver.click(&format!("Inspector/Drawing layers/{id}/Send backward"));
+    assert_eq!(labels(&driver), ["Sky", "default"]);
+    let listed = format!("[[drawing.layers]]\nid = \"{id}\"\nname = \"Sky\"\n\n[[drawing.layers]]\nid = \"default\"\n");
+    assert!(driver.saved("spindle.toml").ends_with(&listed), "{}", driver.saved("spindle.toml"));
+
+    driver.click("Hierarchy/hero");
+    assert_eq!(driver.text("Inspector/Drawing layer"), "Inherited");
+    driver.choose("Inspector/Drawing layer", "Sky");
+    assert!(driver.saved(SCENE).contains(&format!("layer = \"{id}\"")));
+
+    driver.click("Assets/Project settings");
+    driver.click(&format!("Inspector/Drawing layers/{id}/Delete layer"));
+    assert_eq!(labels(&driver), ["default"]);
+}

@@ -103,3 +103,14 @@ fn a_group_holds_objects_without_being_their_parent() {
     driver.click("Hierarchy/Debris/Fold");
     assert!(!driver.shows("Hierarchy/rock"));
 }
+
+#[test]
+fn a_group_is_switched_in_the_running_game_and_not_in_the_project() {
+    let mut driver = Driver::with_scene("[[objects]]\nid = 'bat'\ngroup = 'foes'\n[groups]\nfoes.name = 'Foes'", &[]);
+    driver.click("Menu/Play");
+    driver.click("Hierarchy/Foes");
+    driver.click("Inspector/Enabled");
+    assert_eq!(Vec::from_iter(driver.editor.run().unwrap().groups()), [("foes", false)]);
+    driver.click("Hierarchy/Foes/Fold");
+    assert!(!driver.shows("Hierarchy/bat") && !driver.project().is_modified());
+}

@@ -26,7 +26,7 @@ pub use graph::{Function, Graph, Node, PortRef, SharedVariables, Variable};
 pub use machine::{GlobalMachine, Machine, Transition};
 pub use notes::{Area, Note, NoteKind, Notes};
 pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
-pub use settings::{FORMAT, SETTINGS_FILE, Settings};
+pub use settings::{DrawingLayer, FORMAT, SETTINGS_FILE, Settings};
 
 /// The documents of one kind, by their path from the project folder, with `/`.
 pub type Files<T> = BTreeMap<String, Arc<T>>;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::is_id;
 use crate::text::{Document, Entries, Fields, Style};
 use crate::types::Color;
 use crate::value::{Table, Value};
@@ -21,6 +22,8 @@ pub struct Settings {
     pub window_size: [u32; 2],
     /// `window.background`
     pub background: Color,
+    /// `drawing.layers`, from back to front. [`Self::layers`] has the default one too.
+    pub drawing_layers: Vec<DrawingLayer>,
     /// `physics.gravity`, in pixels a second squared.
     pub gravity: [f64; 2],
     /// `physics.layers`: the layers that colliders can be on, beside the default one.
@@ -35,6 +38,30 @@ pub struct Settings {
     pub max_messages: u32,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DrawingLayer {
+    pub id: String,
+    pub name: Option<String>,
+}
+
+impl DrawingLayer {
+    /// The id of the layer that every project has, and that an object is on unless it or one above it names another.
+    pub const DEFAULT: &str = "default";
+
+    pub fn label(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.id)
+    }
+}
+
+impl Settings {
+    /// All drawing layers from back to front. Unless it is listed, the default one is behind the others.
+    pub fn layers(&self) -> Vec<DrawingLayer> {
+        let is_listed = self.drawing_layers.iter().any(|layer| layer.id == DrawingLayer::DEFAULT);
+        let default = (!is_listed).then(|| DrawingLayer { id: DrawingLayer::DEFAULT.to_owned(), name: None });
+        default.into_iter().chain(self.drawing_layers.iter().cloned()).collect()
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -43,6 +70,7 @@ impl Default for Settings {
             ticks_per_second: 60,
             window_size: [960, 540],
             background: Color([0x1b, 0x1e, 0x2b, 0xff]),
+            drawing_layers: Vec::new(),
             gravity: [0.0, 980.0],
             physics_layers: Vec::new(),
             loop_rounds: 10_000_000,
@@ -64,6 +92,10 @@ impl Document for Settings {
             window.set("size", &mut it.window_size, |it| it.size(16_384));
             window.set("background", &mut it.background, |it| it.color());
         });
+        fields.section("drawing", |drawing| {
+            let layer = |layer: &mut Fields| DrawingLayer { id: layer.id(is_id), name: layer.text("name") };
+            drawing.set("layers", &mut it.drawing_layers, |it| it.list(layer));
+        });
         fields.section("physics", |physics| {
             physics.set("gravity", &mut it.gravity, |it| it.vec2());
             physics.set("layers", &mut it.physics_layers, |it| it.ids(crate::physics::MOST_LAYERS));
@@ -84,6 +116,8 @@ impl Document for Settings {
         let window = new()
             .unless("size", self.window_size, default.window_size, |size| Value::List(size.map(int).into()))
             .unless("background", self.background, default.background, |color| Value::Text(color.to_string()));
+        let drawing = new()
+            .list("layers", &self.drawing_layers, |it| Entries::id(&it.id).text("name", it.name.as_deref()).into());
         let physics = new().unless("gravity", self.gravity, default.gravity, Value::vec2).list(
             "layers",
             &self.physics_layers,
@@ -100,12 +134,16 @@ impl Document for Settings {
             .text("start_scene", self.start_scene.as_deref())
             .section("time", time)
             .section("window", window)
+            .section("drawing", drawing)
             .section("physics", physics)
             .section("limits", limits)
             .0
     }
 
     fn style(keys: &[&str]) -> Style {
-        if keys.len() == 1 { Style::Section } else { Style::Inline }
+        match keys {
+            [_] | ["drawing", "layers"] => Style::Section,
+            _ => Style::Inline,
+        }
     }
 }

@@ -87,7 +87,9 @@ table! {
         Rotation = float("rotation", "Rotation", 0.0).field(field::ROTATION);
         /// How much the object and all below it is stretched. A negative number mirrors it.
         Scale = vec2("scale", "Scale", [1.0; 2]).field(field::SCALE);
-        /// A higher z is drawn in front. Of two objects with the same, the later in the world is in front.
+        /// The one of the project's drawing layers that it is on. Without one it is on its parent's, or on `default`.
+        Layer = asset("layer", "Drawing layer", AssetKind::Layer).still();
+        /// Within a layer, a higher z is drawn in front. Of two objects with the same, the later in the world is in front.
         Z = int("z", "Z", 0);
         /// The object and all below it is placed on the screen, from its top left corner, in front of the world.
         OnScreen = bool("on_screen", "On screen", false).still();
@@ -189,7 +191,7 @@ table! {
         /// How much of the speed of a hit is given back. Of two colliders, the higher bounce counts.
         Bounce = float("bounce", "Bounce", 0.0).range(0.0, 1.0).of(Component::Collider, "bounce");
         /// The one of the project's physics layers that it is on.
-        ColliderLayer = PropertySpec::new("layer", "Layer", Type::Text, Datum::Text(crate::physics::DEFAULT_LAYER))
+        ColliderLayer = PropertySpec::new("layer", "Physics layer", Type::Text, Datum::Text(crate::physics::DEFAULT_LAYER))
             .of(Component::Collider, "collider_layer").still();
         /// The layers that it meets, with spaces between them. Without any, it meets all.
         ColliderMask = text("mask", "Mask").of(Component::Collider, "collider_mask").still();

@@ -46,10 +46,15 @@ pub enum AssetKind {
     Image,
     Sound,
     Animation,
+    /// A group of whichever scene is running.
+    Group,
+    /// A drawing layer of the project.
+    Layer,
 }
 
 impl AssetKind {
-    pub const ALL: &[Self] = &[Self::Scene, Self::Object, Self::Image, Self::Sound, Self::Animation];
+    /// The kinds that a pack lists by id. Layers lie in drawing order.
+    pub const SORTED: &[Self] = &[Self::Scene, Self::Object, Self::Image, Self::Sound, Self::Animation, Self::Group];
 }
 
 /// A named set of words. The first is the default.

@@ -38,6 +38,8 @@ impl Type {
         Self::Asset(AssetKind::Image),
         Self::Asset(AssetKind::Sound),
         Self::Asset(AssetKind::Animation),
+        Self::Asset(AssetKind::Group),
+        Self::Asset(AssetKind::Layer),
     ];
 
     /// The word that its spelling begins with.
@@ -55,6 +57,8 @@ impl Type {
             Self::Asset(AssetKind::Image) => "image",
             Self::Asset(AssetKind::Sound) => "sound",
             Self::Asset(AssetKind::Animation) => "animation",
+            Self::Asset(AssetKind::Group) => "group",
+            Self::Asset(AssetKind::Layer) => "layer",
             Self::Choice(choices) => choices.name,
             Self::List(_) => "list",
             Self::Map(_) => "map",

@@ -10,8 +10,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use spindle_formats::containers::{Expanded, Expansion, Layer, Source};
 use spindle_formats::documents::{BEHAVIORS, ObjectValues, Scene};
-use spindle_formats::pack::{Object, Tree};
-use spindle_formats::schema::Property;
+use spindle_formats::pack::{Group, Object, Tree};
 use spindle_formats::{Constant, Diagnostic};
 
 use crate::symbols::Symbols;
@@ -23,7 +22,8 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
     let mut merger = Merger { symbols, inherited: FxHashMap::default() };
     let assets = symbols.templates.assets.values().enumerate().map(|(index, template)| {
         let expansion = symbols.templates.asset(index, problems);
-        Tree { id: template.id.to_owned(), objects: merger.objects(template.file, &expansion, problems) }
+        let objects = merger.objects(template.file, &expansion, problems);
+        Tree { id: template.id.to_owned(), objects, groups: Vec::new() }
     });
     let assets = assets.collect();
     for (file, container) in &symbols.documents.containers {
@@ -34,8 +34,8 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
     let scenes = symbols.scenes.iter().map(|(id, scene)| {
         let expansion = symbols.templates.scene(scene.file, scene.document, problems);
         let mut objects = merger.objects(scene.file, &expansion, problems);
-        apply_groups(scene.file, scene.document, &expansion, &mut objects, problems);
-        Tree { id: (*id).to_owned(), objects }
+        let groups = fill_groups(symbols, scene.file, scene.document, &expansion, &mut objects, problems);
+        Tree { id: (*id).to_owned(), objects, groups }
     });
     (scenes.collect(), assets)
 }
@@ -154,13 +154,16 @@ fn set_all<K: Ord + Copy>(
     }
 }
 
-fn apply_groups(
+/// Tells a scene's objects their groups, and gives those.
+fn fill_groups(
+    symbols: &Symbols,
     file: &str,
     scene: &Scene,
     expansion: &Expansion,
     objects: &mut [Object],
     problems: &mut Vec<Diagnostic>,
-) {
+) -> Vec<Group> {
+    let index_of = |id: &str| symbols.groups.get_index_of(id).map(|index| index as u32);
     for (index, placed) in scene.objects.iter().enumerate() {
         let Some(id) = placed.group.as_deref() else { continue };
         let Some(object) = expansion.find(None, &placed.id).map(|found| &mut objects[found]) else { continue };
@@ -174,8 +177,8 @@ fn apply_groups(
                 let warning = warning("only a top-level object can be in a group".to_owned());
                 problems.push(warning.help("what is below an object goes with it: put the topmost one in the group"));
             }
-            Some(group) if group.enabled => {}
-            Some(_) => set_all(&mut object.values, &[(Property::Enabled, Constant::Bool(false))], Constant::clone),
+            Some(_) => object.group = index_of(id),
         }
     }
+    scene.groups.iter().filter_map(|(id, group)| Some(Group { index: index_of(id)?, enabled: group.enabled })).collect()
 }

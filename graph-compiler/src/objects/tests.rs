@@ -157,16 +157,14 @@ fn a_start_scene_that_names_nothing_is_none() {
 }
 
 #[test]
-fn a_group_is_no_parent_and_switches_its_objects_off_together() {
+fn a_group_is_no_parent_and_holds_only_top_level_objects() {
     let build = scene(
         &[],
         "{ id = 'a', group = 'off', enabled = true }, { id = 'b', group = 'on' }, { id = 'c', parent = 'b', group = 'off' }",
     );
     assert_eq!(outline(&build.pack.scenes[0]), ["a", "b", "b > c"]);
-    assert_eq!(
-        ["a", "b", "c"].map(|id| value(&build, id, Property::Enabled)),
-        [Some(Constant::Bool(false)), None, None]
-    );
+    let group = |id| object(&build, id).group.map(|index| build.pack.groups[index as usize].as_str());
+    assert_eq!(["a", "b", "c"].map(group), [Some("off"), Some("on"), None]);
     assert_eq!(problems(&build), ["warning: a.scene.toml: only a top-level object can be in a group"]);
 }
 

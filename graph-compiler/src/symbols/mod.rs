@@ -5,9 +5,9 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use spindle_formats::containers::Templates;
-use spindle_formats::documents::{Animation, Graph, Scene, Variable, by_id, id_taken};
+use spindle_formats::documents::{Animation, DrawingLayer, Graph, SETTINGS_FILE, Scene, Variable, by_id, id_taken};
 use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
 
 pub(crate) use data::{MessageSymbol, TableSymbol};
@@ -27,6 +27,9 @@ pub(crate) struct Symbols<'a> {
     pub scenes: IndexMap<&'a str, Filed<'a, Scene>>,
     /// Sorted by id, like the pack's.
     pub animations: IndexMap<&'a str, Filed<'a, Animation>>,
+    /// Those of all scenes. Sorted, like the pack's.
+    pub groups: IndexSet<&'a str>,
+    layers: IndexSet<&'a str>,
     /// The object assets and containers.
     pub templates: Templates<'a>,
     /// The records and enums.
@@ -66,6 +69,8 @@ impl<'a> Symbols<'a> {
             machines: IndexMap::new(),
             scenes: by_id(&documents.scenes, |scene| &scene.id, problems),
             animations: by_id(&documents.animations, |animation| &animation.id, problems),
+            groups: documents.scenes.values().flat_map(|scene| scene.groups.keys()).map(String::as_str).collect(),
+            layers: layers(documents, problems),
             templates: Templates::gather(documents, problems),
             types: Types::gather(documents, problems),
             tables: IndexMap::new(),
@@ -73,6 +78,7 @@ impl<'a> Symbols<'a> {
             documents,
             hidden: HiddenDocuments::default(),
         };
+        symbols.groups.sort_unstable();
         symbols.gather_data(problems);
         for (id, Filed { file, document }) in by_id(&documents.graphs, |graph| &graph.id, problems) {
             let column = &mut 0;
@@ -132,4 +138,16 @@ impl<'a> Symbols<'a> {
         };
         variables.iter().map(|(id, variable)| (id.as_str(), declare(id, variable))).collect()
     }
+}
+
+fn layers<'a>(documents: &'a Documents, problems: &mut Vec<Diagnostic>) -> IndexSet<&'a str> {
+    let mut ids = IndexSet::new();
+    for (index, DrawingLayer { id, .. }) in documents.settings.drawing_layers.iter().enumerate() {
+        if !id.is_empty() && !ids.insert(id.as_str()) {
+            let place = Place::file(SETTINGS_FILE).key("drawing").key("layers").index(index).key("id");
+            problems.push(place.error(format!("the drawing layer `{id}` is listed twice")));
+        }
+    }
+    ids.insert(DrawingLayer::DEFAULT);
+    ids
 }

@@ -11,6 +11,8 @@ impl<'a> Symbols<'a> {
         match kind {
             AssetKind::Scene => Box::new(self.scenes.keys().copied()),
             AssetKind::Animation => Box::new(self.animations.keys().copied()),
+            AssetKind::Group => Box::new(self.groups.iter().copied()),
+            AssetKind::Layer => Box::new(self.layers.iter().copied()),
             AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
             AssetKind::Image | AssetKind::Sound => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
         }
@@ -20,6 +22,8 @@ impl<'a> Symbols<'a> {
         match kind {
             AssetKind::Scene => self.scenes.contains_key(id),
             AssetKind::Animation => self.animations.contains_key(id),
+            AssetKind::Group => self.groups.contains(id),
+            AssetKind::Layer => self.layers.contains(id),
             AssetKind::Object => self.templates.assets.contains_key(id),
             AssetKind::Image | AssetKind::Sound => {
                 self.documents.media.contains_key(id) && media_kind(id) == Some(kind)
@@ -31,7 +35,12 @@ impl<'a> Symbols<'a> {
     fn dangling(&self, ty: &Type, id: &str, place: impl Fn() -> Place) -> Option<Diagnostic> {
         match ty {
             &Type::Asset(kind) if !self.has(kind, id) => {
-                Some(place().warning(format!("there is no {ty} `{id}`")).suggest(id, self.ids(kind)))
+                let mut warning = place().warning(format!("there is no {ty} `{id}`"));
+                if kind == AssetKind::Layer {
+                    warning =
+                        warning.help("add it to the project's drawing layers; a collider has a `layer` of its own");
+                }
+                Some(warning.suggest(id, self.ids(kind)))
             }
             Type::Row(table) => {
                 let rows = &self.tables.get(&**table).filter(|table| !table.rows.contains(id))?.rows;

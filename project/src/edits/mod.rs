@@ -5,6 +5,7 @@
 //! something that is not there changes nothing.
 
 pub mod assets;
+pub mod layers;
 pub mod nodes;
 pub mod notes;
 pub mod objects;

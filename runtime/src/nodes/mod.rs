@@ -33,6 +33,7 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::time::nodes,
     crate::timers::nodes,
     crate::scenes::nodes,
+    crate::world::group_nodes,
     crate::input::nodes,
     crate::physics::body_nodes,
     crate::physics::joint_nodes,

@@ -236,4 +236,4 @@ macro_rules! references {
     )+};
 }
 
-references!(AnimationAsset: Animation, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound);
+references!(AnimationAsset: Animation, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound, GroupId: Group);

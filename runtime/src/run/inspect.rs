@@ -3,7 +3,7 @@
 use glam::DAffine2;
 use smallvec::SmallVec;
 use spindle_formats::schema::{Component, Property};
-use spindle_formats::{Datum, Type, pack};
+use spindle_formats::{AssetKind, Datum, Type, pack};
 use spindle_vm::{InstanceKey, Slot, Variable};
 
 use super::Run;
@@ -42,6 +42,21 @@ impl Run {
         Some(from_slots(&ty, &state.behaviors.store.shared()[first.into()..], &state.heap, &state.world.owners))
     }
 
+    /// The id of each group of the running scene, and whether it is on.
+    pub fn groups(&self) -> impl Iterator<Item = (&str, bool)> {
+        let State { game, world, scenes, .. } = &self.state;
+        let groups = game.tree(TreeId::Scene(scenes.current)).groups.iter();
+        groups.map(|it| (game.pack().id(AssetKind::Group, it.index), world.is_group_enabled(it.index) == Ok(true)))
+    }
+
+    pub fn enable_group(&mut self, id: &str, enabled: bool) {
+        if let Some(group) = self.state.game.find(AssetKind::Group, id) {
+            // Its scene may be over by the time that the editor's hand reaches it.
+            self.state.world.enable_group(group, enabled).ok();
+            self.state.settle();
+        }
+    }
+
     pub fn set_property(&mut self, key: ObjectKey, property: Property, value: Datum) {
         // The object may be gone by the time that the editor's hand reaches it.
         self.state.world.set(key, property, value).ok();
@@ -74,6 +89,10 @@ impl<'a> ObjectView<'a> {
 
     pub fn parent(&self) -> Option<ObjectKey> {
         self.state.world.parent(self.key)
+    }
+
+    pub fn group(&self) -> Option<&'a str> {
+        Some(self.state.game.pack().id(AssetKind::Group, self.state.world.group_of(self.key)?))
     }
 
     /// None if it lacks the property's component.

@@ -46,6 +46,11 @@ impl<T> Components<T> {
         Some(value)
     }
 
+    /// The one at this place in the order of [`Self::iter`].
+    pub(crate) fn at(&self, row: usize) -> Option<(ObjectKey, &T)> {
+        self.values.get(row).map(|(object, value)| (*object, value))
+    }
+
     /// In the order of [`Self::iter`].
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (ObjectKey, &mut T)> {
         self.values.iter_mut().map(|(object, value)| (*object, value))

@@ -84,12 +84,14 @@ impl World {
     /// Passes the switches down from an object, as far as they change anything.
     pub(super) fn inherit(&mut self, root: ObjectKey) {
         self.walk(root, |world, key| {
-            let own = world.records[key].own;
+            let mut own = world.records[key].own;
+            own.enabled &= world.groups.admits(key);
             let effective =
                 world.parent(key).map(|parent| world.records[parent].effective).map_or(own, |above| Switches {
                     enabled: own.enabled && above.enabled,
                     runs_while_paused: own.runs_while_paused || above.runs_while_paused,
                     on_screen: own.on_screen || above.on_screen,
+                    layer: own.layer.or(above.layer),
                 });
             let changed = std::mem::replace(&mut world.records[key].effective, effective) != effective;
             if changed {

@@ -4,6 +4,7 @@
 //! kept by an object's key, and so stays put when gaps are closed or a scene is swapped.
 
 mod components;
+mod groups;
 mod hierarchy;
 mod looks;
 mod pose;
@@ -17,11 +18,13 @@ use spindle_vm::{Clock, Owners, StateHasher};
 pub use spindle_vm::OwnerKey as ObjectKey;
 
 pub(crate) use components::Components;
+pub(crate) use groups::nodes as group_nodes;
 pub(crate) use pose::{Pose, direction};
 pub(crate) use properties::Chosen;
 pub(crate) use properties::{AssetIndex, hash_plain};
 
 use crate::game::{Game, TreeId};
+use groups::Groups;
 use hierarchy::Links;
 use properties::Parts;
 
@@ -38,6 +41,8 @@ pub(crate) struct Switches {
     pub enabled: bool,
     pub runs_while_paused: bool,
     pub on_screen: bool,
+    /// Its drawing layer, by its place from the back. None leaves it to what is above.
+    pub layer: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +72,7 @@ pub(crate) struct World {
     /// The names that graphs have changed.
     names: Components<String>,
     pub parts: Parts,
+    groups: Groups,
     /// For each asset, how many valid objects it has.
     counts: Vec<u32>,
     created: u64,
@@ -84,6 +90,7 @@ impl World {
             records: SecondaryMap::new(),
             names: Components::default(),
             parts: Parts::default(),
+            groups: Groups::default(),
             counts: vec![0; game.pack().assets.len()],
             created: 0,
             doomed: Vec::new(),
@@ -105,7 +112,7 @@ impl World {
         }
         let key = self.owners.push(&fields.map(f64::to_bits));
         self.created += 1;
-        let own = Switches { enabled: true, runs_while_paused: false, on_screen: false };
+        let own = Switches { enabled: true, runs_while_paused: false, on_screen: false, layer: None };
         let (number, links) = (self.created, Links::default());
         let record = Record {
             number,
@@ -123,6 +130,9 @@ impl World {
         if let Some(asset) = stored.asset {
             self.counts[asset as usize] += 1;
         }
+        if let Some(group) = stored.group {
+            *self.groups.members.entry(key) = group;
+        }
         self.link(key, parent);
         self.apply_stored(key, stored);
         self.inherit(key);
@@ -137,6 +147,7 @@ impl World {
         self.records.remove(key);
         self.names.remove(key);
         self.parts.remove(key);
+        self.groups.members.remove(key);
         self.owners.remove(key);
     }
 
@@ -212,6 +223,7 @@ impl World {
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         hasher.int(self.created);
         hasher.count(self.owners.count());
+        self.hash_groups(hasher);
         for (key, record) in self.keys().map(|key| (key, &self.records[key])) {
             let tree = self.game.tree(record.source.tree);
             hasher.int(record.number);
@@ -219,6 +231,7 @@ impl World {
             hasher.text(&tree.objects[record.source.index as usize].id);
             hasher.int(self.parent(key).map_or(0, |parent| self.number(parent)));
             hasher.bool(record.doomed);
+            hasher.bool(self.group_of(key).is_some());
             for &property in Property::ALL.iter().filter(|&&property| property != Property::WorldPosition) {
                 self.hash_property(key, property, hasher);
             }

@@ -4,7 +4,7 @@
 
 use glam::DVec2;
 use spindle_formats::schema::{Component, FIELDS, Property};
-use spindle_formats::{Color, Datum, Type, pack};
+use spindle_formats::{AssetKind, Color, Datum, Type, pack};
 use spindle_vm::{StateHasher, Trouble};
 
 use super::looks::{Camera, ColoredBox, Sprite, Text};
@@ -222,6 +222,7 @@ impl World {
             Property::RunsWhilePaused => Datum::Bool(record.own.runs_while_paused),
             Property::OnScreen => Datum::Bool(record.own.on_screen),
             Property::WorldPosition => Datum::Vec2(self.world_pose(key)?.position.into()),
+            Property::Layer => Datum::Text(record.own.layer.map_or("", |it| self.game.pack().id(AssetKind::Layer, it))),
             Property::Z => Datum::Int(record.z),
             _ if spec.component == Some(Component::Collider) => {
                 self.parts.colliders.get(key)?.get(self.stored(key)?, property)?
@@ -240,6 +241,7 @@ impl World {
             (Property::RunsWhilePaused, Datum::Bool(on)) => record.own.runs_while_paused = on,
             (Property::OnScreen, Datum::Bool(on)) => record.own.on_screen = on,
             (Property::WorldPosition, Datum::Vec2(position)) => self.set_world_position(key, position.into()),
+            (Property::Layer, Datum::Text(id)) => record.own.layer = self.game.find(AssetKind::Layer, id),
             (Property::Z, Datum::Int(z)) => record.z = z,
             _ if spec.component == Some(Component::Collider) && !spec.port.is_empty() && value.is(&spec.ty) => {
                 let lacks = self.lacks(key);

@@ -6,17 +6,19 @@ use spindle_formats::{Constant, Datum, Type};
 use spindle_project::edits::variables;
 use spindle_runtime::{ObjectKey, Run};
 
-use super::{field_of, row};
+use super::{GROUP_ENABLED, field_of, row};
 use crate::fields::{Field, Surroundings};
 use crate::gui::fonts::Icon;
 use crate::gui::{Gui, Row, theme};
 use crate::session::Session;
 
+const FLEETING: &str = "What you change here is gone after Stop.";
+
 pub(super) fn show(gui: &Gui, session: &mut Session, key: ObjectKey) -> Option<()> {
     let run = &mut session.play.as_mut()?.stage.run;
     let around = Surroundings::of(&session.compiled.documents);
     let behaviors: Vec<_> = run.object(key)?.behaviors().map(str::to_owned).collect();
-    gui.section((Icon::Play, theme::PLAYING), "Running object", "What you change here is gone after Stop.", None);
+    gui.section((Icon::Play, theme::PLAYING), "Running object", FLEETING, None);
     properties(gui, run, key, None, &around);
     for &component in Component::ALL {
         let (spec, object) = (component.spec(), run.object(key)?);
@@ -28,6 +30,17 @@ pub(super) fn show(gui: &Gui, session: &mut Session, key: ObjectKey) -> Option<(
     }
     for graph in around.documents.graphs.values().filter(|graph| behaviors.contains(&graph.id)) {
         behavior(gui, run, key, graph, &around);
+    }
+    Some(())
+}
+
+pub(super) fn group(gui: &Gui, session: &mut Session, id: &str) -> Option<()> {
+    let run = &mut session.play.as_mut()?.stage.run;
+    let (_, mut enabled) = run.groups().find(|&(group, _)| group == id)?;
+    gui.section((Icon::Play, theme::PLAYING), "Running group", FLEETING, None);
+    gui.label("Enabled", theme::LABEL, GROUP_ENABLED);
+    if gui.switch("Enabled", &mut enabled) {
+        run.enable_group(id, enabled);
     }
     Some(())
 }

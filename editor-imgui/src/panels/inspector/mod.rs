@@ -1,6 +1,7 @@
 //! The inspector: the values of whatever is selected.
 
 mod graph;
+mod layers;
 mod live;
 mod object;
 mod project;
@@ -16,6 +17,8 @@ use crate::gui::fonts::Icon;
 use crate::gui::{Gui, theme};
 use crate::session::{Selection, Session};
 
+const GROUP_ENABLED: &str = "While this is off, its objects are not drawn, collide with nothing and hear no events.";
+
 #[derive(Default)]
 pub(super) struct Inspector {
     object: object::Memory,
@@ -28,6 +31,7 @@ impl Inspector {
         let _id = gui.distinct(&selection);
         let shown = match &selection {
             Selection::Live(key) => live::show(gui, session, *key),
+            Selection::LiveGroup(id) => live::group(gui, session, id),
             _ => {
                 if session.play.is_some() {
                     gui.paragraph(
@@ -103,7 +107,7 @@ fn group(gui: &Gui, session: &mut Session, id: &str) -> Option<()> {
     gui.section((Icon::Folder, theme::LABEL), "Group", "A folder of the scene. Its objects are still top level.", None);
     let (name, mut enabled) = (group.name.unwrap_or_default(), group.enabled);
     let renamed = name_row(gui, if name.is_empty() { id } else { &name });
-    gui.label("Enabled", theme::LABEL, "While this is off, none of its objects is enabled when the scene is built.");
+    gui.label("Enabled", theme::LABEL, GROUP_ENABLED);
     if gui.switch("Enabled", &mut enabled) || renamed.is_some() {
         session.edit("Change group", |documents| {
             objects::set_group(documents, &file, id, &renamed.unwrap_or(name), enabled)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use spindle_formats::documents::Settings;
 use spindle_formats::{AssetKind, Color, Type, Value};
 
-use super::row;
+use super::{layers, row};
 use crate::fields::{Field, Surroundings};
 use crate::gui::fonts::Icon;
 use crate::gui::{Gui, theme};
@@ -81,5 +81,6 @@ pub(super) fn show(gui: &Gui, session: &mut Session) -> Option<()> {
             session.edit(&format!("Set {label}"), |documents| set(Arc::make_mut(&mut documents.settings), &value));
         }
     }
+    layers::show(gui, session);
     Some(())
 }
