@@ -91,11 +91,13 @@ fn two_thousand_loads_leave_no_object_voice_or_memory_behind() {
     sketch.graph("door", r#"on_tick(|| load_scene("a")); on_destroy(|| spawn("crumb"));"#);
     sketch.media("tone.flac", include_bytes!("../formats/src/sound/tone.flac"));
     sketch.file("idle.animation.toml", "id = 'idle'\nrepeat = 'loop'\nlength = 1");
-    // No two colliders are near each other: rapier's broad phase keeps a pair whose slots are used again in one step.
     let busy = "body.gravity_scale = 0; colliders.main = {}; animator.autoplay = 'idle'; behaviors.busy = {}";
     let objects = [
         format!("hero: keep_on_scene_load = true; {busy}"),
         format!("guard: position = [200, 0]; joints.leash.other = 'hero'; {busy}"),
+        "crate: position = [200, 31]; body = {}; colliders.main = {}".into(),
+        "floor: position = [100, 31]; colliders.main.size = [400, 32]".into(),
+        "zone: position = [200, 0]; colliders.main.sensor = true".into(),
         "door: behaviors.door = {}".into(),
     ];
     let game = sketch.asset("crumb", "box = {}").scene("a", &objects).game();
@@ -103,7 +105,7 @@ fn two_thousand_loads_leave_no_object_voice_or_memory_behind() {
     let mut load = |times: u32| {
         for _ in 0..times {
             run.tick(&[]);
-            assert_eq!((run.object_count(), run.cues().count(), run.output().count()), (5, 2, 1));
+            assert_eq!((run.object_count(), run.cues().count(), run.output().count()), (8, 2, 1));
         }
     };
     load(500);

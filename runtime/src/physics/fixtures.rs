@@ -160,7 +160,8 @@ impl Simulation {
         self.unweighed.push(member.carrier);
         for handle in member.fixtures.drain(..) {
             self.fixtures.part_from_neighbors(handle);
-            let sensor = self.rapier.remove_collider(handle).is_some_and(|collider| collider.is_sensor());
+            let sensor = self.rapier.colliders[handle].is_sensor();
+            self.rapier.remove_collider(handle);
             self.fixtures.unsolved -= usize::from(sensor || self.fixtures[handle].kind == Kind::Character);
         }
     }

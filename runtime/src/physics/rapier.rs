@@ -8,7 +8,8 @@ use rapier2d::math::{Pose as Frame, Rotation};
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude::{
-    Collider, ColliderHandle, IntegrationParameters, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+    Collider, ColliderHandle, IntegrationParameters, PhysicsHooks, PhysicsWorld, QueryFilter, RigidBodyBuilder,
+    RigidBodyHandle,
 };
 
 use crate::world::{Pose, direction};
@@ -22,6 +23,8 @@ pub(super) struct Rapier {
     world: PhysicsWorld,
     /// What a joint to the world holds on to.
     pub ground: RigidBodyHandle,
+    /// Colliders that are switched off, each in the slot of one that was removed since the last step.
+    placeholders: Vec<ColliderHandle>,
 }
 
 impl Default for Rapier {
@@ -32,7 +35,7 @@ impl Default for Rapier {
             ..IntegrationParameters::default()
         };
         let mut world = PhysicsWorld { integration_parameters, ..PhysicsWorld::default() };
-        Self { ground: world.insert_body(RigidBodyBuilder::fixed()), world }
+        Self { ground: world.insert_body(RigidBodyBuilder::fixed()), world, placeholders: Vec::new() }
     }
 }
 
@@ -51,7 +54,7 @@ impl Clone for Rapier {
             ccd_solver: self.ccd_solver.clone(),
             ..PhysicsWorld::default()
         };
-        Self { world, ground: self.ground }
+        Self { world, ground: self.ground, placeholders: self.placeholders.clone() }
     }
 }
 
@@ -76,6 +79,28 @@ impl DerefMut for Rapier {
 }
 
 impl Rapier {
+    pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks) {
+        self.world.step_with_events(hooks, &());
+        for handle in self.placeholders.drain(..) {
+            self.world.remove_collider(handle);
+        }
+    }
+
+    /// Removes a collider, and keeps its slot from being used again before the next step.
+    ///
+    /// The broad phase lists a collider's pairs by its slot. In a step it lists the new pairs first, which wipes the
+    /// list of a slot's last collider, and only then looks there for the pairs to drop. Those would stay for good.
+    pub(super) fn remove_collider(&mut self, handle: ColliderHandle) {
+        let pairs = &self.narrow_phase;
+        let has_pairs =
+            pairs.contact_pairs_with(handle).next().is_some() || pairs.intersection_pairs_with(handle).next().is_some();
+        if let Some(mut collider) = self.world.remove_collider(handle).filter(|_| has_pairs) {
+            collider.set_enabled(false);
+            // The slot that was freed last is the first to be given out.
+            self.placeholders.push(self.world.colliders.insert(collider));
+        }
+    }
+
     /// Puts a collider where its body now is. By itself, rapier would show queries the old place until its next step.
     pub(super) fn reindex(&mut self, handle: ColliderHandle) {
         let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut self.world;
@@ -96,7 +121,8 @@ impl Rapier {
             apart.abs().cmple(half + travel.abs() / 2.0).all() && apart.dot(across).abs() <= half.dot(across.abs())
         };
         let leaves = self.tree().leaves(move |node| meets(node.aabb()));
-        leaves.filter_map(|leaf| self.colliders.get_unknown_gen(leaf)).map(|(collider, handle)| (handle, collider))
+        let colliders = leaves.filter_map(|leaf| self.colliders.get_unknown_gen(leaf));
+        colliders.filter(|(collider, _)| collider.is_enabled()).map(|(collider, handle)| (handle, collider))
     }
 
     fn tree(&self) -> &Bvh {

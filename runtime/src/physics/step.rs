@@ -119,7 +119,7 @@ impl Simulation {
                 members: &self.members,
                 seconds: seconds / pieces,
             };
-            self.rapier.step_with_events(&hooks, &());
+            self.rapier.step(&hooks);
             self.note_solved_touches();
             self.scratch.broken.extend(self.rapier.quarantine().bodies());
         }
