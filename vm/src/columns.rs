@@ -7,6 +7,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use slotmap::Key;
+
 use crate::Slot;
 use crate::batch::GROUP;
 
@@ -17,6 +19,8 @@ pub(crate) struct Columns {
     width: usize,
     rows: usize,
     stride: usize,
+    /// How many rows wait at the far end of each column while a scene is being built.
+    parked: usize,
     /// The rows that `set` has written since the last look, as one range.
     touched: Range<usize>,
     guard: Guard,
@@ -118,14 +122,18 @@ impl Columns {
     }
 
     fn reserve(&mut self, more: usize) {
-        if self.rows + more <= self.stride {
+        let (rows, parked) = (self.rows, self.parked);
+        if rows + more + parked <= self.stride {
             return;
         }
         // An odd number of cache lines, so that the same row of each column falls in another set of the cache.
-        let stride = (self.rows + more + self.rows / 2).next_multiple_of(8) | 8;
+        let stride = (rows + more + parked + rows / 2).next_multiple_of(8) | 8;
         let mut slots = vec![0; self.width * stride + GROUP];
         for column in 0..self.width {
-            slots[column * stride..][..self.rows].copy_from_slice(&self.slots[column * self.stride..][..self.rows]);
+            let (new, old) =
+                (&mut slots[column * stride..][..stride], &self.slots[column * self.stride..][..self.stride]);
+            new[..rows].copy_from_slice(&old[..rows]);
+            new[stride - parked..].copy_from_slice(&old[self.stride - parked..]);
         }
         (self.slots, self.stride) = (slots, stride);
     }
@@ -142,28 +150,31 @@ impl Columns {
         }
     }
 
-    /// A table of just these rows.
-    pub(crate) fn gather(&self, rows: &[u32]) -> Self {
-        let mut gathered = Self::new(self.width);
-        gathered.reserve(rows.len());
-        gathered.rows = rows.len();
-        for (to, &from) in rows.iter().enumerate() {
-            for column in 0..self.width {
-                gathered.slots[column * gathered.stride + to] = self.slots[column * self.stride + from as usize];
+    /// Empties the table and `keys`, which has a key for each row. The `count` rows whose key is not null are set aside
+    /// until [`Self::unpark`], and their keys are returned.
+    ///
+    /// They stay in this allocation: the first touch of a fresh one costs more than the copying does.
+    pub(crate) fn park<K: Key>(&mut self, keys: &mut Vec<K>, count: usize) -> Vec<K> {
+        let mut rows = Vec::with_capacity(count);
+        rows.extend((0..).zip(&*keys).filter(|(_, key)| !key.is_null()).map(|(row, _): (u32, _)| row));
+        (self.rows, self.parked) = (0, rows.len());
+        for column in 0..self.width {
+            let slots = &mut self.slots[column * self.stride..][..self.stride];
+            // No row moves toward the front, so from the last one on none is overwritten before it has moved.
+            for (to, &from) in (self.stride - rows.len()..self.stride).zip(&rows).rev() {
+                slots[to] = slots[from as usize];
             }
         }
-        gathered
+        let parked = rows.iter().map(|&row| keys[row as usize]).collect();
+        keys.clear();
+        parked
     }
 
-    pub(crate) fn append(&mut self, other: &Self) {
-        self.reserve(other.rows);
-        for column in 0..self.width {
-            self.slots[column * self.stride + self.rows..][..other.rows].copy_from_slice(other.column(column));
+    /// Puts the parked rows behind all others.
+    pub(crate) fn unpark(&mut self) {
+        for start in (0..self.width).map(|column| column * self.stride) {
+            self.slots.copy_within(start + self.stride - self.parked..start + self.stride, start + self.rows);
         }
-        self.rows += other.rows;
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.rows = 0;
+        self.rows += std::mem::take(&mut self.parked);
     }
 }

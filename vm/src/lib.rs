@@ -17,6 +17,7 @@ mod machine;
 mod owners;
 mod scalar;
 mod store;
+mod writes;
 
 pub use batch::{Obstacle, Unbatched};
 pub use bytecode::{
@@ -31,3 +32,4 @@ pub use link::{HandlerId, LinkError, Linked};
 pub use machine::{Arguments, Counters, Limits, MAX_DEPTH, Machine};
 pub use owners::{OwnerKey, Owners, ReleasedOwners};
 pub use store::{Clock, InstanceKey, Released, Store};
+pub use writes::WriteMark;

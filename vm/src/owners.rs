@@ -3,10 +3,13 @@
 //! The host makes and removes owners. Each has a key that is never issued again, and an index that is its place in the
 //! host's order. A removal leaves a gap, so indexes change only when the host closes the gaps.
 
+use std::ops::Range;
+
 use slotmap::{Key, KeyData, SlotMap};
 
 use crate::Slot;
 use crate::columns::Columns;
+use crate::writes::{WriteMark, Writes};
 
 slotmap::new_key_type! {
     pub struct OwnerKey;
@@ -31,18 +34,17 @@ pub struct Owners {
     /// Null in a gap.
     keys: Vec<OwnerKey>,
     pub(crate) fields: Columns,
+    /// Whoever writes `fields` directly must note that here.
+    pub(crate) writes: Writes,
 }
 
 /// Owners that keep their keys while they are out of the order. See [`Owners::release`].
 #[derive(Debug)]
-pub struct ReleasedOwners {
-    keys: Vec<OwnerKey>,
-    fields: Columns,
-}
+pub struct ReleasedOwners(Vec<OwnerKey>);
 
 impl Owners {
     pub fn new(fields: usize) -> Self {
-        Self { indexes: SlotMap::with_key(), keys: Vec::new(), fields: Columns::new(fields) }
+        Self { indexes: SlotMap::with_key(), keys: Vec::new(), fields: Columns::new(fields), writes: Writes::default() }
     }
 
     /// How many owners there are, gaps aside.
@@ -68,6 +70,13 @@ impl Owners {
     #[inline]
     pub fn set(&mut self, field: u16, index: usize, slot: Slot) {
         self.fields.set(field.into(), index, slot);
+        self.writes.note(index as u32, index as u32);
+    }
+
+    /// Stretches of indexes that hold every owner whose fields were written since `mark`, which is moved on to now. None
+    /// if that is no longer known.
+    pub fn written_since(&self, mark: &mut WriteMark) -> Option<impl Iterator<Item = Range<usize>> + Clone + use<'_>> {
+        self.writes.since(mark)
     }
 
     /// Adds an owner behind all others.
@@ -94,24 +103,20 @@ impl Owners {
     /// Takes all owners out of the order, so that others can come before them. Until they are adopted again, their
     /// keys must not be looked up.
     pub fn release(&mut self) -> ReleasedOwners {
-        let mut indexes = Vec::with_capacity(self.count());
-        indexes.extend((0..).zip(&self.keys).filter(|(_, key)| !key.is_null()).map(|(index, _)| index));
-        let keys = indexes.iter().map(|&index: &u32| self.keys[index as usize]).collect();
-        let fields = self.fields.gather(&indexes);
-        self.keys.clear();
-        self.fields.clear();
-        ReleasedOwners { keys, fields }
+        let count = self.count();
+        ReleasedOwners(self.fields.park(&mut self.keys, count))
     }
 
     /// Puts released owners behind all others.
     pub fn adopt(&mut self, released: &ReleasedOwners) {
         let first = self.keys.len();
-        self.keys.extend_from_slice(&released.keys);
-        self.fields.append(&released.fields);
+        self.keys.extend_from_slice(&released.0);
+        self.fields.unpark();
         self.number_from(first);
     }
 
     fn number_from(&mut self, first: usize) {
+        self.writes.forget();
         for (index, &key) in self.keys.iter().enumerate().skip(first) {
             self.indexes[key] = index as u32;
         }

@@ -1,19 +1,19 @@
 //! Joints, and the nodes that make and end them.
 //!
-//! A joint lasts until one of its objects goes. Rapier has it only while both of its bodies are there.
+//! A joint lasts until one of its objects goes. A stored one is made with its object, so that nodes reach it at once, and
+//! is tied when that has heard `On start`. Rapier has it only while it is tied and both of its bodies are there.
 
 use glam::DVec2;
-use rapier2d::prelude::{
-    GenericJoint, GenericJointBuilder, ImpulseJointHandle, JointAxesMask, JointAxis, SpringJointBuilder,
-};
+use rapier2d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, SpringJointBuilder};
 use slotmap::Key;
 use spindle_formats::physics::{self as stored, JointKind, LARGEST};
 use spindle_formats::schema::Component;
 use spindle_vm::{StateHasher, Trouble};
 
 use super::body_nodes::{finite, with_body};
+use super::mirror::carrier_of;
 use super::rapier::frame;
-use super::{Physics, Simulation, parts};
+use super::{Physics, Simulation, Warnings, parts};
 use crate::nodes::nodes;
 use crate::world::{ObjectKey, Pose, World, direction};
 
@@ -31,9 +31,57 @@ pub(super) struct Joint {
     axis: Option<JointAxis>,
     data: GenericJoint,
     handle: Option<ImpulseJointHandle>,
+    /// Until a stored joint is tied: its index among its object's parts, and what it says.
+    untied: Option<(usize, stored::Joint)>,
 }
 
 impl Joint {
+    fn new(object: ObjectKey, other: Option<ObjectKey>, joint: &stored::Joint) -> Self {
+        let (axis, locked) = match joint.kind {
+            JointKind::Pin => (Some(JointAxis::AngX), JointAxesMask::LOCKED_REVOLUTE_AXES),
+            JointKind::Slider { .. } => (Some(JointAxis::LinX), JointAxesMask::LOCKED_PRISMATIC_AXES),
+            JointKind::Spring { .. } => (None, JointAxesMask::empty()),
+        };
+        let data = GenericJoint::new(locked);
+        let mut new = Self { object, other, carriers: [None; 2], axis, data, handle: None, untied: None };
+        new.set_motor(joint.motor_speed);
+        if let Some((axis, limits)) = axis.zip(joint.limits) {
+            new.data.set_limits(axis, limits.map(|limit| new.measure(limit)));
+        }
+        new
+    }
+
+    /// Takes hold of its two objects as they lie now.
+    fn tie(&mut self, world: &World, joint: &stored::Joint) -> Result<(), &'static str> {
+        let member = |end| world.lineage(end).find(|&it| world.parts.is_physical(it));
+        self.carriers = [self.other, Some(self.object)].map(|end| Some(carrier_of(world, member(end?)?)));
+        if self.carriers[0] == self.carriers[1] {
+            return Err("both ends of the joint are on one body");
+        }
+        let point = |end, anchor: [f64; 2]| pose(world, end).then(&Pose { position: anchor.into(), ..Pose::ORIGIN });
+        let own = point(Some(self.object), joint.anchor);
+        let (mut others, mut rotation) = (own.position, 0.0);
+        match joint.kind {
+            JointKind::Pin => {}
+            JointKind::Slider { axis: [x, y] } => {
+                rotation = own.then(&Pose { rotation: libm::atan2(y, x).to_degrees(), ..Pose::ORIGIN }).rotation
+                    + if own.scale.x < 0.0 { 180.0 } else { 0.0 };
+            }
+            JointKind::Spring { other_anchor, length, stiffness, damping } => {
+                others = point(self.other, other_anchor).position;
+                let length = length.unwrap_or_else(|| others.distance(own.position));
+                self.data = SpringJointBuilder::new(length as f32, stiffness as f32, damping as f32).into();
+            }
+        }
+        let frames = [(self.carriers[0], others), (self.carriers[1], own.position)].map(|(it, position)| {
+            let body = Pose { scale: DVec2::ONE, ..pose(world, it) };
+            frame(&body.towards(&Pose { position, rotation, ..Pose::ORIGIN }))
+        });
+        [self.data.local_frame1, self.data.local_frame2] = frames;
+        self.data.contacts_enabled = joint.collide;
+        frames.iter().all(|it| it.is_finite()).then_some(()).ok_or("the place of an end of the joint is not a number")
+    }
+
     fn ties(&self, object: ObjectKey, other: Option<ObjectKey>) -> bool {
         let ends = [Some(self.object), self.other];
         ends.contains(&Some(object)) && other.is_none_or(|other| ends.contains(&Some(other)))
@@ -55,6 +103,7 @@ impl Joint {
     pub(super) fn hash(&self, world: &World, hasher: &mut StateHasher) {
         hasher.int(world.number(self.object));
         hasher.int(self.other.map_or(0, |other| world.number(other)));
+        hasher.bool(self.untied.is_some());
         hasher.int(self.data.locked_axes.bits().into());
         hasher.int(self.data.motor_axes.bits().into());
         let anchors = [self.data.local_anchor1(), self.data.local_anchor2()].into_iter().flat_map(|it| it.to_array());
@@ -68,92 +117,79 @@ fn pose(world: &World, object: Option<ObjectKey>) -> Pose {
     object.and_then(|object| world.world_pose(object)).unwrap_or_default()
 }
 
+fn go_without(warnings: &mut Warnings, world: &World, object: ObjectKey, part: usize, why: &str) {
+    let name = world.stored(object).map_or("", |stored| &stored.parts[part].name);
+    warnings.give(world, object, &format!("goes without its joint `{name}`: {why}"));
+}
+
 impl Simulation {
+    /// Makes the stored joints of an object that has been noticed, if that is for the first time.
     pub(super) fn add_stored_joints(&mut self, world: &World, object: ObjectKey) {
         let (Some(joints), Some(stored)) = (world.parts.joints.get(object), world.stored(object)) else { return };
-        for ((_, part), &other) in parts::stored(stored, Component::Joint).zip(&joints.others) {
-            let added = stored::Joint::read(part).map_err(|flaw| flaw.message).and_then(|joint| {
-                let is_left_out = other.is_some_and(|other| !world.is_valid(other));
-                if is_left_out { Ok(()) } else { self.add_joint(world, object, other, &joint).map_err(str::to_owned) }
-            });
-            if let Err(why) = added {
-                self.warnings.give(world, object, &format!("goes without its joint `{}`: {why}", part.name));
+        self.has_joints_to_tie = true;
+        if self.jointed.get(object).is_some() {
+            return;
+        }
+        self.jointed.entry(object);
+        for ((index, part), &other) in parts::stored(stored, Component::Joint).zip(&joints.others) {
+            match stored::Joint::read(part) {
+                Ok(it) => self.joints.push(Joint { untied: Some((index, it)), ..Joint::new(object, other, &it) }),
+                Err(flaw) => go_without(&mut self.warnings, world, object, index, &flaw.message),
             }
         }
     }
 
-    /// Ties two objects as they lie now.
-    fn add_joint(
-        &mut self,
-        world: &World,
-        object: ObjectKey,
-        other: Option<ObjectKey>,
-        joint: &stored::Joint,
-    ) -> Result<(), &'static str> {
-        let carrier = |end: Option<ObjectKey>| {
-            end.and_then(|end| world.lineage(end).find_map(|it| self.members.get(it))).map(|member| member.carrier)
-        };
-        let carriers = [other, Some(object)].map(carrier);
-        if carriers[0] == carriers[1] {
-            return Err("both ends of the joint are on one body");
+    /// Those of an object that has never been enabled wait, as its `On start` does.
+    pub(super) fn tie_stored_joints(&mut self, world: &World) {
+        if !std::mem::take(&mut self.has_joints_to_tie) {
+            return;
         }
-        let point = |end, anchor: [f64; 2]| pose(world, end).then(&Pose { position: anchor.into(), ..Pose::ORIGIN });
-        let own = point(Some(object), joint.anchor);
-        let (mut others, mut rotation) = (own.position, 0.0);
-        let (axis, mut data) = match joint.kind {
-            JointKind::Pin => (Some(JointAxis::AngX), GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES).0),
-            JointKind::Slider { axis: [x, y] } => {
-                rotation = own.then(&Pose { rotation: libm::atan2(y, x).to_degrees(), ..Pose::ORIGIN }).rotation
-                    + if own.scale.x < 0.0 { 180.0 } else { 0.0 };
-                (Some(JointAxis::LinX), GenericJointBuilder::new(JointAxesMask::LOCKED_PRISMATIC_AXES).0)
-            }
-            JointKind::Spring { other_anchor, length, stiffness, damping } => {
-                others = point(other, other_anchor).position;
-                let length = length.unwrap_or_else(|| others.distance(own.position));
-                (None, SpringJointBuilder::new(length as f32, stiffness as f32, damping as f32).into())
-            }
-        };
-        [data.local_frame1, data.local_frame2] =
-            [(carriers[0], others), (carriers[1], own.position)].map(|(it, position)| {
-                let body = Pose { scale: DVec2::ONE, ..pose(world, it) };
-                frame(&body.towards(&Pose { position, rotation, ..Pose::ORIGIN }))
-            });
-        if !data.local_frame1.is_finite() || !data.local_frame2.is_finite() {
-            return Err("the place of an end of the joint is not a number");
-        }
-        data.contacts_enabled = joint.collide;
-        let mut new = Joint { object, other, carriers, axis, data, handle: None };
-        new.set_motor(joint.motor_speed);
-        if let Some((axis, limits)) = axis.zip(joint.limits) {
-            new.data.set_limits(axis, limits.map(|limit| new.measure(limit)));
-        }
-        self.joints.push(new);
-        self.joints_stale = true;
-        Ok(())
+        self.joints.retain_mut(|joint| {
+            let Some((part, stored)) = joint.untied.take_if(|_| world.is_active(joint.object)) else { return true };
+            self.joints_stale = true;
+            let (object, is_left_out) = (joint.object, joint.other.is_some_and(|other| !world.is_valid(other)));
+            !is_left_out
+                && joint
+                    .tie(world, &stored)
+                    .map_err(|why| go_without(&mut self.warnings, world, object, part, why))
+                    .is_ok()
+        });
     }
 
     pub(super) fn end_joints(&mut self, ends: impl Fn(&Joint) -> bool) {
         for handle in self.joints.extract_if(.., |joint| ends(joint)).filter_map(|joint| joint.handle) {
             self.rapier.remove_impulse_joint(handle);
+            self.joints_stale = true;
         }
     }
 
     /// Ends the joints of objects that are gone, and gives rapier those whose bodies are both there.
     pub(super) fn link_joints(&mut self, world: &World) {
-        if !std::mem::take(&mut self.joints_stale) {
+        if !self.joints_stale {
             return;
         }
         let objects = |joint: &Joint| [Some(joint.object), joint.other, joint.carriers[0], joint.carriers[1]];
         self.end_joints(|joint| objects(joint).into_iter().flatten().any(|object| !world.is_valid(object)));
-        for joint in &mut self.joints {
-            if joint.handle.is_some_and(|handle| self.rapier.impulse_joints.contains(handle)) {
-                continue;
-            }
-            let [first, second] = joint.carriers.map(|carrier| match carrier {
-                Some(carrier) => self.members.get(carrier)?.body,
-                None => Some(self.rapier.ground),
-            });
-            joint.handle = first.zip(second).map(|(a, b)| self.rapier.insert_impulse_joint(a, b, joint.data));
+        self.joints_stale = false;
+
+        // Rapier solves joints in the order of its list, which shows in the result, and closes a gap there with the
+        // last joint. So that the end of one does not change how others move, its list is kept in the order of ours.
+        let (ground, linked) = (self.rapier.ground, &mut self.rapier.impulse_joints);
+        let bodies = |joint: &Joint| {
+            let [first, second] = joint.carriers.map(|it| it.map_or(Some(ground), |it| self.members.get(it)?.body));
+            first.zip(second).filter(|_| joint.untied.is_none())
+        };
+        let wanted = self.joints.iter().filter(|joint| bodies(joint).is_some());
+        let in_place =
+            wanted.zip(linked.iter()).take_while(|(joint, (handle, _))| joint.handle == Some(*handle)).count();
+        let is_linked = |joint: &Joint| joint.handle.is_some_and(|handle| linked.contains(handle));
+        let wanted = self.joints.iter_mut().filter_map(|joint| Some((bodies(joint)?, is_linked(joint), joint)));
+        let misplaced: Vec<_> = wanted.skip(in_place).collect();
+        for handle in misplaced.iter().filter_map(|(.., joint)| joint.handle) {
+            linked.remove(handle, false);
+        }
+        for ((first, second), was_linked, joint) in misplaced {
+            joint.handle = Some(linked.insert(first, second, joint.data, !was_linked));
         }
     }
 }
@@ -174,7 +210,11 @@ fn add(
         return Err(Trouble::NO_OBJECT);
     }
     let joint = stored::Joint { kind, anchor: anchor.into(), limits: None, motor_speed: None, collide: false };
-    simulation.add_joint(world, object, some(other), &joint).map_err(Trouble::warning)
+    let mut new = Joint::new(object, some(other), &joint);
+    new.tie(world, &joint).map_err(Trouble::warning)?;
+    simulation.joints.push(new);
+    simulation.joints_stale = true;
+    Ok(())
 }
 
 /// A place in the world, from an object.

@@ -131,6 +131,11 @@ impl Member {
     }
 }
 
+/// The carrier of an object with a body or colliders.
+pub(super) fn carrier_of(world: &World, object: ObjectKey) -> ObjectKey {
+    world.lineage(object).find(|&it| world.parts.bodies.get(it).is_some()).unwrap_or(object)
+}
+
 fn is_somewhere(pose: &Pose) -> bool {
     pose.position.abs().cmple(DVec2::splat(FARTHEST)).all() && pose.rotation.abs() < 1e15
 }
@@ -139,7 +144,17 @@ impl Simulation {
     pub(super) fn mirror(&mut self, world: &World) {
         self.admit_noticed(world);
         let mut moved = std::mem::take(&mut self.scratch.moved);
-        moved.extend(self.watches.iter_mut().filter_map(|(it, watch)| watch.look(world, it).then_some(it)));
+        let is_few = |written: usize| written < self.watches.len();
+        match world.owners.written_since(&mut self.followed).filter(|it| is_few(it.clone().map(|it| it.len()).sum())) {
+            Some(written) => {
+                let objects = written.flat_map(|indexes| &world.owners.keys()[indexes]);
+                moved
+                    .extend(objects.filter(|&&it| self.watches.get_mut(it).is_some_and(|watch| watch.look(world, it))));
+            }
+            None => moved.extend(self.watches.iter_mut().filter_map(|(it, watch)| watch.look(world, it).then_some(it))),
+        }
+        // Rapier's results follow the order in which it is told, and that of the writes differs with batching.
+        moved.sort_unstable_by_key(|&object| world.index(object));
         moved.drain(..).for_each(|object| self.follow_tree(world, object));
         self.scratch.moved = moved;
         self.weigh_changed(world);
@@ -158,7 +173,6 @@ impl Simulation {
         noticed.sort_unstable_by_key(|&object| world.index(object));
         noticed.dedup();
         noticed.retain(|&object| world.record(object).is_some());
-        let new: Vec<_> = noticed.iter().copied().filter(|&it| self.members.get(it).is_none()).collect();
         // A carrier comes first, since what it carries needs its body.
         for with_body in [true, false] {
             for &object in noticed.iter().filter(|&&it| world.parts.bodies.get(it).is_some() == with_body) {
@@ -167,7 +181,6 @@ impl Simulation {
         }
         noticed.clear();
         self.noticed = noticed;
-        new.into_iter().for_each(|object| self.add_stored_joints(world, object));
     }
 
     fn weigh_changed(&mut self, world: &World) {
@@ -180,7 +193,7 @@ impl Simulation {
 
     /// Takes in all that can have changed about an object.
     fn admit(&mut self, world: &World, object: ObjectKey) {
-        let carrier = world.lineage(object).find(|&it| world.parts.bodies.get(it).is_some()).unwrap_or(object);
+        let carrier = carrier_of(world, object);
         let kind = world.parts.bodies.get(object).map_or(Kind::Fixed, |body| body.kind());
         if self.members.get(object).is_none() {
             self.watches.entry(object);
@@ -303,6 +316,7 @@ impl Simulation {
             self.contacts.remove(object);
         }
         self.watches.remove(object);
+        self.jointed.remove(object);
         self.joints_stale = true;
     }
 }

@@ -24,7 +24,7 @@ mod touches;
 use std::collections::BTreeSet;
 
 use spindle_formats::{Diagnostic, Place};
-use spindle_vm::StateHasher;
+use spindle_vm::{StateHasher, WriteMark};
 
 pub(crate) use body_nodes::nodes as body_nodes;
 pub(crate) use contacts::events;
@@ -52,9 +52,15 @@ struct Simulation {
     members: Components<Member>,
     fixtures: Fixtures,
     joints: Vec<Joint>,
+    /// The objects whose stored joints have been made.
+    jointed: Components<()>,
+    /// Whether a stored joint may be ready to be tied.
+    has_joints_to_tie: bool,
     contacts: Contacts,
     /// The members, and all that is above one.
     watches: Components<Watch>,
+    /// How far the watches have followed the writes to the world's fields.
+    followed: WriteMark,
     /// The objects of which more than the pose may have changed.
     noticed: Vec<ObjectKey>,
     /// The carriers that have gained or lost colliders, or mass.
@@ -85,7 +91,16 @@ impl Physics {
     /// Takes note that an object is new, or that its switches, its parent or its body have changed.
     pub(crate) fn notice(&mut self, world: &World, object: ObjectKey) {
         if world.parts.is_physical(object) {
-            self.0.get_or_insert_default().noticed.push(object);
+            let simulation = self.0.get_or_insert_default();
+            simulation.noticed.push(object);
+            simulation.add_stored_joints(world, object);
+        }
+    }
+
+    /// Ends a phase. Its new objects have heard `On start`, so their stored joints take hold where they lie now.
+    pub(crate) fn end_phase(&mut self, world: &World) {
+        if let Some(simulation) = &mut self.0 {
+            simulation.tie_stored_joints(world);
         }
     }
 
@@ -111,11 +126,6 @@ impl Physics {
     /// Ends what does not travel. What is left behind is doomed by now, and takes its joints with it.
     pub(crate) fn leave_scene(&mut self, world: &World) {
         let Some(simulation) = &mut self.0 else { return };
-        // A new joint to the world must be made to be ended. All else is taken in when it would be without a swap.
-        let is_tied = |&object: &ObjectKey| world.parts.joints.get(object).is_some_and(|it| it.others.contains(&None));
-        if simulation.noticed.iter().any(is_tied) {
-            simulation.mirror(world);
-        }
         simulation.end_joints(|joint| joint.other.is_none());
         simulation.contacts.sever();
         simulation.members.iter_mut().for_each(|(object, member)| member.leave_scene(world, object));

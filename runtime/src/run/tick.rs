@@ -96,6 +96,9 @@ impl Run {
         if let Some(delivery) = self.state.agenda.now.pop_front() {
             self.deliver(delivery, stride);
         } else if !self.work(stride) && (self.is_between_scenes() || !self.promote()) {
+            if !self.is_between_scenes() {
+                self.state.physics.end_phase(&self.state.world);
+            }
             self.phase = self.next_phase();
         }
         !self.is_between_ticks()

@@ -46,6 +46,10 @@ impl<T> Components<T> {
         Some(value)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.values.len()
+    }
+
     /// The one at this place in the order of [`Self::iter`].
     pub(crate) fn at(&self, row: usize) -> Option<(ObjectKey, &T)> {
         self.values.get(row).map(|(object, value)| (*object, value))

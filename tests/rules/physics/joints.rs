@@ -86,3 +86,48 @@ fn a_scenes_joint_finds_the_traveller_that_stands_in_for_its_other_object() {
     let hook = format!("hook: {KEPT}; position = [50, 0]; body = {{ kind = 'kinematic', velocity = [60, 0] }}");
     assert_near(place(&after(61, &mut sketch, &[hook, tied("other = 'hook'")]), "x"), [110.0, 0.0], 1.0);
 }
+
+#[test]
+fn a_stored_joint_takes_hold_where_on_start_has_put_its_objects_whoever_has_asked_physics_before() {
+    for asks in ["", "cast_ray();"] {
+        for joint in ["", "other = 'hook'", "kind = 'spring', other = 'hook', stiffness = 9000, damping = 100"] {
+            let script = format!("on_start(|| {{ {asks} me.position = [300, 40]; {asks} a.position = [300, 0]; }});");
+            let objects = [&tied(joint).replace("g = {}", "g.with.a = 'hook'"), "hook: body.kind = 'fixed'"];
+            assert_near(place(&after(30, &mut sketch(&script), &objects), "x"), [300.0, 40.0], 0.5);
+        }
+    }
+}
+
+#[test]
+fn what_moves_an_object_after_its_on_start_pulls_at_its_joint_also_in_the_first_tick() {
+    let mut sketch = sketch("on_tick(|| if time().ticks == 1 { me.position = [60, 0]; });");
+    assert_near(place(&after(30, &mut sketch, &[tied("")]), "x"), [50.0, 0.0], 0.5);
+}
+
+#[test]
+fn a_spawned_or_enabled_object_is_tied_where_it_is_when_it_has_started() {
+    let script = r#"on_tick(|| if time().ticks == 3 {
+        b = spawn("wheel"); cast_ray(); b.position = [100, 0]; a.enabled = true; cast_ray(); a.position = [200, 0];
+    });"#;
+    let wheel = "body = {}; joints.main = {}";
+    let objects = ["x: behaviors.g.with.a = 'late'", &format!("late: enabled = false; {wheel}")];
+    let play = after(30, sketch(script).asset("wheel", wheel), &objects);
+    assert_near(place(&play, "wheel"), [100.0, 0.0], 0.5);
+    assert_near(place(&play, "late"), [200.0, 0.0], 0.5);
+}
+
+#[test]
+fn on_start_reaches_the_stored_joints_of_its_object() {
+    let play = after(30, &mut sketch("on_start(|| set_joint_motor(me, -45));"), &[tied("motor_speed = 90")]);
+    assert_near(pair(&play, "x", Property::Spin), [-45.0, 0.0], 0.1);
+    assert!(place(&after(30, &mut sketch("on_start(|| remove_joints());"), &[tied("")]), "x")[1] > 100.0);
+}
+
+#[test]
+fn a_scenes_joint_takes_hold_of_a_traveller_where_on_scene_loaded_has_put_it() {
+    let mut sketch = sketch("on_start(|| cast_ray());");
+    let script = r#"on_start(|| { me.position = [900, 0]; load_scene("a"); }); on_scene_loaded(|position| teleport(me, position));"#;
+    sketch.graph("hook", script);
+    let hook = format!("hook: {KEPT}; body.kind = 'kinematic'; behaviors.hook = {{}}");
+    assert_near(place(&after(30, &mut sketch, &[hook, tied("other = 'hook'")]), "x"), [50.0, 0.0], 0.5);
+}

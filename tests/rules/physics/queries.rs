@@ -94,3 +94,31 @@ fn the_outline_of_a_collider_lies_where_it_is_in_the_world() {
     let corners: Vec<_> = outlines.iter().flatten().map(|corner| corner.to_array()).collect();
     assert_eq!(corners, [[101.0, 6.0], [101.0, 14.0], [99.0, 14.0], [99.0, 6.0]]);
 }
+
+/// A query looks only at what the VM says was written, and each of its ways to write has to say so.
+#[test]
+fn a_query_among_many_colliders_sees_a_crowd_move_batched_or_not() {
+    let count = "overlap_box(object = a, position = me.position, size = [9000, 2]).count";
+    for (script, expected) in [
+        (format!("on_tick(|| {{ me.position += [0, 50]; log({count}); }});"), Vec::from_iter(1..=20)),
+        (format!("on_tick(|| {{ me.position += [0, 50]; if me.position.x == 950 {{ log({count}); }} }});"), vec![20]),
+        (
+            format!(
+                "on_tick(|| {{ if me.position.x == 0 {{ cast_ray(); }} me.position += [0, 50]; }}); on_late_tick(|| log({count}));"
+            ),
+            vec![20; 20],
+        ),
+        (
+            format!(
+                "on_tick(|| {{ cast_ray(); me.position += [0, 50]; for i in 0..300 {{ a.rotation += 1; }} log({count}); }});"
+            ),
+            Vec::from_iter(1..=20),
+        ),
+    ] {
+        let crowd = (0..20).map(|it| format!("c{it}: position = [{}, -300]; {BOX}; behaviors.g.with.a = 'x'", it * 50));
+        let objects: Vec<_> = crowd.chain(tiles(200)).chain(["x".into()]).collect();
+        let mut play = sketch(&script).scene("a", &objects).play();
+        let expected: Vec<_> = expected.iter().map(i32::to_string).collect();
+        (0..2).for_each(|_| assert_eq!(play.ticks(1), expected, "{script}"));
+    }
+}

@@ -47,6 +47,13 @@ impl Rows {
     }
 
     #[inline(always)]
+    pub(super) fn note_write(&self, place: Place, lanes: Range<usize>, memory: &mut Memory) {
+        if let Place::Field(_) = place {
+            memory.owners.writes.note_all(&memory.store.tables[self.graph].owners[self.first..][lanes]);
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn slots<'a>(&self, place: Place, memory: &'a mut Memory) -> Slots<'a> {
         let table = &mut memory.store.tables[self.graph];
         match place {
@@ -99,6 +106,7 @@ impl Undo {
         let lanes = lanes.start.min(rows.count)..lanes.end.min(rows.count);
         for (&place, values) in self.places.iter().zip(&mut self.values) {
             let values = &mut values[lanes.clone()];
+            rows.note_write(place, lanes.clone(), memory);
             match rows.slots(place, memory) {
                 Slots::Adjacent(slots) => values.swap_with_slice(&mut slots[lanes.clone()]),
                 Slots::Scattered(column, indexes) => {

@@ -52,6 +52,7 @@ impl<S: Simd> Batch<'_, '_, S> {
         if self.job.plan.needs_undo {
             undo.save(place, rows, self.memory);
         }
+        rows.note_write(place, 0..rows.count, self.memory);
         match rows.slots(place, self.memory) {
             Slots::Adjacent(slots) if !ADD && running.mask == Mask::MAX && registers.uniform(column).is_none() => {
                 slots[..LANES].copy_from_slice(registers.lanes_mut(column));

@@ -458,6 +458,8 @@ impl Interpreter for Scalar<'_, '_> {
     #[inline(always)]
     fn store_field(&mut self, operands: &Operands) -> Step {
         *self.field(operands) = self.read(operands, 0);
+        let owner = self.context.owner_of_row[self.context.row];
+        self.context.owners.writes.note(owner, owner);
         Continue(())
     }
 
