@@ -178,7 +178,7 @@ fn crowd(seed: u64) -> Sketch {
 }
 
 /// `SPINDLE_SEEDS` asks for a longer search.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("SPINDLE_SEEDS").ok().and_then(|count| count.parse().ok()).unwrap_or(usual)
 }
 

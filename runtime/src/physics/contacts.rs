@@ -52,7 +52,6 @@ enum Change {
 pub(super) struct Contacts {
     /// The members with a behavior that hears collisions.
     pub listeners: Components<SmallVec<[Contact; 2]>>,
-    pub found: Vec<Touch>,
     unheard: VecDeque<(Change, Touch)>,
 }
 
@@ -76,15 +75,18 @@ impl Contacts {
         }
     }
 
-    /// Turns the difference between what was found and what has been heard into events.
-    pub(super) fn compare(&mut self, world: &World) {
-        for touch in self.found.drain(..) {
-            let mut contacts = self.listeners.entry(touch.listener).iter_mut();
-            match contacts.find(|contact| contact.other == touch.other && contact.state != Lasting::Severed) {
-                Some(contact) => (contact.state, contact.spot) = (Lasting::Seen, touch.spot),
-                None => self.unheard.extend(touch.firm.then_some((Change::Enter, touch))),
-            }
+    /// Takes a touch that was found in this step, if its object listens.
+    pub(super) fn note(&mut self, touch: Touch) {
+        let Some(contacts) = self.listeners.get_mut(touch.listener) else { return };
+        match contacts.iter_mut().find(|contact| contact.other == touch.other && contact.state != Lasting::Severed) {
+            Some(contact) => (contact.state, contact.spot) = (Lasting::Seen, touch.spot),
+            None if touch.firm => self.unheard.push_back((Change::Enter, touch)),
+            None => {}
         }
+    }
+
+    /// Ends the contacts that the step has not found, and puts its events in order.
+    pub(super) fn compare(&mut self, world: &World) {
         for (listener, contacts) in self.listeners.iter_mut() {
             for Contact { other, spot, state } in contacts {
                 match state {

@@ -38,6 +38,7 @@ pub(super) struct Fixture {
     part: usize,
     /// From the object.
     offset: Pose,
+    pub sensor: bool,
     pub one_way: bool,
     filters_tags: bool,
     /// The fixed solids that this fixed solid lies against, each with its bounds.
@@ -160,9 +161,9 @@ impl Simulation {
         self.unweighed.push(member.carrier);
         for handle in member.fixtures.drain(..) {
             self.fixtures.part_from_neighbors(handle);
-            let sensor = self.rapier.colliders[handle].is_sensor();
             self.rapier.remove_collider(handle);
-            self.fixtures.unsolved -= usize::from(sensor || self.fixtures[handle].kind == Kind::Character);
+            self.fixtures.unsolved -=
+                usize::from(self.fixtures[handle].sensor || self.fixtures[handle].kind == Kind::Character);
         }
     }
 
@@ -212,6 +213,7 @@ impl Simulation {
                     source,
                     part,
                     offset,
+                    sensor: collider.sensor,
                     one_way,
                     filters_tags,
                     neighbors: Vec::new(),

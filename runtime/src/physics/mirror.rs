@@ -74,8 +74,12 @@ impl Watch {
             let Some(index) = world.index(object) else { return false };
             self.index = index;
         }
-        let now = std::array::from_fn(|field| world.owners.get(field as u16, self.index));
-        std::mem::replace(&mut self.seen, now) != now
+        let mut changed = false;
+        for (field, seen) in (0..).zip(&mut self.seen) {
+            let now = world.owners.get(field, self.index);
+            changed |= std::mem::replace(seen, now) != now;
+        }
+        changed
     }
 }
 

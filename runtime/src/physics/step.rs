@@ -5,6 +5,7 @@ use rapier2d::prelude::{RigidBody, RigidBodyHandle};
 
 use super::Simulation;
 use super::character::Obstacle;
+use super::contacts::Touch;
 use super::hooks::Hooks;
 use super::mirror::{Member, Motion};
 use super::parts::Kind;
@@ -28,6 +29,7 @@ pub(super) struct Scratch {
     /// The bodies that a force acts on in this step.
     pub forced: Vec<RigidBodyHandle>,
     pub obstacles: Vec<Obstacle>,
+    pub touches: Vec<Touch>,
 }
 
 impl Simulation {

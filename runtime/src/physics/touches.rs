@@ -1,10 +1,10 @@
 //! Finding what touches the objects that listen for collisions, after a step. The others cost nothing here.
 
-use glam::DVec2;
-use rapier2d::prelude::{Collider, ColliderHandle, ContactPair};
+use glam::{DVec2, Vec2};
+use rapier2d::prelude::{ColliderHandle, ColliderSet, ContactPair};
 
 use super::Simulation;
-use super::contacts::Touch;
+use super::contacts::{Contacts, Touch};
 use super::fixtures::{TOUCH, is_on_top};
 use super::hull::{Hull, Spot};
 use super::mirror::Member;
@@ -18,26 +18,35 @@ impl Simulation {
     /// Notes the contacts that rapier has just solved. A body that bounced is no longer there to be found afterwards.
     pub(super) fn note_solved_touches(&mut self) {
         let Self { contacts, members, rapier, fixtures, .. } = self;
-        for (listener, _) in contacts.listeners.iter() {
-            for &own in members.get(listener).into_iter().flat_map(|member| &member.fixtures) {
-                for pair in rapier.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact()) {
-                    let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
-                    if let Some((spot, firm)) = solved(pair, own, &rapier.colliders[other]) {
-                        contacts.found.push(Touch { listener, other: fixtures[other].object, spot, firm });
-                    }
+        let note = |contacts: &mut Contacts, pair: &ContactPair, only: Option<ColliderHandle>| {
+            let Some((spots, firm)) = solved(pair, &rapier.colliders) else { return };
+            let ends = [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]];
+            for ([own, other], spot) in ends.into_iter().zip(spots) {
+                if only.is_none_or(|only| only == own) {
+                    contacts.note(Touch { listener: fixtures[own].object, other: fixtures[other].object, spot, firm });
                 }
+            }
+        };
+        // A collider's pairs lie far apart in memory, so for a crowd it is faster to read all pairs once, in a row.
+        if contacts.listeners.len() * 4 > members.len() {
+            return rapier.narrow_phase.contact_pairs().for_each(|pair| note(contacts, pair, None));
+        }
+        for row in 0..contacts.listeners.len() {
+            let member = contacts.listeners.at(row).and_then(|(listener, _)| members.get(listener));
+            for &own in member.into_iter().flat_map(|member| &member.fixtures) {
+                rapier.narrow_phase.contact_pairs_with(own).for_each(|pair| note(contacts, pair, Some(own)));
             }
         }
     }
 
     pub(super) fn find_touches(&mut self, world: &World) {
-        if self.contacts.listeners.iter().next().is_none() {
+        if self.contacts.listeners.len() == 0 {
             return;
         }
-        let mut found = std::mem::take(&mut self.contacts.found);
+        let mut found = std::mem::take(&mut self.scratch.touches);
         let mut note = |own: ColliderHandle, other: ColliderHandle, spot| {
             let (listener, other) = (self.fixtures[own].object, self.fixtures[other].object);
-            found.extend(self.contacts.listeners.get(listener).map(|_| Touch { listener, other, spot, firm: true }));
+            found.push(Touch { listener, other, spot, firm: true });
         };
         for member in self.contacts.listeners.iter().filter_map(|(listener, _)| self.members.get(listener)) {
             member.fixtures.iter().for_each(|&own| self.overlaps(world, own, &mut note));
@@ -48,16 +57,17 @@ impl Simulation {
                 self.rapier.bodies[body].colliders().iter().for_each(|&own| self.sweep(world, own, travel, &mut note));
             }
         }
-        self.contacts.found = found;
+        found.drain(..).for_each(|touch| self.contacts.note(touch));
+        self.scratch.touches = found;
     }
 
     /// Whether the solver knows all about this collider's contacts with solids.
     fn is_solved(&self, handle: ColliderHandle) -> bool {
-        self.fixtures[handle].kind == Kind::Dynamic && !self.rapier.colliders[handle].is_sensor()
+        self.fixtures[handle].kind == Kind::Dynamic && !self.fixtures[handle].sensor
     }
 
     fn is_sensed(&self, pair: [ColliderHandle; 2]) -> bool {
-        pair.iter().any(|&handle| self.rapier.colliders[handle].is_sensor())
+        pair.iter().any(|&handle| self.fixtures[handle].sensor)
     }
 
     fn has_character(&self, pair: [ColliderHandle; 2]) -> bool {
@@ -124,17 +134,22 @@ impl Simulation {
     }
 }
 
-/// Where `own` touches `other`, and whether it does so for sure: rapier also keeps contacts that are merely about to be.
-fn solved(pair: &ContactPair, own: ColliderHandle, other: &Collider) -> Option<(Spot, bool)> {
+/// Where each of a pair touches the other, and whether they do so for sure: rapier also keeps contacts that are merely
+/// about to be.
+fn solved(pair: &ContactPair, colliders: &ColliderSet) -> Option<([Spot; 2], bool)> {
     let manifold = pair.manifolds().iter().find(|manifold| !manifold.data.solver_contacts.is_empty())?;
-    let is_first = pair.collider1 == own;
-    let deepest = manifold.points.iter().map(|point| point.dist).fold(f32::MAX, f32::min);
-    let points = manifold.points.iter().filter(|point| point.dist <= deepest + 2.0 * TOUCH as f32);
-    let points =
-        points.map(|point| (other.position() * if is_first { point.local_p2 } else { point.local_p1 }).as_dvec2());
-    let spot = Spot {
-        point: points.reduce(DVec2::midpoint)?,
-        normal: manifold.data.normal.as_dvec2() * if is_first { -1.0 } else { 1.0 } + 0.0,
+    // A manifold in the plane has one point or two.
+    let (first, last) = (manifold.points.first()?, manifold.points.last()?);
+    let deepest = first.dist.min(last.dist);
+    let counts = |dist: f32| dist <= deepest + 2.0 * TOUCH as f32;
+    let (a, b) = (if counts(first.dist) { first } else { last }, if counts(last.dist) { last } else { first });
+    let spot = |on: ColliderHandle, ends: [Vec2; 2], normal: Vec2| Spot {
+        point: (colliders[on].position() * ends[0].midpoint(ends[1])).as_dvec2(),
+        normal: normal.as_dvec2(),
     };
-    Some((spot, f64::from(deepest) <= TOUCH || manifold.points.iter().any(|point| point.data.impulse > 0.0)))
+    let spots = [
+        spot(pair.collider2, [a.local_p2, b.local_p2], -manifold.data.normal),
+        spot(pair.collider1, [a.local_p1, b.local_p1], manifold.data.normal),
+    ];
+    Some((spots, f64::from(deepest) <= TOUCH || first.data.impulse.max(last.data.impulse) > 0.0))
 }

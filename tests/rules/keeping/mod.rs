@@ -2,6 +2,7 @@
 
 mod clones;
 mod crossings;
+mod heaps;
 mod unnoticed;
 mod worlds;
 

@@ -15,10 +15,11 @@ pub(super) const GRAPHS: [&str; 3] = ["g0", "g1", "g2"];
 pub(super) const OUR_SOUND: &str = "our.flac";
 
 const VARIABLES: &str = "let ours: bool; let mate: object; let brood: asset; let tune: sound; let tangled: bool;
+    let lasting: bool;
     let child: object; let count: int; let note: text; let voice: int; #[local] let held: text;";
 
 /// Only what was spawned is destroyed: a placed object would be built anew when its scene is. Only our side calls the
-/// nodes of physics, each of which has it take in all new objects, with their joints as they lie at that moment.
+/// nodes of physics, each of which has it take in all objects that are new or switched, in the order of that moment.
 const DEEDS: &[&str] = &[
     r#"held = "{count} at {me.position}"; wait(SECONDS); note = held"#,
     "for i in 0..3 { wait(SECONDS); count += i; }",
@@ -41,10 +42,10 @@ const DEEDS: &[&str] = &[
     "if ours { apply_force(mate, [900, 0], torque = 500); }",
     "if ours && tangled && is_valid(mate) { remove_joints(); add_spring_joint(me, mate); }",
     "teleport(me, [count % 5 * 30, -40])",
-    "destroy(child); child = spawn(brood, me.position + [0, -40]); child.keep_on_scene_load = ours",
-    "destroy(child); child = spawn(brood, me.position + [0, -40]); set_parent(child, me)",
+    "if !lasting { destroy(child); child = spawn(brood, me.position + [0, -40]); child.keep_on_scene_load = ours; }",
+    "if !lasting { destroy(child); child = spawn(brood, me.position + [0, -40]); set_parent(child, me); }",
     "set_parent(me); me.keep_on_scene_load = ours",
-    "mate.enabled = false; wait(SECONDS); mate.enabled = true",
+    "if !lasting { mate.enabled = false; wait(SECONDS); mate.enabled = true; }",
     "me.runs_while_paused = FLAG",
 ];
 
@@ -108,23 +109,30 @@ struct Side {
     ties: Ties,
 }
 
-/// The solver takes a body's contacts and joints in an order that those of all other bodies have a say in, and the
-/// order shows in the result. So our side is tangled only in a game in which theirs is bare.
+/// The solver takes contacts in the order of their bodies' slots, and the order shows in the result. Which slot a new body
+/// gets depends on all others. So our side both touches and makes new bodies only in a game in which theirs is bare.
 #[derive(Clone, Copy, PartialEq)]
 enum Ties {
     /// No bodies, colliders or joints.
     Bare,
     /// Colliders that meet nothing, and one joint in each cart.
     Loose,
+    /// Contacts and joints of every kind.
     Tangled,
+    /// Tangled, but with no body that comes or goes.
+    Lasting,
 }
 
 impl Side {
+    fn is_tangled(self) -> bool {
+        matches!(self.ties, Ties::Tangled | Ties::Lasting)
+    }
+
     fn physics(self, body: &str, collider: &str) -> String {
         let mask = match self.ties {
             Ties::Bare => return String::new(),
             Ties::Loose => "default",
-            Ties::Tangled => self.name,
+            Ties::Tangled | Ties::Lasting => self.name,
         };
         format!("{body}; colliders.main = {{ layer = '{self}', mask = '{mask}', {collider} }}")
     }
@@ -144,14 +152,15 @@ fn actor(rng: &mut Rng, side: Side, mate: &str, brood: &str) -> String {
     format!(
         "position = [{}, {}]; box = {{}}; animator.autoplay = '{}'; {}
          behaviors.drift = {{}}
-         behaviors.{}.with = {{ ours = {}, tangled = {}, {links} }}",
+         behaviors.{}.with = {{ ours = {}, tangled = {}, lasting = {}, {links} }}",
         rng.i32(-90..90),
         rng.i32(-60..40),
         pick(rng, &["sway", "flash"]),
         side.physics(&format!("body = {{ kind = '{kind}', spin = {} }}", rng.i32(-90..90)), shape),
         pick(rng, &GRAPHS),
         side.name == "our",
-        side.ties == Ties::Tangled,
+        side.is_tangled(),
+        side.ties == Ties::Lasting,
     )
 }
 
@@ -183,7 +192,7 @@ fn trees(rng: &mut Rng, side: Side) -> Vec<String> {
         let mate = format!("{side}-{}", (index + rng.usize(1..count)) % count);
         let mut keys = vec![format!("{side}-{index}: {keep}"), actor(rng, side, &mate, "cart")];
         keys.extend((index > 0 && rng.bool()).then(|| format!("parent = '{side}-{}'", rng.usize(..index))));
-        keys.extend((side.ties == Ties::Tangled && rng.bool()).then(|| joint(rng, &mate)));
+        keys.extend((side.is_tangled() && rng.bool()).then(|| joint(rng, &mate)));
         objects.push(keys.join("; "));
     }
     objects
@@ -211,7 +220,8 @@ pub(super) fn random_game(rng: &mut Rng) -> Sketch {
         "channel = 'glow'
          rows.r = { variable = 'drift.age', keys = [{ time = 0, value = 0 }, { time = 0.25, value = 7 }] }",
     );
-    let ties = if rng.bool() { [Ties::Tangled, Ties::Bare] } else { [Ties::Loose, Ties::Tangled] };
+    let ties =
+        [[Ties::Tangled, Ties::Bare], [Ties::Loose, Ties::Tangled], [Ties::Lasting, Ties::Tangled]][rng.usize(..3)];
     let [ours, theirs] = [Side { name: "our", ties: ties[0] }, Side { name: "their", ties: ties[1] }];
     for side in [ours, theirs] {
         assets(&mut sketch, rng, side);

@@ -157,3 +157,25 @@ fn every_node_is_allowed_in_a_collision() {
         ["spark"]
     );
 }
+
+/// Physics finds the contacts of a crowd of listeners in another way than those of a few.
+#[test]
+fn listeners_hear_the_same_among_few_and_among_many_that_do_not_listen() {
+    let heard = |deaf: i32| {
+        let hear = |change| {
+            format!(
+                r#"on_collision.{change}(|other, point, normal| log("{{me}} {change} {{other}} {{point}} {{normal}}"));"#
+            )
+        };
+        let ours = [
+            FLOOR.to_owned(),
+            format!("low: position = [0, 80]; body = {{}}; {BOX}; behaviors.g = {{}}"),
+            format!("high: position = [3, 40]; body = {{}}; {BOX}; colliders.main.bounce = 0.6; behaviors.g = {{}}"),
+        ];
+        let far = (0..deaf).map(|index| format!("far{index}: position = [{}, 900]; {BOX}", index * 40));
+        let objects: Vec<_> = ours.into_iter().chain(far).collect();
+        sketch(&(hear("enter") + &hear("exit"))).scene("a", &objects).play().ticks(40)
+    };
+    assert!(heard(0).iter().any(|line| line.starts_with("high exit low")), "{:?}", heard(0));
+    assert_eq!(heard(0), heard(20));
+}
