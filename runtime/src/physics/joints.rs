@@ -158,38 +158,27 @@ impl Simulation {
 
     pub(super) fn end_joints(&mut self, ends: impl Fn(&Joint) -> bool) {
         for handle in self.joints.extract_if(.., |joint| ends(joint)).filter_map(|joint| joint.handle) {
-            self.rapier.remove_impulse_joint(handle);
-            self.joints_stale = true;
+            self.rapier.remove_joint(handle);
         }
     }
 
     /// Ends the joints of objects that are gone, and gives rapier those whose bodies are both there.
     pub(super) fn link_joints(&mut self, world: &World) {
-        if !self.joints_stale {
+        if !std::mem::take(&mut self.joints_stale) {
             return;
         }
         let objects = |joint: &Joint| [Some(joint.object), joint.other, joint.carriers[0], joint.carriers[1]];
         self.end_joints(|joint| objects(joint).into_iter().flatten().any(|object| !world.is_valid(object)));
-        self.joints_stale = false;
-
-        // Rapier solves joints in the order of its list, which shows in the result, and closes a gap there with the
-        // last joint. So that the end of one does not change how others move, its list is kept in the order of ours.
-        let (ground, linked) = (self.rapier.ground, &mut self.rapier.impulse_joints);
-        let bodies = |joint: &Joint| {
-            let [first, second] = joint.carriers.map(|it| it.map_or(Some(ground), |it| self.members.get(it)?.body));
-            first.zip(second).filter(|_| joint.untied.is_none())
-        };
-        let wanted = self.joints.iter().filter(|joint| bodies(joint).is_some());
-        let in_place =
-            wanted.zip(linked.iter()).take_while(|(joint, (handle, _))| joint.handle == Some(*handle)).count();
-        let is_linked = |joint: &Joint| joint.handle.is_some_and(|handle| linked.contains(handle));
-        let wanted = self.joints.iter_mut().filter_map(|joint| Some((bodies(joint)?, is_linked(joint), joint)));
-        let misplaced: Vec<_> = wanted.skip(in_place).collect();
-        for handle in misplaced.iter().filter_map(|(.., joint)| joint.handle) {
-            linked.remove(handle, false);
-        }
-        for ((first, second), was_linked, joint) in misplaced {
-            joint.handle = Some(linked.insert(first, second, joint.data, !was_linked));
+        self.rapier.trim_spacers();
+        for joint in self.joints.iter_mut().filter(|joint| joint.untied.is_none()) {
+            if joint.handle.is_some_and(|handle| self.rapier.impulse_joints.contains(handle)) {
+                continue;
+            }
+            let [first, second] = joint.carriers.map(|carrier| match carrier {
+                Some(carrier) => self.members.get(carrier)?.body,
+                None => Some(self.rapier.ground),
+            });
+            joint.handle = first.zip(second).map(|(a, b)| self.rapier.insert_impulse_joint(a, b, joint.data));
         }
     }
 }

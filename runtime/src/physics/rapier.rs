@@ -8,8 +8,8 @@ use rapier2d::math::{Pose as Frame, Rotation};
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude::{
-    Collider, ColliderHandle, IntegrationParameters, PhysicsHooks, PhysicsWorld, QueryFilter, RigidBodyBuilder,
-    RigidBodyHandle,
+    Collider, ColliderHandle, GenericJoint, ImpulseJointHandle, IntegrationParameters, PhysicsHooks, PhysicsWorld,
+    QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
 
 use crate::world::{Pose, direction};
@@ -18,11 +18,14 @@ use crate::world::{Pose, direction};
 const METER: f32 = 50.0;
 /// In pixels a second. Rapier's own limit is a speed that bullets reach.
 pub(super) const FASTEST: f64 = 1_000_000.0;
+const MOST_SPACERS: usize = 1000;
 
 pub(super) struct Rapier {
     world: PhysicsWorld,
     /// What a joint to the world holds on to.
     pub ground: RigidBodyHandle,
+    /// The other end of each spacer. See [`Self::remove_joint`].
+    nowhere: RigidBodyHandle,
     /// Colliders that are switched off, each in the slot of one that was removed since the last step.
     placeholders: Vec<ColliderHandle>,
 }
@@ -35,7 +38,8 @@ impl Default for Rapier {
             ..IntegrationParameters::default()
         };
         let mut world = PhysicsWorld { integration_parameters, ..PhysicsWorld::default() };
-        Self { ground: world.insert_body(RigidBodyBuilder::fixed()), world, placeholders: Vec::new() }
+        let [ground, nowhere] = [(); 2].map(|()| world.insert_body(RigidBodyBuilder::fixed()));
+        Self { world, ground, nowhere, placeholders: Vec::new() }
     }
 }
 
@@ -54,7 +58,7 @@ impl Clone for Rapier {
             ccd_solver: self.ccd_solver.clone(),
             ..PhysicsWorld::default()
         };
-        Self { world, ground: self.ground, placeholders: self.placeholders.clone() }
+        Self { world, placeholders: self.placeholders.clone(), ..*self }
     }
 }
 
@@ -99,6 +103,42 @@ impl Rapier {
             // The slot that was freed last is the first to be given out.
             self.placeholders.push(self.world.colliders.insert(collider));
         }
+    }
+
+    /// Removes a joint, and leaves a spacer in its place in the list.
+    ///
+    /// The order of that list shows in the result, and rapier would close the gap with its last joint. So the end of one
+    /// joint would change how unrelated bodies move.
+    pub(super) fn remove_joint(&mut self, handle: ImpulseJointHandle) {
+        let joints = &mut self.world.impulse_joints;
+        if joints.contains(handle) {
+            let mut spacer = GenericJoint::default();
+            spacer.set_enabled(false);
+            joints.insert(self.ground, self.nowhere, spacer, false);
+            joints.remove(handle, true);
+        }
+    }
+
+    /// Removes the spacers behind the last joint, or all of them if they have become too many.
+    pub(super) fn trim_spacers(&mut self) {
+        let joints = &mut self.world.impulse_joints;
+        let (mut spacers, mut inner) = (Vec::new(), 0);
+        for (handle, joint) in joints.iter() {
+            if joint.body2() == self.nowhere {
+                spacers.push(handle);
+            } else {
+                inner = spacers.len();
+            }
+        }
+        for &spacer in spacers[if inner > MOST_SPACERS { 0 } else { inner }..].iter().rev() {
+            joints.remove(spacer, false);
+        }
+    }
+
+    pub(super) fn remove_body(&mut self, body: RigidBodyHandle) {
+        let joints: Vec<_> = self.impulse_joints.attached_joints(body).map(|(_, _, handle, _)| handle).collect();
+        joints.into_iter().for_each(|joint| self.remove_joint(joint));
+        self.world.remove_body(body);
     }
 
     /// Puts a collider where its body now is. By itself, rapier would show queries the old place until its next step.

@@ -60,7 +60,6 @@ fn among_hundreds_of_contacts_or_with_new_bodies_they_stay_within_a_tenth_of_a_p
     let tower = r#"for i in 0..3 { spawn("our-new", make_vec2(i - 200, -9 - i * 18)); }"#;
     for (towers, deed) in [(140, "log(0);"), (3, tower)] {
         let strayed = straying(towers, deed);
-        eprintln!("STRAY {strayed}");
         assert!(strayed < 0.1, "{strayed} pixels among {towers} towers");
     }
 }
