@@ -170,13 +170,14 @@ fn in_order(times: impl Iterator<Item = f64>) -> bool {
 
 impl Driven {
     fn takes(self, value: &Constant, pack: &Pack) -> bool {
-        let value = value.datum();
-        value.ty().is_some_and(|ty| ty != Type::Object)
+        value.datum().ty().is_some_and(|ty| ty != Type::Object)
             && match self {
-                Self::Property(property) => property.spec().animates && value.is(&property.spec().ty),
-                Self::Variable { graph, column } => {
-                    pack.program.graphs.get(usize::from(graph)).is_some_and(|graph| holds(graph, column, value))
-                }
+                Self::Property(property) => property.spec().animates && value.datum().is(&property.spec().ty),
+                Self::Variable { graph, column } => pack
+                    .program
+                    .graphs
+                    .get(usize::from(graph))
+                    .is_some_and(|graph| holds(&pack.program, graph, column, value)),
             }
     }
 }

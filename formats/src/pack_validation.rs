@@ -1,20 +1,19 @@
 //! Checking that a pack holds together, so that whoever runs it can index without looking.
 
-use spindle_vm::Graph;
+use spindle_vm::{Graph, Program};
 
 use crate::pack::{Object, Pack, Sound, Tree};
 use crate::schema::{Component, Property};
 use crate::sound::SAMPLE_RATES;
-use crate::types::{AssetKind, Constant, Datum};
+use crate::types::{AssetKind, Constant};
 
 pub(crate) fn require(holds: bool, flaw: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(flaw.to_owned()) }
 }
 
 /// Whether the graph's columns from this one on are those of a variable that can hold the value.
-pub(crate) fn holds(graph: &Graph, column: u16, value: Datum) -> bool {
-    let Some(wanted) = value.ty().map(|ty| ty.slots()) else { return false };
-    graph.variables.iter().skip(column.into()).map(|it| &it.initial.kind).take(wanted.len()).eq(&wanted)
+pub(crate) fn holds(program: &Program, graph: &Graph, column: u16, value: &Constant) -> bool {
+    value.takes(program, &mut graph.variables.iter().skip(column.into()).map(|it| it.initial.kind))
 }
 
 impl Pack {
@@ -45,8 +44,7 @@ impl Pack {
         require(object.parent.is_none_or(|parent| (parent as usize) < index), "an object comes before its parent")?;
         require(object.asset.is_none_or(|asset| (asset as usize) < self.assets.len()), "an object has no asset")?;
         require(object.group.is_none_or(|group| (group as usize) < self.groups.len()), "an object has no group")?;
-        let in_tree =
-            |value: &Constant| !matches!(*value, Constant::Object(Some(it)) if it as usize >= tree.objects.len());
+        let in_tree = |value: &Constant| value.objects().all(|it| (it as usize) < tree.objects.len());
 
         let fit = |component: Option<Component>, values: &[(Property, Constant)]| {
             values.iter().all(|(property, value)| {
@@ -60,7 +58,10 @@ impl Pack {
         for behavior in &object.behaviors {
             let graph = self.program.graphs.get(behavior.graph as usize).ok_or("a behavior has no graph")?;
             for (column, value) in &behavior.values {
-                require(holds(graph, *column, value.datum()) && in_tree(value), "a variable has the wrong type")?;
+                require(
+                    holds(&self.program, graph, *column, value) && in_tree(value),
+                    "a variable has the wrong type",
+                )?;
             }
         }
         Ok(())

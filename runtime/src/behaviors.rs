@@ -4,6 +4,7 @@ use spindle_formats::pack::Behavior;
 use spindle_formats::{Constant, Datum};
 use spindle_vm::{GraphId, Heap, InstanceKey, Released, ReleasedOwners, Slot, Store};
 
+use crate::compound::Maker;
 use crate::game::Game;
 use crate::slots::to_slots;
 use crate::world::{ObjectKey, World};
@@ -11,6 +12,8 @@ use crate::world::{ObjectKey, World};
 #[derive(Clone, Debug)]
 pub(crate) struct BehaviorSystem {
     pub store: Store,
+    /// Room for making values in. It is empty in between.
+    slots: Vec<Slot>,
 }
 
 /// The travellers while the next scene is being built: their places in world order, and their rows of variables.
@@ -19,26 +22,38 @@ pub(crate) struct Luggage {
     instances: Released,
 }
 
+fn can_name_objects(value: &Constant) -> bool {
+    matches!(value, Constant::Object(_) | Constant::List(_) | Constant::Record(_))
+}
+
 impl BehaviorSystem {
     pub(crate) fn new(game: &Game) -> Self {
-        Self { store: Store::new(game.program()) }
+        Self { store: Store::new(game.program()), slots: Vec::new() }
     }
 
-    /// Puts a behavior on the newest object. Its object variables are left as none.
+    /// Puts a behavior on the newest object. The values that can name objects are left to [`Self::connect`].
     pub(crate) fn attach(&mut self, behavior: &Behavior, world: &World, heap: &mut Heap) {
         let Some(instance) = self.store.add(GraphId(behavior.graph as u16), &world.owners) else { return };
-        for (column, value) in behavior.values.iter().filter(|(_, value)| !matches!(value, Constant::Object(_))) {
+        for (column, value) in behavior.values.iter().filter(|(_, value)| !can_name_objects(value)) {
             self.set_variable(instance, *column, value.datum(), world, heap);
         }
     }
 
-    /// Sets the object variables of a behavior. `find` gives the object for an index in its tree.
-    pub(crate) fn connect(&mut self, object: ObjectKey, behavior: &Behavior, find: impl Fn(u32) -> ObjectKey) {
-        for (column, value) in &behavior.values {
-            if let &Constant::Object(Some(index)) = value
-                && let Some(instance) = self.store.find(object, GraphId(behavior.graph as u16))
-            {
-                self.store.set_variable(instance, *column, find(index).to_slot());
+    /// Gives a behavior its objects, lists, maps and records. `find` gives the object for an index in its tree.
+    pub(crate) fn connect(
+        &mut self,
+        object: ObjectKey,
+        behavior: &Behavior,
+        (world, heap): (&World, &mut Heap),
+        find: impl Fn(u32) -> ObjectKey,
+    ) {
+        let graph = GraphId(behavior.graph as u16);
+        for (first, value) in behavior.values.iter().filter(|(_, value)| can_name_objects(value)) {
+            let Some(instance) = self.store.find(object, graph) else { return };
+            let columns = &world.game().program().graph(graph).variables[usize::from(*first)..];
+            Maker { world, heap, find: &find, slots: &mut self.slots }.add(value, &|slot| columns[slot].initial.kind);
+            for (column, slot) in (*first..=u16::MAX).zip(self.slots.drain(..)) {
+                self.store.set_variable(instance, column, slot);
             }
         }
     }

@@ -40,7 +40,10 @@ impl Builder<'_> {
         let game = self.world.game().clone();
         let objects = game.tree(self.tree).objects.iter().zip(&*self.made);
         for (stored, &object) in objects.filter(|(_, object)| !object.is_null()) {
-            stored.behaviors.iter().for_each(|behavior| self.behaviors.connect(object, behavior, find));
+            stored
+                .behaviors
+                .iter()
+                .for_each(|behavior| self.behaviors.connect(object, behavior, (self.world, self.heap), find));
             if let Some(joints) = self.world.parts.joints.get_mut(object) {
                 joints.connect(stored, find);
             }

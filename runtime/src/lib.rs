@@ -7,6 +7,7 @@ mod agenda;
 mod animation;
 mod behaviors;
 mod build;
+mod compound;
 mod draw_list;
 mod game;
 mod input;

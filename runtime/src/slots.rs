@@ -6,6 +6,7 @@ use spindle_vm::{Heap, Owners, Slot};
 
 use crate::ObjectKey;
 
+/// A list, a map or a record is left to [`Maker`](crate::compound::Maker), and has none here.
 pub(crate) fn to_slots(value: Datum, heap: &mut Heap, owners: &Owners) -> SmallVec<[Slot; 2]> {
     smallvec![match value {
         Datum::Bool(value) => value.into(),
@@ -19,7 +20,7 @@ pub(crate) fn to_slots(value: Datum, heap: &mut Heap, owners: &Owners) -> SmallV
     }]
 }
 
-/// `slots` must be as many as the type takes.
+/// `slots` must be as many as the type takes. A list, a map or a record comes back empty.
 pub(crate) fn from_slots<'a>(ty: &Type, slots: &[Slot], heap: &'a Heap, owners: &Owners) -> Datum<'a> {
     match ty {
         Type::Bool => Datum::Bool(slots[0] != 0),

@@ -4,6 +4,7 @@ mod animation;
 mod animation_files;
 mod compiler;
 mod crowds;
+mod data;
 mod detours;
 mod evaluator;
 mod expression;

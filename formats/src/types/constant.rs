@@ -68,6 +68,26 @@ impl Constant {
         }
     }
 
+    /// The index of each object in it.
+    pub fn objects(&self) -> Box<dyn Iterator<Item = u32> + '_> {
+        let own = if let Self::Object(index) = *self { index } else { None };
+        Box::new(own.into_iter().chain(self.parts().iter().flat_map(Self::objects)))
+    }
+
+    /// A text that is the same exactly for the values that a map takes for one key, such as 0 and -0. `object` gives
+    /// what an object is known by.
+    pub fn identity(&self, object: &impl Fn(Option<u32>) -> u64) -> String {
+        match self {
+            Self::Float(number) => format!("{:?},", number + 0.0),
+            Self::Vec2(halves) => format!("{:?}", halves.map(|half| half + 0.0)),
+            Self::Object(index) => format!("{},", object(*index)),
+            Self::List(parts) | Self::Record(parts) => {
+                format!("[{}]", parts.iter().map(|part| part.identity(object)).collect::<String>())
+            }
+            plain => format!("{plain:?}"),
+        }
+    }
+
     /// How many values it is, with all that are in it.
     pub fn size(&self) -> usize {
         1 + self.parts().iter().map(Self::size).sum::<usize>()

@@ -3,17 +3,17 @@
 mod color;
 mod constant;
 mod declared;
+mod kinds;
 mod names;
 mod written;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use spindle_vm::Kind;
-
 pub use color::Color;
 pub use constant::{Constant, Datum};
 pub use declared::{LARGEST_DECLARED_VALUES, Types, WIDEST_RECORD};
+pub use kinds::Kinds;
 pub use names::{DEEPEST_TYPE, TypeMistake};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -179,18 +179,6 @@ impl Type {
             Self::Record(record) => record.width,
             _ => 1,
         }
-    }
-
-    /// The VM slots that a value of this type takes.
-    pub fn slots(&self) -> Vec<Kind> {
-        vec![match self {
-            Self::Bool | Self::Int | Self::Color | Self::Enum(_) | Self::List(_) | Self::Map(_) => Kind::Int,
-            Self::Float => Kind::Float,
-            Self::Vec2 => return vec![Kind::Float; 2],
-            Self::Text | Self::Asset(_) | Self::Choice(_) | Self::Row(_) => Kind::Text,
-            Self::Object => Kind::Object,
-            Self::Record(record) => return record.fields.iter().flat_map(|field| field.ty.slots()).collect(),
-        }]
     }
 
     /// The names of the slots of a value called `name`: a vec2 `speed` is `speed.x` and `speed.y`.

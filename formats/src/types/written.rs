@@ -41,10 +41,14 @@ impl Type {
             (Self::Choice(choices), Value::Text(text)) => return choices.read(text),
             (Self::Enum(enumeration), Value::Text(text)) => return enumeration.read(text),
             (Self::List(ty), Value::List(items)) => {
+                self.has_room_for(items.len())?;
                 let item = |(index, item)| ty.read_with(item, found).map_err(|cause| format!("item {index}: {cause}"));
                 Some(Constant::List(items.iter().enumerate().map(item).collect::<Result<_, _>>()?))
             }
-            (Self::Map(pair), Value::List(_) | Value::Table(_)) => return read_map(pair, value, found),
+            (Self::Map(pair), Value::List(_) | Value::Table(_)) => {
+                self.has_room_for(value.as_list().map_or(0, <[_]>::len) + value.as_table().map_or(0, Table::len))?;
+                return read_map(pair, value, found);
+            }
             (Self::Record(record), Value::Table(table)) => return record.read_with(table, found),
             _ => None,
         };
@@ -136,7 +140,7 @@ fn read_map(
             identity.extend([id, " "]);
             found(ty, id)
         })?;
-        spell_identity(&key, &mut identity);
+        identity += &key.identity(&|_| 0);
         if !seen.insert(identity) {
             return Err("the map has this key already".to_owned());
         }
@@ -157,18 +161,6 @@ fn read_map(
         added.map_err(|cause| format!("pair {index}: {cause}"))?;
     }
     Ok(Constant::List(items))
-}
-
-/// Adds a text that is the same exactly for the keys that a map takes for one: 0 and -0, and all NaNs.
-fn spell_identity(key: &Constant, identity: &mut String) {
-    *identity += &match key {
-        Constant::Float(number) => format!("{:?},", number + 0.0),
-        Constant::Vec2(halves) => format!("{:?}", halves.map(|half| half + 0.0)),
-        Constant::Object(_) => String::new(),
-        Constant::List(parts) | Constant::Record(parts) => format!("{}:", parts.len()),
-        plain => format!("{plain:?}"),
-    };
-    key.parts().iter().for_each(|part| spell_identity(part, identity));
 }
 
 /// What to say after a word that is none of those `known`.

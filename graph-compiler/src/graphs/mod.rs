@@ -17,6 +17,7 @@ mod optimize;
 mod pools;
 mod ports;
 
+use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::machines::{Machine, Stage};
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::SharedVariable;
@@ -93,8 +94,11 @@ pub(crate) fn compile<'a>(
         machine.warn_of_open_transitions(&guarded, problems);
         globals.push(machine.with_guards(&guarded));
     }
-    let Pools { texts, layouts, lists, events, imports } = pools;
-    let (layouts, constant_lists) = (layouts.into_vec(), Vec::from_iter(lists));
+    let Pools { texts, kinds, lists, events, imports, .. } = pools;
+    if kinds.is_overfull {
+        problems.push(Place::file(SETTINGS_FILE).error("a project can have 65,536 types of list and map at most"));
+    }
+    let (layouts, constant_lists) = (kinds.layouts.into_vec(), Vec::from_iter(lists));
     let (texts, events, imports) = (Vec::from_iter(texts), Vec::from_iter(events), Vec::from_iter(imports));
     (Program { graphs, shared, texts, layouts, constant_lists, events, imports, fields: fields() }, declared, globals)
 }

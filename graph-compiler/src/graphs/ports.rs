@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use spindle_formats::nodes::Library;
 use spindle_formats::{Documents, Type, Value};
 
-use super::check::{CheckedNode, check_as_drawn};
+use super::check::{CheckedNode, Input, check_as_drawn};
 use crate::symbols::Symbols;
 
 /// The ports that one node has, given its settings and wires.
@@ -37,16 +37,15 @@ pub fn ports(documents: &Documents, library: &Library, graph: &str) -> IndexMap<
 }
 
 fn ports_of(node: &CheckedNode) -> NodePorts {
-    let port = |name: &str, ty, generic, default: Option<&Value>| Port {
-        name: name.into(),
-        ty,
-        generic,
-        default: default.cloned(),
+    let port = |name: &str, ty, generic, default: Option<Value>| Port { name: name.into(), ty, generic, default };
+    let default = |input: &Input| match (input.declared, &input.ty) {
+        (Some(declared), Some(ty)) => Some(ty.write(declared.datum())),
+        _ => input.default.cloned(),
     };
     NodePorts {
         flow_input: node.has_flow_input(),
         flows: node.flows.iter().map(|flow| flow.name.to_string()).collect(),
-        inputs: node.inputs.iter().map(|it| port(it.name, it.ty.clone(), it.generic, it.default)).collect(),
+        inputs: node.inputs.iter().map(|it| port(it.name, it.ty.clone(), it.generic, default(it))).collect(),
         outputs: node.outputs.iter().map(|it| port(it.name, it.ty.clone(), it.generic, None)).collect(),
     }
 }

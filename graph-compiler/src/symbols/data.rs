@@ -100,6 +100,9 @@ impl<'a> Symbols<'a> {
         let Filed { file, document } = self.types.tables[index];
         let ty = self.record(&document.record, Place::file(file).key("record"), problems)?;
         let Type::Record(record) = ty else { return None };
+        let content = Type::map(Type::Row(document.id.as_str().into()), ty.clone());
+        let too_many = |cause| problems.push(Place::file(file).key("rows").error(cause));
+        content.has_room_for(document.rows.len()).map_err(too_many).ok()?;
         let mut rows = Vec::with_capacity(document.rows.len());
         for (id, row) in &document.rows {
             let mut values: Vec<_> = record.fields.iter().map(|field| field.value.clone()).collect();
@@ -113,7 +116,7 @@ impl<'a> Symbols<'a> {
             }
             rows.push(Constant::Record(vec![Constant::Text(id.clone()), Constant::Record(values)]));
         }
-        Some((Type::map(Type::Row(document.id.as_str().into()), ty.clone()), Constant::List(rows)))
+        Some((content, Constant::List(rows)))
     }
 }
 

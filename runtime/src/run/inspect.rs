@@ -1,5 +1,7 @@
 //! Looking into a run and changing it from outside, as the editor does.
 
+use std::fmt::Write;
+
 use glam::DAffine2;
 use smallvec::SmallVec;
 use spindle_formats::schema::{Component, Property};
@@ -7,6 +9,7 @@ use spindle_formats::{AssetKind, Datum, Type, pack};
 use spindle_vm::{InstanceKey, Slot, Variable};
 
 use super::Run;
+use crate::compound::{Excerpt, Shown};
 use crate::game::TreeId;
 use crate::slots::from_slots;
 use crate::state::State;
@@ -35,10 +38,10 @@ impl Run {
         self.object(*self.state.world.owners.keys().get(index as usize)?)
     }
 
-    /// A shared variable, named as in graphs, if it has this type.
+    /// A shared variable, named as in graphs, if it has this type, and that is no list, map or record.
     pub fn shared(&self, id: &str, ty: Type) -> Option<Datum<'_>> {
         let state = &self.state;
-        let first = column(&state.game.pack().program.shared, id, &ty)?;
+        let first = column(state, &state.game.pack().program.shared, id, &ty).filter(|_| !ty.is_compound())?;
         Some(from_slots(&ty, &state.behaviors.store.shared()[first.into()..], &state.heap, &state.world.owners))
     }
 
@@ -120,25 +123,38 @@ impl<'a> ObjectView<'a> {
         self.stored.behaviors.iter().map(|behavior| graphs[behavior.graph as usize].id.as_str())
     }
 
-    /// A variable of one of its behaviors, if that has this type.
+    /// A variable of one of its behaviors, if that has this type, and it is no list, map or record.
     pub fn variable(&self, graph: &str, variable: &str, ty: Type) -> Option<Datum<'a>> {
-        let state = self.state;
-        let (instance, first) = locate(state, self.key, graph, variable, &ty)?;
-        let slots = (first..).take(ty.width()).map(|column| state.behaviors.store.variable(instance, column));
-        Some(from_slots(&ty, &slots.collect::<Option<SmallVec<[Slot; 2]>>>()?, &state.heap, &state.world.owners))
+        let slots = self.slots(graph, variable, &ty).filter(|_| !ty.is_compound())?;
+        Some(from_slots(&ty, &slots, &self.state.heap, &self.state.world.owners))
+    }
+
+    /// A variable of one of its behaviors as text, if that has this type.
+    pub fn variable_text(&self, graph: &str, variable: &str, ty: &Type) -> Option<String> {
+        let (mut text, slots) = (Excerpt::default(), self.slots(graph, variable, ty)?);
+        let is_whole = write!(text, "{}", Shown { state: self.state, ty, slots: &slots }).is_ok();
+        Some(text.0 + if is_whole { "" } else { "…" })
+    }
+
+    fn slots(&self, graph: &str, variable: &str, ty: &Type) -> Option<SmallVec<[Slot; 2]>> {
+        let (instance, first) = locate(self.state, self.key, graph, variable, ty)?;
+        (first..=u16::MAX)
+            .take(ty.width())
+            .map(|column| self.state.behaviors.store.variable(instance, column))
+            .collect()
     }
 }
 
 fn locate(state: &State, object: ObjectKey, graph: &str, variable: &str, ty: &Type) -> Option<(InstanceKey, u16)> {
     let graph = state.game.graph(graph)?;
-    let first = column(&state.game.program().graph(graph).variables, variable, ty)?;
+    let first = column(state, &state.game.program().graph(graph).variables, variable, ty)?;
     Some((state.behaviors.store.find(object, graph)?, first))
 }
 
 /// The first slot of a variable, if its slots are those of this type.
-fn column(slots: &[Variable], id: &str, ty: &Type) -> Option<u16> {
-    let suffix = if *ty == Type::Vec2 { ".x" } else { "" };
-    let first = slots.iter().position(|slot| slot.id.strip_suffix(suffix) == Some(id))?;
-    let kinds = slots[first..].iter().map(|slot| &slot.initial.kind).take(ty.width());
-    kinds.eq(&ty.slots()).then_some(first as u16)
+fn column(state: &State, slots: &[Variable], id: &str, ty: &Type) -> Option<u16> {
+    let name = ty.slot_names(id).into_iter().next()?;
+    let first = slots.iter().position(|slot| slot.id == name)?;
+    let kinds: Vec<_> = slots[first..].iter().take(ty.width()).map(|slot| slot.initial.kind).collect();
+    ty.has_slots(&state.game.pack().program, &kinds).then_some(first as u16)
 }

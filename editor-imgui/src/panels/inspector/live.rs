@@ -64,8 +64,15 @@ fn behavior(gui: &Gui, run: &mut Run, key: ObjectKey, graph: &Graph, around: &Su
     gui.section((Icon::Graph, theme::GRAPH), title, "", None);
     for (id, variable) in &graph.variables {
         let (_id, name) = (gui.distinct(id), variables::name(id, variable));
+        let ty = around.documents.type_named(&variable.ty);
+        if let Some(ty) = ty.as_ref().filter(|ty| ty.is_compound())
+            && let Some(text) = run.object(key).and_then(|object| object.variable_text(&graph.id, id, ty))
+        {
+            gui.label(name, theme::LABEL, &variable.ty);
+            gui.paragraph(name, theme::TEXT, &text);
+        }
         let read = |ty: Type| Some((ty.clone(), run.object(key)?.variable(&graph.id, id, ty)?));
-        if let Some((ty, now)) = around.documents.type_named(&variable.ty).filter(|ty| !ty.is_compound()).and_then(read)
+        if let Some((ty, now)) = ty.and_then(read)
             && let Some(changed) = live_row(gui, run, (name, ""), (ty.clone(), Field::Typed(ty)), now, around)
         {
             run.set_variable(key, &graph.id, id, changed.datum());

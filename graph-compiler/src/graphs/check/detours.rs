@@ -56,7 +56,8 @@ impl<'a> Checker<'a, '_> {
 
     /// Infers a node's types, after leading its wires to where their values are made.
     pub(super) fn infer_past_detours(&mut self, nodes: &mut Vec<CheckedNode<'a>>, index: NodeId) {
-        let cut = see_through(nodes, index);
+        let inputs = 0..nodes[index].inputs.len();
+        let cut = see_through(nodes, index, inputs);
         let result = match std::mem::replace(&mut nodes[index].meaning, Meaning::LeftOut) {
             Meaning::LeftOut => return,
             Meaning::Expression(expression) => {
@@ -99,9 +100,9 @@ impl<'a> Checker<'a, '_> {
 
 /// Leads a node's wires past the reroutes and expressions that have been inferred. A wire that no type comes along
 /// through no fault of an enabled node counts as none; gives the inputs where that is so.
-fn see_through(nodes: &mut [CheckedNode], index: NodeId) -> Vec<usize> {
+pub(super) fn see_through(nodes: &mut [CheckedNode], index: NodeId, inputs: std::ops::Range<usize>) -> Vec<usize> {
     let mut cut = Vec::new();
-    for input in 0..nodes[index].inputs.len() {
+    for input in inputs {
         let Source::Wire { node: far, output } = nodes[index].inputs[input].source else { continue };
         let far = &nodes[far];
         let source = match far.meaning {

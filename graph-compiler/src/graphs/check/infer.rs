@@ -2,60 +2,11 @@
 //!
 //! Types flow along the wires, forwards only: a node's follow from what comes into it.
 
-use spindle_formats::{Diagnostic, Place, Type, Value};
+use spindle_formats::{Diagnostic, Place, Type};
 
+use super::given::{Given, common_type, converts};
 use super::{CheckedNode, Checker, Meaning, NodeId, Source};
 use crate::graphs::language::{Construct, Overload};
-
-/// What an input is given.
-#[derive(Clone)]
-pub(super) enum Given<'a> {
-    Wire(Type),
-    Written(&'a Value),
-    Nothing,
-    /// A wire whose type is not known because of another mistake.
-    Unknown,
-}
-
-/// Whether a wire of one type may end at an input of another.
-pub fn converts(from: &Type, to: &Type) -> bool {
-    from == to || (from, to) == (&Type::Int, &Type::Float)
-}
-
-impl Given<'_> {
-    pub(super) fn fits(&self, ty: &Type) -> bool {
-        match self {
-            Self::Wire(wired) => converts(wired, ty),
-            Self::Written(value) => ty.read(value).is_ok(),
-            Self::Nothing | Self::Unknown => true,
-        }
-    }
-
-    /// The type that it would have by itself.
-    fn own_type(&self) -> Option<Type> {
-        match self {
-            Self::Wire(ty) => Some(ty.clone()),
-            Self::Written(_) => {
-                [Type::Bool, Type::Int, Type::Float, Type::Text, Type::Vec2].into_iter().find(|ty| self.fits(ty))
-            }
-            Self::Nothing | Self::Unknown => None,
-        }
-    }
-
-    pub(super) fn describe(&self) -> String {
-        match self {
-            Self::Written(value) => self.own_type().map_or(value.describe().into(), |ty| ty.to_string()),
-            _ => self.own_type().map_or("nothing".into(), |ty| ty.to_string()),
-        }
-    }
-}
-
-/// The one type that both can have. A wire decides before a written value, which may be a color or an id.
-fn common_type(pair: &[Given]) -> Option<Type> {
-    let wired = pair.iter().filter(|given| matches!(given, Given::Wire(_)));
-    let mut candidates = wired.chain(pair).filter_map(|given| given.own_type()).chain([Type::Int]);
-    candidates.find(|ty| pair.iter().all(|given| given.fits(ty)))
-}
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn infer(&mut self, nodes: &mut [CheckedNode<'a>], index: NodeId) {
@@ -63,12 +14,8 @@ impl<'a> Checker<'a, '_> {
         if matches!(node.meaning, Meaning::Broken) {
             return;
         }
-        let given = node.inputs.iter().map(|input| match input.source {
-            Source::Wire { node, output } => nodes[node].outputs[output].ty.clone().map_or(Given::Unknown, Given::Wire),
-            Source::Loose => Given::Unknown,
-            _ => node.document.with.get(input.name).or(input.default).map_or(Given::Nothing, Given::Written),
-        });
-        let mut given: smallvec::SmallVec<[Given; 4]> = given.collect();
+        let mut given: smallvec::SmallVec<[_; 4]> =
+            (0..node.inputs.len()).map(|it| Given::at(nodes, index, it)).collect();
         let node = &mut nodes[index];
         match node.meaning {
             Meaning::Plain(Construct::Operator(overloads)) => self.choose_overload(node, overloads, &given),
@@ -78,6 +25,7 @@ impl<'a> Checker<'a, '_> {
                 node.outputs[0].ty = Some(Type::Bool);
             }
             Meaning::Plain(Construct::Select) => node.outputs[0].ty = self.unify(node, 1, &given[1..]),
+            Meaning::Plain(Construct::Collection(word)) => self.infer_collection_node(word, node, &given),
             // What is left open takes any type, and turns it into text.
             _ => {
                 for (input, given) in node.inputs.iter_mut().zip(&given).filter(|(input, _)| input.generic) {
@@ -120,7 +68,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Checks what an input is given, now that its type is known, and notes where its value comes from.
-    fn settle(&mut self, node: &mut CheckedNode, input: usize, given: &Given) {
+    pub(super) fn settle(&mut self, node: &mut CheckedNode, input: usize, given: &Given) {
         let (name, Some(ty)) = (node.inputs[input].name, &node.inputs[input].ty) else { return };
         node.inputs[input].source = match given {
             Given::Wire(wired) if !converts(wired, ty) => {
@@ -131,13 +79,14 @@ impl<'a> Checker<'a, '_> {
                     _ => error,
                 });
             }
-            Given::Wire(_) | Given::Unknown => return,
+            Given::Wire(_) | Given::Items(_) | Given::Unknown => return,
             Given::Written(value) => {
                 let file = self.symbol.file;
                 let place = || Place::file(file).key("nodes").key(node.id).key("with").key(name);
                 let constant = self.symbols.sceneless_constant(ty, value, place, self.problems);
                 constant.map_or(Source::Unknown, Source::Constant)
             }
+            Given::Nothing if let Some(declared) = node.inputs[input].declared => Source::Constant(declared.clone()),
             Given::Nothing if *ty == Type::Object && name == "object" => Source::SelfObject,
             Given::Nothing => Source::Constant(ty.default_value().to_constant()),
         };

@@ -3,13 +3,19 @@
 //! A mistake is reported once, where it is. What depends on it gets no type and stays quiet, and everything else is
 //! checked all the same.
 
+mod collections;
 mod detours;
 mod expand;
+mod given;
 mod infer;
 mod machines;
+mod made_lists;
 mod overloads;
+mod places;
+mod records;
 mod resolve;
 mod template;
+mod typing;
 mod wires;
 
 use std::borrow::Cow;
@@ -21,12 +27,14 @@ use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
 pub(crate) use expand::HiddenDocuments;
 pub(super) use expand::credit_expressions;
-pub use infer::converts;
+pub use given::converts;
 pub(super) use machines::{MachineUse, Whose, guarded};
+pub(super) use places::{Step, way_to_place};
+pub(super) use records::Subject;
 pub(super) use template::Piece;
 
 use super::expression::Expression;
-use super::language::{Construct, MachineWord, Overload};
+use super::language::{Construct, DataWord, MachineWord, Overload};
 use super::lints::Lints;
 use crate::symbols::{GraphSymbol, Symbols};
 
@@ -75,6 +83,7 @@ pub(super) enum Meaning<'a> {
         get: Vec<Property>,
         set: Vec<Property>,
     },
+    Data(DataWord, Subject<'a>),
 }
 
 /// Where a variable is.
@@ -103,6 +112,8 @@ pub(super) struct Input<'a> {
     pub ty: Option<Type>,
     pub generic: bool,
     pub default: Option<&'a Value>,
+    /// Like `default`, for the input of a declared field.
+    pub declared: Option<&'a Constant>,
     pub source: Source,
 }
 
@@ -169,7 +180,7 @@ pub(super) fn check<'a>(
     nodes
 }
 
-/// The nodes with all their ports, and the order in which they were inferred.
+/// The nodes with all their ports, and an order that has each after the pure nodes that it takes values from.
 pub(super) fn check_as_drawn<'a>(
     symbols: &'a Symbols<'a>,
     library: &'a Library,
@@ -185,9 +196,7 @@ pub(super) fn check_as_drawn<'a>(
         checker.connect(&mut nodes, node);
     }
     let order = checker.evaluation_order(&mut nodes);
-    for &node in &order {
-        checker.infer_past_detours(&mut nodes, node);
-    }
+    checker.infer_all(&mut nodes, &order);
     let node_of = |problem: &Diagnostic| graph.nodes.get_index_of(problem.place.node()?);
     problems.retain(|problem| node_of(problem).is_none_or(|node| !graph.nodes[node].disabled));
     problems.sort_by_cached_key(node_of);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spindle_formats::Type;
 use spindle_formats::nodes::Signature;
 
-use super::infer::Given;
+use super::given::Given;
 use super::{CheckedNode, Checker, Meaning};
 
 impl<'a> Checker<'a, '_> {

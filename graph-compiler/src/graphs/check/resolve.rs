@@ -11,7 +11,7 @@ use crate::graphs::language::{Construct, construct};
 use crate::symbols::{VariableSymbol, Variables};
 
 pub(super) fn input<'a>(name: &'a str, ty: Option<Type>) -> Input<'a> {
-    Input { name, generic: ty.is_none(), ty, default: None, source: Source::Unknown }
+    Input { name, generic: ty.is_none(), ty, default: None, declared: None, source: Source::Unknown }
 }
 
 pub(super) fn output(name: &str, ty: Option<Type>) -> Output<'_> {
@@ -89,6 +89,8 @@ impl<'a> Checker<'a, '_> {
                     Meaning::Plain(Construct::Sequence)
                 }
                 Construct::Machine(word) => Meaning::Machine(word, self.machine_use(word, node)),
+                Construct::Collection(word) => self.collection_node(word, node)?,
+                Construct::Data(word) => self.data_node(word, node)?,
                 construct => Meaning::Plain(construct),
             },
         })

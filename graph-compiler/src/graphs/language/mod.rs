@@ -1,8 +1,10 @@
 //! The nodes of the graph language itself: what each is called, which ports it has, and which construct it is.
 
+mod collections;
 mod flow;
 mod machines;
 mod operators;
+mod records;
 mod text;
 mod variables;
 mod wiring;
@@ -10,8 +12,10 @@ mod wiring;
 use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::{Type, Value};
 
+pub(super) use collections::{Change, CollectionWord, Read, Visit};
 pub(super) use machines::MachineWord;
 pub(super) use operators::{Operands, Overload};
+pub(super) use records::DataWord;
 
 /// The words of each topic, in the order of the palette.
 #[rustfmt::skip]
@@ -22,6 +26,8 @@ static TOPICS: &[&[Word]] = &[
     operators::WORDS,
     text::WORDS,
     wiring::WORDS,
+    collections::WORDS,
+    records::WORDS,
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +53,8 @@ pub(super) enum Construct {
     ForRange,
     Wait,
     Machine(MachineWord),
+    Collection(CollectionWord),
+    Data(DataWord),
 }
 
 /// A port's name, and its type unless that is inferred.

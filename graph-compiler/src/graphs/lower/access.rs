@@ -10,6 +10,7 @@ use crate::graphs::ir::{Detail, Reg, TooLarge};
 use crate::graphs::language::Construct;
 
 /// How to reach a value that lies in slots side by side.
+#[derive(Clone, Copy)]
 pub(super) struct Access {
     load: Op,
     store: Op,
@@ -21,6 +22,11 @@ pub(super) struct Access {
 impl Access {
     fn own(load: Op, store: Op, first: u16) -> Self {
         Self { load, store, object: None, graph: None, first }
+    }
+
+    /// The way to what begins some slots further on.
+    pub(super) fn after(self, slots: usize) -> Self {
+        Self { first: self.first + slots as u16, ..self }
     }
 
     fn detail(&self, slot: usize) -> Detail {
@@ -112,6 +118,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn store(&mut self, access: &Access, value: &[Reg]) {
+        let value = self.shared(value);
+        self.store_unshared(access, &value);
+    }
+
+    pub(super) fn store_unshared(&mut self, access: &Access, value: &[Reg]) {
         for (slot, &value) in value.iter().enumerate() {
             let inputs: Slots = [value].into_iter().chain(access.object).collect();
             self.push(access.store, &[], &inputs, access.detail(slot));

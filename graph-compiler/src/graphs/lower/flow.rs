@@ -33,7 +33,7 @@ impl Lowerer<'_> {
     }
 
     /// Like [`Self::enter`] for a node's flow output, in a new scope that goes on at `then`.
-    fn enter_scope(&mut self, node: NodeId, output: usize, parent: ScopeId, then: BlockId) -> BlockId {
+    pub(super) fn enter_scope(&mut self, node: NodeId, output: usize, parent: ScopeId, then: BlockId) -> BlockId {
         self.has_scopes[node] = true;
         self.work += 1;
         self.scopes.push(Scope { parent, node: node as u32, output: output as u32 });
@@ -42,6 +42,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn run(&mut self, id: NodeId, scope: ScopeId) -> Result<(), TooLarge> {
+        if self.run_data_node(id, scope)? {
+            return Ok(());
+        }
         let node = &self.nodes[id];
         let inputs = self.inputs_now(id)?;
         let target = |output: usize| node.flows[output].target;
@@ -95,7 +98,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn give(&mut self, node: NodeId, values: &[Slots]) {
+    pub(super) fn give(&mut self, node: NodeId, values: &[Slots]) {
         for (output, value) in values.iter().enumerate() {
             let slots = self.given_by(node, output);
             self.assign(&slots, value);

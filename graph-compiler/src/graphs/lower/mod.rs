@@ -5,9 +5,17 @@
 //! the VM needs no stack, and a waiting flow is its place in the code and a few values.
 
 mod access;
+mod collections;
+mod compare;
 mod flow;
+mod items;
+mod loops;
 mod machines;
+mod places;
+mod records;
+mod text;
 mod values;
+mod visits;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -167,8 +175,14 @@ impl<'a> Lowerer<'a> {
         self.named(Some(node), output.name, checked(output.ty.as_ref()), None)
     }
 
-    /// Sets named registers. The value may be made of them, as when a vec2's halves change places.
+    /// Sets named registers.
     fn assign(&mut self, targets: &[Reg], values: &[Reg]) {
+        let values = self.shared(values);
+        self.assign_unshared(targets, &values);
+    }
+
+    /// The value may be made of the targets, as when a vec2's halves change places.
+    fn assign_unshared(&mut self, targets: &[Reg], values: &[Reg]) {
         let mut values = Slots::from(values);
         for value in values.iter_mut().skip(1).filter(|value| targets.contains(value)) {
             *value = self.compute(Op::Move, self.flow.function.kind(*value), &[*value], Detail::None);

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 use spindle_formats::Type;
-use spindle_vm::{Import, Kind, Op, Style};
+use spindle_vm::{Import, Kind, Op};
 
 use super::{Lowerer, Slots, checked};
 use crate::graphs::check::{Meaning, NodeId, Piece, Source};
@@ -15,29 +15,36 @@ impl Lowerer<'_> {
     /// Evaluates a flow node's inputs from the values of this moment, each pure node once.
     pub(super) fn inputs_now(&mut self, root: NodeId) -> Result<Values, TooLarge> {
         self.moment += 1;
-        let mut path: SmallVec<[(NodeId, usize); 16]> = smallvec![(root, 0)];
-        loop {
-            self.spend(1)?;
-            let (node, next) = path.last_mut().expect("the root is taken last");
-            let (node, input) = (*node, std::mem::replace(next, *next + 1));
-            match self.nodes[node].inputs.get(input).map(|input| &input.source) {
-                Some(&Source::Wire { node: far, .. }) => {
-                    if self.nodes[far].is_pure() && self.evaluated[far].0 != self.moment {
-                        path.push((far, 0));
-                    }
+        self.inputs_of(root, 0..self.nodes[root].inputs.len())
+    }
+
+    /// Evaluates some inputs of a node, and no pure node that has been evaluated in this moment.
+    pub(super) fn inputs_of(&mut self, root: NodeId, inputs: impl Iterator<Item = usize>) -> Result<Values, TooLarge> {
+        let inputs: SmallVec<[usize; 4]> = inputs.collect();
+        let mut path = SmallVec::<[(NodeId, usize); 16]>::new();
+        self.spend(1)?;
+        for &input in &inputs {
+            path.extend(self.unevaluated(root, input).map(|far| (far, 0)));
+            while let Some((node, input)) = path.pop() {
+                self.spend(1)?;
+                if input < self.nodes[node].inputs.len() {
+                    path.push((node, input + 1));
+                    path.extend(self.unevaluated(node, input).map(|far| (far, 0)));
+                    continue;
                 }
-                Some(_) => {}
-                None => {
-                    self.flow.node = node as u32;
-                    let inputs: Values = (0..input).map(|input| self.input(node, input)).collect();
-                    path.pop();
-                    if path.is_empty() {
-                        return Ok(inputs);
-                    }
-                    self.evaluated[node] = (self.moment, self.evaluate(node, &inputs)?);
-                }
+                self.flow.node = node as u32;
+                let inputs: Values = (0..input).map(|input| self.input(node, input)).collect();
+                self.evaluated[node] = (self.moment, self.evaluate(node, &inputs)?);
             }
         }
+        self.flow.node = root as u32;
+        Ok(inputs.into_iter().map(|input| self.input(root, input)).collect())
+    }
+
+    /// The pure node that an input is wired to, if it has no values of this moment.
+    fn unevaluated(&self, node: NodeId, input: usize) -> Option<NodeId> {
+        let Source::Wire { node: far, .. } = self.nodes[node].inputs[input].source else { return None };
+        (self.nodes[far].is_pure() && self.evaluated[far].0 != self.moment).then_some(far)
     }
 
     fn input(&mut self, node: NodeId, input: usize) -> Slots {
@@ -80,6 +87,8 @@ impl Lowerer<'_> {
             Meaning::Plain(Construct::MakeVec2) => smallvec![inputs[0][0], inputs[1][0]],
             Meaning::Plain(Construct::SplitVec2) => return Ok(inputs[0].iter().map(|&half| smallvec![half]).collect()),
             Meaning::Plain(Construct::SelfObject) => self.self_object(),
+            &Meaning::Plain(Construct::Collection(word)) => self.collection_value(id, word, inputs)?,
+            &Meaning::Data(word, subject) => return Ok(self.data_values(word, subject, inputs)),
             Meaning::Format(pieces) => smallvec![self.format(id, pieces, inputs)?],
             Meaning::Get(storage) => self.get_variable(id, *storage, inputs),
             &Meaning::Machine(word, Some(used)) => return Ok(self.read_machine(id, word, used, inputs)),
@@ -106,60 +115,6 @@ impl Lowerer<'_> {
             result
         };
         kinds.into_iter().enumerate().map(half).collect()
-    }
-
-    fn equal(&mut self, a: &[Reg], b: &[Reg]) -> Reg {
-        let op = match self.flow.function.kind(a[0]) {
-            Kind::Int | Kind::Object => Op::Equal,
-            Kind::Float => Op::EqualFloat,
-            Kind::Text => Op::EqualText,
-            Kind::List(_) => Op::EqualList,
-        };
-        let halves: Slots =
-            a.iter().zip(b).map(|(&a, &b)| self.compute(op, Kind::Int, &[a, b], Detail::None)).collect();
-        if let [only] = halves[..] { only } else { self.compute(Op::And, Kind::Int, &halves, Detail::None) }
-    }
-
-    fn format(&mut self, node: NodeId, pieces: &[Piece], inputs: &[Slots]) -> Result<Reg, TooLarge> {
-        let mut parts = Vec::new();
-        let mut text = |text: &str| (Style::Text, self.flow.function.constant(self.pools.text(text)));
-        for &piece in pieces {
-            let (slots, ty) = match piece {
-                Piece::Text(piece) => {
-                    parts.push(text(piece));
-                    continue;
-                }
-                Piece::Input(input) => (&inputs[input], checked(self.nodes[node].inputs[input].ty.as_ref())),
-            };
-            let style = match ty {
-                Type::Vec2 => {
-                    parts.extend([
-                        text("("),
-                        (Style::Float, slots[0]),
-                        text(", "),
-                        (Style::Float, slots[1]),
-                        text(")"),
-                    ]);
-                    continue;
-                }
-                Type::Bool => Style::Bool,
-                Type::Int | Type::Enum(_) | Type::List(_) | Type::Map(_) => Style::Int,
-                Type::Float => Style::Float,
-                Type::Color => Style::Color,
-                Type::Object => Style::Object,
-                Type::Record(_) => continue,
-                Type::Text | Type::Asset(_) | Type::Choice(_) | Type::Row(_) => Style::Text,
-            };
-            parts.push((style, slots[0]));
-        }
-        self.spend(parts.len())?;
-        match parts[..] {
-            [(Style::Text, text)] => return Ok(text),
-            _ if parts.len() > usize::from(u16::MAX) => return Err(TooLarge("a template has too many pieces")),
-            _ => {}
-        }
-        let (styles, registers): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
-        Ok(self.compute(Op::Format, Kind::Text, &registers, Detail::Format(styles.into())))
     }
 
     /// Calls the host function of an engine node. One that `waits` gives its signal as a last output.
