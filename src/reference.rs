@@ -17,8 +17,8 @@ Every type of node, under the name that a graph file has as its `type`. [Graphs]
 - **Inputs** take a wire or a value. With neither, an input has the default that is shown, or else its type's; an input
   named `object` then means the object that the behavior is on. Where no type is shown, it follows from the node's
   wires or settings. Of several lines of inputs, a node uses the first that fits what it is given.
-- **Flows** are the flow outputs. A node that has any has a flow input too, events aside. A node that has none is
-  evaluated whenever one of its outputs is needed.
+- **Flows** are the flow outputs. A node that has any has a flow input too, events aside. A node with no flow
+  port is evaluated whenever one of its outputs is needed.
 - Lengths are in pixels with y down, angles in degrees clockwise from the right, and times in seconds.
 ";
 
@@ -50,6 +50,7 @@ fn section(node: &NodeSpec) -> String {
         let inputs = inputs.map(|((input, ty), default)| port(input, Some(ty), default.as_ref()));
         lines.push(line(if index == 0 { "Inputs" } else { "or" }, inputs));
     }
+    lines.push(line("Flow inputs", node.entries.iter().map(|entry| format!("`{entry}`"))));
     lines.push(line("Flows", node.flows.iter().map(|flow| format!("`{flow}`"))));
     let outputs = node.outputs.iter().enumerate().map(|(index, output)| {
         let types: Vec<_> = node.signatures.iter().map(|it| it.outputs[index].to_string()).collect();

@@ -19,6 +19,8 @@ pub struct NodeSpec {
     pub outputs: Vec<PortSpec>,
     /// The flow outputs. A node that has any has a flow input too, events aside.
     pub flows: &'static [&'static str],
+    /// The flow inputs, where they are not as `flows` implies. The first is `in`.
+    pub entries: &'static [&'static str],
     pub lowering: Lowering,
     /// For an engine node that takes several types. The first that the inputs without a type fit is used.
     pub signatures: Vec<Signature>,
@@ -60,6 +62,11 @@ pub enum SettingKind {
     /// The port of one property that can be animated. It gives its type to the node's inputs that have none, and the
     /// node calls the host function that [`Property::function`](crate::schema::Property::function) names.
     AnimatedProperty,
+    /// `heal` for the graph's own function, `maths.ease` for a library's, `health.damage` for another behavior's.
+    Function,
+    OwnFunction,
+    /// A list of ints or texts, each of which names a flow output.
+    Cases,
     Machine(MachineSetting),
     Data(DataSetting),
 }

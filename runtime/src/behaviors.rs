@@ -2,7 +2,7 @@
 
 use spindle_formats::pack::Behavior;
 use spindle_formats::{Constant, Datum};
-use spindle_vm::{GraphId, Heap, InstanceKey, Released, ReleasedOwners, Slot, Store};
+use spindle_vm::{GraphId, Heap, InstanceKey, Released, ReleasedOwners, Slot, StateHasher, Store};
 
 use crate::compound::Maker;
 use crate::game::Game;
@@ -12,6 +12,8 @@ use crate::world::{ObjectKey, World};
 #[derive(Clone, Debug)]
 pub(crate) struct BehaviorSystem {
     pub store: Store,
+    /// What all random numbers follow from.
+    pub seed: u64,
     /// Room for making values in. It is empty in between.
     slots: Vec<Slot>,
 }
@@ -27,13 +29,21 @@ fn can_name_objects(value: &Constant) -> bool {
 }
 
 impl BehaviorSystem {
-    pub(crate) fn new(game: &Game) -> Self {
-        Self { store: Store::new(game.program()), slots: Vec::new() }
+    pub(crate) fn new(game: &Game, seed: u64) -> Self {
+        Self { store: Store::new(game.program()), seed, slots: Vec::new() }
     }
 
     /// Puts a behavior on the newest object. The values that can name objects are left to [`Self::connect`].
     pub(crate) fn attach(&mut self, behavior: &Behavior, world: &World, heap: &mut Heap) {
         let Some(instance) = self.store.add(GraphId(behavior.graph as u16), &world.owners) else { return };
+        let graph = world.game().program().graph(GraphId(behavior.graph as u16));
+        if let Some((column, object)) = graph.stream.zip(world.owners.keys().last()) {
+            let mut stream = StateHasher::default();
+            stream.int(self.seed);
+            stream.int(world.number(*object));
+            stream.text(&graph.id);
+            self.store.set_variable(instance, column, stream.finish());
+        }
         for (column, value) in behavior.values.iter().filter(|(_, value)| !can_name_objects(value)) {
             self.set_variable(instance, *column, value.datum(), world, heap);
         }
@@ -92,7 +102,8 @@ impl BehaviorSystem {
         self.store.adopt(&luggage.instances, &world.owners);
     }
 
-    /// Gives the shared variables their declared values, settings aside, and switches faulted event nodes on again.
+    /// Gives the shared variables their declared values, settings aside, switches faulted event nodes on again, and
+    /// draws a new seed.
     pub(crate) fn restart(&mut self, game: &Game) {
         let pack = game.pack();
         for slot in pack.shared.iter().filter(|variable| !variable.setting).flat_map(|variable| variable.slots.clone())
@@ -100,6 +111,9 @@ impl BehaviorSystem {
             let initial: Slot = pack.program.shared[usize::from(slot)].initial.bits;
             self.store.shared_mut()[usize::from(slot)] = initial;
         }
+        let mut next_seed = StateHasher::default();
+        next_seed.int(self.seed);
+        self.seed = next_seed.finish();
         self.store.forgive_faults();
         self.store.set_time(0.0, 0.0, false);
     }

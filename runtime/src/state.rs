@@ -33,7 +33,6 @@ pub(crate) struct State {
     pub outbox: Outbox,
     pub caller: Caller,
     pub scratch: Scratch,
-    pub seed: u64,
     pub faulted: bool,
 }
 
@@ -72,7 +71,7 @@ impl State {
         Self {
             game: game.clone(),
             world: World::new(game),
-            behaviors: BehaviorSystem::new(game),
+            behaviors: BehaviorSystem::new(game, seed),
             heap: Heap::new(game.program()),
             physics: Physics::default(),
             time: Time::new(game.pack().settings.ticks_per_second),
@@ -84,7 +83,6 @@ impl State {
             outbox: Outbox::default(),
             caller: Caller::default(),
             scratch: Scratch::default(),
-            seed,
             faulted: false,
         }
     }
@@ -120,7 +118,7 @@ impl State {
     }
 
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
-        hasher.int(self.seed);
+        hasher.int(self.behaviors.seed);
         self.time.hash(hasher);
         self.input.hash(hasher);
         self.scenes.hash(&self.game, hasher);

@@ -272,7 +272,8 @@ fn runaway_spawning_and_text_are_faults() {
     let bombs = sketch.play();
     assert_eq!((bombs.run.object_count(), bombs.problems().len()), (500, 1));
 
-    let texts = play(r#"#[local] let t: text = "x"; on_start(|| while true { t = "{t}{t}"; });"#);
+    sketch.graph("bomb", r#"#[local] let t: text = "x"; on_start(|| while true { t = "{t}{t}"; });"#);
+    let texts = sketch.play();
     assert!(texts.problems()[0].starts_with("error in g.graph.toml, format-1: this text grew longer than 16 MiB"));
 }
 

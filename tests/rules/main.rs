@@ -3,6 +3,7 @@
 mod animation;
 mod animation_files;
 mod compiler;
+mod control;
 mod crowds;
 mod data;
 mod detours;

@@ -116,6 +116,9 @@ impl Palette {
                     }
                     SettingKind::Value(_)
                     | SettingKind::AnimatedProperty
+                    | SettingKind::Function
+                    | SettingKind::OwnFunction
+                    | SettingKind::Cases
                     | SettingKind::Machine(_)
                     | SettingKind::Data(_) => {}
                 }

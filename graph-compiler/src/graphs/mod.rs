@@ -1,12 +1,13 @@
 //! Graphs to bytecode: `check`, `lower` to the `ir`, `optimize`, `allocate` registers, and `emit`.
 //!
-//! No step recurses, so a graph can be as deep as it is large.
+//! No step recurses deeper than a fixed few levels, so a graph can be as deep as it is large.
 
 mod allocate;
 mod check;
 mod disassemble;
 mod emit;
 mod expression;
+mod generate;
 mod ir;
 mod language;
 mod lints;
@@ -18,12 +19,12 @@ mod pools;
 mod ports;
 
 use spindle_formats::documents::SETTINGS_FILE;
-use spindle_formats::machines::{Machine, Stage};
+use spindle_formats::machines::Machine;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::SharedVariable;
 use spindle_formats::schema::fields;
 use spindle_formats::{Diagnostic, Place};
-use spindle_vm::{Event, Graph, Program, Variable};
+use spindle_vm::{Graph, Program, Variable};
 
 pub(crate) use check::HiddenDocuments;
 pub use check::converts;
@@ -34,11 +35,10 @@ pub use ports::{NodePorts, Port, ports};
 
 use crate::Options;
 use crate::symbols::{Symbols, VariableSymbol, Variables};
-use check::{CheckedNode, Meaning, Source, Whose};
-use emit::Flow;
+use check::{CheckedGraph, Whose};
+use generate::generate;
 use ir::TooLarge;
-use lower::Lowerer;
-use machines::{Guarded, MachineSymbol};
+use machines::Guarded;
 use pools::Pools;
 
 /// A graph with errors is in the program too, with its variables and no code.
@@ -49,27 +49,30 @@ pub(crate) fn compile<'a>(
     lints: &mut Lints<'a>,
     problems: &mut Vec<Diagnostic>,
 ) -> (Program, Vec<SharedVariable>, Vec<Machine>) {
-    let mut pools = Pools::new();
-    let mut graphs = Vec::new();
     let mut guarded = Guarded::new();
-    for (index, (&id, symbol)) in symbols.graphs.iter().enumerate() {
-        let Some(index) = u16::try_from(index).ok().filter(|&index| index < u16::MAX) else {
+    let mut checked = Vec::new();
+    for symbol in symbols.graphs.values() {
+        if checked.len() == u16::MAX.into() {
             problems.push(Place::file(symbol.file).error(format!("a project can have {} graphs at most", u16::MAX)));
+            checked.iter_mut().for_each(|graph: &mut CheckedGraph| graph.is_sound = false);
             break;
-        };
-        let locals: Vec<_> = machines::declared(&symbol.machines).collect();
+        }
+        let graph = check::check(symbols, library, symbol, lints, problems);
+        guarded.extend(check::guarded(&graph.nodes, Whose::Global));
+        let own = check::guarded(&graph.nodes, Whose::Own).collect();
+        machines::declared(&symbol.machines).for_each(|machine| machine.warn_of_open_transitions(&own, problems));
+        checked.push(graph);
+    }
+
+    let (mut pools, mut graphs) = (Pools::new(), Vec::new());
+    for (index, &CheckedGraph { symbol, is_sound, .. }) in (0..).zip(&checked) {
         let variables = stored(&symbol.variables).flat_map(|(id, it)| slots(id, it, &mut pools));
-        let variables = variables.chain(locals.iter().flat_map(|machine| machine.slots())).collect();
-        let empty = Graph { id: id.into(), file: symbol.file.into(), variables, ..Graph::default() };
-        let before = problems.len();
-        let nodes = check::check(symbols, library, symbol, lints, problems);
-        guarded.extend(check::guarded(&nodes, Whose::Global));
-        let own = check::guarded(&nodes, Whose::Own).collect();
-        locals.iter().for_each(|machine| machine.warn_of_open_transitions(&own, problems));
+        let variables = variables.chain(machines::declared(&symbol.machines).flat_map(|it| it.slots())).collect();
+        let empty = Graph { id: symbol.document.id.clone(), file: symbol.file.into(), variables, ..Graph::default() };
         let mut graph = empty.clone();
-        if !problems[before..].iter().any(Diagnostic::is_error)
-            && nodes.iter().all(is_whole)
-            && let Err(TooLarge(cause)) = generate(&nodes, &locals, index, options, &mut pools, &mut graph)
+        if is_sound
+            && !symbol.document.library
+            && let Err(TooLarge(cause)) = generate(&checked, index, options, &mut pools, &mut graph)
         {
             let error = Place::file(symbol.file).error(format!("this graph is too large: {cause}"));
             problems.push(error.help("split it into several behaviors"));
@@ -103,12 +106,6 @@ pub(crate) fn compile<'a>(
     (Program { graphs, shared, texts, layouts, constant_lists, events, imports, fields: fields() }, declared, globals)
 }
 
-/// A node can be broken without a problem of its own: by a variable whose declaration is wrong.
-fn is_whole(node: &CheckedNode) -> bool {
-    !matches!(node.meaning, Meaning::Broken | Meaning::Machine(_, None))
-        && node.inputs.iter().all(|it| !matches!(it.source, Source::Unknown | Source::Loose))
-}
-
 /// The variables that have slots, in the order of those.
 fn stored<'a>(variables: &'a Variables) -> impl Iterator<Item = (&'a str, &'a VariableSymbol)> {
     variables.iter().filter_map(|(&id, variable)| Some((id, variable.as_ref().filter(|it| it.slot.is_some())?)))
@@ -117,59 +114,4 @@ fn stored<'a>(variables: &'a Variables) -> impl Iterator<Item = (&'a str, &'a Va
 fn slots(id: &str, variable: &VariableSymbol, pools: &mut Pools) -> Vec<Variable> {
     let literals = pools.literals(&variable.ty, &variable.value);
     variable.ty.slot_names(id).into_iter().zip(literals).map(|(id, initial)| Variable { id, initial }).collect()
-}
-
-fn generate<'a>(
-    nodes: &[CheckedNode<'a>],
-    machines: &[&'a MachineSymbol<'a>],
-    index: u16,
-    options: Options,
-    pools: &mut Pools,
-    graph: &mut Graph,
-) -> Result<(), TooLarge> {
-    let mut by_id: Vec<_> = (0..nodes.len()).filter(|&it| matches!(nodes[it].meaning, Meaning::Event { .. })).collect();
-    by_id.sort_unstable_by_key(|&node| nodes[node].id);
-    let mut starts = Vec::new();
-    for id in by_id {
-        let node = &nodes[id];
-        let Meaning::Event { topic } = &node.meaning else { continue };
-        for (flow, first) in node.flows.iter().filter_map(|flow| Some((&flow.name, flow.target?))) {
-            let arguments = node.outputs.iter().flat_map(|it| &it.ty).flat_map(|ty| pools.kinds(ty)).collect();
-            let event = Event {
-                name: format!("{}.{flow}", node.document.kind),
-                topic: topic.clone(),
-                arguments,
-                results: vec![],
-            };
-            starts.push((pools.event(event), id, first));
-        }
-    }
-
-    let mut lowerer = Lowerer::new(nodes, index, pools);
-    let mut flows = Vec::new();
-    for (event, node, first) in starts {
-        flows.push(Flow { event, node: node as u32, function: lowerer.lower(node, first)? });
-    }
-    let machine_flows = lowerer.machine_flows(machines)?;
-    graph.scopes = lowerer.scopes;
-    for (stage, node, function) in machine_flows {
-        let event = Event {
-            name: stage.event().into(),
-            topic: String::new(),
-            arguments: Stage::ARGUMENTS.into(),
-            results: vec![],
-        };
-        flows.push(Flow { event: pools.event(event), node, function });
-    }
-    for Flow { function, .. } in &mut flows {
-        optimize::tidy(function);
-        if options.optimize {
-            optimize::optimize(function)?;
-        }
-    }
-    graph.nodes = nodes.iter().map(|node| node.id.to_owned()).collect();
-    graph.nodes.extend(machines.iter().map(|machine| format!("machines.{}", machine.id)));
-    emit::emit(&flows, graph)?;
-    check::credit_expressions(nodes, &mut graph.origins);
-    Ok(())
 }

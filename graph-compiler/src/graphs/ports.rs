@@ -11,6 +11,8 @@ use crate::symbols::Symbols;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodePorts {
     pub flow_input: bool,
+    /// Its further flow inputs. A wire to one is written `node.port`.
+    pub entries: Vec<String>,
     /// The flow outputs. A `sequence` has one more than it uses, to wire the next step to.
     pub flows: Vec<String>,
     pub inputs: Vec<Port>,
@@ -44,6 +46,7 @@ fn ports_of(node: &CheckedNode) -> NodePorts {
     };
     NodePorts {
         flow_input: node.has_flow_input(),
+        entries: node.entries.iter().skip(1).map(|&entry| entry.into()).collect(),
         flows: node.flows.iter().map(|flow| flow.name.to_string()).collect(),
         inputs: node.inputs.iter().map(|it| port(it.name, it.ty.clone(), it.generic, default(it))).collect(),
         outputs: node.outputs.iter().map(|it| port(it.name, it.ty.clone(), it.generic, None)).collect(),

@@ -184,6 +184,10 @@ impl<'a> Checker<'a, '_> {
             let warning = place(self.layer, &[BEHAVIORS, id]).warning(format!("there is no graph `{id}`"));
             return self.problems.push(warning.suggest(id, graphs.keys().copied()));
         };
+        if graph.document.library {
+            let error = self.error(&[BEHAVIORS, id], format!("`{id}` is a library, which is put on no object"));
+            return self.problems.push(error.help("any behavior can call its functions"));
+        }
         let mut values = Vec::new();
         for (key, value) in self.table(&[BEHAVIORS, id], value).into_iter().flatten() {
             if key != WITH {

@@ -22,7 +22,6 @@ pub(crate) struct MessageSymbol<'a> {
     #[allow(dead_code)]
     pub file: &'a str,
     /// None where the type of one is wrong.
-    #[allow(dead_code)]
     pub fields: Option<Vec<Field>>,
 }
 
@@ -48,6 +47,7 @@ impl<'a> Symbols<'a> {
             let place = Place::file(file).key("fields");
             let is_free = reserve(MESSAGE_PORTS, "message", &document.fields, &place, problems);
             let fields = self.fields(&document.fields, &place, problems).filter(|_| is_free);
+            let fields = fields.and_then(|fields| super::functions::fit(fields, &place, problems));
             self.messages.insert(id, MessageSymbol { file, fields });
         }
     }

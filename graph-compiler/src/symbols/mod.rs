@@ -1,6 +1,7 @@
 //! What a project's ids name: its types, graphs, variables and assets. Gathering them finds duplicates and bad declarations.
 
 mod data;
+mod functions;
 mod values;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use spindle_formats::documents::{Animation, DrawingLayer, Graph, SETTINGS_FILE, 
 use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
 
 pub(crate) use data::{MessageSymbol, TableSymbol};
+pub(crate) use functions::{FunctionSymbol, Functions};
 pub(crate) use spindle_formats::documents::Filed;
 
 use crate::graphs::HiddenDocuments;
@@ -48,6 +50,7 @@ pub(crate) struct GraphSymbol<'a> {
     pub variables: Variables<'a>,
     /// Their columns follow those of the variables.
     pub machines: Machines<'a>,
+    pub functions: Functions<'a>,
 }
 
 /// A variable whose declaration is wrong is there as none, so that its uses are not reported as well.
@@ -87,7 +90,8 @@ impl<'a> Symbols<'a> {
                 let place = Place::file(file).key("machines").key(id);
                 (id.as_str(), MachineSymbol::declare(id, machine, place, Scope::Local, column, problems))
             });
-            symbols.graphs.insert(id, GraphSymbol { file, document, variables, machines: machines.collect() });
+            let (machines, functions) = (machines.collect(), symbols.functions(file, document, problems));
+            symbols.graphs.insert(id, GraphSymbol { file, document, variables, machines, functions });
         }
         symbols.graphs.sort_by_key(|_, graph| graph.document.order);
 

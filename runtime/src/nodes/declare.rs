@@ -99,6 +99,7 @@ macro_rules! nodes {
                             .map(|(name, ty)| PortSpec { name: port_name(name), ty: ty.clone(), default: None })
                             .collect(),
                         flows: if binding.writes == spindle_vm::Effects::NONE && !waits { &[] } else { &["out"] },
+                        entries: &[],
                         lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
                         signatures: Vec::new(),
                     };
@@ -149,6 +150,7 @@ macro_rules! events {
                         default: None,
                     }),+)?],
                     flows: &[$(stringify!($flow)),+],
+                    entries: &[],
                     lowering: specs::Lowering::Event,
                     signatures: Vec::new(),
                 };

@@ -2,7 +2,6 @@
 
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, pack};
-use spindle_vm::StateHasher;
 
 use super::Run;
 use super::tick::Phase;
@@ -60,9 +59,6 @@ impl Run {
         state.sounds.restart();
         state.behaviors.restart(&state.game);
         state.time = Time::new(state.game.pack().settings.ticks_per_second);
-        let mut next_seed = StateHasher::default();
-        next_seed.int(state.seed);
-        state.seed = next_seed.finish();
         let scene = scene.unwrap_or(state.scenes.first);
         self.arrive(scene)
     }

@@ -25,6 +25,9 @@
 //! nodes. Brackets around plain values are a written list or vec2, and `item { count: 2 }` is a written record or map,
 //! whatever word comes first. Nodes get the ids `type-1`, `type-2` and so on.
 //!
+//! `fn`, `const fn` (pure) and `pub fn` declare functions, with `return` and `break`. `match node(…) { output => … }`
+//! wires any flow outputs, and `goto("gate-1.open")` any flow input.
+//!
 //! `list[index]` is `list_get` or `list_set`. `for item in list`, `for (item, index) in list.indexed()` and
 //! `for (key, value) in map` are `for_each`. A closure is an input that is asked for each item, as in
 //! `list_filter(list, |item, index| item > 2)`, and `if let (item, index) = list_find(..)` takes both its flows.

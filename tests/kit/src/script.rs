@@ -1,5 +1,6 @@
 //! From a script in Rust's syntax to a graph document.
 
+mod control;
 mod data;
 
 use std::collections::HashMap;
@@ -9,7 +10,7 @@ use spindle_formats::documents::{Graph, Node, PortRef, Variable};
 use spindle_formats::nodes::{Library, NodeSpec};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{BinOp, Block, Expr, Lit, Local, Member, Pat, Stmt, Token, UnOp};
+use syn::{BinOp, Block, Expr, Item, Lit, Local, Member, Pat, Stmt, Token, UnOp};
 
 /// The id of the shared variables that scripts can name.
 pub(crate) const SHARED: &str = "game";
@@ -30,13 +31,30 @@ struct Writer<'a> {
     counts: HashMap<String, usize>,
     names: HashMap<String, Term>,
     exits: Exits,
+    /// The one that is being written.
+    function: String,
 }
 
 pub(crate) fn graph(library: &Library, id: &str, script: &str) -> Graph {
     let graph = Graph { id: id.into(), ..Graph::default() };
-    let mut writer = Writer { library, graph, counts: HashMap::new(), names: HashMap::new(), exits: Vec::new() };
-    for statement in Block::parse_within.parse_str(script).unwrap_or_else(|error| panic!("{error} in:\n{script}")) {
+    let mut writer = Writer {
+        library,
+        graph,
+        counts: HashMap::new(),
+        names: HashMap::new(),
+        exits: Vec::new(),
+        function: String::new(),
+    };
+    let statements = Block::parse_within.parse_str(script).unwrap_or_else(|error| panic!("{error} in:\n{script}"));
+    for statement in &statements {
+        if let Stmt::Item(Item::Fn(function)) = statement {
+            writer.declare_function(function);
+        }
+    }
+    for statement in statements {
         match statement {
+            Stmt::Item(Item::Fn(function)) => writer.function(&function),
+            Stmt::Expr(word, _) if name(&word) == "library" => writer.graph.library = true,
             Stmt::Local(local) => writer.declare(&local),
             Stmt::Expr(Expr::Call(call), _) if name(&call.func) == "guard" => drop(writer.call("guard", &call.args)),
             Stmt::Expr(Expr::Call(call), _) => writer.event(&name(&call.func), "out", &call.args),
@@ -44,7 +62,7 @@ pub(crate) fn graph(library: &Library, id: &str, script: &str) -> Graph {
             Stmt::Expr(Expr::Assign(it), _) if name(&it.left) == "order" => {
                 writer.graph.order = writer.written(&it.right).as_number().expect("a number") as i64;
             }
-            _ => panic!("a script holds variables, events, guards and `order = …`"),
+            _ => panic!("a script holds variables, functions, events, guards, `library` and `order = …`"),
         }
     }
     writer.graph
@@ -201,6 +219,16 @@ impl<'a> Writer<'a> {
                 let value = self.term(expr);
                 self.access(&binary.left, Some(value));
             }
+            Expr::Match(it) => self.outputs(it),
+            Expr::Return(it) => self.give_back(it.expr.as_deref()),
+            Expr::Break(_) => {
+                let node = self.node("break", &[], Vec::new());
+                self.lead_to(&node);
+            }
+            Expr::Call(call) if name(&call.func) == "goto" => {
+                let target = self.written(&call.args[0]);
+                self.lead_to(target.as_text().expect("a node's id"));
+            }
             Expr::If(it) if matches!(&*it.cond, Expr::Let(_)) => self.if_found(it),
             Expr::If(it) => {
                 let branch = self.call("branch", [&*it.cond]);
@@ -297,7 +325,7 @@ impl<'a> Writer<'a> {
                 }
             },
             Expr::Binary(binary) => self.result(operator(binary.op).0, [&*binary.left, &*binary.right]),
-            Expr::Call(call) => self.result(&name(&call.func), &call.args),
+            Expr::Call(call) => self.call_function(call).unwrap_or_else(|| self.result(&name(&call.func), &call.args)),
             Expr::Field(field) => self.field(expr, &field.base, &member(&field.member)),
             Expr::Path(_) if name(expr) == "me" => self.result("self", []),
             _ => self.names.get(&name(expr)).cloned().unwrap_or_else(|| self.access(expr, None)),
@@ -311,7 +339,10 @@ impl<'a> Writer<'a> {
             (_, Some(Term::Wire(from))) => Some(self.graph.nodes[&from.node].kind.clone()),
             _ => None,
         };
-        let gives_fields = |kind: &str| matches!(kind, "split_record" | "get_row");
+        // What is no type of node is a function.
+        let gives_fields = |kind: &str| {
+            matches!(kind, "split_record" | "get_row" | "call" | "wait_for_message") || self.library.get(kind).is_none()
+        };
         if kind.is_some_and(|kind| gives_fields(&kind) || self.spec(&kind).outputs.iter().any(|it| it.name == port))
             && let Term::Wire(from) = self.term(base)
         {

@@ -139,6 +139,7 @@ pub(super) fn leave_out(nodes: &mut [CheckedNode]) {
     }
     for (node, _) in nodes.iter_mut().zip(detours).filter(|&(_, is_detour)| is_detour) {
         (node.meaning, node.inputs, node.outputs, node.flows) = (Meaning::LeftOut, vec![], vec![], vec![]);
+        node.entries = &[];
     }
 }
 

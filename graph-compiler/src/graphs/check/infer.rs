@@ -5,8 +5,8 @@
 use spindle_formats::{Diagnostic, Place, Type};
 
 use super::given::{Given, common_type, converts};
-use super::{CheckedNode, Checker, Meaning, NodeId, Source};
-use crate::graphs::language::{Construct, Overload};
+use super::{CheckedNode, Checker, Control, Meaning, NodeId, Source};
+use crate::graphs::language::{Construct, ControlWord, Overload};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn infer(&mut self, nodes: &mut [CheckedNode<'a>], index: NodeId) {
@@ -35,6 +35,9 @@ impl<'a> Checker<'a, '_> {
         }
         for (input, given) in given.iter().enumerate() {
             self.settle(node, input, given);
+        }
+        if let Meaning::Control(Control::Word(ControlWord::Switch)) = node.meaning {
+            self.check_switch(node);
         }
     }
 

@@ -4,8 +4,10 @@
 //! checked all the same.
 
 mod collections;
+mod control;
 mod detours;
 mod expand;
+mod functions;
 mod given;
 mod infer;
 mod machines;
@@ -25,8 +27,10 @@ use spindle_formats::nodes::{Library, Signature};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
+pub(super) use control::{Control, case_value};
 pub(crate) use expand::HiddenDocuments;
 pub(super) use expand::credit_expressions;
+pub(super) use functions::{Body, FunctionUse};
 pub use given::converts;
 pub(super) use machines::{MachineUse, Whose, guarded};
 pub(super) use places::{Step, way_to_place};
@@ -48,6 +52,8 @@ pub(super) struct CheckedNode<'a> {
     pub inputs: Vec<Input<'a>>,
     pub outputs: Vec<Output<'a>>,
     pub flows: Vec<FlowOutput<'a>>,
+    /// As its type's [`NodeSpec`](spindle_formats::nodes::NodeSpec) has them.
+    pub entries: &'static [&'static str],
 }
 
 pub(super) enum Meaning<'a> {
@@ -68,6 +74,7 @@ pub(super) enum Meaning<'a> {
     Plain(Construct),
     /// An operator, once its types are known.
     Operator(&'static Overload),
+    Control(Control<'a>),
     Get(Storage<'a>),
     Set(Storage<'a>),
     Format(Vec<Piece<'a>>),
@@ -139,16 +146,45 @@ pub(super) struct Output<'a> {
 pub(super) struct FlowOutput<'a> {
     pub name: Cow<'a, str>,
     pub target: Option<NodeId>,
+    /// The target's flow input, unless that is its first.
+    pub entry: Option<&'static str>,
+}
+
+/// A graph as it is to be lowered.
+pub(super) struct CheckedGraph<'a> {
+    pub symbol: &'a GraphSymbol<'a>,
+    pub nodes: Vec<CheckedNode<'a>>,
+    /// One for each of its functions.
+    pub bodies: Vec<Body>,
+    /// Whether it is free of mistakes, its own and those of what it names.
+    pub is_sound: bool,
+}
+
+impl Meaning<'_> {
+    /// Whether flows begin at it.
+    pub(super) fn is_event(&self) -> bool {
+        use Control::{Begin, Change};
+        matches!(
+            self,
+            Self::Event { .. } | Self::Machine(MachineWord::OnState, _) | Self::Control(Begin(_) | Change(_))
+        )
+    }
 }
 
 impl CheckedNode<'_> {
     /// Whether it is evaluated when a value is needed, rather than run by a flow.
     pub(super) fn is_pure(&self) -> bool {
-        self.flows.is_empty()
+        self.flows.is_empty() && self.entries.is_empty()
     }
 
     pub(super) fn has_flow_input(&self) -> bool {
-        !self.is_pure() && !matches!(self.meaning, Meaning::Event { .. } | Meaning::Machine(MachineWord::OnState, _))
+        !self.is_pure() && !self.meaning.is_event()
+    }
+
+    /// A node can be broken without a problem of its own: by a declaration that is wrong.
+    fn is_whole(&self) -> bool {
+        !matches!(self.meaning, Meaning::Broken | Meaning::Machine(_, None))
+            && self.inputs.iter().all(|it| !matches!(it.source, Source::Unknown | Source::Loose))
     }
 }
 
@@ -162,22 +198,29 @@ struct Checker<'a, 'p> {
 
 impl Checker<'_, '_> {
     fn place(&self, node: &str) -> Place {
-        Place::file(self.symbol.file).key("nodes").key(node)
+        Self::place_in(self.symbol, node)
+    }
+
+    fn place_in(symbol: &GraphSymbol, node: &str) -> Place {
+        Place::file(symbol.file).key("nodes").key(node)
     }
 }
 
-/// The nodes of a graph as they are to be lowered.
 pub(super) fn check<'a>(
     symbols: &'a Symbols<'a>,
     library: &'a Library,
     symbol: &'a GraphSymbol<'a>,
     lints: &mut Lints<'a>,
     problems: &mut Vec<Diagnostic>,
-) -> Vec<CheckedNode<'a>> {
+) -> CheckedGraph<'a> {
+    let before = problems.len();
     let (mut nodes, order) = check_as_drawn(symbols, library, symbol, problems);
     lints.look_at(symbol, &nodes, &order);
+    control::add_entries(&mut nodes);
     detours::leave_out(&mut nodes);
-    nodes
+    let bodies = functions::bodies(symbol, &nodes, problems);
+    let is_sound = !problems[before..].iter().any(Diagnostic::is_error) && nodes.iter().all(CheckedNode::is_whole);
+    CheckedGraph { symbol, nodes, bodies, is_sound }
 }
 
 /// The nodes with all their ports, and an order that has each after the pure nodes that it takes values from.
@@ -195,6 +238,7 @@ pub(super) fn check_as_drawn<'a>(
     for node in 0..nodes.len() {
         checker.connect(&mut nodes, node);
     }
+    checker.begin_functions(&mut nodes);
     let order = checker.evaluation_order(&mut nodes);
     checker.infer_all(&mut nodes, &order);
     let node_of = |problem: &Diagnostic| graph.nodes.get_index_of(problem.place.node()?);

@@ -19,13 +19,20 @@ pub(super) fn output(name: &str, ty: Option<Type>) -> Output<'_> {
 }
 
 pub(super) fn flow(name: &str) -> FlowOutput<'_> {
-    FlowOutput { name: name.into(), target: None }
+    FlowOutput { name: name.into(), target: None, entry: None }
 }
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn resolve(&mut self, id: &'a str, document: &'a Node) -> CheckedNode<'a> {
-        let mut node =
-            CheckedNode { id, document, meaning: Meaning::Broken, inputs: vec![], outputs: vec![], flows: vec![] };
+        let mut node = CheckedNode {
+            id,
+            document,
+            meaning: Meaning::Broken,
+            inputs: vec![],
+            outputs: vec![],
+            flows: vec![],
+            entries: &[],
+        };
         let Some(spec) = self.library.get(&document.kind) else {
             let error = self.place(id).key("type").error(format!("there is no node type `{}`", document.kind));
             self.problems.push(error.suggest(&document.kind, self.library.iter().map(|spec| spec.kind)));
@@ -44,6 +51,7 @@ impl<'a> Checker<'a, '_> {
         );
         node.outputs.extend(spec.outputs.iter().map(|it| output(it.name, it.ty.clone())));
         node.flows.extend(spec.flows.iter().map(|name| flow(name)));
+        node.entries = spec.entries;
         node.meaning = self.meaning(spec, &mut node).unwrap_or(Meaning::Broken);
         node
     }
@@ -88,6 +96,7 @@ impl<'a> Checker<'a, '_> {
                     node.flows = steps(node.document);
                     Meaning::Plain(Construct::Sequence)
                 }
+                Construct::Control(word) => self.control_node(word, node)?,
                 Construct::Machine(word) => Meaning::Machine(word, self.machine_use(word, node)),
                 Construct::Collection(word) => self.collection_node(word, node)?,
                 Construct::Data(word) => self.data_node(word, node)?,
@@ -125,7 +134,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Finds the node's variable, and adds the `object` input where one is needed to say whose it is.
-    fn variable(&mut self, node: &mut CheckedNode<'a>) -> Option<(Storage<'a>, Type)> {
+    pub(super) fn variable(&mut self, node: &mut CheckedNode<'a>) -> Option<(Storage<'a>, Type)> {
         let Some(name) = self.text_setting(node, "variable")?.filter(|name| !name.is_empty()) else {
             return self.or_report(Err(self.at(node, "variable", "no variable is chosen".into())));
         };
@@ -206,10 +215,10 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// A sequence's outputs: the first two, those with wires, and one more to put the next wire on.
-fn steps(document: &Node) -> Vec<FlowOutput<'static>> {
+pub(super) fn steps(document: &Node) -> Vec<FlowOutput<'static>> {
     let wired = document.then.keys().filter_map(|key| key.parse::<u32>().ok().map(u64::from));
     let mut numbers: Vec<_> = wired.flat_map(|number| [number, number + 1]).chain([0, 1]).collect();
     numbers.sort_unstable();
     numbers.dedup();
-    numbers.into_iter().map(|number| FlowOutput { name: number.to_string().into(), target: None }).collect()
+    numbers.into_iter().map(|number| FlowOutput { name: number.to_string().into(), ..flow("") }).collect()
 }

@@ -46,7 +46,9 @@ impl Checker<'_, '_> {
         for flow in 0..nodes[index].flows.len() {
             if let Some((name, far)) = document.then.get_key_value(&*nodes[index].flows[flow].name) {
                 known += 1;
-                nodes[index].flows[flow].target = self.flow_target(nodes, far, |checker| place(checker, "then", name));
+                if let Some((target, entry)) = self.flow_target(nodes, far, |checker| place(checker, "then", name)) {
+                    (nodes[index].flows[flow].target, nodes[index].flows[flow].entry) = (Some(target), entry);
+                }
             }
         }
         if known < document.then.len() {
@@ -84,10 +86,22 @@ impl Checker<'_, '_> {
         Some(Source::Wire { node, output: output? })
     }
 
-    fn flow_target(&mut self, nodes: &[CheckedNode], far: &PortRef, place: impl Fn(&Self) -> Place) -> Option<NodeId> {
+    /// The node, and its flow input unless that is the first.
+    fn flow_target(
+        &mut self,
+        nodes: &[CheckedNode],
+        far: &PortRef,
+        place: impl Fn(&Self) -> Place,
+    ) -> Option<(NodeId, Option<&'static str>)> {
         let node = self.far_node(nodes, far, &place)?;
-        let help = match (&far.port, nodes[node].has_flow_input()) {
-            (None, true) => return Some(node),
+        let entries = nodes[node].entries;
+        let help = match (far.port.as_deref(), nodes[node].has_flow_input()) {
+            (None | Some("in"), true) => return Some((node, None)),
+            (Some(port), true) if let Some(&entry) = entries.iter().find(|&&it| it == port) => {
+                return Some((node, Some(entry)));
+            }
+            (Some(_), true) if matches!(nodes[node].meaning, Meaning::LeftOut) => return None,
+            (Some(_), true) if entries.len() > 1 => listing(entries.iter().copied()),
             (Some(_), true) => format!("it has only one, so write just `{}`", far.node),
             _ if nodes[node].is_pure() => "it is evaluated whenever one of its outputs is needed".into(),
             _ => "it is an event, so it starts flows of its own".into(),

@@ -47,6 +47,7 @@ pub(in crate::graphs) enum Change {
     Clear,
     Resize,
     Reverse,
+    Shuffle,
     Sort,
     MapSet,
     MapRemove,
@@ -59,6 +60,7 @@ pub(in crate::graphs) enum Visit {
     Filter,
     Find,
     Transform,
+    Pick,
 }
 
 macro_rules! ports {
@@ -148,6 +150,11 @@ pub(super) static WORDS: &[Word] = &[
         .search(&["array", "search", "any"]),
     visit("Lists", "list_transform", Visit::Transform, "A list of what `value` is for each `item`.")
         .ports(ports![list, value], ports![result, item, index: Int]).search(&["array", "map", "convert"]),
+
+    visit("Random", "random_pick", Visit::Pick, "Rolls one item of a list.")
+        .ports(LIST, ports![item, index: Int]).search(&["array", "choose", "any", "draw"]),
+    change("Random", "list_shuffle", Change::Shuffle, "Puts the items of a list into a random order.")
+        .ports(LIST, &[]).search(&["array", "mix", "deck"]),
 
     read("Maps", "map_length", Read::Length, "How many keys a map has.")
         .ports(MAP, ports![result: Int]).search(&["dictionary", "size", "count"]),

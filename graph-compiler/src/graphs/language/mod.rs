@@ -1,6 +1,7 @@
 //! The nodes of the graph language itself: what each is called, which ports it has, and which construct it is.
 
 mod collections;
+mod control;
 mod flow;
 mod machines;
 mod operators;
@@ -13,6 +14,7 @@ use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingS
 use spindle_formats::{Type, Value};
 
 pub(super) use collections::{Change, CollectionWord, Read, Visit};
+pub(super) use control::{Audience, ControlWord, Latch, Random};
 pub(super) use machines::MachineWord;
 pub(super) use operators::{Operands, Overload};
 pub(super) use records::DataWord;
@@ -22,6 +24,7 @@ pub(super) use records::DataWord;
 static TOPICS: &[&[Word]] = &[
     flow::WORDS,
     variables::WORDS,
+    control::WORDS,
     machines::WORDS,
     operators::WORDS,
     text::WORDS,
@@ -52,6 +55,7 @@ pub(super) enum Construct {
     While,
     ForRange,
     Wait,
+    Control(ControlWord),
     Machine(MachineWord),
     Collection(CollectionWord),
     Data(DataWord),
@@ -69,13 +73,28 @@ struct Word {
     settings: &'static [(&'static str, SettingKind)],
     inputs: Ports,
     outputs: Ports,
+    /// The numbers that inputs have unless they are given something.
+    defaults: &'static [(&'static str, f64)],
     flows: &'static [&'static str],
+    entries: &'static [&'static str],
 }
 
 /// Begins a node with the ports of most operators.
 const fn word(category: &'static str, kind: &'static str, construct: Construct, doc: &'static str) -> Word {
     let (inputs, outputs): (Ports, Ports) = (&[("a", None), ("b", None)], &[("result", None)]);
-    Word { kind, construct, category, search: &[], doc, settings: &[], inputs, outputs, flows: &[] }
+    Word {
+        kind,
+        construct,
+        category,
+        search: &[],
+        doc,
+        settings: &[],
+        inputs,
+        outputs,
+        defaults: &[],
+        flows: &[],
+        entries: &[],
+    }
 }
 
 impl Word {
@@ -95,6 +114,14 @@ impl Word {
         Self { flows, ..self }
     }
 
+    const fn entries(self, entries: &'static [&'static str]) -> Self {
+        Self { entries, ..self }
+    }
+
+    const fn defaults(self, defaults: &'static [(&'static str, f64)]) -> Self {
+        Self { defaults, ..self }
+    }
+
     const fn settings(self, settings: &'static [(&'static str, SettingKind)]) -> Self {
         Self { settings, ..self }
     }
@@ -106,8 +133,9 @@ fn words() -> impl Iterator<Item = &'static Word> {
 
 /// The nodes of the graph language itself, which need no engine.
 pub fn language_nodes() -> Vec<NodeSpec> {
-    let ports = |ports: Ports| {
-        ports.iter().map(|(name, ty)| PortSpec { name, ty: ty.clone(), default: None::<Value> }).collect()
+    let ports = |ports: Ports, defaults: &[(&str, f64)]| {
+        let default = |name| defaults.iter().find(|it| it.0 == name).map(|it| Value::number(it.1));
+        ports.iter().map(|(name, ty)| PortSpec { name, ty: ty.clone(), default: default(*name) }).collect()
     };
     let spec = |word: &Word| NodeSpec {
         kind: word.kind,
@@ -115,12 +143,14 @@ pub fn language_nodes() -> Vec<NodeSpec> {
         category: word.category,
         search: word.search,
         settings: word.settings.iter().cloned().map(|(name, kind)| SettingSpec { name, kind }).collect(),
-        inputs: ports(word.inputs),
-        outputs: ports(word.outputs),
+        inputs: ports(word.inputs, word.defaults),
+        outputs: ports(word.outputs, &[]),
         flows: word.flows,
+        entries: word.entries,
         signatures: Vec::new(),
         lowering: match word.construct {
             Construct::Machine(MachineWord::OnState) => Lowering::Event,
+            Construct::Control(control) if control.is_event() => Lowering::Event,
             _ => Lowering::Language,
         },
     };

@@ -49,6 +49,17 @@ impl<'a> Wires<'a> {
         wires
     }
 
+    /// Adds the flow wires that need not be drawn: from a function's `on_call` to its only `return`.
+    fn with_implied(self, nodes: &[CheckedNode]) -> Self {
+        let mut wires = Self { all: Vec::with_capacity(self.all.len()), starts: vec![0] };
+        for (index, node) in nodes[..self.starts.len() - 1].iter().enumerate() {
+            let implied = node.flows.first().filter(|_| node.document.then.is_empty()).and_then(|flow| flow.target);
+            wires.all.extend(self.of(index).iter().copied().chain(implied.map(|far| ("out", far))));
+            wires.starts.push(wires.all.len());
+        }
+        wires
+    }
+
     fn of(&self, node: NodeId) -> &[(&'a str, NodeId)] {
         &self.all[self.starts[node]..self.starts[node + 1]]
     }
@@ -76,7 +87,7 @@ impl<'a> Lints<'a> {
     pub(super) fn look_at(&mut self, symbol: &'a GraphSymbol<'a>, nodes: &[CheckedNode<'a>], order: &[NodeId]) {
         let documents = || symbol.document.nodes.values();
         let data = Wires::new(symbol, documents().map(|node| &node.from));
-        let flows = Wires::new(symbol, documents().map(|node| &node.then));
+        let flows = Wires::new(symbol, documents().map(|node| &node.then)).with_implied(nodes);
         let drawing = Drawing { symbol, nodes: &nodes[..documents().len()], data, flows };
         drawing.check_wiring(order, &mut self.found);
         self.reads.note(&drawing, order);

@@ -24,6 +24,10 @@ impl Access {
         Self { load, store, object: None, graph: None, first }
     }
 
+    pub(super) fn variable(first: u16) -> Self {
+        Self::own(Op::LoadVariable, Op::StoreVariable, first)
+    }
+
     /// The way to what begins some slots further on.
     pub(super) fn after(self, slots: usize) -> Self {
         Self { first: self.first + slots as u16, ..self }
@@ -89,9 +93,7 @@ impl<'a> Lowerer<'a> {
                 let (object, graph) = (Some(inputs[inputs.len() - 1][0]), Some(graph));
                 Access { load: Op::LoadVariableOf, store: Op::StoreVariableOf, object, graph, first: column }
             }
-            Storage::Own { column } | Storage::Behavior { column, .. } => {
-                Access::own(Op::LoadVariable, Op::StoreVariable, column)
-            }
+            Storage::Own { column } | Storage::Behavior { column, .. } => Access::variable(column),
         })
     }
 

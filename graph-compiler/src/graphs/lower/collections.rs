@@ -151,6 +151,7 @@ impl<'a> Lowerer<'a> {
                 self.push(Op::Remove, &[], &[list, zero, length], Detail::None);
             }
             Change::Resize => self.resize(list, &inputs)?,
+            Change::Shuffle => self.shuffle(ty, list)?,
             Change::Reverse => {
                 let length = self.length(list);
                 let (half, last) = (self.int_of(Op::ShiftRight, &[length, one]), self.plus(length, -1));

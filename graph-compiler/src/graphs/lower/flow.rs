@@ -3,7 +3,7 @@
 use spindle_formats::Type;
 use spindle_vm::{Kind, Op, Scope};
 
-use super::{END, Lowerer, ScopeId, Slots};
+use super::{END, Flow, Lowerer, Region, ScopeId, Slots};
 use crate::graphs::check::{Meaning, NodeId};
 use crate::graphs::ir::{BlockId, Detail, Exit, Reg, TooLarge};
 use crate::graphs::language::Construct;
@@ -14,31 +14,53 @@ const MOST_SHORT_CUTS: usize = 6;
 impl Lowerer<'_> {
     /// The block in which a flow arrives at a node, or goes on if the wire leads nowhere.
     pub(super) fn enter(&mut self, node: Option<NodeId>, mut scope: ScopeId) -> BlockId {
-        let Some(node) = node else { return scope.map_or(END, |scope| self.continuations[scope as usize]) };
+        let Some(node) = node else { return scope.map_or(END, |scope| self.regions[scope as usize].1) };
         // A wire back to a loop or sequence that the flow is in leaves it, and begins it anew.
-        let mut around = scope.filter(|_| self.has_scopes[node]);
-        while let Some(&Scope { parent, node: opener, .. }) = around.map(|index| &self.scopes[index as usize]) {
-            self.work += 1;
-            around = parent;
-            if opener as usize == node {
-                (scope, around) = (parent, None);
-            }
+        let origin = self.origin(node) as usize;
+        if self.has_scopes.get(origin) == Some(&true) {
+            let mut steps = 0;
+            let own = self.scopes_around(scope).inspect(|_| steps += 1).find(|&(_, opener)| opener == node);
+            scope = own.map_or(scope, |(own, _)| self.scopes[own as usize].parent);
+            self.work += steps;
         }
-        let flow = &mut self.flow;
-        *flow.blocks.entry((node, scope)).or_insert_with(|| {
-            let block = flow.function.block();
-            flow.pending.push((node, scope, block));
+        let Flow { function, call, .. } = &mut self.flow;
+        *call.blocks.entry((node, scope)).or_insert_with(|| {
+            let block = function.block();
+            call.pending.push((node, scope, block));
             block
         })
     }
 
-    /// Like [`Self::enter`] for a node's flow output, in a new scope that goes on at `then`.
-    pub(super) fn enter_scope(&mut self, node: NodeId, output: usize, parent: ScopeId, then: BlockId) -> BlockId {
-        self.has_scopes[node] = true;
+    /// The loops and sequences that a flow is in, within its call or side: each scope and its node, innermost first.
+    pub(super) fn scopes_around(&self, scope: ScopeId) -> impl Iterator<Item = (u32, NodeId)> {
+        let scopes = std::iter::successors(scope, |&scope| self.scopes[scope as usize].parent);
+        scopes.map_while(|it| {
+            if let Region::Within(opener) = self.regions[it as usize].0 { Some((it, opener)) } else { None }
+        })
+    }
+
+    /// A new scope for a node's flow output, in which a flow that runs out of wires goes on at `then`.
+    pub(super) fn open_scope(
+        &mut self,
+        node: NodeId,
+        output: usize,
+        parent: ScopeId,
+        then: BlockId,
+        region: Region,
+    ) -> u32 {
+        let origin = self.origin(node);
+        self.has_scopes.resize(self.has_scopes.len().max(origin as usize + 1), false);
+        self.has_scopes[origin as usize] = true;
         self.work += 1;
-        self.scopes.push(Scope { parent, node: node as u32, output: output as u32 });
-        self.continuations.push(then);
-        self.enter(self.nodes[node].flows[output].target, Some(self.scopes.len() as u32 - 1))
+        self.scopes.push(Scope { parent, node: origin, output: output as u32 });
+        self.regions.push((region, then));
+        self.scopes.len() as u32 - 1
+    }
+
+    /// Like [`Self::enter`] for the flow output of a loop or sequence, in a new scope that goes on at `then`.
+    pub(super) fn enter_scope(&mut self, node: NodeId, output: usize, parent: ScopeId, then: BlockId) -> BlockId {
+        let scope = self.open_scope(node, output, parent, then, Region::Within(node));
+        self.enter(self.nodes[node].flows[output].target, Some(scope))
     }
 
     pub(super) fn run(&mut self, id: NodeId, scope: ScopeId) -> Result<(), TooLarge> {
@@ -46,6 +68,9 @@ impl Lowerer<'_> {
             return Ok(());
         }
         let node = &self.nodes[id];
+        if let Meaning::Control(control) = node.meaning {
+            return self.run_control(id, control, scope);
+        }
         let inputs = self.inputs_now(id)?;
         let target = |output: usize| node.flows[output].target;
         match &node.meaning {

@@ -254,7 +254,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Ends a flow that leads to no flow node.
-    fn finish(&mut self) -> Result<Function, TooLarge> {
+    pub(super) fn finish(&mut self) -> Result<Function, TooLarge> {
         self.spend(1)?;
         self.leave(Exit::End);
         Ok(std::mem::take(&mut self.flow.function))

@@ -2,29 +2,36 @@
 //!
 //! What happens when a flow runs out of wires depends on the loops and sequences that it is in. Here that is settled
 //! before the game runs: a flow node gets a block for each such scope that it can be reached in, nearly always one. So
-//! the VM needs no stack, and a waiting flow is its place in the code and a few values.
+//! only calls that are not inlined need a stack, and a waiting flow is its place in the code and a few values.
 
 mod access;
 mod collections;
 mod compare;
+mod control;
 mod flow;
+mod functions;
 mod items;
+mod latches;
 mod loops;
 mod machines;
+mod messages;
 mod places;
+mod random;
 mod records;
 mod text;
 mod values;
 mod visits;
 
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spindle_formats::{Constant, Type};
-use spindle_vm::{Kind, MAX_INSTRUCTIONS, Op, Scope};
+use spindle_vm::{Graph, Kind, MAX_INSTRUCTIONS, Op, Scope, Variable};
 
-use super::check::{CheckedNode, NodeId};
+use super::check::{CheckedGraph, CheckedNode, FunctionUse, NodeId};
 use super::ir::{BlockId, Detail, Exit, Function, Inst, Reg, Role, TooLarge};
 use super::pools::Pools;
+use functions::{EvaluatedWithin, WayOut};
 
 /// The registers of one value.
 type Slots = SmallVec<[Reg; 2]>;
@@ -35,57 +42,139 @@ type ScopeId = Option<u32>;
 /// How many instructions and nodes a graph may take before it is optimised.
 const MOST_WORK: usize = 2 * MAX_INSTRUCTIONS;
 
-/// Lowers the event nodes of one graph.
+/// For each pure node, its outputs and the moment that they are from.
+type Evaluated = Vec<(usize, SmallVec<[Slots; 1]>)>;
+
+/// Lowers the event nodes and functions of one graph.
 pub(super) struct Lowerer<'a> {
-    nodes: &'a [CheckedNode<'a>],
+    graphs: &'a [CheckedGraph<'a>],
     graph: u16,
+    /// Those of the graph, or of the library whose function is being lowered.
+    nodes: &'a [CheckedNode<'a>],
     pools: &'a mut Pools,
-    pub scopes: Vec<Scope>,
-    /// For each scope, where a flow goes on that runs out of wires in it.
-    continuations: Vec<BlockId>,
-    /// For each node, whether it has ever opened a scope.
+    scopes: Vec<Scope>,
+    /// For each scope, what it is and where a flow goes on that runs out of wires in it.
+    regions: Vec<(Region, BlockId)>,
+    /// For each origin, whether its node has ever opened a scope.
     has_scopes: Vec<bool>,
-    /// For each pure node, its outputs and the moment that they are from.
-    evaluated: Vec<(usize, SmallVec<[Slots; 1]>)>,
+    evaluated: Evaluated,
+    evaluated_within: EvaluatedWithin,
     /// Counts the runs of flow nodes. Each evaluates its pure nodes anew.
     moment: usize,
     work: usize,
     flow: Flow<'a>,
+    /// The graph's, with the hidden ones so far, which are found by name.
+    variables: Vec<Variable>,
+    hidden: FxHashMap<String, u16>,
+    /// The nodes of libraries that code has been made for. As origins they follow the graph's nodes and machines.
+    borrowed: IndexSet<(usize, &'a str)>,
+    inlines: bool,
+    /// The functions that are being inlined, outermost first, and how many more nodes that may come to.
+    inlined: Vec<(usize, usize)>,
+    allowance: usize,
+    /// The functions that need code of their own.
+    apart: IndexMap<(usize, usize), FunctionUse<'a>>,
 }
 
-/// The state for one event node.
+#[derive(Clone, Copy)]
+enum Region {
+    /// A flow output of this loop or sequence. Unlike the others, it can be left by a wire.
+    Within(NodeId),
+    Side,
+    Function,
+}
+
+/// The state for one event node, or one function that is not inlined.
 #[derive(Default)]
 struct Flow<'a> {
     function: Function,
     block: BlockId,
     /// The node that instructions are being made for.
     node: u32,
-    blocks: FxHashMap<(NodeId, ScopeId), BlockId>,
-    pending: Vec<(NodeId, ScopeId, BlockId)>,
-    /// By node and port, or for a local variable by its id alone.
-    named: FxHashMap<(Option<NodeId>, &'a str), Slots>,
+    call: Activation<'a>,
     /// The results of `and` and `or`, which a branch can take apart.
     logic: FxHashMap<Reg, (Op, [Reg; 2])>,
 }
 
-/// The entry gives the named registers their first values, and the flow ends in the block after it.
+/// The state for one call of a function, or for an event's own nodes.
+#[derive(Default)]
+struct Activation<'a> {
+    library: Option<usize>,
+    blocks: FxHashMap<(NodeId, ScopeId), BlockId>,
+    pending: Vec<(NodeId, ScopeId, BlockId)>,
+    /// The scope of each side and task, by its node and output.
+    sides: FxHashMap<(NodeId, usize), u32>,
+    /// By node and port, or for a local variable by its id alone.
+    named: FxHashMap<(Option<NodeId>, &'a str), Slots>,
+    /// The block that gives those their first values, and what their names begin with.
+    prologue: BlockId,
+    prefix: String,
+    root: ScopeId,
+    way_out: Option<WayOut>,
+}
+
+/// The entry is the outermost prologue, and the flow ends in the block after it.
 const ENTRY: BlockId = 0;
 const END: BlockId = 1;
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn new(nodes: &'a [CheckedNode<'a>], graph: u16, pools: &'a mut Pools) -> Self {
+    pub(super) fn new(
+        graphs: &'a [CheckedGraph<'a>],
+        graph: u16,
+        variables: Vec<Variable>,
+        inlines: bool,
+        pools: &'a mut Pools,
+    ) -> Self {
+        let nodes = &graphs[usize::from(graph)].nodes;
         Self {
-            nodes,
+            graphs,
             graph,
+            nodes,
             pools,
             scopes: Vec::new(),
-            continuations: Vec::new(),
-            has_scopes: vec![false; nodes.len()],
+            regions: Vec::new(),
+            has_scopes: Vec::new(),
             evaluated: vec![Default::default(); nodes.len()],
+            evaluated_within: Default::default(),
             moment: 0,
             work: 0,
             flow: Flow::default(),
+            variables,
+            hidden: FxHashMap::default(),
+            borrowed: IndexSet::new(),
+            inlines,
+            inlined: Vec::new(),
+            allowance: 0,
+            apart: IndexMap::new(),
         }
+    }
+
+    /// Fills in all of a graph that its code refers to by number.
+    pub(super) fn describe(self, graph: &mut Graph) {
+        let own = &self.graphs[usize::from(self.graph)];
+        graph.nodes = own.nodes.iter().map(|node| node.id.to_owned()).collect();
+        graph.nodes.extend(own.symbol.machines.keys().map(|machine| format!("machines.{machine}")));
+        for (library, node) in self.borrowed {
+            let file = self.graphs[library].symbol.file;
+            if graph.borrowed.last().is_none_or(|(_, last)| last != file) {
+                graph.borrowed.push((graph.nodes.len() as u32, file.into()));
+            }
+            graph.nodes.push(node.into());
+        }
+        (graph.scopes, graph.variables, graph.stream) =
+            (self.scopes, self.variables, self.hidden.get(random::STREAM).copied());
+    }
+
+    /// A node's index among those that the graph's code names.
+    fn origin(&mut self, node: NodeId) -> u32 {
+        let Some(library) = self.flow.call.library else { return node as u32 };
+        let own = &self.graphs[usize::from(self.graph)];
+        (own.nodes.len() + own.symbol.machines.len() + self.borrowed.insert_full((library, self.nodes[node].id)).0)
+            as u32
+    }
+
+    pub(super) fn output_kinds(&mut self, node: NodeId) -> Vec<Kind> {
+        self.nodes[node].outputs.iter().flat_map(|output| &output.ty).flat_map(|ty| self.pools.kinds(ty)).collect()
     }
 
     /// The flow that begins at `first` when the event node `event` is heard.
@@ -96,9 +185,13 @@ impl<'a> Lowerer<'a> {
 
     /// Begins a flow, which has no instructions yet.
     fn begin(&mut self, event: NodeId) {
-        self.flow = Flow { node: event as u32, ..Flow::default() };
-        let [_, _, arguments] = [(); 3].map(|()| self.flow.function.block());
-        self.flow.function.blocks.iter_mut().for_each(|block| block.node = event as u32);
+        self.begin_with(event, Activation::default());
+    }
+
+    fn begin_with(&mut self, event: NodeId, call: Activation<'a>) {
+        self.flow = Flow { node: event as u32, call, ..Flow::default() };
+        let ([_, _, arguments], origin) = ([(); 3].map(|()| self.flow.function.block()), self.origin(event));
+        self.flow.function.blocks.iter_mut().for_each(|block| block.node = origin);
         self.flow.function.blocks[ENTRY].exit = Exit::jump(arguments);
         self.flow.block = arguments;
     }
@@ -109,14 +202,18 @@ impl<'a> Lowerer<'a> {
         for (index, &slot) in slots.iter().enumerate() {
             self.push(Op::LoadArgument, &[slot], &[], Detail::Index(index as u16));
         }
-        let first = self.enter(Some(first), None);
-        self.leave(Exit::jump(first));
+        self.go_to(Some(first), None)?;
+        self.run_pending()?;
+        Ok(std::mem::take(&mut self.flow.function))
+    }
 
-        while let Some((node, scope, block)) = self.flow.pending.pop() {
+    /// Lowers all nodes that the activation's flow has been found to come to.
+    fn run_pending(&mut self) -> Result<(), TooLarge> {
+        while let Some((node, scope, block)) = self.flow.call.pending.pop() {
             self.flow.block = block;
             self.run(node, scope)?;
         }
-        Ok(std::mem::take(&mut self.flow.function))
+        Ok(())
     }
 
     fn spend(&mut self, work: usize) -> Result<(), TooLarge> {
@@ -129,8 +226,8 @@ impl<'a> Lowerer<'a> {
 
     fn push(&mut self, op: Op, outputs: &[Reg], inputs: &[Reg], detail: Detail) {
         self.work += 1;
-        let Flow { function, block, node, .. } = &mut self.flow;
-        function.blocks[*block].code.push(Inst::new(op, outputs, inputs, detail, *node));
+        let origin = self.origin(self.flow.node as usize);
+        self.flow.function.blocks[self.flow.block].code.push(Inst::new(op, outputs, inputs, detail, origin));
     }
 
     /// Adds an instruction that writes a new temporary.
@@ -141,31 +238,34 @@ impl<'a> Lowerer<'a> {
     }
 
     fn leave(&mut self, exit: Exit) {
+        let origin = self.origin(self.flow.node as usize);
         let block = &mut self.flow.function.blocks[self.flow.block];
-        (block.exit, block.node) = (exit, self.flow.node);
+        (block.exit, block.node) = (exit, origin);
     }
 
     fn constant(&mut self, ty: &Type, constant: &Constant) -> Slots {
         self.pools.literals(ty, constant).into_iter().map(|literal| self.flow.function.constant(literal)).collect()
     }
 
-    /// The registers of a local variable or a node's port, which hold `initial` when the flow begins, or else the
+    /// The registers of a local variable or a node's port, which hold `initial` when the flow or call begins, or else the
     /// type's default.
     fn named(&mut self, node: Option<NodeId>, name: &'a str, ty: &Type, initial: Option<&Constant>) -> Slots {
-        if let Some(slots) = self.flow.named.get(&(node, name)) {
+        if let Some(slots) = self.flow.call.named.get(&(node, name)) {
             return slots.clone();
         }
         let initial = self.constant(ty, initial.unwrap_or(&ty.default_value().to_constant()));
-        let label = node.map_or_else(|| name.to_owned(), |node| format!("{}.{name}", self.nodes[node].id));
+        let Activation { prologue, ref prefix, .. } = self.flow.call;
+        let label =
+            node.map_or_else(|| format!("{prefix}{name}"), |node| format!("{prefix}{}.{name}", self.nodes[node].id));
         let function = &mut self.flow.function;
         let mut slots = Slots::new();
         for (value, name) in initial.into_iter().zip(ty.slot_names(&label)) {
             let slot = function.register(function.kind(value), Role::Named(name));
-            let origin = function.blocks[ENTRY].node;
-            function.blocks[ENTRY].code.push(Inst::new(Op::Move, &[slot], &[value], Detail::None, origin));
+            let origin = function.blocks[prologue].node;
+            function.blocks[prologue].code.push(Inst::new(Op::Move, &[slot], &[value], Detail::None, origin));
             slots.push(slot);
         }
-        self.flow.named.insert((node, name), slots.clone());
+        self.flow.call.named.insert((node, name), slots.clone());
         slots
     }
 

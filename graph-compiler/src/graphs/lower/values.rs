@@ -5,7 +5,7 @@ use spindle_formats::Type;
 use spindle_vm::{Import, Kind, Op};
 
 use super::{Lowerer, Slots, checked};
-use crate::graphs::check::{Meaning, NodeId, Piece, Source};
+use crate::graphs::check::{Control, Meaning, NodeId, Piece, Source};
 use crate::graphs::ir::{Detail, Reg, Role, TooLarge};
 use crate::graphs::language::{Construct, Operands, Overload};
 
@@ -93,6 +93,7 @@ impl Lowerer<'_> {
             Meaning::Get(storage) => self.get_variable(id, *storage, inputs),
             &Meaning::Machine(word, Some(used)) => return Ok(self.read_machine(id, word, used, inputs)),
             Meaning::Properties { get, .. } => return self.get_properties(id, get, inputs),
+            &Meaning::Control(Control::Call(used)) => return self.call_function(id, used, inputs, None),
             Meaning::Call { .. } => return self.call_node(id, inputs, false),
             _ => unreachable!("every other node has flow outputs"),
         };

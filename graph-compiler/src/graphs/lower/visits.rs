@@ -24,6 +24,7 @@ impl Lowerer<'_> {
                         self.for_each(id, scope, list);
                         return Ok(true);
                     }
+                    Visit::Pick => self.pick(id, list)?,
                     Visit::Find => return self.find(id, scope, list).map(|()| true),
                     Visit::Filter | Visit::Transform => {
                         let result =
