@@ -1,6 +1,7 @@
 //! Spindle's benchmarks. Arguments choose among them by name. Each prints its figures as a Markdown table.
 
 mod animation;
+mod compile;
 mod machines;
 mod physics;
 mod scripts;
@@ -9,6 +10,7 @@ mod timing;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("scripts", scripts::run),
+    ("compile", compile::run),
     ("swap", swap::run),
     ("animation", animation::run),
     ("machines", machines::run),
