@@ -12,6 +12,7 @@ use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::variables;
 
 use crate::data;
+use crate::functions;
 use crate::gui::{Gui, Row, theme};
 use crate::literal;
 use crate::machines;
@@ -30,6 +31,10 @@ pub(crate) enum Field {
     AnimatedProperty,
     Machine(MachineSetting),
     Data(DataSetting),
+    Function,
+    OwnFunction,
+    /// Words and whole numbers, with commas between them.
+    Cases,
 }
 
 /// What a value can refer to.
@@ -118,6 +123,8 @@ impl Field {
             Self::Variable => around.variables(),
             Self::Machine(setting) => machines::choices(*setting, around),
             Self::Data(setting) => data::choices(*setting, around),
+            Self::Function => functions::callable(around),
+            Self::OwnFunction => functions::own(around),
             Self::Properties => Property::ports().map(Choice::of_property).collect(),
             Self::AnimatedProperty => Property::animated().map(Choice::of_property).collect(),
             Self::Typed(Type::Choice(choices)) => choices.options.iter().map(|word| Choice::new(word, word)).collect(),
@@ -143,6 +150,8 @@ impl Field {
                 | Self::AnimatedProperty
                 | Self::Machine(_)
                 | Self::Data(_)
+                | Self::Function
+                | Self::OwnFunction
                 | Self::Typed(Type::Choice(_) | Type::Asset(_) | Type::Object | Type::Enum(_) | Type::Row(_))
         )
     }
@@ -158,9 +167,9 @@ impl Field {
             (_, Value::List(names)) if self.picks_several() => {
                 names.iter().filter_map(Value::as_text).collect::<Vec<_>>().join(", ")
             }
-            (Self::Variable | Self::AnimatedProperty | Self::Machine(_) | Self::Data(_), Value::Text(id))
-                if id.is_empty() =>
-            {
+            (Self::Cases, Value::List(cases)) if cases.is_empty() => "Cases…".to_owned(),
+            (Self::Cases, Value::List(cases)) => spell_cases(cases),
+            (_, Value::Text(id)) if id.is_empty() && self.is_picked() && !matches!(self, Self::Typed(_)) => {
                 "Choose…".to_owned()
             }
             (Self::Typed(Type::Text | Type::Color), Value::Text(text)) => text.clone(),
@@ -187,6 +196,7 @@ impl Field {
         }
         let (ty, range) = match self {
             Self::Typed(ty) if ty.is_compound() => return toml_field(gui, name, ty, value, width),
+            Self::Cases => return cases_field(gui, name, value, width),
             Self::Typed(ty) => (ty, [f64::MIN, f64::MAX]),
             Self::Ranged(ty, range) => (ty, *range),
             _ => return literal_field(gui, name, value, width),
@@ -210,6 +220,7 @@ impl Field {
             gui.hint(match self {
                 Self::Machine(setting) => machines::hint(*setting),
                 Self::Data(setting) => data::hint(*setting),
+                Self::Function | Self::OwnFunction => "There are no functions yet. Declare one in the graph's file.",
                 _ => "There are no variables yet. Add one in the inspector.",
             });
         }
@@ -237,6 +248,19 @@ impl Field {
 fn toml_field(gui: &Gui, name: &str, ty: &Type, value: &Value, width: f32) -> Option<Value> {
     let mut text = value.to_toml();
     gui.text_field(name, &mut text, "", width).then(|| Value::from_toml(&text))?.filter(|value| ty.read(value).is_ok())
+}
+
+fn spell_cases(cases: &[Value]) -> String {
+    let spelled = cases.iter().map(|case| case.as_text().map_or_else(|| case.to_toml(), str::to_owned));
+    spelled.collect::<Vec<_>>().join(", ")
+}
+
+fn cases_field(gui: &Gui, name: &str, value: &Value, width: f32) -> Option<Value> {
+    let mut text = spell_cases(value.as_list().unwrap_or_default());
+    gui.text_field(name, &mut text, "1, 2, 3", width).then(|| {
+        let cases = text.split(',').map(str::trim).filter(|case| !case.is_empty());
+        Value::List(cases.map(|case| case.parse().map_or_else(|_| case.into(), Value::Int)).collect())
+    })
 }
 
 fn literal_field(gui: &Gui, name: &str, value: &Value, width: f32) -> Option<Value> {

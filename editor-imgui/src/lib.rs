@@ -10,6 +10,7 @@ mod commands;
 mod data;
 mod editor;
 mod fields;
+mod functions;
 mod gui;
 mod input;
 mod literal;

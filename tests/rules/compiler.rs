@@ -1,6 +1,7 @@
 //! What the compiler says about mistakes, and which code it makes.
 
 use spindle_formats::documents::Node;
+use spindle_graph_compiler::{Options, compile_with};
 use spindle_test_kit::Sketch;
 
 fn bytecode(script: &str) -> Vec<String> {
@@ -155,5 +156,20 @@ fn the_reason_why_a_graph_is_not_batched_names_its_node() {
 fn every_node_says_what_it_does_in_sentences() {
     for spec in Sketch::new().library().iter() {
         assert!(spec.doc.ends_with('.') && !spec.category.is_empty(), "{}", spec.kind);
+    }
+}
+
+#[test]
+fn a_diamond_of_shared_pure_nodes_takes_instructions_in_proportion_to_its_depth() {
+    let instructions = |depth: usize, optimize: bool| {
+        let mut sketch = Sketch::new();
+        let level = "let x = x * me.rotation - max(x, 2);".repeat(depth);
+        sketch.graph("g", &format!("on_tick(|delta| {{ let x = delta; {level} me.rotation = x; }});"));
+        let build = compile_with(&sketch.documents, sketch.library(), Options { optimize });
+        build.pack.program.graphs[0].code.len()
+    };
+    for optimize in [false, true] {
+        let [half, whole] = [50, 100].map(|depth| instructions(depth, optimize));
+        assert!(half >= 150 && whole <= 2 * half && whole <= 410, "{half} and {whole}");
     }
 }

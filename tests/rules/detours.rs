@@ -108,3 +108,21 @@ fn a_mistake_along_reroutes_is_reported_once() {
         ["b.value: this value depends on itself", "d.value: a reroute takes a wire", "this wire carries object"];
     assert!(problems.len() == 3 && problems.iter().zip(causes).all(|(it, cause)| it.contains(cause)), "{problems:#?}");
 }
+
+#[test]
+fn nothing_is_changed_in_a_place_that_a_disabled_node_leads_to() {
+    let script = "let rows: list<list<int>> = [[1]]; on_start(|| { list_add(reroute(rows[0]), 2); log(rows); });";
+    assert_eq!(logged(script, &[]), ["[[1, 2]]"]);
+    for node in ["get_variable-1", "list_get-1"] {
+        assert_eq!(logged(script, &[node]), ["[[1]]"]);
+    }
+}
+
+#[test]
+fn a_disabled_gate_stays_open_and_a_disabled_function_gives_its_defaults() {
+    let script = r#"fn seven() -> int { return 7; }
+        on_start(|| sequence({ goto("gate-1.close"); }, { gate(); log(seven()); }));"#;
+    assert_eq!(logged(script, &[]), [""; 0]);
+    assert_eq!(logged(script, &["gate-1"]), ["7"]);
+    assert_eq!(logged(script, &["gate-1", "on_call-1"]), ["0"]);
+}

@@ -194,3 +194,59 @@ fn any_jumble_of_words_gives_a_game_or_errors_at_the_expression() {
     }
     assert!(compiled > 50, "{compiled}");
 }
+
+/// A script in a project with a record, an enum, a table and a library.
+fn with_data(script: &str) -> Sketch {
+    let mut sketch = Sketch::new();
+    sketch.enumeration("element", &["fire", "water"]).record("item", "let count: int = 1; let kind: element;");
+    sketch.table("things", "item", &["apple: count = 3"]);
+    sketch.graph("maths", "const fn twice(x: int) -> int { return x * 2; }").library = true;
+    sketch.graph("g", script);
+    sketch.scene("a", &["box: behaviors.g = {}"]);
+    sketch
+}
+
+#[test]
+fn it_reaches_into_lists_maps_records_and_rows() {
+    let sketch = with_data(
+        r#"let bag: list<item> = [item { count: 5 }, item { kind: "water" }];
+        let prices: map<text, int> = map { sword: 9 }; let thing: row<things> = "apple";
+        on_start(|| {
+            log(expression(expression = "bag[0].count * prices['sword'] + thing.count", bag = bag, prices = prices, thing = thing));
+            log(expression(expression = "bag[list_length(bag) - 1].kind == 'water'", bag = bag));
+            log(expression(expression = "[1, 2.5, n][1] + costs[2]", n = 3, costs = [1, 2, 3]));
+        });"#,
+    );
+    assert_eq!(sketch.play().ticks(0), ["48", "true", "5.5"]);
+}
+
+#[test]
+fn it_can_be_a_place_and_the_key_of_a_sort() {
+    let sketch = with_data(
+        r#"let rows: list<list<int>> = [[9], [1, -3, 2]];
+        on_start(|| {
+            list_sort(expression(expression = "all[1]", all = reroute(rows)), |item| expression(expression = "-abs(n)", n = item));
+            log(rows);
+        });"#,
+    );
+    assert_eq!(sketch.play().ticks(0), ["[[9], [-3, 2, 1]]"]);
+}
+
+#[test]
+fn it_calls_pure_functions_and_no_others() {
+    let calling = |text: &str| {
+        with_data(&format!(
+            "const fn both(x: int) -> (int, int) {{ return (x, x + 1); }} fn loud() -> int {{ log(1); return 1; }}
+            on_start(|| log(expression(expression = {text:?})));"
+        ))
+    };
+    assert_eq!(calling("maths.twice(both(3).r1) + both(1)").play().ticks(0), ["9"]);
+    for (text, cause) in [
+        ("loud()", "at character 1, `loud`: an expression can call only a pure function"),
+        ("1 + maths.twise(2)", "at character 5, `maths.twise(2)`: `maths` has no function `twise`"),
+        ("both(1.5)", "at character 6, `1.5`: "),
+    ] {
+        let problems = calling(text).problems();
+        assert!(problems.len() == 1 && problems[0].contains(cause), "{problems:?}");
+    }
+}

@@ -89,3 +89,70 @@ fn errors_come_first_since_they_would_cause_false_warnings() {
     sketch.graph("g", "let count: int; on_start(|| log(cuont));");
     assert_eq!((sketch.problems().len(), sketch.lints()), (1, vec![]));
 }
+
+#[test]
+fn a_collection_that_is_only_changed_is_not_read() {
+    let mut sketch = Sketch::new();
+    sketch.graph(
+        "g",
+        r#"let only: list<list<int>>; let popped: list<int>; let seen: list<int>; let watched: int; let index: int;
+        on_start(|| {
+            list_add(reroute(only[index]), 1);
+            log(list_pop(popped));
+            log(expression(expression = "all[0]", all = seen));
+        });
+        on_change(variable = "watched", || log(1));"#,
+    );
+    assert_eq!(warnings(&sketch), [unread("only")]);
+}
+
+#[test]
+fn a_message_needs_a_sender_and_a_hearer() {
+    let mut sketch = Sketch::new();
+    sketch.message("hit", "").message("lost", "").message("rumor", "").message("go", "");
+    sketch
+        .graph("a", r#"on_start(|| { send(message = "hit"); send_to_all(message = "lost"); send(message = "go"); });"#);
+    sketch.graph(
+        "b",
+        r#"on_message(message = "hit", || { wait_for_message(message = "go"); });
+        on_message(message = "rumor", || log(1));"#,
+    );
+    let expected = [
+        "node `send_to_all-1`: no graph hears the message `lost`",
+        "node `on_message-2`: no graph sends the message `rumor`",
+    ];
+    assert_eq!(warnings(&sketch), expected);
+}
+
+#[test]
+fn a_private_function_of_a_behavior_must_be_called() {
+    let mut sketch = Sketch::new();
+    sketch.graph("maths", "fn spare() {}").library = true;
+    sketch.graph(
+        "g",
+        r#"fn idle() {} pub fn offered() {} fn used() {} const fn one() -> int { return 1; }
+        on_start(|| { used(); log(expression(expression = "one()")); });"#,
+    );
+    assert_eq!(warnings(&sketch), ["the function `idle` is never called"]);
+}
+
+#[test]
+fn a_cancel_needs_a_task_of_its_name_in_its_behavior_or_a_library() {
+    let mut sketch = Sketch::new();
+    sketch.graph("tools", r#"fn fade() { start_task(name = "fade"); cancel(name = "other"); }"#).library = true;
+    sketch.graph("other", r#"on_start(|| { start_task(name = "other"); });"#);
+    sketch.graph(
+        "g",
+        r#"on_start(|| {
+            start_task(name = "own"); cancel(name = "own"); cancel(name = "fade"); cancel(); cancel(name = "other");
+        });"#,
+    );
+    assert_eq!(warnings(&sketch), ["node `cancel-4`: this behavior starts no task `other`"]);
+}
+
+#[test]
+fn a_roll_is_only_for_its_result() {
+    let mut sketch = Sketch::new();
+    sketch.graph("g", r#"on_start(|| { random_int(); log(random_float()); spawn("", [0, 0]); });"#);
+    assert_eq!(warnings(&sketch), ["node `random_int-1`: nothing uses what this node gives"]);
+}

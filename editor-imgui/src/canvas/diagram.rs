@@ -8,7 +8,7 @@ use glam::Vec2;
 use spindle_formats::documents::Graph;
 use spindle_formats::nodes::{Library, Lowering, NodeSpec};
 use spindle_graph_compiler::NodePorts;
-use spindle_project::edits::wires::{self, Pin, Wire};
+use spindle_project::edits::wires::{self, Pin, Side, Wire};
 
 use super::arrange::{Block, arrange};
 use super::notes::NoteShape;
@@ -89,9 +89,9 @@ impl Diagram {
         for wire in wires::all(graph) {
             let [output, input] = [&wire.output, &wire.input].map(|pin| {
                 let shape = graph.nodes.get_index_of(&pin.node)?;
-                let is_it = |it: &Pin| {
-                    it.side == pin.side && (it.port == pin.port || it.port.is_empty() || pin.port.is_empty())
-                };
+                // A data wire that names no output is a mistake, and is shown at the first.
+                let is_it =
+                    |it: &Pin| it == pin || it.side == Side::DataOut && pin.side == it.side && pin.port.is_empty();
                 let socket = self.shapes[shape].sockets.iter().position(|socket| is_it(&socket.pin))?;
                 self.shapes[shape].sockets[socket].is_wired = true;
                 Some((shape, socket))

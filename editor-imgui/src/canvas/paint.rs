@@ -39,7 +39,8 @@ pub(super) struct Painter<'a> {
 /// A port's name in paths.
 fn path_of(pin: &Pin) -> String {
     match pin.side {
-        Side::FlowIn => format!("{}/in", pin.node),
+        Side::FlowIn if pin.port.is_empty() => format!("{}/in", pin.node),
+        Side::FlowIn => format!("{}/in.{}", pin.node, pin.port),
         Side::FlowOut => format!("{}/then.{}", pin.node, pin.port),
         Side::DataIn => format!("{}/from.{}", pin.node, pin.port),
         Side::DataOut => format!("{}/{}", pin.node, pin.port),

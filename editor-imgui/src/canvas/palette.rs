@@ -2,16 +2,17 @@
 
 use imgui::{Key, StyleColor};
 use spindle_formats::documents::NoteKind;
-use spindle_formats::nodes::{Library, Lowering, NodeSpec, PortSpec, SettingKind};
+use spindle_formats::nodes::{DataSetting, Library, Lowering, NodeSpec, PortSpec, SettingKind};
 use spindle_formats::schema::Property;
 use spindle_formats::{Table, Type, Value};
 use spindle_graph_compiler::converts;
 use spindle_project::edits::wires::Side;
 
 use super::diagram::color_of;
-use crate::fields::Surroundings;
+use crate::fields::{Choice, Surroundings};
 use crate::gui::theme::{self, Rgba};
 use crate::gui::{Gui, Row};
+use crate::{data, functions};
 
 pub(super) const WIDTH: f32 = 340.0;
 
@@ -21,7 +22,7 @@ const NOTES: [(NoteKind, &str); 2] = [
 ];
 
 pub(super) enum Addition {
-    /// A type as it is, or one that is already set to a variable or a property.
+    /// A type as it is, or one that is already set to a variable, a property, a function or the like.
     Node(&'static str, Table),
     Note(NoteKind),
 }
@@ -54,7 +55,9 @@ fn meets(need: Option<&Need>, spec: &NodeSpec, inputs: &[Option<Type>], outputs:
     match need {
         None => true,
         Some((Side::FlowIn, _)) => !spec.flows.is_empty(),
-        Some((Side::FlowOut, _)) => !spec.flows.is_empty() && spec.lowering != Lowering::Event,
+        Some((Side::FlowOut, _)) => {
+            (!spec.flows.is_empty() || !spec.entries.is_empty()) && spec.lowering != Lowering::Event
+        }
         Some((Side::DataIn, ty)) => outputs.iter().any(|output| joins(output, ty)),
         Some((Side::DataOut, ty)) => inputs.iter().any(|input| joins(ty, input)),
     }
@@ -91,7 +94,18 @@ impl Palette {
             }
             for setting in &spec.settings {
                 let set_to = |value| Table::from([(setting.name.to_owned(), value)]);
+                // These have most of their ports only once they are set, so any data wire may fit.
+                let named = |choices: Vec<Choice>| {
+                    let choices = choices.into_iter().filter(|_| meets(need, spec, &[None], &[None]));
+                    choices.map(|it| {
+                        offer(format!("{}: {}", spec.title(), it.label), spec.doc, set_to(Value::Text(it.id)))
+                    })
+                };
                 match setting.kind {
+                    SettingKind::Function => presets.extend(named(functions::callable(around))),
+                    SettingKind::OwnFunction => presets.extend(named(functions::own(around))),
+                    SettingKind::Data(DataSetting::Type | DataSetting::Fields) => {}
+                    SettingKind::Data(setting) => presets.extend(named(data::choices(setting, around))),
                     SettingKind::Variable => {
                         for variable in around
                             .variables()
@@ -116,11 +130,8 @@ impl Palette {
                     }
                     SettingKind::Value(_)
                     | SettingKind::AnimatedProperty
-                    | SettingKind::Function
-                    | SettingKind::OwnFunction
-                    | SettingKind::Cases
                     | SettingKind::Machine(_)
-                    | SettingKind::Data(_) => {}
+                    | SettingKind::Cases => {}
                 }
             }
         }

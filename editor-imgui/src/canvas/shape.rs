@@ -77,7 +77,7 @@ impl Shape {
         Self { rect: Rect::sized(Vec2::ZERO, DOT), boxes: Vec::new(), is_dot: true, ..self }
     }
 
-    /// Settings and inputs go down the left side, flow outputs and outputs down the right.
+    /// Settings, inputs and further flow inputs go down the left side, flow outputs and outputs down the right.
     pub(super) fn new(
         gui: &Gui,
         id: &str,
@@ -111,6 +111,9 @@ impl Shape {
                 row(settings + index),
             ));
         }
+        let values = settings + ports.inputs.len();
+        let entries = ports.entries.iter().zip(values..);
+        sockets.extend(entries.map(|(name, index)| socket(Side::FlowIn, name, name, None, row(index))));
         // A formula has its row to itself.
         let mut right_rows = written.iter().filter(|it| it.is_formula()).count();
         let flows = ports.flows.iter().map(|name| (Side::FlowOut, name, None));
@@ -145,7 +148,7 @@ impl Shape {
         });
         let boxes: Vec<_> = boxes.collect();
 
-        let rows = right_rows.max(settings + ports.inputs.len());
+        let rows = right_rows.max(values + ports.entries.len());
         let row_width = |index| {
             let labels =
                 |output| sockets.iter().filter(move |it| it.at.y == row(index) && it.pin.side.is_output() == output);

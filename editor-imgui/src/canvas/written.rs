@@ -29,8 +29,9 @@ pub(crate) fn written_on(node: &Node, spec: &NodeSpec, ports: &NodePorts) -> Vec
     let settings = spec.settings.iter().map(|setting| {
         let (field, default) = match setting.kind {
             SettingKind::Value(ref ty) => (Field::Typed(ty.clone()), ty.default_written()),
-            SettingKind::Function | SettingKind::OwnFunction => (Field::Typed(Type::Text), "".into()),
-            SettingKind::Cases => (Field::Typed(Type::list(Type::Text)), Value::List(Vec::new())),
+            SettingKind::Function => (Field::Function, "".into()),
+            SettingKind::OwnFunction => (Field::OwnFunction, "".into()),
+            SettingKind::Cases => (Field::Cases, Value::List(Vec::new())),
             SettingKind::Variable => (Field::Variable, "".into()),
             SettingKind::AnimatedProperty => (Field::AnimatedProperty, "".into()),
             SettingKind::Machine(setting) => (Field::Machine(setting), "".into()),

@@ -34,7 +34,7 @@ pub struct Port {
 pub fn ports(documents: &Documents, library: &Library, graph: &str) -> IndexMap<String, NodePorts> {
     let symbols = Symbols::gather(documents, &mut Vec::new());
     let Some(graph) = symbols.graphs.get(graph) else { return IndexMap::new() };
-    let (nodes, _) = check_as_drawn(&symbols, library, graph, &mut Vec::new());
+    let nodes = check_as_drawn(&symbols, library, graph, &mut Vec::new()).nodes;
     nodes[..graph.document.nodes.len()].iter().map(|node| (node.id.to_owned(), ports_of(node))).collect()
 }
 

@@ -28,7 +28,7 @@ impl Side {
     }
 }
 
-/// One port of one node. A flow input has no name.
+/// One port of one node. The main flow input has no name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pin {
     pub node: String,
@@ -50,7 +50,10 @@ pub struct Wire {
 
 /// Every wire that a graph's file names, whether or not its ports exist.
 pub fn all(graph: &Graph) -> impl Iterator<Item = Wire> {
-    let far = |end: &PortRef, side| Pin::new(&end.node, side, end.port.as_deref().unwrap_or_default());
+    let far = |end: &PortRef, side| {
+        let port = end.port.as_deref().filter(|&port| (side, port) != (Side::FlowIn, "in"));
+        Pin::new(&end.node, side, port.unwrap_or_default())
+    };
     graph.nodes.iter().flat_map(move |(id, node)| {
         let flows = (node.then.iter())
             .map(move |(port, end)| Wire { output: Pin::new(id, Side::FlowOut, port), input: far(end, Side::FlowIn) });
@@ -89,7 +92,10 @@ pub fn between(documents: &Documents, library: &Library, file: &str, a: &Pin, b:
         }
         (true, true) => return Err("Both are outputs. A wire goes from an output to an input.".into()),
         (false, false) => return Err("Both are inputs. A wire goes from an output to an input.".into()),
-        _ if a.node == b.node => return Err("A node cannot be wired to itself.".into()),
+        // A gate can close itself.
+        _ if a.node == b.node && [a, b].iter().all(|pin| pin.side != Side::FlowIn || pin.port.is_empty()) => {
+            return Err("A node cannot be wired to itself.".into());
+        }
         (true, false) => (a, b),
         (false, true) => (b, a),
     };

@@ -173,6 +173,7 @@ pub(super) fn add_entries(nodes: &mut Vec<CheckedNode>) {
                 outputs: vec![],
                 flows: vec![],
                 entries: &["in"],
+                expression: None,
             });
         }
     }

@@ -9,8 +9,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use spindle_formats::Type;
 
-use super::resolve::{flow, output};
-use super::{CheckedNode, Checker, Input, Meaning, NodeId, Source};
+use super::resolve::{flow, input, output};
+use super::{CheckedNode, Checker, Input, Meaning, NodeId, Source, Step, way_to_place};
 use crate::graphs::language::Construct;
 
 /// Where a flow goes on after a disabled node: at the first of these that it has, and else at its first output.
@@ -46,6 +46,7 @@ impl<'a> Checker<'a, '_> {
             let Some((mut outputs, is_run)) = named.remove(node.id) else { continue };
             outputs.retain(|name| node.outputs.iter().all(|known| known.name != *name));
             node.outputs.extend(outputs.into_iter().map(|name| output(name, None)));
+            node.inputs = node.document.from.keys().map(|name| input(name, None)).collect();
             let mut flows: IndexSet<Cow<str>> = node.flows.drain(..).map(|flow| flow.name).collect();
             flows.extend(node.document.then.keys().map(Cow::from));
             flows.extend((flows.is_empty() && is_run).then_some("out".into()));
@@ -124,9 +125,15 @@ pub(super) fn leave_out(nodes: &mut [CheckedNode]) {
     let is_detour = |node: &CheckedNode| {
         node.document.disabled || matches!(node.meaning, Meaning::Through(_) | Meaning::Plain(Construct::RerouteFlow))
     };
-    let detours: Vec<_> = nodes.iter().map(is_detour).collect();
+    let mut detours: Vec<_> = nodes.iter().map(is_detour).collect();
     if !detours.contains(&true) {
         return;
+    }
+    // A default is no place, so a node that would change one has nothing to do.
+    for node in (0..nodes.len()).filter(|&node| nodes[node].changes_place()) {
+        let Ok(way) = way_to_place(nodes, node) else { continue };
+        let steps = way.steps.iter().map(|&(Step::Item(node) | Step::Value(node) | Step::Field(node, _))| node);
+        detours[node] |= steps.chain([way.variable]).any(|step| nodes[step].document.disabled);
     }
     pass_flows_on(nodes, &detours);
     for input in nodes.iter_mut().flat_map(|node| &mut node.inputs) {

@@ -3,7 +3,6 @@
 //! They are hidden behind the graph's own, bear the expression's id, and are resolved, inferred and lowered like any
 //! other. What `.name` and `[key]` mean depends on types, so this happens once the inputs have theirs.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spindle_formats::diagnostic::did_you_mean;
 use spindle_formats::documents::Node;
@@ -20,9 +19,10 @@ use crate::graphs::expression::{Expression, Form, Mistake, Span, Term, parse, wh
 const SETTING: &str = "expression";
 
 /// What is said of a hidden node, and what to say to someone who sees only the expression.
-const REWORDINGS: [(&str, &str); 3] = [
+const REWORDINGS: [(&str, &str); 4] = [
     ("this wire carries", "this is"),
     ("`a` and `b` must be", "both values must be"),
+    ("the setting `item` names the type", "a `make_list` node can be told the type"),
     ("a `format` node", "`text(…)`"),
 ];
 
@@ -145,11 +145,21 @@ impl<'a> Expander<'a, '_, '_> {
             Form::Operator { kind, .. } => self.node(kind, None, term),
             Form::Call(name) => self.call(name, term)?,
             Form::Member(name) => self.member(name, term)?,
-            Form::Item => match self.type_of(term.operands[0]) {
-                Some(Type::List(_)) => self.node("list_get", None, term),
-                Some(Type::Map(_)) => self.node("map_get", None, term),
-                _ => self.lacks(term, "items: only a list or a map has")?,
+            Form::Item => match (self.type_of(term.operands[0]), self.values[term.operands[0]]) {
+                (Some(Type::List(_)), _) | (_, Operand::Written(Some(Value::List(_)))) => {
+                    self.node("list_get", None, term)
+                }
+                (Some(Type::Map(_)), _) | (_, Operand::Written(Some(Value::Table(_)))) => {
+                    self.node("map_get", None, term)
+                }
+                _ => self.lacks(term, "items")?,
             },
+            Form::List => {
+                // It has the inputs that its document has wires at.
+                let from = (0..term.operands.len()).map(|item| (item.to_string(), "".into())).collect();
+                let node = self.resolved_from(Node { kind: "make_list".into(), from, ..Node::default() }, term);
+                self.wired(node, 0, &term.operands, term)
+            }
         })
     }
 
@@ -181,8 +191,9 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn call(&mut self, name: &'a str, term: &Term<'a>) -> Result<Operand<'a>, Mistake> {
         let mistake = |cause: String| Mistake::new(term.span.start..term.span.start + name.len(), cause);
-        let library = self.checker.library;
+        let (library, functions) = (self.checker.library, &self.checker.symbol.functions);
         let (kind, setting) = match (name, library.get(name)) {
+            _ if functions.contains_key(name) || name.contains('.') => ("call", Some(("function", name.into()))),
             ("vec2", _) => ("make_vec2", None),
             ("text", _) => ("format", Some(("template", "{a}".into()))),
             (_, Some(spec)) => match unfit_to_call(spec) {
@@ -191,11 +202,17 @@ impl<'a> Expander<'a, '_, '_> {
             },
             (_, None) => {
                 let known = library.iter().filter(|spec| unfit_to_call(spec).is_none()).map(|spec| spec.kind);
-                let help = did_you_mean(name, known.chain(["vec2", "text"]));
+                let help = did_you_mean(name, known.chain(functions.keys().copied()).chain(["vec2", "text"]));
                 return Err(Mistake { help, ..mistake("there is no such node or function".into()) });
             }
         };
         let node = self.resolved(kind, setting, term);
+        if matches!(node.meaning, Meaning::Broken) {
+            return Ok(Operand::Unknown);
+        } else if !node.is_pure() || node.outputs.is_empty() {
+            let cause = "an expression can call only a pure function that has an output, of this graph or a library";
+            return Err(mistake(cause.into()).help("add a `call` node to the graph, and wire its output here"));
+        }
         let is_optional = |it: &&Input| it.default.is_some() || it.name == "object";
         let (most, given) = (node.inputs.len(), term.operands.len());
         let least = most - node.inputs.iter().rev().take_while(is_optional).count();
@@ -220,6 +237,8 @@ impl<'a> Expander<'a, '_, '_> {
         let is_property = Property::with_port(name).is_some();
         let parts = match self.type_of(whole).cloned() {
             Some(Type::Vec2) => self.node("split_vec2", None, term),
+            Some(Type::Record(record)) => self.node("split_record", Some(("record", record.id.as_str().into())), term),
+            Some(Type::Row(table)) => self.node("get_row", Some(("table", (*table).into())), term),
             None if is_unwired && matches!(name, "x" | "y") => self.node("split_vec2", None, term),
             ty if is_property && (is_unwired || ty == Some(Type::Object)) => {
                 self.node("properties", Some(("get", Value::List(vec![name.into()]))), term)
@@ -235,7 +254,7 @@ impl<'a> Expander<'a, '_, '_> {
         };
         let Operand::Wire(node, _) = parts else { return Ok(parts) };
         let names = self.nodes[node].outputs.iter().map(|output| output.name);
-        match names.clone().position(|known| known == name) {
+        match names.clone().rposition(|known| known == name) {
             Some(output) => Ok(Operand::Wire(node, output)),
             None => self.lacks(term, &format!("`{name}`")).map_err(|mistake| mistake.help(listing(names.clone()))),
         }
@@ -263,9 +282,12 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn resolved(&mut self, kind: &str, setting: Option<(&str, Value)>, term: &Term) -> CheckedNode<'a> {
         let settings = Table::from_iter(setting.map(|(name, value)| (name.to_owned(), value)));
-        let document = self.checker.symbols.hidden.nodes.alloc(Node { kind: kind.into(), settings, ..Node::default() });
+        self.resolved_from(Node { kind: kind.into(), settings, ..Node::default() }, term)
+    }
+
+    fn resolved_from(&mut self, document: Node, term: &Term) -> CheckedNode<'a> {
         let before = self.checker.problems.len();
-        let node = self.checker.resolve(self.nodes[self.drawn].id, document);
+        let node = self.checker.resolve(self.nodes[self.drawn].id, self.checker.symbols.hidden.nodes.alloc(document));
         self.reword(before, &node, &[], term);
         node
     }
@@ -274,12 +296,12 @@ impl<'a> Expander<'a, '_, '_> {
         for (input, &operand) in node.inputs.iter_mut().skip(first).zip(operands) {
             match self.values[operand] {
                 Operand::Wire(node, output) => input.source = Source::Wire { node, output },
-                Operand::Written(value) => input.default = value,
+                Operand::Written(value) => (input.default, input.declared) = (value, None),
                 Operand::Unknown => input.source = Source::Loose,
             }
         }
         let (index, before) = (self.nodes.len(), self.checker.problems.len());
-        self.nodes.push(node);
+        self.nodes.push(CheckedNode { expression: Some(self.drawn as u32), ..node });
         self.checker.infer(self.nodes, index);
         let [drawn, node] = self.nodes.get_disjoint_mut([self.drawn, index]).expect("hidden nodes come last");
         for (input, &operand) in node.inputs.iter_mut().skip(first).zip(operands) {
@@ -294,7 +316,8 @@ impl<'a> Expander<'a, '_, '_> {
         let is_wrong = self.checker.problems[before..].iter().any(Diagnostic::is_error);
         let node = self.nodes.pop().expect("it was just added");
         self.reword(before, &node, operands, term);
-        let has_type = node.outputs.first().is_some_and(|output| output.ty.is_some());
+        let has_type =
+            !matches!(node.meaning, Meaning::Broken) && node.outputs.first().is_some_and(|output| output.ty.is_some());
         self.nodes.push(node);
         if has_type && !is_wrong { Operand::Wire(index, 0) } else { Operand::Unknown }
     }
@@ -303,7 +326,9 @@ impl<'a> Expander<'a, '_, '_> {
     fn reword(&mut self, first: usize, node: &CheckedNode, operands: &[usize], term: &Term) {
         for index in first..self.checker.problems.len() {
             let Diagnostic { severity, message, help, place } = self.checker.problems[index].clone();
-            let port = place.port().filter(|port| message.starts_with(&format!("`{port}` takes")));
+            let port = place
+                .port()
+                .filter(|port| message.starts_with(&format!("`{port}` takes")) || message.starts_with("expected"));
             let operand = node.inputs.iter().zip(operands).find(|(input, _)| Some(input.name) == port);
             let span = operand.map_or(term.span.clone(), |(_, &operand)| self.span(operand));
             let reworded = |text: String| {
@@ -319,14 +344,10 @@ impl<'a> Expander<'a, '_, '_> {
     }
 }
 
-/// Puts each expression in the place of its hidden nodes among the origins of instructions, so that it warns only once.
+/// Puts the drawn node in the place of its hidden ones among the origins of instructions, so that it warns only once.
 pub(in crate::graphs) fn credit_expressions(nodes: &[CheckedNode], origins: &mut [u32]) {
-    let expressions = nodes.iter().zip(0..).filter(|(node, _)| node.document.kind == "expression");
-    let expressions: FxHashMap<_, u32> = expressions.map(|(node, index)| (node.id, index)).collect();
     for origin in origins {
-        if let Some(&drawn) = nodes.get(*origin as usize).and_then(|node| expressions.get(node.id)) {
-            *origin = drawn;
-        }
+        *origin = nodes.get(*origin as usize).and_then(|node| node.expression).unwrap_or(*origin);
     }
 }
 

@@ -106,7 +106,7 @@ pub(super) fn common_type(all: &[Given]) -> Option<Type> {
 }
 
 impl CheckedNode<'_> {
-    pub(super) fn collection_word(&self) -> Option<CollectionWord> {
+    pub(in crate::graphs) fn collection_word(&self) -> Option<CollectionWord> {
         if let Meaning::Plain(Construct::Collection(word)) = self.meaning { Some(word) } else { None }
     }
 

@@ -39,7 +39,7 @@ pub(super) use template::Piece;
 
 use super::expression::Expression;
 use super::language::{Construct, DataWord, MachineWord, Overload};
-use super::lints::Lints;
+use super::lints::{DataWires, Lints};
 use crate::symbols::{GraphSymbol, Symbols};
 
 /// An index in the graph's nodes, which are in the order of its file. The hidden nodes of expressions follow.
@@ -54,6 +54,8 @@ pub(super) struct CheckedNode<'a> {
     pub flows: Vec<FlowOutput<'a>>,
     /// As its type's [`NodeSpec`](spindle_formats::nodes::NodeSpec) has them.
     pub entries: &'static [&'static str],
+    /// For a hidden node, the expression that it is part of.
+    pub expression: Option<u32>,
 }
 
 pub(super) enum Meaning<'a> {
@@ -150,6 +152,14 @@ pub(super) struct FlowOutput<'a> {
     pub entry: Option<&'static str>,
 }
 
+/// A graph whose reroutes, expressions and disabled nodes still have their ports.
+pub(super) struct Drawn<'a> {
+    pub nodes: Vec<CheckedNode<'a>>,
+    /// Has each node after the pure nodes that it takes values from.
+    pub order: Vec<NodeId>,
+    pub data: DataWires,
+}
+
 /// A graph as it is to be lowered.
 pub(super) struct CheckedGraph<'a> {
     pub symbol: &'a GraphSymbol<'a>,
@@ -214,8 +224,9 @@ pub(super) fn check<'a>(
     problems: &mut Vec<Diagnostic>,
 ) -> CheckedGraph<'a> {
     let before = problems.len();
-    let (mut nodes, order) = check_as_drawn(symbols, library, symbol, problems);
-    lints.look_at(symbol, &nodes, &order);
+    let drawn = check_as_drawn(symbols, library, symbol, problems);
+    lints.look_at(symbol, &drawn);
+    let mut nodes = drawn.nodes;
     control::add_entries(&mut nodes);
     detours::leave_out(&mut nodes);
     let bodies = functions::bodies(symbol, &nodes, problems);
@@ -223,13 +234,12 @@ pub(super) fn check<'a>(
     CheckedGraph { symbol, nodes, bodies, is_sound }
 }
 
-/// The nodes with all their ports, and an order that has each after the pure nodes that it takes values from.
 pub(super) fn check_as_drawn<'a>(
     symbols: &'a Symbols<'a>,
     library: &'a Library,
     symbol: &'a GraphSymbol<'a>,
     all_problems: &mut Vec<Diagnostic>,
-) -> (Vec<CheckedNode<'a>>, Vec<NodeId>) {
+) -> Drawn<'a> {
     let problems = &mut Vec::new();
     let graph = symbol.document;
     let mut checker = Checker { symbols, library, symbol, graph, problems };
@@ -239,11 +249,12 @@ pub(super) fn check_as_drawn<'a>(
         checker.connect(&mut nodes, node);
     }
     checker.begin_functions(&mut nodes);
+    let data = DataWires::among(&nodes);
     let order = checker.evaluation_order(&mut nodes);
     checker.infer_all(&mut nodes, &order);
     let node_of = |problem: &Diagnostic| graph.nodes.get_index_of(problem.place.node()?);
     problems.retain(|problem| node_of(problem).is_none_or(|node| !graph.nodes[node].disabled));
     problems.sort_by_cached_key(node_of);
     all_problems.append(problems);
-    (nodes, order)
+    Drawn { nodes, order, data }
 }

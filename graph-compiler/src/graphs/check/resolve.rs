@@ -32,6 +32,7 @@ impl<'a> Checker<'a, '_> {
             outputs: vec![],
             flows: vec![],
             entries: &[],
+            expression: None,
         };
         let Some(spec) = self.library.get(&document.kind) else {
             let error = self.place(id).key("type").error(format!("there is no node type `{}`", document.kind));

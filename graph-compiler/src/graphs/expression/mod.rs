@@ -51,6 +51,8 @@ pub(super) enum Form<'a> {
     Member(&'a str),
     /// `collection[key]`
     Item,
+    /// `[a, b]`
+    List,
 }
 
 #[derive(Debug)]

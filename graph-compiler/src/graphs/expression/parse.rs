@@ -191,6 +191,10 @@ impl<'a> Parser<'a> {
                 [x, y] => Ok(self.term(start, Form::Call("vec2"), &[x, y])),
                 _ => Err(Mistake::new(start..self.end, "brackets hold one value, or the two of a vec2")),
             },
+            Word::Sign if self.spelling() == "[" => {
+                let items = self.bracketed("]")?;
+                Ok(self.term(start, Form::List, &items))
+            }
             Word::Sign | Word::End => Err(Mistake::new(self.span.clone(), "a value is missing")),
         }
     }

@@ -2,8 +2,9 @@
 
 use spindle_formats::Diagnostic;
 
-use super::Drawing;
-use crate::graphs::check::{Meaning, NodeId};
+use super::{Drawing, place};
+use crate::graphs::check::{CheckedNode, Control, Meaning, NodeId};
+use crate::graphs::language::{ControlWord, MachineWord, Random};
 
 /// Sets of nodes that flow wires join, in either direction. No flow runs nodes of two.
 struct Islands(Vec<NodeId>);
@@ -23,6 +24,13 @@ impl Islands {
     }
 }
 
+/// Whether a node is there for its outputs alone.
+fn only_gives(node: &CheckedNode) -> bool {
+    use Random::{Float, Int, Weighted};
+    node.is_pure() && !node.outputs.is_empty()
+        || matches!(node.meaning, Meaning::Control(Control::Word(ControlWord::Random(Int | Float | Weighted))))
+}
+
 impl Drawing<'_, '_> {
     pub(super) fn check_wiring(&self, order: &[NodeId], found: &mut Vec<Diagnostic>) {
         let mut reached = vec![false; self.nodes.len()];
@@ -34,13 +42,16 @@ impl Drawing<'_, '_> {
         }
         self.find_strange_outputs(order, &reached, found);
         self.find_stray_flows(reached, found);
-        let is_used = self.data.far_ends();
-        for (index, node) in self.enabled().filter(|&(index, _)| !is_used[index]) {
-            if node.is_pure() && !node.outputs.is_empty() {
-                let warning = self.place(index).warning("nothing uses what this node gives");
+        for (node, _) in self.nodes.iter().zip(&self.is_used).filter(|&(_, is_used)| !is_used) {
+            if only_gives(node) && !node.document.disabled {
+                let warning = place(self.symbol, node.id).warning("nothing uses what this node gives");
                 found.push(warning.help("wire it to an input, or remove it"));
             }
         }
+    }
+
+    fn next(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.nodes[node].flows.iter().filter_map(|flow| flow.target)
     }
 
     /// Marks all that a flow can come to from `first` and that is not marked yet. Gives the first such enabled node.
@@ -49,7 +60,7 @@ impl Drawing<'_, '_> {
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut reached[node], true) {
                 enabled = enabled.or((!self.nodes[node].document.disabled).then_some(node));
-                pending.extend(self.flows.of(node).iter().map(|&(_, far)| far));
+                pending.extend(self.next(node));
             }
         }
         enabled
@@ -57,13 +68,15 @@ impl Drawing<'_, '_> {
 
     /// Warns at the head of each stray chain, and then once for each ring that has no head.
     fn find_stray_flows(&self, mut reached: Vec<bool>, found: &mut Vec<Diagnostic>) {
-        let is_wired = self.flows.far_ends();
+        let mut is_wired = vec![false; self.nodes.len()];
+        (0..self.nodes.len()).flat_map(|node| self.next(node)).for_each(|far| is_wired[far] = true);
         let flow_nodes = || (0..self.nodes.len()).filter(|&node| self.nodes[node].has_flow_input());
         for head in flow_nodes().filter(|&node| !is_wired[node]).chain(flow_nodes()) {
             if !reached[head]
                 && let Some(node) = self.spread(head, &mut reached)
             {
-                let warning = self.place(node).warning("no flow reaches this node, so it never runs");
+                let warning =
+                    place(self.symbol, self.nodes[node].id).warning("no flow reaches this node, so it never runs");
                 found.push(warning.help("wire an event or another node's flow output to it"));
             }
         }
@@ -73,20 +86,21 @@ impl Drawing<'_, '_> {
     fn find_strange_outputs(&self, order: &[NodeId], reached: &[bool], found: &mut Vec<Diagnostic>) {
         let mut islands = Islands((0..self.nodes.len()).collect());
         for node in 0..self.nodes.len() {
-            self.flows.of(node).iter().for_each(|&(_, far)| islands.join(node, far));
+            self.next(node).for_each(|far| islands.join(node, far));
         }
         // Of the flow nodes that a value comes from, two on different islands are enough: one is strange to any reader.
         let mut origins = vec![[None::<NodeId>; 2]; self.nodes.len()];
         for &index in order {
             let node = &self.nodes[index];
-            let is_reader = if node.is_pure() { node.outputs.is_empty() } else { reached[index] };
-            for &(port, far) in self.data.of(index).iter().filter(|_| !node.document.disabled) {
+            let is_reader =
+                reached[index] && !node.is_pure() || matches!(node.meaning, Meaning::Machine(MachineWord::Guard, _));
+            for &(input, far) in self.data.of(index).iter().filter(|_| !node.document.disabled) {
                 let giver = &self.nodes[far];
                 let is_origin = !giver.is_pure() && !giver.document.disabled && reached[far];
                 let givers = if giver.is_pure() { origins[far] } else { [is_origin.then_some(far), None] };
                 for giver in givers.into_iter().flatten() {
                     if is_reader && islands.of(giver) != islands.of(index) {
-                        found.push(self.strange_output(index, port, giver));
+                        found.push(self.strange_output(index, node.inputs[input].name, giver));
                         break;
                     }
                     let first = *origins[index][0].get_or_insert(giver);
@@ -101,7 +115,7 @@ impl Drawing<'_, '_> {
     fn strange_output(&self, reader: NodeId, port: &str, giver: NodeId) -> Diagnostic {
         let cause =
             format!("this reads `{}`, which never runs in this flow and so gives a default", self.nodes[giver].id);
-        self.place(reader)
+        place(self.symbol, self.nodes[reader].id)
             .key("from")
             .key(port)
             .warning(cause)
