@@ -1,6 +1,7 @@
 //! What the palette, the manual and the compiler know about a type of node.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::types::Type;
 use crate::value::Value;
@@ -123,7 +124,7 @@ impl NodeSpec {
 
 /// The types of node that a project can use, by name.
 #[derive(Clone, Debug, Default)]
-pub struct Library(IndexMap<&'static str, NodeSpec>);
+pub struct Library(IndexMap<&'static str, NodeSpec, FxBuildHasher>);
 
 impl Library {
     pub fn get(&self, kind: &str) -> Option<&NodeSpec> {

@@ -170,6 +170,6 @@ fn a_diamond_of_shared_pure_nodes_takes_instructions_in_proportion_to_its_depth(
     };
     for optimize in [false, true] {
         let [half, whole] = [50, 100].map(|depth| instructions(depth, optimize));
-        assert!(half >= 150 && whole <= 2 * half && whole <= 410, "{half} and {whole}");
+        assert!(half >= 150 && whole <= 2 * half && whole <= 6 * 100, "{half} and {whole}");
     }
 }

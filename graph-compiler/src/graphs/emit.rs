@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use spindle_vm::{
     EventId, Frame, Graph, Handler, Instruction, Literal, MAX_INSTRUCTIONS, MAX_REGISTERS, Op, Operand, Register, Saved,
@@ -24,7 +25,7 @@ pub(super) struct Flow {
 
 struct Emitter<'a> {
     graph: &'a mut Graph,
-    constants: &'a mut IndexSet<Literal>,
+    constants: &'a mut IndexSet<Literal, FxBuildHasher>,
     saved: &'a mut usize,
     function: &'a Function,
     assigned: &'a [Option<u32>],
@@ -42,7 +43,7 @@ pub(super) fn emit(flows: &[Flow], graph: &mut Graph) -> Result<(), TooLarge> {
             return Err(TooLarge("it needs too many values at once"));
         }
     }
-    let (mut constants, mut saved) = (IndexSet::new(), 0);
+    let (mut constants, mut saved) = (IndexSet::default(), 0);
     for (Flow { event, node, function }, (assigned, live)) in flows.iter().zip(&allocations) {
         graph.handlers.push(Handler { event: *event, node: *node, entry: graph.code.len() as u32 });
         Emitter { graph, constants: &mut constants, saved: &mut saved, function, assigned, jumps: vec![] }

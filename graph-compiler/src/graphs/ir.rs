@@ -142,7 +142,7 @@ impl Function {
 
 impl Inst {
     pub(super) fn new(op: Op, outputs: &[Reg], inputs: &[Reg], detail: Detail, node: u32) -> Self {
-        Self { op, outputs: outputs.into(), inputs: inputs.into(), detail, node }
+        Self { op, outputs: SmallVec::from_slice(outputs), inputs: SmallVec::from_slice(inputs), detail, node }
     }
 
     /// Whether it does more than write its outputs.

@@ -14,7 +14,7 @@ pub(super) fn live_out(function: &Function) -> Result<Vec<Vec<Reg>>, TooLarge> {
     let count = function.blocks.len();
     let mut predecessors = vec![smallvec::SmallVec::<[BlockId; 2]>::new(); count];
     // The blocks that write each register, and after them those that read it before they do.
-    let mut mentions = Vec::new();
+    let mut mentions = Vec::with_capacity(function.registers.len());
     let mut written_in = vec![NOWHERE; function.registers.len()];
     let mut crosses = vec![false; function.registers.len()];
     for (index, block) in function.blocks.iter().enumerate() {

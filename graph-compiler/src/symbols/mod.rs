@@ -7,6 +7,7 @@ mod values;
 use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 use spindle_formats::containers::Templates;
 use spindle_formats::documents::{Animation, DrawingLayer, Graph, SETTINGS_FILE, Scene, Variable, by_id, id_taken};
 use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
@@ -54,7 +55,7 @@ pub(crate) struct GraphSymbol<'a> {
 }
 
 /// A variable whose declaration is wrong is there as none, so that its uses are not reported as well.
-pub(crate) type Variables<'a> = IndexMap<&'a str, Option<VariableSymbol>>;
+pub(crate) type Variables<'a> = IndexMap<&'a str, Option<VariableSymbol>, FxBuildHasher>;
 
 pub(crate) struct VariableSymbol {
     pub ty: Type,

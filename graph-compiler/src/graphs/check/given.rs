@@ -2,7 +2,7 @@
 
 use spindle_formats::{Type, Value};
 
-use super::{CheckedNode, Meaning, NodeId, Source};
+use super::{CheckedNode, Meaning, NodeId, Source, at_port};
 use crate::graphs::language::{CollectionWord, Construct};
 
 /// How many different types are tried for values that must share one.
@@ -34,7 +34,7 @@ impl<'a> Given<'a> {
             }
             Source::Wire { node, output } => nodes[node].outputs[output].ty.clone().map_or(Self::Unknown, Self::Wire),
             Source::Loose => Self::Unknown,
-            _ => document.with.get(input.name).or(input.default).map_or(Self::Nothing, Self::Written),
+            _ => at_port(&document.with, input.name).or(input.default).map_or(Self::Nothing, Self::Written),
         }
     }
 

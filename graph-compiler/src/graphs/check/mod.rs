@@ -22,6 +22,8 @@ mod wires;
 
 use std::borrow::Cow;
 
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use spindle_formats::documents::{Graph, Node};
 use spindle_formats::nodes::{Library, Signature};
 use spindle_formats::schema::Property;
@@ -198,11 +200,23 @@ impl CheckedNode<'_> {
     }
 }
 
+/// What a node has at a port. Nearly all have so few that comparing them all is quicker than hashing one.
+fn at_port<'t, T>(ports: &'t IndexMap<String, T>, name: &str) -> Option<&'t T> {
+    const MOST_COMPARED: usize = 8;
+    if ports.len() > MOST_COMPARED {
+        ports.get(name)
+    } else {
+        ports.iter().find(|(port, _)| *port == name).map(|it| it.1)
+    }
+}
+
 struct Checker<'a, 'p> {
     symbols: &'a Symbols<'a>,
     library: &'a Library,
     symbol: &'a GraphSymbol<'a>,
     graph: &'a Graph,
+    /// The graph's nodes by id. This is quicker to ask, and smaller, than the document's own index.
+    ids: FxHashMap<&'a str, NodeId>,
     problems: &'p mut Vec<Diagnostic>,
 }
 
@@ -242,7 +256,8 @@ pub(super) fn check_as_drawn<'a>(
 ) -> Drawn<'a> {
     let problems = &mut Vec::new();
     let graph = symbol.document;
-    let mut checker = Checker { symbols, library, symbol, graph, problems };
+    let ids = graph.nodes.keys().map(String::as_str).zip(0..).collect();
+    let mut checker = Checker { symbols, library, symbol, graph, ids, problems };
     let mut nodes: Vec<_> = graph.nodes.iter().map(|(id, node)| checker.resolve(id, node)).collect();
     checker.stand_in_for_disabled(&mut nodes);
     for node in 0..nodes.len() {

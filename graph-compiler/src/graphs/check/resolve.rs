@@ -1,7 +1,7 @@
 //! From a node's type and settings to its meaning and ports.
 
 use spindle_formats::documents::Node;
-use spindle_formats::nodes::{Lowering, NodeSpec, SettingKind};
+use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Type, Value};
 
@@ -47,11 +47,10 @@ impl<'a> Checker<'a, '_> {
                 error.suggest(key, spec.settings.iter().map(|it| it.name).chain(["from", "with", "then"]))
             });
         }
-        node.inputs.extend(
-            spec.inputs.iter().map(|it| Input { default: it.default.as_ref(), ..input(it.name, it.ty.clone()) }),
-        );
-        node.outputs.extend(spec.outputs.iter().map(|it| output(it.name, it.ty.clone())));
-        node.flows.extend(spec.flows.iter().map(|name| flow(name)));
+        let with_default = |it: &'a PortSpec| Input { default: it.default.as_ref(), ..input(it.name, it.ty.clone()) };
+        node.inputs = spec.inputs.iter().map(with_default).collect();
+        node.outputs = spec.outputs.iter().map(|it| output(it.name, it.ty.clone())).collect();
+        node.flows = spec.flows.iter().map(|name| flow(name)).collect();
         node.entries = spec.entries;
         node.meaning = self.meaning(spec, &mut node).unwrap_or(Meaning::Broken);
         node
@@ -116,7 +115,9 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn text_setting(&mut self, node: &CheckedNode<'a>, setting: &str) -> Option<Option<&'a str>> {
         let Some(value) = node.document.settings.get(setting) else { return Some(None) };
-        self.or_report(Type::Text.read(value).map_err(|cause| self.at(node, setting, cause)))?;
+        if value.as_text().is_none() {
+            self.or_report(Type::Text.read(value).map_err(|cause| self.at(node, setting, cause)))?;
+        }
         Some(value.as_text())
     }
 

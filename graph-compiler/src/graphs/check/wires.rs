@@ -3,7 +3,7 @@
 use spindle_formats::documents::PortRef;
 use spindle_formats::{Diagnostic, Place};
 
-use super::{CheckedNode, Checker, Meaning, NodeId, Source};
+use super::{CheckedNode, Checker, Meaning, NodeId, Source, at_port};
 
 /// An error about a port that a node does not have.
 fn no_port<'a>(place: Place, what: String, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Diagnostic {
@@ -25,8 +25,8 @@ impl Checker<'_, '_> {
         let mut known = 0;
         for input in 0..nodes[index].inputs.len() {
             let name = nodes[index].inputs[input].name;
-            known += usize::from(document.with.contains_key(name));
-            if let Some(far) = document.from.get(name) {
+            known += usize::from(at_port(&document.with, name).is_some());
+            if let Some(far) = at_port(&document.from, name) {
                 known += 1;
                 let source = self.data_source(nodes, far, |checker| place(checker, "from", name));
                 nodes[index].inputs[input].source = source.unwrap_or(Source::Loose);
@@ -62,7 +62,7 @@ impl Checker<'_, '_> {
 
     /// The node at a wire's far end, unless there is none or its ports are not known.
     fn far_node(&mut self, nodes: &[CheckedNode], far: &PortRef, place: impl Fn(&Self) -> Place) -> Option<NodeId> {
-        let Some(node) = self.graph.nodes.get_index_of(&far.node) else {
+        let Some(&node) = self.ids.get(&*far.node) else {
             let error = place(self).error(format!("there is no node `{}`", far.node));
             self.problems.push(error.suggest(&far.node, self.graph.nodes.keys().map(String::as_str).take(2000)));
             return None;

@@ -10,6 +10,9 @@ mod text;
 mod variables;
 mod wiring;
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::{Type, Value};
 
@@ -158,5 +161,7 @@ pub fn language_nodes() -> Vec<NodeSpec> {
 }
 
 pub(super) fn construct(kind: &str) -> Option<Construct> {
-    words().find(|word| word.kind == kind).map(|word| word.construct)
+    static BY_KIND: LazyLock<FxHashMap<&str, Construct>> =
+        LazyLock::new(|| words().map(|word| (word.kind, word.construct)).collect());
+    BY_KIND.get(kind).copied()
 }

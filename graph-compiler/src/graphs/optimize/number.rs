@@ -29,7 +29,7 @@ struct Eras {
 }
 
 /// Something that holds a value.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Cell {
     Register(Reg),
     /// By the instruction that loads it.
@@ -54,8 +54,9 @@ struct Value {
 struct Numbering<'a> {
     function: &'a mut Function,
     values: Vec<Value>,
-    constants: FxHashMap<Reg, Number>,
-    cells: FxHashMap<Cell, (Era, Number)>,
+    /// By register. A constant holds its number in every era.
+    registers: Vec<Option<(Era, Number)>>,
+    places: FxHashMap<(Op, u16), Option<(Era, Number)>>,
     /// What cells held before, to go back to when another arm of a branch begins.
     history: Vec<(Cell, Option<(Era, Number)>)>,
     /// The number of the first output. Those of the others follow.
@@ -70,16 +71,18 @@ pub(super) fn number_values(function: &mut Function) {
     let mut numbering = Numbering {
         function,
         values: Vec::with_capacity(size),
-        constants: FxHashMap::default(),
-        cells: FxHashMap::with_capacity_and_hasher(size, Default::default()),
+        registers: vec![None; size],
+        places: FxHashMap::default(),
         history: Vec::with_capacity(size),
         expressions: FxHashMap::default(),
         eras: Eras::default(),
         last_era: 0,
     };
+    let mut pending = Vec::new();
     for root in (0..ways_in.len()).filter(|&block| block == 0 || ways_in[block] > 1) {
         numbering.forget_all();
-        let mut pending = vec![(root, numbering.history.len(), numbering.eras)];
+        numbering.history.clear();
+        pending.push((root, 0, numbering.eras));
         while let Some((block, history, eras)) = pending.pop() {
             numbering.go_back(history, eras);
             numbering.block(block);
@@ -101,11 +104,10 @@ impl Numbering<'_> {
     }
 
     fn go_back(&mut self, history: usize, eras: Eras) {
-        for (cell, before) in self.history.drain(history..).rev() {
-            match before {
-                Some(before) => self.cells.insert(cell, before),
-                None => self.cells.remove(&cell),
-            };
+        while self.history.len() > history
+            && let Some((cell, before)) = self.history.pop()
+        {
+            *self.content(cell) = before;
         }
         self.eras = eras;
     }
@@ -115,11 +117,27 @@ impl Numbering<'_> {
     }
 
     fn held_by(&self, cell: Cell) -> Option<Number> {
-        self.cells.get(&cell).filter(|(era, _)| *era == self.era_of(cell)).map(|&(_, number)| number)
+        let content = match cell {
+            Cell::Register(register) => self.registers.get(register.index()),
+            Cell::Place(load, index) => self.places.get(&(load, index)),
+        };
+        content?.filter(|&(era, _)| era == self.era_of(cell)).map(|(_, number)| number)
+    }
+
+    fn content(&mut self, cell: Cell) -> &mut Option<(Era, Number)> {
+        match cell {
+            Cell::Register(register) => {
+                // Folding adds constants.
+                self.registers.resize(self.function.registers.len(), None);
+                &mut self.registers[register.index()]
+            }
+            Cell::Place(load, index) => self.places.entry((load, index)).or_default(),
+        }
     }
 
     fn put(&mut self, cell: Cell, number: Number) {
-        let before = self.cells.insert(cell, (self.era_of(cell), number));
+        let era = self.era_of(cell);
+        let before = self.content(cell).replace((era, number));
         self.history.push((cell, before));
     }
 
@@ -130,14 +148,14 @@ impl Numbering<'_> {
 
     fn number(&mut self, register: Reg) -> Number {
         let constant = self.function.bits(register).is_some();
-        let known =
-            if constant { self.constants.get(&register).copied() } else { self.held_by(Cell::Register(register)) };
+        let cell = Cell::Register(register);
+        let known = if constant { self.content(cell).map(|(_, number)| number) } else { self.held_by(cell) };
         known.unwrap_or_else(|| {
             let number = self.new_value(register);
             if constant {
-                self.constants.insert(register, number);
+                *self.content(cell) = Some((Era::default(), number));
             } else {
-                self.put(Cell::Register(register), number);
+                self.put(cell, number);
             }
             number
         })

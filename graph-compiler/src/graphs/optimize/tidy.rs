@@ -6,8 +6,9 @@ use crate::graphs::ir::{BlockId, Exit, Function};
 pub(in crate::graphs) fn tidy(function: &mut Function) {
     skip_empty_blocks(function);
     sort(function);
-    join_chains(function);
-    sort(function);
+    if join_chains(function) {
+        sort(function);
+    }
 }
 
 fn skip_empty_blocks(function: &mut Function) {
@@ -42,7 +43,9 @@ fn skip_empty_blocks(function: &mut Function) {
     }
 }
 
-fn join_chains(function: &mut Function) {
+/// Says whether there were any.
+fn join_chains(function: &mut Function) -> bool {
+    let mut joined = false;
     let ways_in = function.ways_in();
     for block in 0..function.blocks.len() {
         while let Exit::Jump { to, round: false } = function.blocks[block].exit
@@ -52,14 +55,16 @@ fn join_chains(function: &mut Function) {
             let block = &mut function.blocks[block];
             block.code.append(&mut next.code);
             (block.exit, block.node) = (next.exit, next.node);
+            joined = true;
         }
     }
+    joined
 }
 
 /// Keeps the blocks that can be reached, in reverse postorder.
 fn sort(function: &mut Function) {
     let mut seen = vec![false; function.blocks.len()];
-    let mut order = Vec::new();
+    let mut order = Vec::with_capacity(seen.len());
     let mut path = vec![(0, function.blocks[0].exit.targets())];
     seen[0] = true;
     while let Some((block, targets)) = path.last_mut() {
@@ -73,6 +78,9 @@ fn sort(function: &mut Function) {
         }
     }
     order.reverse();
+    if order.iter().copied().eq(0..seen.len()) {
+        return;
+    }
     let mut places = vec![0; function.blocks.len()];
     order.iter().enumerate().for_each(|(place, &block)| places[block] = place);
     function.blocks = order.into_iter().map(|block| std::mem::take(&mut function.blocks[block])).collect();
