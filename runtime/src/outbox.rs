@@ -87,4 +87,12 @@ nodes! {
         outbox.entries.push(Entry::Log(bytes));
         Ok(())
     }
+
+    /// Checks what should always hold. The first time that it does not, that is an error which names this node and has
+    /// the `message`, and `spindle run` will exit with 1. The flow and the game go on.
+    #[search("check", "test", "expect", "verify", "debug")]
+    fn assert(; condition: bool, message: &str) {
+        let colon = if message.is_empty() { "" } else { ": " };
+        if condition { Ok(()) } else { Err(Trouble::Error(format!("this assert failed{colon}{message}"))) }
+    }
 }

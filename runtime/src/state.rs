@@ -8,7 +8,8 @@ use crate::animation::{self, Animations};
 use crate::behaviors::BehaviorSystem;
 use crate::game::Game;
 use crate::input::Input;
-use crate::nodes::{Body, Caller, Part};
+use crate::library::Directory;
+use crate::nodes::{Body, Caller, Draft, Effort, Part};
 use crate::outbox::Outbox;
 use crate::physics::Physics;
 use crate::scenes::Scenes;
@@ -33,6 +34,9 @@ pub(crate) struct State {
     pub outbox: Outbox,
     pub caller: Caller,
     pub scratch: Scratch,
+    pub draft: Draft,
+    pub effort: Effort,
+    pub directory: Directory,
     pub faulted: bool,
 }
 
@@ -52,6 +56,9 @@ macro_rules! parts {
 
 parts! {
     Game = Effects::NONE;
+    Draft = Effects::NONE;
+    Effort = Effects::NONE;
+    Directory = World::EFFECTS;
     Caller = Effects::CALLER;
     BehaviorSystem = Effects::STORE;
     World = Effects::part(0);
@@ -83,6 +90,9 @@ impl State {
             outbox: Outbox::default(),
             caller: Caller::default(),
             scratch: Scratch::default(),
+            draft: Draft::default(),
+            effort: Effort::default(),
+            directory: Directory::new(game),
             faulted: false,
         }
     }
@@ -164,6 +174,7 @@ impl Host for State {
                 self.world.set(object, property, value)
             }
         };
+        call.work = self.effort.take();
         self.settle();
         outcome
     }
@@ -179,7 +190,7 @@ impl Host for State {
     fn report(&mut self, Report { origin, trouble }: Report) {
         let problem: Diagnostic = match trouble {
             Trouble::Warning(message) => self.place(origin).warning(message),
-            Trouble::Fault(message) => self.place(origin).error(message),
+            Trouble::Error(message) | Trouble::Fault(message) => self.place(origin).error(message),
         };
         self.faulted |= problem.is_error();
         self.outbox.problem(problem);

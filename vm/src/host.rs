@@ -33,6 +33,14 @@ pub struct Call {
     pub outputs: [Slot; MAX_CALL_SLOTS],
     pub instance: InstanceKey,
     pub origin: Origin,
+    /// What the function has done beyond reading and giving texts and lists, as that many bytes moved.
+    pub work: usize,
+}
+
+impl Call {
+    pub(crate) fn new(instance: InstanceKey, origin: Origin) -> Self {
+        Self { inputs: [0; MAX_CALL_SLOTS], outputs: [0; MAX_CALL_SLOTS], instance, origin, work: 0 }
+    }
 }
 
 /// A node of the program.
@@ -47,6 +55,8 @@ pub struct Origin {
 pub enum Trouble {
     /// The flow goes on. Each node gives each warning once.
     Warning(Cow<'static, str>),
+    /// The flow goes on. Each node gives only its first, whatever the others say.
+    Error(String),
     /// The flow is stopped, and its event node is switched off.
     Fault(String),
 }
@@ -71,6 +81,16 @@ impl Trouble {
 pub struct Report {
     pub origin: Origin,
     pub trouble: Trouble,
+}
+
+impl Report {
+    /// What it is remembered as, so that it is given only once.
+    pub(crate) fn gist(&self) -> Cow<'_, Self> {
+        match self.trouble {
+            Trouble::Error(_) => Cow::Owned(Self { origin: self.origin, trouble: Trouble::Error(String::new()) }),
+            _ => Cow::Borrowed(self),
+        }
+    }
 }
 
 /// A set of the parts that the host has divided its state into, one bit each.

@@ -9,6 +9,7 @@
 mod batch;
 mod bytecode;
 mod columns;
+mod digits;
 mod hash;
 mod heap;
 mod host;
@@ -25,8 +26,9 @@ pub use bytecode::{
     LayoutId, Layouts, Literal, MAX_ARGUMENTS, MAX_CALL_SLOTS, MAX_INSTRUCTIONS, MAX_NESTING, MAX_REGISTERS, Op,
     Operand, Program, Register, Saved, Scope, Slot, Style, Variable, VerifyError,
 };
+pub use digits::{Decimals, MAX_DIGITS};
 pub use hash::StateHasher;
-pub use heap::{Heap, MAX_HEAP_BYTES, MAX_LIST_SLOTS, MAX_TEXT_BYTES};
+pub use heap::{Heap, MAX_HEAP_BYTES, MAX_LIST_SLOTS, MAX_TEXT_BYTES, TEXT_OVERHEAD};
 pub use host::{Binding, Call, Effects, Host, Memory, Origin, Report, Trouble};
 pub use link::{HandlerId, LinkError, Linked};
 pub use machine::{Arguments, Counters, Limits, MAX_DEPTH, Machine};

@@ -3,18 +3,36 @@
 //! Each gives an answer for every input, NaN and absurd counts too, and the same one on every machine.
 
 mod angles;
+mod assets;
 mod bits;
 mod blends;
 mod colors;
+mod directory;
 mod noise;
 mod numbers;
+mod numerals;
+mod queries;
+mod text;
 mod vectors;
+
+pub(crate) use directory::Directory;
 
 use crate::nodes::Declaration;
 
 pub(crate) fn nodes() -> Vec<Declaration> {
-    let topics =
-        [numbers::nodes, bits::nodes, blends::nodes, noise::nodes, angles::nodes, vectors::nodes, colors::nodes];
+    let topics = [
+        numbers::nodes,
+        bits::nodes,
+        blends::nodes,
+        noise::nodes,
+        angles::nodes,
+        vectors::nodes,
+        colors::nodes,
+        text::nodes,
+        numerals::nodes,
+        assets::nodes,
+        queries::nodes,
+    ];
     topics.into_iter().flat_map(|declare| declare()).collect()
 }
 

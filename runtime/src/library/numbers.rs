@@ -6,11 +6,12 @@ use glam::DVec2;
 use spindle_formats::Value;
 
 use super::vectors::Point;
-use crate::nodes::{Plain, nodes};
+use crate::nodes::{List, Plain, nodes};
 
 /// An int, a float, or a vec2 that is computed half by half.
-pub(super) trait Number: Plain {
+pub(super) trait Number: Plain + Default {
     fn one() -> Value;
+    fn plus(self, other: Self) -> Self;
     fn sign(self) -> Self;
     fn clamped(self, min: Self, max: Self) -> Self;
     fn wrap(self, min: Self, max: Self) -> Self;
@@ -31,6 +32,10 @@ fn held<T: PartialOrd>(value: T, min: T, max: T) -> T {
 impl Number for i64 {
     fn one() -> Value {
         Value::Int(1)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        self.wrapping_add(other)
     }
 
     fn sign(self) -> Self {
@@ -67,6 +72,10 @@ impl Scalar for i64 {
 impl Number for f64 {
     fn one() -> Value {
         Value::Float(1.0)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        self + other
     }
 
     fn sign(self) -> Self {
@@ -112,6 +121,10 @@ impl Scalar for f64 {
 impl Number for DVec2 {
     fn one() -> Value {
         Value::vec2([1.0; 2])
+    }
+
+    fn plus(self, other: Self) -> Self {
+        self + other
     }
 
     fn sign(self) -> Self {
@@ -211,6 +224,12 @@ nodes! {
     #[search("nan", "infinite", "valid")]
     fn is_finite(; a: f64) -> (result: bool) {
         Ok(a.is_finite())
+    }
+
+    /// All items of a list added up, from the first to the last.
+    #[search("total", "add", "average", "list")]
+    fn sum<T: Number = i64 | f64 | DVec2>(; list: List<T>) -> (result: T) {
+        Ok(list.fold(T::default(), T::plus))
     }
 
     /// `a` to the power of `exponent`.

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use glam::DVec2;
 
 use super::numbers::Number;
-use crate::nodes::{Plain, nodes};
+use crate::nodes::{List, Plain, nodes};
 
 /// A place on a line or in the plane, or the way between two.
 pub(super) trait Point:
@@ -113,5 +113,17 @@ nodes! {
     #[search("rectangle", "inside", "contains", "bounds", "area")]
     fn is_in_box(; a: DVec2, center: DVec2, size: DVec2) -> (result: bool) {
         Ok((a - center).abs().cmple(size.abs() / 2.0).all())
+    }
+
+    /// Whether the place `a` lies in the polygon with these corners, which may be concave. Of two polygons that share an
+    /// edge, a place on that edge is in one.
+    #[search("inside", "contains", "region", "zone", "lasso")]
+    fn is_in_polygon(; a: DVec2, points: List<DVec2>) -> (result: bool) {
+        let edges = points.clone().zip(points.cycle().skip(1));
+        let passes_on_the_right = |&(from, to): &(DVec2, DVec2)| {
+            let [top, bottom] = if from.y < to.y { [from, to] } else { [to, from] };
+            (top.y..bottom.y).contains(&a.y) && (bottom - top).perp_dot(a - top) > 0.0
+        };
+        Ok(edges.filter(passes_on_the_right).count() % 2 == 1)
     }
 }

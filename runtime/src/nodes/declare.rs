@@ -1,7 +1,7 @@
 //! Declaring nodes.
 //!
 //! A node's body gets nothing but the parts of the run that it names, so its effects cannot be understated. One that
-//! takes a part mutably is a flow node. Any other is pure, and can be called for the lanes of a block.
+//! takes a part mutably, or has no output, is a flow node. One that only reads can be called for the lanes of a block.
 
 use spindle_vm::{Binding, Effects, InstanceKey};
 
@@ -74,9 +74,9 @@ macro_rules! nodes {
                     let mut reader = Reader::new(&call.inputs, &state.heap, &state.game);
                     $(let $input = FromSlots::read(&mut reader);)*
                     let ($($($output),+)?) = body$(::<$open>)?($(&mut state.$part,)* $($input),*)?;
-                    let mut writer = Writer::new(&mut call.outputs, &mut state.heap);
+                    let mut writer = Writer::new(&mut call.outputs, &mut state.heap, &state.draft);
                     $($(ToSlots::write($output, &mut writer);)+)?
-                    Ok(())
+                    writer.outcome
                 }
 
                 fn declare$(<$open: $bound>)?() -> Declaration {
@@ -84,6 +84,7 @@ macro_rules! nodes {
                     let outputs: &[(&str, Option<spindle_formats::Type>)] =
                         &[$($((stringify!($output), <$gives as ToSlots>::ty())),+)?];
                     let waits = outputs.last().is_some_and(|(_, ty)| ty.is_none());
+                    let is_pure = binding.writes == spindle_vm::Effects::NONE && !waits && !outputs.is_empty();
                     let spec = NodeSpec {
                         kind: stringify!($name),
                         doc: concat!($($doc),+).trim(),
@@ -98,8 +99,8 @@ macro_rules! nodes {
                         outputs: (outputs.iter().filter(|(_, ty)| ty.is_some()))
                             .map(|(name, ty)| PortSpec { name: port_name(name), ty: ty.clone(), default: None })
                             .collect(),
-                        flows: if binding.writes == spindle_vm::Effects::NONE && !waits { &[] } else { &["out"] },
                         entries: &[],
+                        flows: if is_pure { &[] } else { &["out"] },
                         lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
                         signatures: Vec::new(),
                     };

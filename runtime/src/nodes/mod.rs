@@ -2,6 +2,7 @@
 //! [`events!`]: that gives its palette entry, its manual page, its signature, its effects and its binding to the VM.
 
 mod declare;
+mod draft;
 mod overloads;
 mod ports;
 
@@ -15,6 +16,7 @@ use spindle_formats::schema::Property;
 use spindle_vm::{Binding, Call, Event, Import, Kind, Trouble};
 
 pub(crate) use declare::{Access, Caller, Part, events, nodes, port_name};
+pub(crate) use draft::*;
 pub(crate) use ports::*;
 
 use crate::state::State;

@@ -6,6 +6,7 @@ use spindle_formats::schema::Property;
 use spindle_formats::{AssetKind, Choices, Color, Type};
 use spindle_vm::{Heap, Slot, Trouble};
 
+use super::{Asset, Draft};
 use crate::game::Game;
 use crate::world::ObjectKey;
 
@@ -30,15 +31,17 @@ impl<T: Copy + ToSlots + for<'a> FromSlots<'a>> Plain for T {}
 
 pub(crate) struct Reader<'s, 'a> {
     slots: std::slice::Iter<'s, Slot>,
-    heap: &'a Heap,
-    game: &'s Game,
+    pub(super) heap: &'a Heap,
+    pub(super) game: &'s Game,
     /// The node's setting, once that has been read.
     property: Option<Property>,
 }
 
 pub(crate) struct Writer<'a> {
     slots: std::slice::IterMut<'a, Slot>,
-    heap: &'a mut Heap,
+    pub(super) heap: &'a mut Heap,
+    pub(super) draft: &'a Draft,
+    pub outcome: Result<(), Trouble>,
 }
 
 impl<'s, 'a> Reader<'s, 'a> {
@@ -53,14 +56,18 @@ impl<'s, 'a> Reader<'s, 'a> {
     pub(crate) fn text(&mut self) -> &'a str {
         self.heap.text(self.slot())
     }
+
+    pub(super) fn slots_left(&self) -> usize {
+        self.slots.len()
+    }
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn new(slots: &'a mut [Slot], heap: &'a mut Heap) -> Self {
-        Self { slots: slots.iter_mut(), heap }
+    pub(crate) fn new(slots: &'a mut [Slot], heap: &'a mut Heap, draft: &'a Draft) -> Self {
+        Self { slots: slots.iter_mut(), heap, draft, outcome: Ok(()) }
     }
 
-    fn slot(&mut self, slot: Slot) {
+    pub(super) fn slot(&mut self, slot: Slot) {
         if let Some(next) = self.slots.next() {
             *next = slot;
         }
@@ -216,6 +223,10 @@ macro_rules! references {
     ($($name:ident: $kind:ident),+) => {$(
         pub(crate) struct $name(Reference);
 
+        impl Asset for $name {
+            const KIND: AssetKind = AssetKind::$kind;
+        }
+
         impl std::ops::Deref for $name {
             type Target = Reference;
 
@@ -236,4 +247,4 @@ macro_rules! references {
     )+};
 }
 
-references!(AnimationAsset: Animation, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound, GroupId: Group);
+references!(AnimationAsset: Animation, ImageAsset: Image, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound, GroupId: Group);

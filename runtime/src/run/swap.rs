@@ -71,6 +71,7 @@ impl Run {
         let objects = &game.tree(tree).objects;
         state.scenes.current = scene;
         state.world.enter_groups(game.tree(tree));
+        state.directory.forget();
 
         let (keys, travellers): (Vec<_>, Vec<_>) = self.travellers.drain(..).unzip();
         let fates = keep::fates(&travellers, &objects.iter().map(stored).collect::<Vec<_>>());

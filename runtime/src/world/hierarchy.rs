@@ -26,6 +26,11 @@ impl World {
         some(self.records.get(key)?.links.parent)
     }
 
+    pub(crate) fn children(&self, key: ObjectKey) -> impl Iterator<Item = ObjectKey> {
+        let first = self.record(key).and_then(|record| some(record.links.child));
+        std::iter::successors(first, |&child| some(self.records[child].links.after))
+    }
+
     /// The object, its parent, and so on up.
     pub(crate) fn lineage(&self, key: ObjectKey) -> impl Iterator<Item = ObjectKey> {
         std::iter::successors(Some(key), |&key| self.parent(key))
@@ -143,6 +148,15 @@ impl World {
         }
         let lineage: SmallVec<[ObjectKey; 32]> = self.lineage(key).collect();
         lineage.into_iter().rev().filter_map(|key| self.pose(key)).reduce(|above, pose| above.then(&pose))
+    }
+
+    /// At the top level it reads no other field, so a block that turns its objects need not give way to it.
+    pub(crate) fn world_position(&self, key: ObjectKey) -> Option<DVec2> {
+        if self.parent(key).is_some() {
+            return Some(self.world_pose(key)?.position);
+        }
+        let index = self.index(key)?;
+        Some([0, 1].map(|field| f64::from_bits(self.owners.get(field, index))).into())
     }
 
     /// The pose from its parent that would put an object at `goal` in the world.

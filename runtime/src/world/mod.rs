@@ -76,6 +76,7 @@ pub(crate) struct World {
     /// For each asset, how many valid objects it has.
     counts: Vec<u32>,
     created: u64,
+    destroyed: u64,
     /// The destroyed objects, in the order they were.
     pub doomed: Vec<ObjectKey>,
     /// The objects whose [`Self::pace`], parent or body may have changed since the systems were told.
@@ -93,6 +94,7 @@ impl World {
             groups: Groups::default(),
             counts: vec![0; game.pack().assets.len()],
             created: 0,
+            destroyed: 0,
             doomed: Vec::new(),
             repaced: Vec::new(),
         }
@@ -156,6 +158,11 @@ impl World {
         self.created
     }
 
+    /// Goes up whenever an object stops being valid.
+    pub(crate) fn destroyed(&self) -> u64 {
+        self.destroyed
+    }
+
     /// Counts objects from the first again, once all are removed.
     pub(crate) fn restart(&mut self) {
         self.created = 0;
@@ -170,13 +177,17 @@ impl World {
         Some(&self.game.tree(tree).objects[index as usize])
     }
 
+    pub(crate) fn asset(&self, key: ObjectKey) -> Option<u32> {
+        self.record(key)?.asset
+    }
+
     /// Its place in world order. Only the order of these numbers means anything.
     pub(crate) fn index(&self, key: ObjectKey) -> Option<usize> {
         self.owners.index(key)
     }
 
     /// All objects in world order, the doomed too.
-    pub(crate) fn keys(&self) -> impl Iterator<Item = ObjectKey> {
+    pub(crate) fn keys(&self) -> impl DoubleEndedIterator<Item = ObjectKey> {
         self.owners.keys().iter().copied().filter(|key| !key.is_null())
     }
 
@@ -207,6 +218,7 @@ impl World {
     pub(crate) fn doom(&mut self, key: ObjectKey) {
         if let Some(record) = self.records.get_mut(key).filter(|record| !record.doomed) {
             record.doomed = true;
+            self.destroyed += 1;
             if let Some(asset) = record.asset {
                 self.counts[asset as usize] -= 1;
             }

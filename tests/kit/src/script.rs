@@ -360,7 +360,8 @@ impl<'a> Writer<'a> {
         let (mut template, mut inputs) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
         while let Some((hole, after)) = parts.next().zip(parts.next()) {
             let port = format!("v{}", inputs.len());
-            template += &format!("{{{port}}}{after}");
+            let (hole, shape) = hole.split_at(hole.find(':').unwrap_or(hole.len()));
+            template += &format!("{{{port}{shape}}}{after}");
             inputs.push((port, self.term(&syn::parse_str(hole).unwrap_or_else(|error| panic!("{error} in {text}")))));
         }
         if inputs.is_empty() {

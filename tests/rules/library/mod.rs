@@ -1,11 +1,17 @@
 //! The nodes that compute and look up. Expected values come from the nodes' definitions, tables and plain models.
 
 mod angles;
+mod asserts;
+mod assets;
 mod blends;
 mod colors;
 mod noise;
 mod numbers;
+mod numerals;
 mod overloads;
+mod queries;
+mod text;
+mod total;
 mod vectors;
 
 use spindle_test_kit::{Play, Sketch};

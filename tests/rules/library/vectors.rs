@@ -55,3 +55,14 @@ fn a_box_holds_its_edge() {
         ("is_in_box([10, 16], [10, 20], [4, 6])", "false"),
     ]);
 }
+
+#[test]
+fn a_polygon_does_not_hold_what_is_in_its_notch() {
+    check(&[
+        ("is_in_polygon([1, 4], [[0, 0], [2, 0], [2, 4], [4, 4], [4, 0], [6, 0], [6, 6], [0, 6]])", "true"),
+        ("is_in_polygon([3, 2], [[0, 0], [2, 0], [2, 4], [4, 4], [4, 0], [6, 0], [6, 6], [0, 6]])", "false"),
+        ("is_in_polygon([-1, 4], [[0, 0], [2, 0], [2, 4], [4, 4], [4, 0], [6, 0], [6, 6], [0, 6]])", "false"),
+        ("is_in_polygon([1, 1], [[0, 0], [2, 2], [2, 0]]) != is_in_polygon([1, 1], [[0, 0], [2, 2], [0, 2]])", "true"),
+        ("is_in_polygon([0, 0], [])", "false"),
+    ]);
+}

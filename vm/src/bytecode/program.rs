@@ -175,17 +175,26 @@ pub enum Style {
     /// Held as `0xrrggbbaa` with its bits flipped, so that the default is white.
     Color,
     Object,
+    /// Writes nothing, but says how many decimals the next piece has, if that is a number.
+    Decimals,
+    /// These bring the piece before them to a width in characters: with spaces before it, with spaces after it, or with
+    /// zeros before its digits.
+    PadStart,
+    PadEnd,
+    PadZeros,
 }
 
 impl Style {
     pub fn decode(code: u16) -> Option<Self> {
-        [Self::Text, Self::Bool, Self::Int, Self::Float, Self::Color, Self::Object].get(usize::from(code)).copied()
+        use Style::*;
+        [Text, Bool, Int, Float, Color, Object, Decimals, PadStart, PadEnd, PadZeros].get(usize::from(code)).copied()
     }
 
     pub fn kind(self) -> Kind {
         match self {
             Self::Text => Kind::Text,
             Self::Bool | Self::Int | Self::Color => Kind::Int,
+            Self::Decimals | Self::PadStart | Self::PadEnd | Self::PadZeros => Kind::Int,
             Self::Float => Kind::Float,
             Self::Object => Kind::Object,
         }

@@ -29,7 +29,7 @@ pub const MAX_TEXT_BYTES: usize = 16 << 20;
 pub const MAX_HEAP_BYTES: usize = 256 << 20;
 
 /// What a text costs beyond its letters.
-const OVERHEAD: usize = 48;
+pub const TEXT_OVERHEAD: usize = 48;
 /// A collection waits for at least this much that is new.
 const LEAST_GARBAGE: usize = 16 << 10;
 
@@ -92,7 +92,7 @@ impl Heap {
     /// The handle is good until the next flow runs, and from then on only in a variable.
     #[inline]
     pub fn insert(&mut self, text: String) -> Slot {
-        self.bytes += text.len() + OVERHEAD;
+        self.bytes += text.len() + TEXT_OVERHEAD;
         self.texts.insert(Text { text, marked: false }).data().as_ffi()
     }
 
@@ -147,7 +147,7 @@ impl Heap {
         self.texts.retain(|_, entry| {
             let live = std::mem::take(&mut entry.marked);
             if !live {
-                self.bytes -= entry.text.len() + OVERHEAD;
+                self.bytes -= entry.text.len() + TEXT_OVERHEAD;
                 self.spare.keep_string(std::mem::take(&mut entry.text));
             }
             live

@@ -8,8 +8,7 @@ use crate::link::LinkedGraph;
 use crate::scalar::{self, Cursor, Setting, Stop};
 use crate::store::{Lineage, mark_frame};
 use crate::{
-    Arguments, Call, GraphId, HandlerId, InstanceKey, MAX_CALL_SLOTS, MAX_DEPTH, MAX_HEAP_BYTES, Memory, Origin,
-    Report, Trouble,
+    Arguments, Call, GraphId, HandlerId, InstanceKey, MAX_DEPTH, MAX_HEAP_BYTES, Memory, Origin, Report, Trouble,
 };
 
 /// How a flow stopped running. All but `End` are about the instruction before its cursor.
@@ -98,8 +97,8 @@ impl Runner<'_> {
     }
 
     pub(super) fn warn(&mut self, report: Report) {
-        if !self.host.memory().store.warned.contains(&report) {
-            self.host.memory().store.warned.insert(report.clone());
+        if !self.host.memory().store.warned.contains(&report.gist()) {
+            self.host.memory().store.warned.insert(report.gist().into_owned());
             self.host.report(report);
         }
     }
@@ -116,7 +115,7 @@ impl Runner<'_> {
         let import = instruction.at(0);
         let [inputs, outputs] = self.program.call_registers(cursor.graph, instruction);
         let (instance, origin) = (self.instance(cursor.graph, cursor.row), self.origin(cursor.graph, cursor.pc - 1));
-        let mut call = Call { inputs: [0; MAX_CALL_SLOTS], outputs: [0; MAX_CALL_SLOTS], instance, origin };
+        let mut call = Call::new(instance, origin);
         let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
         call.inputs.iter_mut().zip(inputs).for_each(|(slot, &from)| *slot = registers[usize::from(from)]);
         let before = call.inputs;
@@ -124,7 +123,7 @@ impl Runner<'_> {
         outputs.iter().zip(call.outputs).for_each(|(&to, slot)| registers[usize::from(to)] = slot);
         self.written = self.written | self.program.bindings[import].writes;
         let weight = self.program.weigh_call(import, [&before, &call.outputs], self.host.memory().heap);
-        cursor.spend(weight).and(self.collect(cursor)).and(outcome)
+        cursor.spend(weight + call.work).and(self.collect(cursor)).and(outcome)
     }
 
     /// Frees unused texts and lists if it is time to. Other flows than the running one hold nothing in registers.

@@ -12,7 +12,7 @@ use super::{Counters, Runner, window};
 use crate::batch::{Block, Job, LANES, Mask, Outcome, Plan, lanes_in};
 use crate::link::Routine;
 use crate::scalar::Cursor;
-use crate::{Call, Clock, Effects, MAX_CALL_SLOTS, Memory, Report, Slot};
+use crate::{Call, Clock, Effects, Memory, Report, Slot};
 
 /// With fewer lanes than this, a block is slower than the scalar interpreter.
 const FEWEST_LANES: u32 = 8;
@@ -138,18 +138,20 @@ impl Sweep<'_, '_> {
         for lane in lanes_in(block.running()).take(if once { 1 } else { LANES }) {
             let row = index * LANES + lane;
             let instance = self.runner.instance(graph, row);
-            let mut call = Call { inputs: [0; MAX_CALL_SLOTS], outputs: [0; MAX_CALL_SLOTS], instance, origin };
+            let mut call = Call::new(instance, origin);
             call.inputs.iter_mut().zip(inputs).for_each(|(slot, &register)| *slot = block.lane(plan, register, lane));
             let Memory { store, owners, .. } = self.runner.host.memory();
             let owner = store.tables[usize::from(graph.0)].owners[row] as usize;
             owners.fields.guard().reader.set((!once).then_some(owner));
             let inputs = call.inputs;
             if let Err(trouble) = self.runner.host.call(import, &mut call)
-                && !self.runner.host.memory().store.warned.contains(&Report { origin, trouble })
+                && !self.runner.host.memory().store.warned.contains(&Report { origin, trouble }.gist())
             {
                 return false;
             }
-            if !block.spend(program.weigh_call(import, [&inputs, &call.outputs], self.runner.host.memory().heap)) {
+            if !block
+                .spend(call.work + program.weigh_call(import, [&inputs, &call.outputs], self.runner.host.memory().heap))
+            {
                 return false;
             }
             *block.results_of(lane) = call.outputs;

@@ -39,6 +39,7 @@ impl<'a> Checker<'a, '_> {
         if let Meaning::Control(Control::Word(ControlWord::Switch)) = node.meaning {
             self.check_switch(node);
         }
+        self.check_shapes(node);
     }
 
     fn choose_overload(&mut self, node: &mut CheckedNode, overloads: &'static [Overload], given: &[Given]) {

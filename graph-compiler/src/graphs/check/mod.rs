@@ -37,7 +37,7 @@ pub use given::converts;
 pub(super) use machines::{MachineUse, Whose, guarded};
 pub(super) use places::{Step, way_to_place};
 pub(super) use records::Subject;
-pub(super) use template::Piece;
+pub(super) use template::{Piece, Shape};
 
 use super::expression::Expression;
 use super::language::{Construct, DataWord, MachineWord, Overload};

@@ -1,13 +1,68 @@
-//! The templates of `format` nodes.
+//! The templates of `format` nodes: text, `{name}`, and `{name:shape}`.
 
 use indexmap::IndexSet;
+use spindle_formats::Type;
 use spindle_formats::documents::is_id;
+use spindle_vm::{MAX_DIGITS, Style};
+
+use super::{CheckedNode, Checker, Meaning};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::graphs) enum Piece<'a> {
     Text(&'a str),
     /// The value of the input with this index.
     Input(usize),
+    /// Likewise, with decimals or padding.
+    Shaped(usize, Shape),
+}
+
+/// What follows a name's colon: `<`, `>` or `0`, a width, a point and the decimals. Each can be left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::graphs) struct Shape {
+    /// Without one, a number is padded at its start, and all else at its end.
+    pub pad: Option<Style>,
+    pub width: Option<u8>,
+    pub decimals: Option<u8>,
+}
+
+impl Shape {
+    fn parse(shape: &str) -> Option<Self> {
+        let count = |digits: &str| {
+            let plain = digits.bytes().all(|byte| byte.is_ascii_digit());
+            digits.parse().ok().filter(|&count: &u8| plain && usize::from(count) <= MAX_DIGITS)
+        };
+        let (width, decimals) = match shape.split_once('.') {
+            Some((width, decimals)) => (width, Some(count(decimals)?)),
+            None => (shape, None),
+        };
+        let (pad, width) = match width.split_at_checked(1) {
+            None if width.is_empty() => return decimals.map(|_| Self { pad: None, width: None, decimals }),
+            Some(("<", width)) => (Some(Style::PadEnd), width),
+            Some((">", width)) => (Some(Style::PadStart), width),
+            Some(("0", width)) => (Some(Style::PadZeros), width),
+            _ => (None, width),
+        };
+        Some(Self { pad, width: Some(count(width).filter(|_| !width.starts_with('0'))?), decimals })
+    }
+}
+
+impl Checker<'_, '_> {
+    /// Only numbers have decimals and leading zeros.
+    pub(super) fn check_shapes(&mut self, node: &CheckedNode) {
+        let Meaning::Format(pieces) = &node.meaning else { return };
+        let odd = pieces.iter().find_map(|&piece| match piece {
+            Piece::Shaped(input, shape) if shape.decimals.is_some() || shape.pad == Some(Style::PadZeros) => {
+                let (name, ty) = (node.inputs[input].name, node.inputs[input].ty.as_ref()?);
+                let is_given = node.document.from.contains_key(name) || node.document.with.contains_key(name);
+                (is_given && !matches!(ty, Type::Int | Type::Float | Type::Vec2)).then_some((input, name, ty))
+            }
+            _ => None,
+        });
+        if let Some((input, name, ty)) = odd {
+            let cause = format!("decimals and leading zeros are for numbers and vec2s, but `{name}` is given {ty}");
+            self.problems.push(self.at_input(node, input, cause));
+        }
+    }
 }
 
 /// Splits a template into its pieces, and gives the names of its inputs in the order they first appear.
@@ -21,13 +76,21 @@ pub(super) fn parse(template: &str) -> Result<(Vec<Piece<'_>>, IndexSet<&str>), 
             rest = after;
             continue;
         }
-        let Some((name, after)) = after.split_once('}').filter(|_| brace == "{") else {
+        let Some((hole, after)) = after.split_once('}').filter(|_| brace == "{") else {
             return Err(format!("a `{brace}` has no partner; for the brace itself, write `{brace}{brace}`"));
         };
+        let (name, shape) = hole.split_once(':').map_or((hole, None), |(name, shape)| (name, Some(shape)));
         if !is_id(name) {
-            return Err(format!("`{{{name}}}` is no input: a name is made of letters, digits, `-` and `_`"));
+            return Err(format!("`{{{hole}}}` is no input: a name is made of letters, digits, `-` and `_`"));
         }
-        pieces.extend([Piece::Text(&rest[..index]), Piece::Input(names.insert_full(name).0)]);
+        let input = names.insert_full(name).0;
+        let piece = shape.map_or(Some(Piece::Input(input)), |shape| Some(Piece::Shaped(input, Shape::parse(shape)?)));
+        let piece = piece.ok_or_else(|| {
+            format!(
+                "`{{{hole}}}` needs a width or decimals of up to {MAX_DIGITS}, as in `{{{name}:05}}` or `{{{name}:.2}}`"
+            )
+        })?;
+        pieces.extend([Piece::Text(&rest[..index]), piece]);
         rest = after;
     }
     pieces.push(Piece::Text(rest));

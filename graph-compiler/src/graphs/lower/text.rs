@@ -6,7 +6,7 @@ use spindle_vm::{Kind, Op, Style};
 use super::loops::Round;
 use super::records::fields;
 use super::{Lowerer, Slots};
-use crate::graphs::check::{NodeId, Piece};
+use crate::graphs::check::{NodeId, Piece, Shape};
 use crate::graphs::ir::{Detail, Reg, TooLarge};
 use crate::graphs::pools::Listing;
 
@@ -20,9 +20,33 @@ impl Lowerer<'_> {
             match piece {
                 Piece::Text(text) => parts.push(self.words(text)),
                 Piece::Input(input) => self.spell(self.input_type(node, input), &inputs[input], &mut parts)?,
+                Piece::Shaped(input, shape) => {
+                    parts.extend(self.shaped(self.input_type(node, input), &inputs[input], shape)?);
+                }
             }
         }
         self.text_of(parts)
+    }
+
+    /// Decimals and zeros go to each number in a value, and spaces to the whole of it.
+    fn shaped(&mut self, ty: &Type, value: &[Reg], Shape { pad, width, decimals }: Shape) -> Result<Parts, TooLarge> {
+        let (mut plain, mut parts) = (Parts::new(), Parts::new());
+        self.spell(ty, value, &mut plain)?;
+        let pad = pad.unwrap_or(if matches!(ty, Type::Int | Type::Float) { Style::PadStart } else { Style::PadEnd });
+        let [decimals, padding] = [(Style::Decimals, decimals), (pad, width)]
+            .map(|(style, count)| Some((style, self.flow.function.int(count?.into()))));
+        let (zeros, spaces) = if pad == Style::PadZeros { (padding, None) } else { (None, padding) };
+        for part in plain {
+            match part.0 {
+                Style::Int | Style::Float => parts.extend([decimals, Some(part), zeros].into_iter().flatten()),
+                _ => parts.push(part),
+            }
+        }
+        if spaces.is_some() && *ty != Type::Int && *ty != Type::Float {
+            parts = vec![(Style::Text, self.text_of(parts)?)];
+        }
+        parts.extend(spaces);
+        Ok(parts)
     }
 
     /// The items of a list or a map as text, with a separator between them.

@@ -1,0 +1,207 @@
+//! Finding objects.
+
+use fastrand::Rng;
+use spindle_test_kit::{Play, Sketch};
+
+/// `me` is at the origin, and runs the statements when it starts.
+fn camp(statements: &str) -> Play {
+    let mut sketch = Sketch::new();
+    sketch.graph("g", &format!("on_start(|| {{ {statements} }});"));
+    sketch.asset("orc", "tags = ['foe']").asset("elf", "");
+    let objects = [
+        "far: asset = 'orc'; position = [0, 50]",
+        "me: tags = ['foe']; behaviors.g = {}",
+        "cart: position = [100, 0]; rotation = 90; scale = [2, 2]",
+        "seat: parent = 'cart'; name = 'part'",
+        "rider: parent = 'seat'; asset = 'orc'; position = [0, 35]",
+        "wheel: parent = 'cart'; name = 'part'",
+        "asleep: asset = 'orc'; position = [1, 0]; enabled = false",
+        "twin: tags = ['foe']; position = [0, -30]",
+        "elf: asset = 'elf'; position = [3, 4]",
+    ];
+    sketch.scene("a", &objects).play()
+}
+
+/// Asserts what some expressions give after some statements.
+#[track_caller]
+fn check(before: &str, cases: &[(&str, &str)]) {
+    let logs: String = cases.iter().map(|(expression, _)| format!("log({expression});")).collect();
+    let mut play = camp(&format!("{before} {logs}"));
+    assert_eq!(play.ticks(0), cases.iter().map(|&(_, line)| line).collect::<Vec<_>>());
+    assert_eq!(play.problems(), [""; 0]);
+}
+
+#[test]
+fn objects_are_found_by_tag_asset_and_name_in_world_order() {
+    check(
+        "",
+        &[
+            (r#"objects_with_tag("foe")"#, "[far, me, rider, asleep, twin]"),
+            (r#"count_with_tag("foe")"#, "5"),
+            (r#"first_with_tag("foe")"#, "far"),
+            (r#"objects_of_asset("orc")"#, "[far, rider, asleep]"),
+            (r#"first_of_asset("elf")"#, "elf"),
+            (r#"objects_named("part")"#, "[part, part]"),
+            (r#"children_of(first_named("part"))"#, "[rider]"),
+            (r#"first_named("nobody").found"#, "false"),
+            (r#"asset_of(first_named("far"))"#, "orc"),
+            ("asset_of()", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_query_sees_at_once_what_is_destroyed_spawned_or_renamed() {
+    let before = r#"destroy(first_with_tag("foe")); destroy(first_of_asset("elf")); spawn("orc"); me.name = "cart";"#;
+    check(
+        before,
+        &[
+            (r#"objects_with_tag("foe")"#, "[cart, rider, asleep, twin, orc]"),
+            (r#"first_of_asset("elf").found"#, "false"),
+            (r#"first_named("far")"#, "none"),
+            (r#"first_named("cart") == me"#, "true"),
+        ],
+    );
+}
+
+#[test]
+fn the_nearest_is_enabled_is_not_the_asker_and_is_measured_in_the_world() {
+    check(
+        "",
+        &[
+            ("nearest_object([0, 0])", "elf"),
+            ("nearest_object([0, 0]).distance", "5"),
+            (r#"nearest_object([0, 0], tag = "foe")"#, "rider"),
+            (r#"nearest_object([0, -1], tag = "foe")"#, "twin"),
+            (r#"nearest_object([0, -1], tag = "foe", asset = "orc")"#, "rider"),
+            (r#"nearest_object([0, 0], asset = "orc", include_disabled = true)"#, "asleep"),
+            (r#"nearest_object([0, 0], object = first_named("elf"))"#, "me"),
+            ("nearest_object([0, 0], 4.9).found", "false"),
+            ("nearest_object([0 / 0, 0])", "none"),
+        ],
+    );
+}
+
+#[test]
+fn a_radius_holds_its_edge() {
+    check(
+        "",
+        &[
+            ("objects_within([0, 0], 30)", "[rider, twin, elf]"),
+            ("objects_within([0, 0], 29.9, include_disabled = true)", "[asleep, elf]"),
+            (r#"objects_within([0, 0], 99, "foe")"#, "[far, rider, twin]"),
+            ("objects_within([0, 0], -1)", "[]"),
+        ],
+    );
+}
+
+#[test]
+fn the_hierarchy_is_read_in_world_order_however_it_came_about() {
+    let before = r#"let cart = first_named("cart"); set_parent(first_named("elf"), cart); set_parent(me, cart);
+        set_parent(first_named("twin"), cart); destroy(first_named("twin"));"#;
+    check(
+        before,
+        &[
+            ("children_of(cart)", "[me, part, part, elf]"),
+            ("children_of(cart, true)", "[me, part, rider, part, elf]"),
+            (r#"find_child(cart, "part") == parent_of(find_child(cart, "rider"))"#, "true"),
+            (r#"find_child(cart, "cart").found || find_child(cart, "twin").found"#, "false"),
+            ("parent_of()", "cart"),
+            ("parent_of(cart).found", "false"),
+        ],
+    );
+}
+
+#[test]
+fn a_place_goes_between_an_object_and_the_world() {
+    check(
+        r#"let cart = first_named("cart");"#,
+        &[("to_world([5, 1], cart)", "(98, 10)"), ("to_local([98, 10], cart)", "(5, 1)")],
+    );
+}
+
+#[test]
+fn a_tag_that_nothing_has_is_a_warning() {
+    let mut play = camp(r#"log(objects_with_tag("fo"));"#);
+    assert_eq!(play.ticks(0), ["[]"]);
+    let cause = "no object or asset of this project has this tag";
+    assert_eq!(play.problems(), [format!("warning in g.graph.toml, objects_with_tag-1: {cause}")]);
+}
+
+#[test]
+fn looking_through_a_crowd_counts_against_a_flows_loop_rounds() {
+    let problems = |searches: u32| {
+        let mut sketch = Sketch::new();
+        sketch.graph(
+            "g",
+            &format!("on_start(|| for i in 0..{searches} {{ me.rotation = nearest_object().distance; }});"),
+        );
+        let objects: Vec<_> = (0..160).map(|n| format!("o{n}")).chain(["me: behaviors.g = {}".into()]).collect();
+        sketch.scene("a", &objects).settings("limits.loop_rounds = 1000").play().problems().len()
+    };
+    assert_eq!([problems(80), problems(100)], [0, 1]);
+}
+
+#[test]
+fn queries_agree_with_a_look_at_every_object_through_spawns_loads_and_restarts() {
+    for seed in 0..8 {
+        let mut rng = Rng::with_seed(seed);
+        let steps: String = (1..=60)
+            .map(|tick| {
+                let step = match rng.u8(..12) {
+                    0 => r#"load_scene("a");"#.to_owned(),
+                    1 if tick > 50 => "restart_game();".to_owned(),
+                    1..4 => format!(r#"destroy(objects_named("orc")[{}]);"#, rng.u8(..3)),
+                    4..8 => format!(r#"spawn("orc").keep_on_scene_load = {};"#, rng.bool()),
+                    8 => r#"spawn("elf");"#.to_owned(),
+                    _ => r#"log(objects_with_tag("foe") == objects_named("orc"));
+                            log(objects_of_asset("elf") == objects_named("elf"));"#
+                        .to_owned(),
+                };
+                format!("if time().ticks == {tick} {{ {step} }}")
+            })
+            .collect();
+        let mut sketch = Sketch::new();
+        sketch.graph("g", &format!("on_tick(|| {{ {steps} }});"));
+        sketch.asset("orc", "tags = ['foe']").asset("elf", "");
+        let lines = sketch.scene("a", &["me: behaviors.g = {}", "orc: asset = 'orc'"]).play().ticks(90);
+        assert!(lines.len() > 10 && lines.iter().all(|line| line == "true"), "seed {seed}");
+    }
+}
+
+/// A crowd of 300 that all have the tag `boid` and this `on_tick`, beside some objects with the tag `food`.
+fn flock(statements: &str) -> Play {
+    let mut sketch = Sketch::new();
+    sketch.graph("g", &format!("let seen: float; on_tick(|| {{ {statements} }});"));
+    let mut rng = Rng::with_seed(1);
+    let mut place = || format!("position = [{}, {}]", rng.u8(..), rng.u8(..));
+    let mut objects: Vec<_> =
+        (0..300).map(|n| format!("b{n}: tags = ['boid']; {}; behaviors.g = {{}}", place())).collect();
+    objects.extend((0..9).map(|n| format!("f{n}: tags = ['food']; {}", place())));
+    let mut play = sketch.asset("food", "tags = ['food']").scene("a", &objects).play();
+    play.ticks(3);
+    play
+}
+
+#[test]
+fn a_crowd_that_chases_others_stays_batched() {
+    let play =
+        flock(r#"me.position = move_toward(me.position, nearest_object(me.position, tag = "food").position, 3);"#);
+    assert_eq!(play.run.counters().batched, 900);
+}
+
+#[test]
+fn batching_never_shows_where_a_crowd_looks_for_what_it_is_changing() {
+    for statements in [
+        r#"me.position += direction_to(nearest_object(me.position, tag = "boid").position, me.position) * 9;"#,
+        r#"me.position += [7, 0]; seen += nearest_object([99, 99], object = first_with_tag("food")).distance;"#,
+        r#"me.rotation += 9; seen += to_world([1, 0], first_with_tag("boid")).x;"#,
+        r#"seen += count_with_tag("food"); if me.position.x < 9 { spawn("food", me.position); }"#,
+        r#"seen += nearest_object(me.position, tag = "food").distance;
+           if me.position.x < 9 { first_with_tag("food").position = me.position; }"#,
+        r#"seen += count_with_tag("boid"); if me.position.x < 9 { destroy(nearest_object(me.position, tag = "boid")); }"#,
+    ] {
+        // Playing compares the two runs after each tick.
+        assert_eq!(flock(statements).problems(), [""; 0]);
+    }
+}
