@@ -19,7 +19,8 @@ Examples:
   spindle edit my-game
   spindle run my-game --headless --ticks 600
 
-Exit status: 0; 1 if the project has an error or a flow was stopped by a fault; 2 for a wrong call.";
+Exit status: 0; 1 if the project has an error, a flow was stopped by a fault or an assert failed;
+2 for a wrong call.";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

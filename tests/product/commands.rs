@@ -95,6 +95,18 @@ fn run_refuses_a_project_with_an_error() {
 }
 
 #[test]
+fn a_failed_assert_makes_the_run_exit_with_1_when_it_has_gone_on_to_its_end() {
+    let folder = talking();
+    let graph = "id = 'talk'
+        nodes.tick = { type = 'on_tick', then.out = 'sure' }
+        nodes.sure = { type = 'assert', with.message = 'no gold', then.out = 'say' }
+        nodes.say = { type = 'log', with.value = 'on' }";
+    folder.write("talk.graph.toml", graph);
+    let outcome = folder.spindle("run", &["--headless", "--ticks", "2"]);
+    assert_eq!(outcome.ends(1, &["error", "talk.graph.toml", "sure", "no gold"]).lines(), ["on"; 2]);
+}
+
+#[test]
 fn disasm_names_the_nodes_that_instructions_came_from() {
     assert!(talking().spindle("disasm", &["talk"]).ends(0, &[]).stdout.contains("say"));
 }

@@ -4,6 +4,7 @@ mod animation;
 mod animation_files;
 mod compiler;
 mod control;
+mod coverage;
 mod crowds;
 mod data;
 mod detours;

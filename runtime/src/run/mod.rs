@@ -133,7 +133,7 @@ impl Run {
         self.phase == Phase::Quit
     }
 
-    /// Whether any flow has been stopped by a fault, before a restart too.
+    /// Whether any flow has been stopped by a fault or an `assert` has failed, before a restart too.
     pub fn has_faulted(&self) -> bool {
         self.state.faulted
     }

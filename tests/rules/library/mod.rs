@@ -8,6 +8,7 @@ mod colors;
 mod noise;
 mod numbers;
 mod numerals;
+mod operators;
 mod overloads;
 mod queries;
 mod text;
