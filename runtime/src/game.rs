@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use spindle_formats::AssetKind;
+use spindle_formats::documents::DrawingLayer;
 use spindle_formats::events;
 use spindle_formats::machines::Stage;
 use spindle_formats::pack::{Pack, Tree};
@@ -33,6 +34,7 @@ struct Loaded {
     program: Arc<Linked>,
     /// One for each of the program's imports.
     bodies: Vec<Body>,
+    default_layer: u32,
     /// By name, then by topic.
     events: BTreeMap<String, BTreeMap<String, EventId>>,
 }
@@ -58,7 +60,9 @@ impl Game {
             }
             events.entry(event.name.clone()).or_default().insert(event.topic.clone(), EventId(index));
         }
-        Ok(Self(Arc::new(Loaded { pack, program: Arc::new(program), bodies, events })))
+        let default_layer =
+            pack.settings.drawing_layers.iter().take_while(|it| it.id != DrawingLayer::DEFAULT).count() as u32;
+        Ok(Self(Arc::new(Loaded { pack, default_layer, program: Arc::new(program), bodies, events })))
     }
 
     pub fn pack(&self) -> &Pack {
@@ -82,6 +86,11 @@ impl Game {
 
     pub(crate) fn program(&self) -> &Arc<Linked> {
         &self.0.program
+    }
+
+    /// Its place among the drawing layers, from the back.
+    pub(crate) fn default_layer(&self) -> u32 {
+        self.0.default_layer
     }
 
     pub(crate) fn body(&self, import: usize) -> Body {

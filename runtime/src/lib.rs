@@ -33,7 +33,7 @@ pub use game::{Game, LoadError};
 pub use input::{InputEvent, Key};
 pub use nodes::Registry;
 pub use outbox::Output;
-pub use picture::{Picture, View};
+pub use picture::{Depth, Picture, View};
 pub use run::{ObjectView, Options, Run, StartError};
 pub use sound::{Cue, VoiceId};
 pub use spindle_vm::Counters;

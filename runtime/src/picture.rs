@@ -2,8 +2,7 @@
 
 use glam::{DAffine2, DVec2, Vec2};
 use slotmap::SecondaryMap;
-use spindle_formats::documents::DrawingLayer;
-use spindle_formats::{AssetKind, Color};
+use spindle_formats::Color;
 
 use crate::draw_list::{DrawItem, DrawList, Look};
 use crate::run::Run;
@@ -22,7 +21,7 @@ pub struct Picture {
     /// The last two moments that were captured, the newer first.
     captured: [Places; 2],
     present: Places,
-    order: Vec<(Depth, ObjectKey)>,
+    order: Vec<(Depth, Coat, ObjectKey)>,
     list: DrawList,
 }
 
@@ -35,8 +34,22 @@ struct Places {
     path: Vec<ObjectKey>,
 }
 
-/// Back to front: the world before the screen, then by layer, by z, in world order, and by an object's own coats.
-type Depth = (bool, Option<u32>, i64, u32, Coat);
+/// An object's place from back to front: the world before the screen, then by layer, by z, and in world order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Depth {
+    on_screen: bool,
+    layer: u32,
+    z: i64,
+    index: u32,
+}
+
+impl Depth {
+    pub(crate) fn of(world: &World, key: ObjectKey) -> Option<Self> {
+        let record = world.record(key)?;
+        let layer = record.effective.layer.unwrap_or(world.game().default_layer());
+        Some(Self { on_screen: record.effective.on_screen, layer, z: record.z, index: world.index(key)? as u32 })
+    }
+}
 
 /// What one object can show, from back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,20 +160,15 @@ impl Picture {
         let pose_of = |key| self.present.blended(before, key, blend);
         let world_to_view = world_to_view(&pose_of);
 
-        let default_layer = run.game().find(AssetKind::Layer, DrawingLayer::DEFAULT);
         self.order.clear();
-        self.order.extend(drawn(world).filter_map(|(key, coat)| {
-            let record = world.record(key)?;
-            let layer = record.effective.layer.or(default_layer);
-            Some(((record.effective.on_screen, layer, record.z, world.index(key)? as u32, coat), key))
-        }));
+        self.order.extend(drawn(world).filter_map(|(key, coat)| Some((Depth::of(world, key)?, coat, key))));
         self.order.sort_unstable();
 
         let list = &mut self.list;
         (list.size, list.background) = (size.as_vec2(), Some(run.game().pack().settings.background));
         list.items.clear();
         list.text.clear();
-        for &((on_screen, .., coat), key) in &self.order {
+        for &(Depth { on_screen, .. }, coat, key) in &self.order {
             let to_view = screen_to_view.filter(|_| on_screen).unwrap_or(world_to_view);
             let transform = (to_view * pose_of(key).affine()).as_affine2();
             if let Some((color, look)) = look(world, key, coat, &mut list.text) {

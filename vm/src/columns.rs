@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use slotmap::Key;
+use smallvec::SmallVec;
 
 use crate::Slot;
 use crate::batch::GROUP;
@@ -155,18 +156,20 @@ impl Columns {
     ///
     /// They stay in this allocation: the first touch of a fresh one costs more than the copying does.
     pub(crate) fn park<K: Key>(&mut self, keys: &mut Vec<K>, count: usize) -> Vec<K> {
-        let mut rows = Vec::with_capacity(count);
-        rows.extend((0..).zip(&*keys).filter(|(_, key)| !key.is_null()).map(|(row, _): (u32, _)| row));
+        let (mut rows, mut parked) = (Vec::<u32>::with_capacity(count), Vec::with_capacity(count));
+        for (row, key) in (0..).zip(keys.drain(..)).filter(|(_, key)| !key.is_null()) {
+            rows.push(row);
+            parked.push(key);
+        }
         (self.rows, self.parked) = (0, rows.len());
-        for column in 0..self.width {
-            let slots = &mut self.slots[column * self.stride..][..self.stride];
+        // Scattered rows are read as fast as memory answers, which it does best for a few columns at once.
+        for columns in self.slots[..self.width * self.stride].chunks_mut((4 * self.stride).max(1)) {
+            let starts: SmallVec<[usize; 4]> = (0..columns.len()).step_by(self.stride).collect();
             // No row moves toward the front, so from the last one on none is overwritten before it has moved.
             for (to, &from) in (self.stride - rows.len()..self.stride).zip(&rows).rev() {
-                slots[to] = slots[from as usize];
+                starts.iter().for_each(|start| columns[start + to] = columns[start + from as usize]);
             }
         }
-        let parked = rows.iter().map(|&row| keys[row as usize]).collect();
-        keys.clear();
         parked
     }
 

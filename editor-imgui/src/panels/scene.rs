@@ -8,7 +8,7 @@ use spindle_formats::schema::Property;
 use spindle_formats::{Datum, Value};
 use spindle_project::edits::objects;
 use spindle_project::edits::values::Subject;
-use spindle_runtime::{ObjectKey, ObjectView, View};
+use spindle_runtime::{Depth, ObjectKey, ObjectView, View};
 
 use crate::backend::{Backend, Tab};
 use crate::gui::fonts::{BODY, SMALL};
@@ -45,7 +45,7 @@ struct Figure {
     origin: Vec2,
     /// The corners of what it draws, in the world.
     corners: Option<[Vec2; 4]>,
-    z: i64,
+    depth: Depth,
 }
 
 impl SceneView {
@@ -77,7 +77,7 @@ impl SceneView {
         let hit = figures
             .iter()
             .filter(|it| gui.is_item_hovered() && it.is_at(view, gui.pointer()))
-            .max_by_key(|it| (it.corners.is_none(), it.z));
+            .max_by_key(|it| (it.corners.is_none(), it.depth));
 
         if let Some(backend) = backend {
             let list =
@@ -160,8 +160,7 @@ fn figures(gui: &Gui, stage: &Stage) -> Vec<Figure> {
             [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
                 .map(|corner| transform.transform_point2(corner))
         });
-        let z = int(&object, Property::Z);
-        let figure = Figure { key, origin: transform.translation, corners, z };
+        let figure = Figure { key, origin: transform.translation, corners, depth: object.depth()? };
         figure.points().all(|point| point.abs().max_element() < 1e9).then_some(figure)
     };
     stage.run.objects().filter_map(figure).collect()

@@ -114,3 +114,13 @@ fn a_group_is_switched_in_the_running_game_and_not_in_the_project() {
     driver.click("Hierarchy/Foes/Fold");
     assert!(!driver.shows("Hierarchy/bat") && !driver.project().is_modified());
 }
+
+#[test]
+fn a_click_selects_the_object_on_the_layer_in_front() {
+    let objects = "objects = [{ id = 'near', layer = 'front', box = {} }, { id = 'far', z = 9, box = {} }]";
+    let mut driver =
+        Driver::with_scene(objects, &[("spindle.toml", "format = 1\ndrawing.layers = [{ id = 'front' }]")]);
+    driver.move_to(driver.find("Scene/near").rect.center());
+    driver.click_here(MouseButton::Left);
+    assert_eq!(driver.text("Inspector/Name"), "near");
+}

@@ -300,12 +300,13 @@ impl Simulation {
                 }
                 let travel =
                     self.members.get(fixture.carrier).map_or(DVec2::ZERO, |it| it.pose.position - it.start.position);
+                let frame = self.frame_of(other);
                 obstacles.push(Obstacle {
                     own: own.clone(),
-                    hull: Hull::of(collider),
+                    hull: Hull::placed(collider, &frame),
                     object: fixture.object,
                     loose: (fixture.kind == Kind::Dynamic).then_some(fixture.carrier),
-                    one_way: fixture.one_way.then(|| (top(collider), travel.dot(top(collider)))),
+                    one_way: fixture.one_way.then(|| (top(&frame), travel.dot(top(&frame)))),
                 });
             }
         }

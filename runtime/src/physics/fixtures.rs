@@ -3,6 +3,7 @@
 //! A fixture is one convex collider of rapier's. A stored collider gives one, and a concave polygon several.
 
 use glam::{DVec2, Vec2};
+use rapier2d::math::Pose as Frame;
 use rapier2d::parry::mass_properties::MassProperties;
 use rapier2d::parry::shape::TriMesh;
 use rapier2d::parry::transformation::hertel_mehlhorn;
@@ -94,13 +95,13 @@ impl Fixture {
 }
 
 /// The way in which a one-way collider lets things through.
-pub(super) fn top(collider: &Collider) -> DVec2 {
-    (collider.rotation() * Vec2::NEG_Y).as_dvec2()
+pub(super) fn top(frame: &Frame) -> DVec2 {
+    (frame.rotation * Vec2::NEG_Y).as_dvec2()
 }
 
 /// Whether a normal is one of the top of a one-way collider.
 pub(super) fn is_on_top(collider: &Collider, normal: DVec2) -> bool {
-    normal.dot(top(collider)) > 0.5
+    normal.dot(top(collider.position())) > 0.5
 }
 
 pub(super) fn offset(collider: &stored::Collider) -> Pose {
@@ -235,9 +236,23 @@ impl Simulation {
         }
     }
 
+    /// Where a fixture is now. Until the step, rapier has a kinematic body where its way begins.
+    pub(super) fn frame_of(&self, handle: ColliderHandle) -> Frame {
+        let (fixture, collider) = (&self.fixtures[handle], &self.rapier.colliders[handle]);
+        let carrier = (fixture.kind == Kind::Kinematic).then(|| self.members.get(fixture.carrier)).flatten();
+        carrier
+            .zip(collider.position_wrt_parent())
+            .map_or(*collider.position(), |(it, &offset)| frame(&it.pose) * offset)
+    }
+
+    pub(super) fn hull(&self, handle: ColliderHandle) -> Hull {
+        Hull::placed(&self.rapier.colliders[handle], &self.frame_of(handle))
+    }
+
     /// Shows queries where a fixture is now, and has a fixed solid learn which others it lies against.
     pub(super) fn place_fixture(&mut self, handle: ColliderHandle) {
-        self.rapier.reindex(handle);
+        self.rapier.follow_body(handle);
+        self.rapier.reindex(handle, &self.frame_of(handle));
         self.fixtures.part_from_neighbors(handle);
         let is_ground = |handle: ColliderHandle| {
             let fixture = &self.fixtures[handle];

@@ -4,6 +4,7 @@
 //! flat ground. In two dimensions the exact answer is a few rays against edges and circles.
 
 use glam::DVec2;
+use rapier2d::math::Pose as Frame;
 use rapier2d::parry::shape::TypedShape;
 use rapier2d::prelude::Collider;
 use smallvec::{SmallVec, smallvec};
@@ -64,7 +65,12 @@ impl Hull {
     }
 
     pub(super) fn of(collider: &Collider) -> Self {
-        let (center, rotation) = (collider.translation().as_dvec2(), collider.rotation());
+        Self::placed(collider, collider.position())
+    }
+
+    /// The collider's shape, somewhere else.
+    pub(super) fn placed(collider: &Collider, frame: &Frame) -> Self {
+        let (center, rotation) = (frame.translation.as_dvec2(), frame.rotation);
         let turn = DVec2::new(rotation.re.into(), rotation.im.into());
         let rounded = |corners: &[glam::Vec2], radius: f32| Self {
             corners: corners.iter().map(|corner| center + turn.rotate(corner.as_dvec2())).collect(),

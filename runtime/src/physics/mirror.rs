@@ -34,7 +34,7 @@ pub(super) struct Member {
     pub kind: Kind,
     /// Whether it hangs below another object.
     pub nested: bool,
-    /// Its pose in the world, as rapier last had it.
+    /// Its pose in the world, as physics last saw it.
     pub pose: Pose,
     /// Where the coming step's way begins: where the last one left it, or where it has jumped to since.
     pub start: Pose,
@@ -280,7 +280,9 @@ impl Simulation {
             return self.tune(world, object);
         };
         if (old.position, old.rotation) != (pose.position, pose.rotation) {
-            self.rapier.bodies[handle].set_position(frame(pose), true);
+            if member.kind != Kind::Kinematic || member.has_jumped {
+                self.rapier.bodies[handle].set_position(frame(pose), true);
+            }
             for index in 0..self.rapier.bodies[handle].colliders().len() {
                 self.place_fixture(self.rapier.bodies[handle].colliders()[index]);
             }

@@ -45,7 +45,7 @@ impl Simulation {
                 && world.stored(fixture.object).is_some_and(|stored| tags.admits(&stored.tags))
         };
         let near = self.rapier.near(hull.bounds(0.0), travel).filter(move |&(handle, _)| admits(handle));
-        Ok(near.map(|(handle, collider)| (self.fixtures[handle].object, Hull::of(collider))))
+        Ok(near.map(|(handle, _)| (self.fixtures[handle].object, self.hull(handle))))
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use glam::DVec2;
 use rapier2d::math::{Pose as Frame, Rotation};
-use rapier2d::parry::bounding_volume::Aabb;
+use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude::{
     Collider, ColliderHandle, GenericJoint, ImpulseJointHandle, IntegrationParameters, PhysicsHooks, PhysicsWorld,
@@ -141,14 +141,24 @@ impl Rapier {
         self.world.remove_body(body);
     }
 
-    /// Puts a collider where its body now is. By itself, rapier would show queries the old place until its next step.
-    pub(super) fn reindex(&mut self, handle: ColliderHandle) {
-        let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut self.world;
-        let collider = &mut colliders[handle];
-        if let Some((body, &offset)) = collider.parent().zip(collider.position_wrt_parent()) {
-            collider.set_position(bodies[body].position() * offset);
+    /// Puts a collider where its body now is. By itself, rapier would not do that before its next step.
+    pub(super) fn follow_body(&mut self, handle: ColliderHandle) {
+        let collider = &self.colliders[handle];
+        let place = collider
+            .parent()
+            .zip(collider.position_wrt_parent())
+            .map(|(body, &offset)| self.bodies[body].position() * offset);
+        // Rapier goes through all pairs of a collider that has been changed, if only to the same.
+        if let Some(place) = place.filter(|place| place != collider.position()) {
+            self.colliders[handle].set_position(place);
         }
-        let bounds = collider.compute_broad_phase_aabb(integration_parameters, bodies);
+    }
+
+    /// Lets a collider be found where it is, and at `goal`.
+    pub(super) fn reindex(&mut self, handle: ColliderHandle, goal: &Frame) {
+        let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut self.world;
+        let mut bounds = colliders[handle].compute_broad_phase_aabb(integration_parameters, bodies);
+        bounds.merge(&colliders[handle].shape().compute_aabb(goal));
         broad_phase.set_aabb(integration_parameters, handle, bounds);
     }
 

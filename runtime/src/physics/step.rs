@@ -99,9 +99,16 @@ impl Simulation {
                     member.start = member.pose;
                 }
                 // Queries have seen it at its goal. The solver must see it go there, to push and carry others.
-                (Kind::Kinematic | Kind::Character, Some(handle)) if member.start != member.pose => {
-                    self.rapier.bodies[handle].set_position(frame(&member.start), true);
-                    self.scratch.driven.push((handle, member.start, member.pose));
+                (Kind::Kinematic | Kind::Character, Some(handle)) => {
+                    let start = frame(&member.start);
+                    if *self.rapier.bodies[handle].position() != start {
+                        self.rapier.bodies[handle].set_position(start, true);
+                    }
+                    self.scratch.driven.extend((member.start != member.pose).then_some((
+                        handle,
+                        member.start,
+                        member.pose,
+                    )));
                 }
                 _ => {}
             }

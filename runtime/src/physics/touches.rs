@@ -6,7 +6,7 @@ use rapier2d::prelude::{ColliderHandle, ColliderSet, ContactPair};
 use super::Simulation;
 use super::contacts::{Contacts, Touch};
 use super::fixtures::{TOUCH, is_on_top};
-use super::hull::{Hull, Spot};
+use super::hull::Spot;
 use super::mirror::Member;
 use super::parts::Kind;
 use crate::world::World;
@@ -29,7 +29,20 @@ impl Simulation {
         };
         // A collider's pairs lie far apart in memory, so for a crowd it is faster to read all pairs once, in a row.
         if contacts.listeners.len() * 4 > members.len() {
-            return rapier.narrow_phase.contact_pairs().for_each(|pair| note(contacts, pair, None));
+            // The touching ones are picked out a few at a time, with no branch that would wait for the memory of each.
+            let mut pairs = rapier.narrow_phase.contact_pairs();
+            while let Some(first) = pairs.next() {
+                let (mut touching, mut count) = ([first; 64], 0);
+                for pair in [first].into_iter().chain(pairs.by_ref().take(touching.len() - 1)) {
+                    touching[count] = pair;
+                    count += pair
+                        .manifolds()
+                        .first()
+                        .map_or(0, |it| usize::from(!it.data.solver_contacts.is_empty() & !it.points.is_empty()));
+                }
+                touching[..count].iter().for_each(|pair| note(contacts, pair, None));
+            }
+            return;
         }
         for row in 0..contacts.listeners.len() {
             let member = contacts.listeners.at(row).and_then(|(listener, _)| members.get(listener));
@@ -92,12 +105,12 @@ impl Simulation {
         if self.is_solved(own) && self.fixtures.unsolved == 0 {
             return;
         }
-        let hull = Hull::of(&self.rapier.colliders[own]);
-        for (other, collider) in self.rapier.near(hull.bounds(TOUCH), DVec2::ZERO) {
+        let hull = self.hull(own);
+        for (other, _) in self.rapier.near(hull.bounds(TOUCH), DVec2::ZERO) {
             let (pair, sensed) = ([own, other], self.is_sensed([own, other]));
             let solved = !sensed && !self.has_character(pair) && (self.is_solved(own) || self.is_solved(other));
             if !solved && self.meet(world, own, other) {
-                let (gap, spot) = hull.gap(&Hull::of(collider));
+                let (gap, spot) = hull.gap(&self.hull(other));
                 if if sensed { gap < 0.0 } else { gap <= TOUCH && !self.passes(pair, gap, spot) } {
                     note(own, other, spot);
                 }
@@ -116,8 +129,8 @@ impl Simulation {
         if self.is_solved(own) && self.fixtures.unsolved == 0 {
             return;
         }
-        let start = Hull::of(&self.rapier.colliders[own]).moved(-travel);
-        for (other, collider) in self.rapier.near(start.bounds(0.0), travel) {
+        let start = self.hull(own).moved(-travel);
+        for (other, _) in self.rapier.near(start.bounds(0.0), travel) {
             let (pair, sensed) = ([own, other], self.is_sensed([own, other]));
             let blocked = self.is_solved(own) || self.is_solved(other) || self.fixtures[own].kind == Kind::Character;
             if (blocked && !sensed) || !self.meet(world, own, other) {
@@ -125,7 +138,7 @@ impl Simulation {
             }
             let carrier = self.members.get(self.fixtures[other].carrier).filter(|it| it.kind != Kind::Fixed);
             let others_travel = carrier.map_or(DVec2::ZERO, Member::travel);
-            let hit = start.moved(others_travel).cast(travel - others_travel, &Hull::of(collider));
+            let hit = start.moved(others_travel).cast(travel - others_travel, &self.hull(other));
             if let Some((_, spot)) = hit.filter(|&(_, spot)| sensed || !self.passes(pair, 0.0, spot)) {
                 note(own, other, spot);
                 note(other, own, spot.reversed());
@@ -137,8 +150,8 @@ impl Simulation {
 /// Where each of a pair touches the other, and whether they do so for sure: rapier also keeps contacts that are merely
 /// about to be.
 fn solved(pair: &ContactPair, colliders: &ColliderSet) -> Option<([Spot; 2], bool)> {
-    let manifold = pair.manifolds().iter().find(|manifold| !manifold.data.solver_contacts.is_empty())?;
-    // A manifold in the plane has one point or two.
+    // Two convex shapes have one manifold, and in the plane that has one point or two.
+    let manifold = pair.manifolds().first().filter(|manifold| !manifold.data.solver_contacts.is_empty())?;
     let (first, last) = (manifold.points.first()?, manifold.points.last()?);
     let deepest = first.dist.min(last.dist);
     let counts = |dist: f32| dist <= deepest + 2.0 * TOUCH as f32;

@@ -11,6 +11,7 @@ use spindle_vm::{InstanceKey, Slot, Variable};
 use super::Run;
 use crate::compound::{Excerpt, Shown};
 use crate::game::TreeId;
+use crate::picture::Depth;
 use crate::slots::from_slots;
 use crate::state::State;
 use crate::world::{ObjectKey, Pose};
@@ -92,6 +93,11 @@ impl<'a> ObjectView<'a> {
 
     pub fn parent(&self) -> Option<ObjectKey> {
         self.state.world.parent(self.key)
+    }
+
+    /// Of two objects, the one with the greater depth is drawn in front.
+    pub fn depth(&self) -> Option<Depth> {
+        Depth::of(&self.state.world, self.key)
     }
 
     pub fn group(&self) -> Option<&'a str> {

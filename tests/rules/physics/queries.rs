@@ -122,3 +122,11 @@ fn a_query_among_many_colliders_sees_a_crowd_move_batched_or_not() {
         (0..2).for_each(|_| assert_eq!(play.ticks(1), expected, "{script}"));
     }
 }
+
+#[test]
+fn a_query_sees_a_kinematic_body_where_it_has_been_put_and_not_where_its_way_begins() {
+    let look = "log(cast_ray(object = a, to = [512, 0]).distance);";
+    let script = format!("on_tick(|| {{ me.position += [100, 0]; {look} }}); on_late_tick(|| {{ {look} }});");
+    let keys = format!("x: position = [100, 0]; body.kind = 'kinematic'; {BOX}; behaviors.g.with.a = 'eye'");
+    assert_eq!(sketch(&script).scene("a", &[&keys, "eye"]).play().ticks(2), ["192", "192", "292", "292"]);
+}

@@ -148,9 +148,12 @@ impl Store {
     /// Notes where each row is that has no owner index yet.
     fn place_rows(&mut self, graph: usize, owners: &Owners) {
         let table = &mut self.tables[graph];
-        for row in table.owners.len()..table.instances.len() {
-            let instance = &mut self.instances[table.instances[row]];
-            instance.row = row as u32;
+        let unplaced = table.owners.len()..table.instances.len();
+        // Instances may lie far apart in memory. In a loop this short, many of them are on their way at once.
+        unplaced.clone().for_each(|row| self.instances[table.instances[row]].row = row as u32);
+        table.owners.reserve(unplaced.len());
+        for row in unplaced {
+            let instance = &self.instances[table.instances[row]];
             table.owners.push(owners.index(instance.owner).expect("instances are removed with their owner") as u32);
             table.awake.set(row, instance.clock());
             if let Some(rows) = &mut table.rows {
