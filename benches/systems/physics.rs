@@ -1,8 +1,7 @@
 //! A tick of 2,000 bodies that never rest, against rapier stepping the same world by itself; characters; and rays.
 
 use rapier2d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, IntegrationParameters, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-    Vector,
+    CoefficientCombineRule, ColliderBuilder, IntegrationParameters, PhysicsWorld, RigidBodyBuilder, Vector,
 };
 use spindle_formats::Datum;
 use spindle_formats::schema::Property;
@@ -44,7 +43,7 @@ fn drum(keys: &str) -> Run {
     start(sketch.scene("drum", &[drum].into_iter().chain(bodies).collect::<Vec<_>>()))
 }
 
-fn bare_drum() -> (PhysicsWorld, RigidBodyHandle) {
+fn bare_drum() -> PhysicsWorld {
     let integration_parameters = IntegrationParameters { length_unit: 50.0, ..IntegrationParameters::default() };
     let mut world = PhysicsWorld { gravity: Vector::Y * 980.0, integration_parameters, ..PhysicsWorld::default() };
     let drum = world.insert_body(RigidBodyBuilder::kinematic_velocity_based().angvel(SPIN.to_radians()));
@@ -57,7 +56,7 @@ fn bare_drum() -> (PhysicsWorld, RigidBodyHandle) {
         let body = RigidBodyBuilder::dynamic().translation(place(index).into());
         world.insert(body, shape.mass(1.0).friction_combine_rule(CoefficientCombineRule::Min));
     }
-    (world, drum)
+    world
 }
 
 /// 2,000 fixed tiles in a row, and 200 objects with these keys above them.
@@ -79,27 +78,20 @@ fn milliseconds(mut tick: impl FnMut()) -> f64 {
 }
 
 pub(crate) fn run() {
-    let [(mut bare, _), (mut steered, handle)] = [bare_drum(), bare_drum()];
-    let mut runs = [drum(""), drum("behaviors.count = {}")];
-    // Rapier sorts all its contacts anew in a step before which any body was changed, as a game's player always is.
-    let mut steer = || {
-        steered.bodies[handle].set_angvel(SPIN.to_radians(), true);
-        steered.step();
-    };
+    let (mut bare, mut runs) = (bare_drum(), [drum(""), drum("behaviors.count = {}")]);
     let mut round = || {
         let [plain, listening] = runs.each_mut().map(|run| milliseconds(|| run.tick(&[])));
-        [milliseconds(|| bare.step()), milliseconds(&mut steer), plain, listening]
+        [milliseconds(|| bare.step()), plain, listening]
     };
     // The bodies have yet to land, which is not what is measured.
     best_of(18, &mut round);
-    let [step, steered, plain, listening] = best_of(48, round);
+    let [step, plain, listening] = best_of(48, round);
     assert!(bare.bodies.iter().filter(|(_, body)| body.is_sleeping()).count() < usize::from(BODIES / 20));
     let at_rest = |run: &Run, key| run.object(key).and_then(|it| it.get(Property::Spin)) == Some(Datum::Float(0.0));
     assert!(runs.iter().all(|run| run.objects().filter(|&key| at_rest(run, key)).count() < usize::from(BODIES / 20)));
 
     println!("| work | ms a tick | against rapier |\n|---|---|---|");
     println!("| rapier's step alone, 2,000 tumbling bodies | {step:.2} | |");
-    println!("| the same, with the drum's spin set before each step | {steered:.2} | {:.2}× |", steered / step);
     println!("| a tick of the same | {plain:.2} | {:.2}× |", plain / step);
     println!("| the same, each hearing `on_collision` | {listening:.2} | {:.2}× |", listening / step);
     for (what, keys) in [
