@@ -92,6 +92,115 @@ workloads.divisors = {
   sum = function(self) return self.total end,
 }
 
+---@param n integer
+---@return integer
+local function ways(n)
+  if n < 2 then return 1 end
+  return ways(n - 1) + ways(n - 2)
+end
+
+workloads.calls = {
+  count = 1,
+  new = function() return { total = 0 } end,
+  tower = function(self, n, from, to, by)
+    if n > 0 then
+      self:tower(n - 1, from, by, to)
+      self.total = self.total + from * to
+      self:tower(n - 1, by, to, from)
+    end
+  end,
+  update = function(self)
+    self.total = self.total + ways(17 + game.ticks % 2)
+    self:tower(11, 1, 2, 3)
+  end,
+  sum = function(self) return self.total end,
+}
+
+workloads.requests = {
+  count = 10000,
+  new = workloads.traders.new,
+  link = workloads.traders.link,
+  pay = function(self, price)
+    if self.gold < price then
+      self.gold = self.gold + 40
+      return 0
+    end
+    self.gold = self.gold - price
+    return price
+  end,
+  update = function(self)
+    local paid = self.partner:pay((self.gold + game.ticks) % 23)
+    self.gold = self.gold + paid
+  end,
+  sum = workloads.traders.sum,
+}
+
+workloads.lists = {
+  count = 500,
+  new = function(i) return { gold = scatter(i, 1) % 500, recent = {}, counts = {} } end,
+  update = function(self)
+    local gold, recent, counts, sum, large = (self.gold * 31 + game.ticks) % 1009, self.recent, self.counts, 0, {}
+    recent[#recent + 1] = gold
+    if #recent > 20 then table.remove(recent, 1) end
+    for _, value in ipairs(recent) do
+      sum = sum + value
+      if value > 700 then large[#large + 1] = value end
+    end
+    for at = 2, #recent do
+      if recent[at] < recent[at - 1] then recent[at] = recent[at] + 1 end
+    end
+    counts[gold % 16] = (counts[gold % 16] or 0) + 1
+    self.gold = gold + sum + #large + counts[gold % 16]
+  end,
+  sum = function(self) return self.gold end,
+}
+
+workloads.text = {
+  count = 1000,
+  new = function(i) return { gold = scatter(i, 1) % 500, label = "" } end,
+  update = function(self)
+    self.gold = (self.gold * 31 + game.ticks) % 100003
+    self.label = "Gold: " .. self.gold .. " of " .. game.ticks * 10
+    if self.label:find("77", 1, true) then self.label = self.label:gsub("of", "out of"):upper() end
+    if self.label == "Gold: 1 of 10" then game.score = game.score + 1 end
+    self.gold = self.gold + #self.label
+  end,
+  sum = function(self) return self.gold end,
+}
+
+-- Four entries a message, in one table that is used again: who gets it, its handler's name, who sent it, and its field.
+local mail, posted = {}, 0
+
+---@param to table
+---@param handler string
+---@param sender table
+---@param value number
+local function send(to, handler, sender, value)
+  mail[posted + 1], mail[posted + 2], mail[posted + 3], mail[posted + 4] = to, handler, sender, value
+  posted = posted + 4
+end
+
+local function deliver()
+  local at = 0
+  while at < posted do
+    local to = mail[at + 1]
+    to[mail[at + 2]](to, mail[at + 3], mail[at + 4])
+    at = at + 4
+  end
+  posted = 0
+end
+
+workloads.messages = {
+  count = 10000,
+  new = workloads.traders.new,
+  link = workloads.traders.link,
+  update = function(self) send(self.partner, "gift", self, (self.gold + game.ticks) % 23) end,
+  gift = function(self, sender, amount)
+    if amount > 20 then send(sender, "gift", self, amount - 20) else self.gold = self.gold + amount end
+  end,
+  sum = workloads.traders.sum,
+}
+
 local workload, units = workloads[arg[1]], {}
 local class = { __index = workload }
 for index = 1, workload.count do units[index] = setmetatable(workload.new(index - 1), class) end
@@ -101,6 +210,7 @@ local start = os.clock()
 for tick = 1, tonumber(arg[2]) do
   game.ticks = tick
   for index = 1, #units do units[index]:update(DELTA) end
+  deliver()
 end
 local seconds = os.clock() - start
 

@@ -27,6 +27,11 @@ fn somewhere(index: u64) -> String {
     format!("position = [{}, {}]", scatter(index, 1) % 900, scatter(index, 2) % 500)
 }
 
+fn with_partner(index: u64) -> String {
+    let (gold, partner) = (scatter(index, 1) % 500, scatter(index, 2) % 10_000);
+    format!("behaviors.unit.with = {{ gold = {gold}, partner = 'u{partner}' }}")
+}
+
 const PLACE: &str = "floor((me.position.x + me.position.y) * 1000)";
 
 const WORKLOADS: &[Workload] = &[
@@ -82,13 +87,7 @@ const WORKLOADS: &[Workload] = &[
                 }
             });"#,
         sum: "gold % 1000",
-        place: |i| {
-            format!(
-                "behaviors.unit.with = {{ gold = {}, partner = 'u{}' }}",
-                scatter(i, 1) % 500,
-                scatter(i, 2) % 10_000
-            )
-        },
+        place: with_partner,
     },
     Workload {
         name: "divisors",
@@ -103,13 +102,81 @@ const WORKLOADS: &[Workload] = &[
         sum: "total",
         place: |_| "behaviors.unit = {}".into(),
     },
+    Workload {
+        name: "calls",
+        count: 1,
+        script: "let total: int;
+            const fn ways(n: int) -> int { if n < 2 { return 1; } return ways(n - 1) + ways(n - 2); }
+            fn tower(n: int, from: int, to: int, by: int) {
+                if n > 0 { tower(n - 1, from, by, to); total += from * to; tower(n - 1, by, to, from); }
+            }
+            on_tick(|| { total += ways(17 + game.ticks % 2); tower(11, 1, 2, 3); });",
+        sum: "total",
+        place: |_| "behaviors.unit = {}".into(),
+    },
+    Workload {
+        name: "requests",
+        count: 10_000,
+        script: "let gold: int; let partner: object;
+            pub fn pay(price: int) -> int {
+                if gold < price { gold += 40; return 0; }
+                gold -= price;
+                return price;
+            }
+            on_tick(|| { let paid = unit::pay(object = partner, price = (gold + game.ticks) % 23); gold += paid; });",
+        sum: "gold % 1000",
+        place: with_partner,
+    },
+    Workload {
+        name: "lists",
+        count: 500,
+        script: "let gold: int; let recent: list<int>; let counts: map<int, int>; #[local] let sum: int; #[local] let large: list<int>;
+            on_tick(|| {
+                gold = (gold * 31 + game.ticks) % 1009;
+                list_add(recent, gold);
+                if list_length(recent) > 20 { list_remove_at(recent, 0); }
+                for value in recent { sum += value; if value > 700 { list_add(large, value); } }
+                for at in 1..list_length(recent) { if recent[at] < recent[at - 1] { recent[at] = recent[at] + 1; } }
+                map_set(counts, gold % 16, map_get_or(counts, gold % 16, 0) + 1);
+                gold += sum + list_length(large) + map_get(counts, gold % 16);
+            });",
+        sum: "gold",
+        place: |i| format!("behaviors.unit.with.gold = {}", scatter(i, 1) % 500),
+    },
+    Workload {
+        name: "text",
+        count: 1000,
+        script: r#"let gold: int; let label: text;
+            on_tick(|| {
+                gold = (gold * 31 + game.ticks) % 100003;
+                label = "Gold: {gold} of {game.ticks * 10}";
+                if text_contains(label, "77") { label = text_upper(text_replace(label, "of", "out of")); }
+                if label == "Gold: 1 of 10" { game.score += 1; }
+                gold += text_length(label);
+            });"#,
+        sum: "gold",
+        place: |i| format!("behaviors.unit.with.gold = {}", scatter(i, 1) % 500),
+    },
+    Workload {
+        name: "messages",
+        count: 10_000,
+        script: r#"let gold: int; let partner: object;
+            on_tick(|| send(message = "gift", object = partner, amount = (gold + game.ticks) % 23));
+            on_message(message = "gift", |sender, amount| if amount > 20 {
+                send(message = "gift", object = sender, amount = amount - 20);
+            } else {
+                gold += amount;
+            });"#,
+        sum: "gold % 1000",
+        place: with_partner,
+    },
 ];
 
 impl Workload {
     /// A key press has it log its checksum.
     fn game(&self) -> Game {
         let mut sketch = Sketch::new();
-        sketch.shared("let score: int; let ticks: int;");
+        sketch.shared("let score: int; let ticks: int;").message("gift", "let amount: int;");
         sketch.graph(
             "clock",
             r#"order = -1; on_tick(|| game.ticks += 1); on_key.released(key = "a", || log(game.score));"#,
