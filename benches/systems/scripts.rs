@@ -150,7 +150,7 @@ const WORKLOADS: &[Workload] = &[
             on_tick(|| {
                 gold = (gold * 31 + game.ticks) % 100003;
                 label = "Gold: {gold} of {game.ticks * 10}";
-                if text_contains(label, "77") { label = text_upper(text_replace(label, "of", "out of")); }
+                if text_contains(label, "77") { label = upper_case(text_replace(label, "of", "out of")); }
                 if label == "Gold: 1 of 10" { game.score += 1; }
                 gold += text_length(label);
             });"#,

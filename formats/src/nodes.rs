@@ -23,6 +23,8 @@ pub struct NodeSpec {
     /// The flow inputs, where they are not as `flows` implies. The first is `in`.
     pub entries: &'static [&'static str],
     pub lowering: Lowering,
+    /// Whether an engine node looks at which behavior runs it, as a timer does.
+    pub knows_caller: bool,
     /// For an engine node that takes several types. The first that the inputs without a type fit is used.
     pub signatures: Vec<Signature>,
 }

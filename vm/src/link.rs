@@ -93,7 +93,7 @@ impl Linked {
             window += graph.registers.len() + graph.constants.len();
         }
         for instruction in program.graphs.iter().flat_map(|graph| &graph.code) {
-            if matches!(instruction.op(), Some(Op::LoadVariableOf | Op::StoreVariableOf)) {
+            if matches!(instruction.op(), Some(Op::LoadVariableOf | Op::StoreVariableOf | Op::IsRunning)) {
                 graphs[usize::from(instruction.operands[2])].reached = true;
             }
         }

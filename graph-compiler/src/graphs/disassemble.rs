@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use spindle_vm::{Frame, Graph, Instruction, Kind, Operand, Program, Register};
+use spindle_vm::{Frame, Graph, Instruction, Kind, Op, Operand, Program, Register};
 
 /// A graph's bytecode as text, with the node that each instruction came from. The program must pass the verifier.
 pub fn disassemble(program: &Program, graph: &str) -> Option<String> {
@@ -35,7 +35,7 @@ fn operands(program: &Program, graph: &Graph, instruction: Instruction) -> Strin
             Operand::Argument => format!("argument {index}"),
             Operand::Graph => {
                 owner = Some(&program.graphs[index]);
-                return None;
+                return (instruction.op() == Some(Op::IsRunning)).then(|| program.graphs[index].id.clone());
             }
             Operand::Variable => match owner {
                 Some(owner) => format!("{}.{}", owner.id, owner.variables[index].id),

@@ -102,6 +102,7 @@ macro_rules! nodes {
                         entries: &[],
                         flows: if is_pure { &[] } else { &["out"] },
                         lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
+                        knows_caller: binding.reads.meets(spindle_vm::Effects::CALLER),
                         signatures: Vec::new(),
                     };
                     Declaration { spec, function: Some((binding, Body::Node(call$(::<$open>)?, None))) }
@@ -153,6 +154,7 @@ macro_rules! events {
                     flows: &[$(stringify!($flow)),+],
                     entries: &[],
                     lowering: specs::Lowering::Event,
+                    knows_caller: false,
                     signatures: Vec::new(),
                 };
                 $crate::nodes::Declaration { spec, function: None }

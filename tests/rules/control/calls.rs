@@ -118,3 +118,35 @@ fn what_a_rare_call_changes_is_seen_by_the_later_objects_of_its_block() {
     assert_eq!(int(&play, "o50", "g", "seen"), 6);
     assert!(batched_share(&play) > 0.9);
 }
+
+#[test]
+fn asking_a_small_function_of_another_object_costs_a_crowd_no_batching() {
+    let mut sketch = alone("let left: int = 10; pub const fn is_alive() -> bool { return left > 0; }");
+    sketch.graph(
+        "foe",
+        "let target: object; let chased: int; let hides: int;
+         on_tick(|| {
+             if g::is_alive(object = target) { chased += 1; }
+             if hides == time().ticks { target.enabled = false; }
+         });",
+    );
+    let keys =
+        |index| format!("behaviors.foe.with = {{ target = 'hero', hides = {} }}", if index == 20 { 2 } else { 0 });
+    let mut play = sketch.scene("a", &[crowd(100, keys), vec!["hero: behaviors.g = {}".into()]].concat()).play();
+    play.ticks(1);
+    assert_eq!(batched_share(&play), 1.0);
+    play.ticks(1);
+    assert_eq!(["o20", "o21"].map(|name| int(&play, name, "foe", "chased")), [2, 1]);
+}
+
+#[test]
+fn a_small_function_changes_its_own_object_whoever_calls_it() {
+    let mut sketch = game(r#"on_tick(|| { do_once(); target::hurt(object = door, by = 3); log(me.position); });"#, "");
+    sketch.message("ping", "").graph(
+        "target",
+        r#"let left: int = 10; let seen: list<text>;
+           pub fn hurt(by: int) { left -= by; me.position += [1, 0]; list_add(seen, "{me}"); send(message = "ping"); }
+           on_message(message = "ping", |sender| log("{sender} {left} {me.position} {seen}"));"#,
+    );
+    assert_eq!(said(&mut sketch.asset("door", "behaviors.target = {}").play(), 1), "(0, 0) gate 7 (1, 0) [gate]");
+}

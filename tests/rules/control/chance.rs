@@ -47,7 +47,7 @@ fn each_outcome_comes_as_often_as_it_should() {
 
 #[test]
 fn the_ends_of_each_range_hold() {
-    let round = r#"match random_chance(0) { true => log("never"), } match random_chance(1) { false => log("never"), }
+    let round = r#"match random_chance(0) { true => log("never"), false => {} } match random_chance(1) { false => log("never"), true => {} }
         log("{random_int(4, 4)} {random_float(2, 2)} {random_weighted(none)}");"#;
     assert_near(&tally("let none: list<float> = [0, -1];", round), &[("4 2 -1", 6000)]);
     let whole = "log(random_int(-9223372036854775807 - 1, 9223372036854775807) < 0);";

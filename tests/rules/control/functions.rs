@@ -194,7 +194,7 @@ fn mistakes_about_functions_say_what_is_wrong() {
     let mut sketch = alone("");
     sketch.graph("g", "fn f() {}").nodes.clear();
     assert!(mistake(&sketch).contains("this function has no beginning"));
-    sketch.graph("g", "fn f() { return; } fn h() {}").nodes["return-1"].settings["function"] = "h".into();
+    sketch.graph("g", "fn f() { return; } fn h() { log(1); }").nodes["return-1"].settings["function"] = "h".into();
     assert!(mistake(&sketch).contains("this returns from `h`, but lies in the flow of the function `f`"));
 }
 

@@ -247,6 +247,14 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
     }
 
     #[inline(always)]
+    fn is_running(&mut self, operands: &Operands) -> Step {
+        self.load_of(operands, Trouble::NO_INSTANCE, |memory, owner, _| {
+            let table = &memory.store.tables[operands.at(2)];
+            Some(table.row_of(owner).is_some_and(|row| table.awake.has_clock(row)).into())
+        })
+    }
+
+    #[inline(always)]
     fn equal_text(&mut self, operands: &Operands) -> Step {
         self.equal(operands, Kind::Text)
     }

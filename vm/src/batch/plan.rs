@@ -151,7 +151,9 @@ impl Plan {
         self.note_writes(instruction);
         match instruction.op {
             Op::LoadShared if stays => insert(&mut self.shared_reads, instruction.operands[1]),
-            Op::LoadVariableOf if stays => insert(&mut self.table_reads, GraphId(instruction.operands[2])),
+            Op::LoadVariableOf | Op::IsRunning if stays => {
+                insert(&mut self.table_reads, GraphId(instruction.operands[2]))
+            }
             Op::Call if stays => self.host_reads = self.host_reads | analysis.bindings[instruction.at(0)].reads,
             _ => {}
         }

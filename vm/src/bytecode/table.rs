@@ -301,6 +301,8 @@ instructions! {
         /// Where there is no such object or instance, the `Of` loads give 0 and the stores do nothing, with a warning.
         LoadVariableOf(Write(Any), Read(Object), Graph, Variable) => load_variable_of;
         LoadFieldOf(Write(Any), Read(Object), Field) => load_field_of;
+        /// Whether an object has a started instance of a graph, on either clock.
+        IsRunning(Write(Int), Read(Object), Graph) => is_running;
         EqualText(Write(Int), Read(Text), Read(Text)) => equal_text;
         /// Calls the host. The list holds the registers of the inputs, then those of the outputs.
         Call(Import, List) => call;

@@ -96,9 +96,20 @@ impl Runner<'_> {
         }
     }
 
-    pub(super) fn warn(&mut self, report: Report) {
-        if !self.host.memory().store.warned.contains(&report.gist()) {
-            self.host.memory().store.warned.insert(report.gist().into_owned());
+    /// A function's node can be compiled into many graphs, and warns once for all.
+    fn warn(&mut self, report: Report) {
+        let (warned, gist) = (&mut self.host.memory().store.warned, report.gist());
+        if warned.contains(&gist) {
+            return;
+        }
+        let place = |Origin { graph, node }| {
+            let graph = self.program.graph(graph);
+            (&graph.nodes[node as usize], graph.file_of(node))
+        };
+        let here = place(report.origin);
+        let is_news = !warned.iter().any(|it| it.trouble == gist.trouble && place(it.origin) == here);
+        warned.insert(gist.into_owned());
+        if is_news {
             self.host.report(report);
         }
     }

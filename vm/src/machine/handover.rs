@@ -10,7 +10,7 @@ use super::{Runner, window};
 use crate::bytecode::Decoded;
 use crate::scalar::Cursor;
 use crate::store::{Flow, JoinKey, Lineage, Purpose, Until};
-use crate::{Arguments, EventId, InstanceKey, MAX_DEPTH, Memory, Op, Operand, OwnerKey, Slot, Trouble};
+use crate::{Arguments, EventId, InstanceKey, Kind, MAX_DEPTH, Memory, Op, Operand, OwnerKey, Slot, Trouble};
 
 /// How many values all waiting flows may be keeping.
 const MOST_KEPT: usize = 1 << 25;
@@ -142,6 +142,13 @@ impl Runner<'_> {
             return Err(too_deep());
         }
         cursor.fuel = cursor.fuel.checked_sub(sides.max(1).into()).ok_or_else(|| self.endless(cursor))?;
+        if purpose != Purpose::Call {
+            // Each side gets these values, so their lists come to lie in several places.
+            let (graph, heap) = (self.program.graph(cursor.graph), self.host.memory().heap);
+            let live = graph.frame_at(cursor.pc - 1).live.iter().map(|saved| usize::from(saved.register));
+            let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
+            live.filter(|&it| matches!(graph.registers[it], Kind::List(_))).for_each(|it| heap.share(registers[it]));
+        }
         let (instance, flow) = self.pack(cursor, lineage, if purpose == Purpose::Call { 0 } else { Slot::MAX })?;
         let join = self.host.memory().store.begin_join(instance, flow, purpose, sides);
         self.scratch.attended.push(join);

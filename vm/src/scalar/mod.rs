@@ -21,7 +21,7 @@ use crate::bytecode::{
 };
 use crate::heap::Effort;
 use crate::machine::Window;
-use crate::store::{Mail, Table};
+use crate::store::{Awake, Mail, Table};
 use crate::{Arguments, Clock, Graph, GraphId, HandlerId, Heap, Kind, Memory, Op, OwnerKey, Register, Slot, Trouble};
 
 /// Rust does not promise to turn a last call into a jump. Returning after this many instructions keeps the stack
@@ -165,6 +165,7 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
         first_row: block * LANES,
         rest: cursor.rest & table.awake.lanes(block, store.paused),
         real: table.awake.on(Clock::Real, block),
+        awake: &table.awake,
         owner_of_row: &table.owners,
         row_of_owner: table.rows.as_ref(),
         reached: None,
@@ -218,6 +219,7 @@ struct Context<'a> {
     first_row: usize,
     rest: Mask,
     real: Mask,
+    awake: &'a Awake,
     owner_of_row: &'a [u32],
     row_of_owner: Option<&'a SecondaryMap<OwnerKey, u32>>,
     /// The first and last row of the running graph's table that was written through an object.
@@ -478,6 +480,16 @@ impl Interpreter for Scalar<'_, '_> {
         let owners = &*self.context.owners;
         let slot = owners.index(self.object(operands)).map(|index| owners.get(operands[2], index));
         self.give_or(operands, slot, Stop::NoObject)
+    }
+
+    #[inline(always)]
+    fn is_running(&mut self, operands: &Operands) -> Step {
+        let owner = self.object(operands);
+        let is_running = match self.context.other_table(operands.at(2)) {
+            Some(table) => table.row_of(owner).is_some_and(|row| table.awake.has_clock(row)),
+            None => self.context.row_of(owner).is_some_and(|row| self.context.awake.has_clock(row)),
+        };
+        self.give(operands, is_running.into())
     }
 
     #[inline(always)]

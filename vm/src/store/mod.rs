@@ -26,7 +26,7 @@ pub(crate) use joins::{JoinKey, Lineage, Purpose};
 pub(crate) use mail::{Address, Letter, Mail};
 pub(crate) use roots::mark_frame;
 pub(crate) use sleep::{Flow, SleeperKey, Task, Until};
-pub(crate) use table::Table;
+pub(crate) use table::{Awake, Table};
 
 use joins::Join;
 use sleep::{Sleepers, State};
@@ -110,7 +110,7 @@ impl Store {
     pub fn start(&mut self, key: InstanceKey) -> bool {
         let Some(instance) = self.instances.get_mut(key).filter(|instance| !instance.started) else { return false };
         instance.started = true;
-        self.tables[usize::from(instance.graph.0)].awake.set(instance.row as usize, instance.clock());
+        self.tables[usize::from(instance.graph.0)].set_clock(instance.row as usize, instance.clock());
         true
     }
 
@@ -131,7 +131,7 @@ impl Store {
         for &key in self.by_owner.get(owner).into_iter().flatten() {
             let instance = &mut self.instances[key];
             if std::mem::replace(&mut instance.pace, pace) != pace {
-                self.tables[usize::from(instance.graph.0)].awake.set(instance.row as usize, instance.clock());
+                self.tables[usize::from(instance.graph.0)].set_clock(instance.row as usize, instance.clock());
                 self.sleepers.move_all(instance.sleepers, pace);
             }
         }

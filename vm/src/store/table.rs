@@ -38,6 +38,11 @@ impl Awake {
         self.on(Clock::Real, block) | if paused { 0 } else { self.on(Clock::Game, block) }
     }
 
+    #[inline]
+    pub(crate) fn has_clock(&self, row: usize) -> bool {
+        self.lanes(row / LANES, false) >> (row % LANES) & 1 != 0
+    }
+
     pub(super) fn set(&mut self, row: usize, clock: Option<Clock>) {
         let (block, lane) = (row / LANES, 1 << (row % LANES));
         if block >= self.0.len() {
@@ -70,6 +75,12 @@ impl Table {
     #[inline]
     pub(crate) fn row_of(&self, owner: OwnerKey) -> Option<usize> {
         Some(*self.rows.as_ref()?.get(owner)? as usize)
+    }
+
+    /// To a block that has run ahead, this is a write through a reference.
+    pub(super) fn set_clock(&mut self, row: usize, clock: Option<Clock>) {
+        self.awake.set(row, clock);
+        self.variables.touch(row);
     }
 
     pub(super) fn remove(&mut self, row: usize, owner: OwnerKey) {

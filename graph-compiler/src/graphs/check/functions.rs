@@ -1,6 +1,7 @@
 //! Functions: which one a node names, which nodes belong to each, and what may not lie in them.
 
 use spindle_formats::documents::Node;
+use spindle_formats::nodes::Library;
 use spindle_formats::{Diagnostic, Place, Type};
 
 use super::control::{Control, field_inputs};
@@ -23,6 +24,8 @@ pub(in crate::graphs) struct Body {
     pub begin: Option<NodeId>,
     /// How many nodes it runs and evaluates.
     pub size: usize,
+    /// Whether it needs to run as its own behavior. Else a caller on another object can do its work through references.
+    pub is_bound: bool,
 }
 
 /// Whose flows reach a node.
@@ -129,7 +132,12 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// Finds the nodes of each function, among those that are to be lowered, and reports the ones that lie where they cannot.
-pub(super) fn bodies(symbol: &GraphSymbol, nodes: &[CheckedNode], problems: &mut Vec<Diagnostic>) -> Vec<Body> {
+pub(super) fn bodies(
+    library: &Library,
+    symbol: &GraphSymbol,
+    nodes: &[CheckedNode],
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<Body> {
     let place = |node: NodeId| Checker::place_in(symbol, nodes[node].id);
     let name = |owner| match owner {
         Owner::Events => "an event".into(),
@@ -182,6 +190,7 @@ pub(super) fn bodies(symbol: &GraphSymbol, nodes: &[CheckedNode], problems: &mut
         evaluated.push(index);
         while let Some(node) = evaluated.pop() {
             bodies[function].size += 1;
+            bodies[function].is_bound |= needs_its_behavior(library, &nodes[node]);
             for input in &nodes[node].inputs {
                 if let Source::Wire { node: far, .. } = input.source
                     && nodes[far].is_pure()
@@ -196,6 +205,20 @@ pub(super) fn bodies(symbol: &GraphSymbol, nodes: &[CheckedNode], problems: &mut
     let help = "it leaves a `while`, `for_range` or `for_each` of the same function, side or task";
     problems.extend(stray_breaks(nodes).into_iter().map(|node| stray(node).help(help)));
     bodies
+}
+
+/// Whether a node waits, remembers, calls, or otherwise needs more of its behavior than the variables.
+fn needs_its_behavior(library: &Library, node: &CheckedNode) -> bool {
+    use Control::{AddTo, Begin, Return, Send, Word};
+    match node.meaning {
+        Meaning::Control(control) => !matches!(
+            control,
+            Begin(_) | Return(_) | AddTo(_) | Send(..) | Word(ControlWord::Break | ControlWord::Switch)
+        ),
+        Meaning::Call { waits, .. } => waits || library.get(&node.document.kind).is_none_or(|spec| spec.knows_caller),
+        Meaning::Plain(Construct::Wait) => true,
+        _ => node.is_random(),
+    }
 }
 
 fn has_effect(nodes: &[CheckedNode], index: NodeId) -> bool {

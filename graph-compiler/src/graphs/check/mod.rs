@@ -243,7 +243,7 @@ pub(super) fn check<'a>(
     let mut nodes = drawn.nodes;
     control::add_entries(&mut nodes);
     detours::leave_out(&mut nodes);
-    let bodies = functions::bodies(symbol, &nodes, problems);
+    let bodies = functions::bodies(library, symbol, &nodes, problems);
     let is_sound = !problems[before..].iter().any(Diagnostic::is_error) && nodes.iter().all(CheckedNode::is_whole);
     CheckedGraph { symbol, nodes, bodies, is_sound }
 }

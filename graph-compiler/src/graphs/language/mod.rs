@@ -150,6 +150,7 @@ pub fn language_nodes() -> Vec<NodeSpec> {
         outputs: ports(word.outputs, &[]),
         flows: word.flows,
         entries: word.entries,
+        knows_caller: false,
         signatures: Vec::new(),
         lowering: match word.construct {
             Construct::Machine(MachineWord::OnState) => Lowering::Event,

@@ -28,6 +28,10 @@ impl Access {
         Self::own(Op::LoadVariable, Op::StoreVariable, first)
     }
 
+    fn through(object: Reg, graph: u16, first: u16) -> Self {
+        Self { load: Op::LoadVariableOf, store: Op::StoreVariableOf, object: Some(object), graph: Some(graph), first }
+    }
+
     /// The way to what begins some slots further on.
     pub(super) fn after(self, slots: usize) -> Self {
         Self { first: self.first + slots as u16, ..self }
@@ -90,8 +94,10 @@ impl<'a> Lowerer<'a> {
             Storage::Local { id, ty, initial } => return Err(self.named(None, id, ty, Some(initial))),
             Storage::Shared { slot } => Access::own(Op::LoadShared, Op::StoreShared, slot),
             Storage::Behavior { graph, column } if graph != self.graph || !self.is_self(node, inputs.len() - 1) => {
-                let (object, graph) = (Some(inputs[inputs.len() - 1][0]), Some(graph));
-                Access { load: Op::LoadVariableOf, store: Op::StoreVariableOf, object, graph, first: column }
+                Access::through(inputs[inputs.len() - 1][0], graph, column)
+            }
+            Storage::Own { column } if let Some(object) = self.flow.call.object => {
+                Access::through(object, self.flow.call.library.map_or(self.graph, |graph| graph as u16), column)
             }
             Storage::Own { column } | Storage::Behavior { column, .. } => Access::variable(column),
         })
@@ -109,6 +115,7 @@ impl<'a> Lowerer<'a> {
 
     fn is_self(&self, node: NodeId, input: usize) -> bool {
         match self.nodes[node].inputs[input].source {
+            _ if self.flow.call.object.is_some() => false,
             Source::Wire { node, .. } => matches!(self.nodes[node].meaning, Meaning::Plain(Construct::SelfObject)),
             ref source => matches!(source, Source::SelfObject),
         }

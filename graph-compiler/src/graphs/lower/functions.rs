@@ -64,18 +64,9 @@ impl<'a> Lowerer<'a> {
         // While a pure function runs, nothing can change its caller's lists.
         let arguments: Slots = inputs.iter().flatten().copied().collect();
         let arguments = if used.symbol.document.pure { arguments } else { self.shared(&arguments) };
-        if self.inlined.is_empty() {
-            self.allowance = if self.inlines && self.work < MOST_WORK { MOST_INLINED } else { 0 };
-        }
-        let size = self.graphs[used.place.0].bodies[used.place.1].size;
         let results = match self.beginning(used) {
             None => self.declared(&used.symbol.outputs),
-            Some(begin)
-                if size <= self.allowance && self.inlined.len() < DEEPEST && !self.inlined.contains(&used.place) =>
-            {
-                self.allowance -= size;
-                self.inline(id, used, begin, &arguments, scope)?
-            }
+            Some(_) if self.afford(used) => self.inline(id, used, None, &arguments, scope)?,
             Some(_) => {
                 let (index, results) = (self.compile_apart(used)?, self.temporaries(&used.symbol.outputs));
                 self.push(Op::CallFunction, &results, &arguments, Detail::Wait { scope, index });
@@ -85,21 +76,32 @@ impl<'a> Lowerer<'a> {
         Ok(by_field(&used.symbol.outputs, &results))
     }
 
+    /// Says whether a call is to be inlined, and if so counts it.
+    fn afford(&mut self, used: FunctionUse) -> bool {
+        if self.inlined.is_empty() {
+            self.allowance = if self.inlines && self.work < MOST_WORK { MOST_INLINED } else { 0 };
+        }
+        let left = self.allowance.checked_sub(self.graphs[used.place.0].bodies[used.place.1].size);
+        let left = left.filter(|_| self.inlined.len() < DEEPEST && !self.inlined.contains(&used.place));
+        left.map(|left| self.allowance = left).is_some()
+    }
+
     fn inline(
         &mut self,
         id: NodeId,
         used: FunctionUse<'a>,
-        begin: NodeId,
+        object: Option<Reg>,
         arguments: &[Reg],
         scope: ScopeId,
     ) -> Result<Slots, TooLarge> {
-        let declared = self.declared(&used.symbol.outputs);
+        let (begin, declared) = (checked(self.beginning(used)), self.declared(&used.symbol.outputs));
         let results = self.scratch(&declared);
         let [prologue, after] = [(); 2].map(|()| self.flow.function.block());
         self.leave(Exit::jump(prologue));
         let root = self.open_scope(id, 0, scope, after, Region::Function);
         let call = Activation {
             prologue,
+            object,
             prefix: format!("{}{}/", self.flow.call.prefix, self.nodes[id].id),
             root: Some(root),
             way_out: Some(WayOut::Inlined { results: results.clone(), after }),
@@ -206,12 +208,24 @@ impl<'a> Lowerer<'a> {
     pub(super) fn call_on(
         &mut self,
         id: NodeId,
-        used: FunctionUse,
+        used: FunctionUse<'a>,
         inputs: &[Slots],
         scope: ScopeId,
     ) -> Result<(), TooLarge> {
         let (object, arguments) = checked(inputs.split_last());
         let arguments = self.shared(&arguments.iter().flatten().copied().collect::<Slots>());
+        let is_bound = self.graphs[used.place.0].bodies[used.place.1].is_bound;
+        if !is_bound && self.beginning(used).is_some() && self.afford(used) {
+            // The call itself is left for the objects that have not started, and those on which it fails.
+            let is_running = self.compute(Op::IsRunning, Kind::Int, object, Detail::Index(used.place.0 as u16));
+            let [here, there] = [(); 2].map(|()| self.flow.function.block());
+            self.branch(is_running, here, there, false);
+            self.flow.block = here;
+            let results = self.inline(id, used, Some(object[0]), &arguments, scope)?;
+            self.give(id, &by_field(&used.symbol.outputs, &results));
+            self.go_to(self.nodes[id].flows[0].target, scope)?;
+            self.flow.block = there;
+        }
         let event = self.signature(used);
         let (index, results) = (self.event_operand(event)?, self.temporaries(&used.symbol.outputs));
         let has_ended = self.flow.function.register(Kind::Int, Role::Temporary);

@@ -1,7 +1,7 @@
 //! Sending messages, waiting for them, and watching variables.
 
 use spindle_formats::events::MESSAGE;
-use spindle_vm::{Event, Kind, Op};
+use spindle_vm::{Event, Op};
 
 use super::{END, Lowerer, ScopeId, Slots, checked};
 use crate::graphs::check::{NodeId, Storage};
@@ -26,7 +26,7 @@ impl<'a> Lowerer<'a> {
             Audience::Tag => (Op::SendToTag, inputs.split_at(1)),
             Audience::All => (Op::SendToAll, inputs.split_at(0)),
         };
-        let sender = self.compute(Op::LoadSelf, Kind::Object, &[], Detail::None);
+        let sender = self.self_object()[0];
         let arguments = self.shared(&[sender].into_iter().chain(fields.iter().flatten().copied()).collect::<Slots>());
         let event = self.message(message, &arguments)?;
         let inputs: Slots = address.iter().flatten().copied().chain(arguments).collect();

@@ -99,7 +99,10 @@ struct Flow<'a> {
 /// The state for one call of a function, or for an event's own nodes.
 #[derive(Default)]
 struct Activation<'a> {
+    /// The graph that its nodes are from, unless that is the one being lowered.
     library: Option<usize>,
+    /// The object whose behavior's function it is, if that is called through a reference.
+    object: Option<Reg>,
     blocks: FxHashMap<(NodeId, ScopeId), BlockId>,
     pending: Vec<(NodeId, ScopeId, BlockId)>,
     /// The scope of each side and task, by its node and output.

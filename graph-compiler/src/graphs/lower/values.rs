@@ -66,8 +66,8 @@ impl Lowerer<'_> {
         }
     }
 
-    fn self_object(&mut self) -> Slots {
-        smallvec![self.compute(Op::LoadSelf, Kind::Object, &[], Detail::None)]
+    pub(super) fn self_object(&mut self) -> Slots {
+        smallvec![self.flow.call.object.unwrap_or_else(|| self.compute(Op::LoadSelf, Kind::Object, &[], Detail::None))]
     }
 
     fn evaluate(&mut self, id: NodeId, inputs: &[Slots]) -> Result<Values, TooLarge> {

@@ -108,7 +108,7 @@ impl<S: Simd> Interpreter for Vectors<S> {
     }
 
     nothing!(jump repeat end load_argument load_self load_variable store_variable add_to_variable load_shared);
-    nothing!(load_clock load_field store_field load_variable_of load_field_of equal_text call);
+    nothing!(load_clock load_field store_field load_variable_of load_field_of is_running equal_text call);
     nothing!(length get_item find_key equal_list share);
 }
 

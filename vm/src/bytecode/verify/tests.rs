@@ -92,3 +92,89 @@ fn the_tables_around_the_code_are_checked() {
         assert_eq!(flaw(&program), expected);
     }
 }
+
+const LIST: u32 = 4;
+const MAP: u32 = 5;
+
+/// A program whose first handler is this instruction, and whose second is a function from an int to an int.
+/// Its registers are those above, a list of ints, and a map from texts to floats.
+fn with_collections(op: Op, operands: &[u32]) -> Program {
+    let mut program = program(op, operands);
+    program.layouts.push(Layout { slots: vec![Kind::Text, Kind::Float], key: 1 });
+    program.events.push(Event { arguments: vec![Kind::Int], results: vec![Kind::Int], ..Event::default() });
+    let graph = &mut program.graphs[0];
+    graph.registers.extend([LayoutId::INTS, LayoutId(5)].map(Kind::List));
+    graph.lists = [1, INT, 1, TEXT, 1, FLOAT].map(|it| it as u16).into();
+    graph.code.extend([Instruction::new(Op::Enter, &[0]), Instruction::new(Op::Return, &[0])]);
+    graph.origins = vec![0; 4];
+    graph.handlers.push(Handler { event: EventId(1), node: 0, entry: 2 });
+    let frame = |arguments: &[Register], results: &[Register]| Frame {
+        arguments: arguments.into(),
+        results: results.into(),
+        ..Frame::default()
+    };
+    graph.frames.extend([frame(&[0], &[0]), frame(&[0], &[0, 0]), frame(&[], &[0]), frame(&[], &[1])]);
+    program
+}
+
+#[test]
+fn lists_calls_and_messages_are_checked_against_their_layouts_and_signatures() {
+    const KIND: &str = "a register of the wrong kind";
+    const KEYS: &str = "it would change a map's keys";
+    const COUNT: &str = "too many or too few registers";
+    let cases: &[(Op, &[u32], &[u32], &str)] = &[
+        (Op::Length, &[INT, MAP], &[INT, TEXT], KIND),
+        (Op::GetItem, &[FLOAT, MAP, INT, 1], &[FLOAT, MAP, INT, 0], "operands of different kinds"),
+        (Op::GetItem, &[INT, LIST, INT, 0], &[INT, LIST, INT, 1], "no such slot of an item"),
+        (Op::SetItem, &[FLOAT, MAP, INT, 1], &[TEXT, MAP, INT, 0], KEYS),
+        (Op::Append, &[INT, LIST], &[TEXT, MAP], KEYS),
+        (Op::Append, &[INT, LIST], &[FLOAT, LIST], "operands of different kinds"),
+        (Op::Own, &[MAP, MAP], &[LIST, MAP], KIND),
+        (Op::FindKey, &[INT, MAP, 2], &[INT, MAP, 0], KIND),
+        (Op::AddKey, &[INT, MAP, 2], &[INT, LIST, 0], "a list has no keys"),
+        (Op::Equal, &[INT, INT, INT], &[INT, LIST, LIST], "it compares bits without meaning"),
+        (Op::CallFunction, &[1, 1], &[0, 1], "no such function"),
+        (Op::CallFunction, &[1, 1], &[1, 2], COUNT),
+        (Op::CallOn, &[OBJECT, 1, 2], &[OBJECT, 1, 1], COUNT),
+        (Op::Listen, &[0, 4], &[0, 3], KIND),
+        (Op::Race, &[2, 3], &[2, 0], COUNT),
+        (Op::Wait, &[FLOAT, 0], &[FLOAT, 3], COUNT),
+        (Op::SendToAll, &[0, 4], &[2, 4], "no such event"),
+        (Op::SendTo, &[OBJECT, 0, 4], &[OBJECT, 0, 5], "a list that ends too soon"),
+    ];
+    for &(op, good, bad, expected) in cases {
+        assert_eq!([good, bad].map(|it| flaw(&with_collections(op, it))), ["", expected], "{op:?} {bad:?}");
+    }
+    assert_eq!(flaw(&with_collections(Op::Return, &[0])), "it cannot stand here");
+}
+
+#[test]
+fn layouts_and_constant_lists_can_neither_hold_themselves_nor_nest_too_deep() {
+    fn nest(program: &mut Program, depth: usize) {
+        let inner = |level: usize| Kind::List(LayoutId(if level == 1 { 0 } else { 4 + level as u16 }));
+        program.layouts.extend((1..depth).map(|level| Layout { slots: vec![inner(level)], key: 0 }));
+    }
+    fn constant(program: &mut Program, layout: u16, slots: &[Slot]) {
+        nest(program, 2);
+        program.constant_lists.push(ConstantList { layout: LayoutId(layout), slots: slots.into() });
+    }
+    type Damage = fn(&mut Program);
+    let cases: &[(Damage, &str)] = &[
+        (|it| nest(it, MAX_NESTING), ""),
+        (|it| nest(it, MAX_NESTING + 1), "lists that nest too deep"),
+        (|it| it.layouts[5].slots[1] = Kind::List(LayoutId(5)), "a layout before one that it holds"),
+        (|it| it.layouts[5].key = 3, "an odd layout"),
+        (|it| it.layouts.swap(0, 1), "the first layouts are not the fixed ones"),
+        (|it| it.graphs[0].registers.push(Kind::List(LayoutId(6))), "no such layout"),
+        (|it| it.graphs[0].stream = Some(0), "no variable for the random numbers"),
+        (|it| constant(it, 6, &[0]), ""),
+        (|it| constant(it, 6, &[1]), "a list before one that it holds"),
+        (|it| constant(it, 5, &[0]), "a list of odd length"),
+        (|it| constant(it, 5, &[1, 0]), "no such text"),
+    ];
+    for &(damage, expected) in cases {
+        let mut program = with_collections(Op::Move, &[INT, INT]);
+        damage(&mut program);
+        assert_eq!(flaw(&program), expected);
+    }
+}
