@@ -113,3 +113,26 @@ fn two_thousand_loads_leave_no_object_voice_or_memory_behind() {
     let growth = measure(|| load(2000)).bytes_current;
     assert!(growth < 8000, "it has grown by {growth} bytes");
 }
+
+#[test]
+fn nodes_that_make_texts_and_lists_allocate_nothing_in_a_steady_tick() {
+    let mut sketch = Sketch::new();
+    sketch.graph(
+        "g",
+        r#"let count: int;
+        on_tick(|| {
+            destroy(first_with_tag("foe"));
+            spawn("orc", [9, 0]);
+            count = list_length(objects_within(me.position, tag = "foe")) + list_length(children_of(me, true));
+            count += list_length(text_split(upper_case(format_number(time().ticks, 2, 6, ",")), "."));
+            me.name = text_replace("{nearest_object(me.position).distance:08.2}", "0", " ");
+        });"#,
+    );
+    sketch.asset("orc", "tags = ['foe']");
+    let game = sketch.scene("a", &["me: behaviors.g = {}", "hat: parent = 'me'", "orc: asset = 'orc'"]).game();
+    let mut run = Run::start(&game, &Options::default()).unwrap();
+    let mut play = |ticks: u32| (0..ticks).for_each(|_| run.tick(&[]));
+    play(1000);
+    assert_eq!(measure(|| play(1000)).count_total, 0);
+    assert_eq!(run.output().count(), 0);
+}

@@ -6,6 +6,7 @@ use glam::Vec2;
 use imgui::{ColorEditFlags, Drag, SliderFlags};
 use spindle_formats::documents::Node;
 use spindle_formats::nodes::{DataSetting, MachineSetting};
+use spindle_formats::physics::DEFAULT_LAYER;
 use spindle_formats::schema::Property;
 use spindle_formats::{AssetKind, Color, Constant, Documents, Type, Value};
 use spindle_project::edits::assets::{self, Kind};
@@ -29,6 +30,8 @@ pub(crate) enum Field {
     Variable,
     Properties,
     AnimatedProperty,
+    /// A list of physics layers. An empty one means all.
+    Mask,
     Machine(MachineSetting),
     Data(DataSetting),
     Function,
@@ -126,6 +129,10 @@ impl Field {
             Self::Function => functions::callable(around),
             Self::OwnFunction => functions::own(around),
             Self::Properties => Property::ports().map(Choice::of_property).collect(),
+            Self::Mask => {
+                let own = around.documents.settings.physics_layers.iter().map(String::as_str);
+                [DEFAULT_LAYER].into_iter().chain(own).map(|layer| Choice::new(layer, layer)).collect()
+            }
             Self::AnimatedProperty => Property::animated().map(Choice::of_property).collect(),
             Self::Typed(Type::Choice(choices)) => choices.options.iter().map(|word| Choice::new(word, word)).collect(),
             Self::Typed(Type::Asset(AssetKind::Layer)) => {
@@ -147,6 +154,7 @@ impl Field {
             self,
             Self::Variable
                 | Self::Properties
+                | Self::Mask
                 | Self::AnimatedProperty
                 | Self::Machine(_)
                 | Self::Data(_)
@@ -157,12 +165,13 @@ impl Field {
     }
 
     fn picks_several(&self) -> bool {
-        matches!(self, Self::Properties | Self::Data(DataSetting::Fields))
+        matches!(self, Self::Properties | Self::Mask | Self::Data(DataSetting::Fields))
     }
 
     /// The value in a few words.
     pub(crate) fn summary(&self, value: &Value, around: &Surroundings) -> String {
         match (self, value) {
+            (Self::Mask, Value::List(names)) if names.is_empty() => "All".to_owned(),
             (_, Value::List(names)) if self.picks_several() && names.is_empty() => NONE.to_owned(),
             (_, Value::List(names)) if self.picks_several() => {
                 names.iter().filter_map(Value::as_text).collect::<Vec<_>>().join(", ")

@@ -6,7 +6,7 @@ use crate::diagnostic::did_you_mean;
 use crate::documents::{Settings, is_id};
 use crate::pack::Part;
 use crate::schema::Property;
-use crate::types::Datum;
+use crate::types::{Constant, Datum};
 
 /// The layer that every project has.
 pub const DEFAULT_LAYER: &str = "default";
@@ -52,11 +52,11 @@ pub struct Collider<'a> {
     pub tags: TagFilter<'a>,
 }
 
-/// Which objects something meets, by their tags. Both are lists of [`words`].
+/// Which objects something meets, by their tags. Both are lists of texts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TagFilter<'a> {
-    pub only: &'a str,
-    pub ignore: &'a str,
+    only: &'a [Constant],
+    ignore: &'a [Constant],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,14 +75,10 @@ pub enum JointKind {
     Spring { other_anchor: Point, length: Option<f64>, stiffness: f64, damping: f64 },
 }
 
-/// The names in a text, which has spaces or commas between them.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
-}
-
-/// The project's layers from a text: each name once, and as many as there is room for.
+/// The project's layers from a text with spaces or commas between them: each once, and as many as there is room for.
 pub fn layers(names: &str) -> Vec<String> {
-    let names: IndexSet<_> = words(names).filter(|&name| is_id(name) && name != DEFAULT_LAYER).collect();
+    let words = names.split(|letter: char| letter == ',' || letter.is_whitespace());
+    let names: IndexSet<_> = words.filter(|&name| is_id(name) && name != DEFAULT_LAYER).collect();
     names.into_iter().take(MOST_LAYERS).map(str::to_owned).collect()
 }
 
@@ -94,25 +90,33 @@ fn layer(name: &str, settings: &Settings) -> Result<u32, String> {
     })
 }
 
-/// A bit for each layer that a text names, and all bits if it names none.
-pub fn mask(names: &str, settings: &Settings) -> Result<u32, String> {
-    let bits = words(names).try_fold(0, |bits, name| layer(name, settings).map(|bit| bits | bit))?;
+/// A bit for each of these layers, and all bits if there are none.
+pub fn mask<'a>(mut names: impl Iterator<Item = &'a str>, settings: &Settings) -> Result<u32, String> {
+    let bits = names.try_fold(0, |bits, name| layer(name, settings).map(|bit| bits | bit))?;
     Ok(if bits == 0 { u32::MAX } else { bits })
 }
 
 impl<'a> TagFilter<'a> {
     pub fn of(collider: &'a Part) -> Self {
-        Self { only: text(collider, Property::OnlyTags), ignore: text(collider, Property::IgnoreTags) }
+        Self { only: list(collider, Property::OnlyTags), ignore: list(collider, Property::IgnoreTags) }
     }
 
     pub fn admits(self, tags: &[String]) -> bool {
-        let has_one_of = |names| words(names).any(|name| tags.iter().any(|tag| tag == name));
-        (words(self.only).next().is_none() || has_one_of(self.only)) && !has_one_of(self.ignore)
+        let has_one_of = |names| texts(names).any(|name| tags.iter().any(|tag| tag == name));
+        (self.only.is_empty() || has_one_of(self.only)) && !has_one_of(self.ignore)
     }
 }
 
 fn text(part: &Part, property: Property) -> &str {
     if let Datum::Text(text) = part.get(property) { text } else { "" }
+}
+
+fn list(part: &Part, property: Property) -> &[Constant] {
+    if let Datum::List(items) = part.get(property) { items } else { &[] }
+}
+
+fn texts(items: &[Constant]) -> impl Iterator<Item = &str> {
+    items.iter().filter_map(|item| if let Constant::Text(text) = item { Some(&**text) } else { None })
 }
 
 fn switch(part: &Part, property: Property) -> bool {
@@ -142,7 +146,7 @@ fn number(part: &Part, property: Property) -> Result<f64, Flaw> {
 impl<'a> Collider<'a> {
     pub fn read(part: &'a Part, settings: &Settings) -> Result<Self, Flaw> {
         for property in [Property::OnlyTags, Property::IgnoreTags] {
-            if let Some(tag) = words(text(part, property)).find(|tag| !is_id(tag)) {
+            if let Some(tag) = texts(list(part, property)).find(|tag| !is_id(tag)) {
                 return Err(flaw(property)(format!("`{tag}` is no tag: those are letters, digits, `-` and `_`")));
             }
         }
@@ -150,7 +154,7 @@ impl<'a> Collider<'a> {
             shape: match text(part, Property::ColliderShape) {
                 "circle" => Shape::Circle(number(part, Property::ColliderRadius)?),
                 "capsule" => Shape::Capsule(pair(part, Property::ColliderSize)?),
-                "polygon" => polygon(text(part, Property::ColliderPoints)).map_err(flaw(Property::ColliderPoints))?,
+                "polygon" => polygon(list(part, Property::ColliderPoints)).map_err(flaw(Property::ColliderPoints))?,
                 _ => Shape::Box(pair(part, Property::ColliderSize)?),
             },
             offset: pair(part, Property::ColliderOffset)?,
@@ -161,7 +165,7 @@ impl<'a> Collider<'a> {
             friction: number(part, Property::Friction)?,
             bounce: number(part, Property::Bounce)?,
             layer: layer(text(part, Property::ColliderLayer), settings).map_err(flaw(Property::ColliderLayer))?,
-            mask: mask(text(part, Property::ColliderMask), settings).map_err(flaw(Property::ColliderMask))?,
+            mask: mask(texts(list(part, Property::ColliderMask)), settings).map_err(flaw(Property::ColliderMask))?,
             tags: TagFilter::of(part),
         })
     }
@@ -200,15 +204,15 @@ impl Joint {
     }
 }
 
-fn polygon(text: &str) -> Result<Shape, String> {
-    let number = |word: &str| {
-        let number = word.parse::<f64>().ok().filter(|number| number.abs() <= LARGEST);
-        number.ok_or_else(|| format!("`{word}` is no number between -{LARGEST} and {LARGEST}"))
+fn polygon(points: &[Constant]) -> Result<Shape, String> {
+    let point = |point: &Constant| match *point {
+        Constant::Vec2(point) if point.iter().all(|half| half.abs() <= LARGEST) => Ok(point),
+        _ => Err(format!("a point's numbers must lie between -{LARGEST} and {LARGEST}")),
     };
-    let numbers = words(text).take(2 * MOST_POINTS + 2).map(number).collect::<Result<Vec<_>, _>>()?;
-    let (points @ [_, _, _, ..], []) = numbers.as_chunks::<2>() else {
-        return Err("a polygon needs three or more points of two numbers each, as in \"0,0 32,0 0,-32\"".to_owned());
-    };
+    let points = points.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+    if points.len() < 3 {
+        return Err("a polygon needs three or more points, as in [[0, 0], [32, 0], [0, -32]]".to_owned());
+    }
     if points.len() > MOST_POINTS {
         return Err(format!("a polygon can have {MOST_POINTS} points at most"));
     }
@@ -217,18 +221,18 @@ fn polygon(text: &str) -> Result<Shape, String> {
     for first in 0..points.len() {
         let [[x, y], next] = edge(first);
         if [x, y] == next {
-            return Err(format!("the polygon has the point {x},{y} twice in a row"));
+            return Err(format!("the polygon has the point [{x}, {y}] twice in a row"));
         }
         // The last edge is a neighbor of the first.
         let mut later = first + 2..points.len() - usize::from(first == 0);
         if later.any(|second| edges_meet(edge(first), edge(second))) {
-            return Err(format!("the polygon crosses or touches itself on the edge from {x},{y}"));
+            return Err(format!("the polygon crosses or touches itself on the edge from [{x}, {y}]"));
         }
     }
     if area.abs() < SMALLEST {
         return Err("the polygon has no area: its points lie on one line".to_owned());
     }
-    Ok(Shape::Polygon(points.to_vec()))
+    Ok(Shape::Polygon(points))
 }
 
 /// Its sign says on which side of an edge a point lies.

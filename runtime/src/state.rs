@@ -1,6 +1,7 @@
 //! All that a run is, in parts that nodes can ask for, and as the VM's host.
 
-use spindle_formats::{Diagnostic, Place};
+use smallvec::smallvec;
+use spindle_formats::{Constant, Datum, Diagnostic, Place, Type};
 use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, Slot, StateHasher, Trouble};
 
 use crate::agenda::{Agenda, Delivery};
@@ -13,7 +14,7 @@ use crate::nodes::{Body, Caller, Draft, Effort, Part};
 use crate::outbox::Outbox;
 use crate::physics::Physics;
 use crate::scenes::Scenes;
-use crate::slots::{from_slots, to_slots};
+use crate::slots::{from_slots, names_from_slot, names_to_slot, to_slots};
 use crate::sound::Sounds;
 use crate::time::Time;
 use crate::world::{ObjectKey, World};
@@ -44,6 +45,7 @@ pub(crate) struct State {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub made: Vec<ObjectKey>,
+    pub names: Vec<Constant>,
 }
 
 macro_rules! parts {
@@ -165,12 +167,18 @@ impl Host for State {
             Body::Get(property) => {
                 let found = self.world.get(object, property);
                 let value = found.unwrap_or(property.spec().ty.default_value());
-                let slots = to_slots(value, &mut self.heap, &self.world.owners);
+                let slots = match value {
+                    Datum::List(names) => smallvec![names_to_slot(names, &mut self.heap)?],
+                    _ => to_slots(value, &mut self.heap, &self.world.owners),
+                };
                 call.outputs[..slots.len()].copy_from_slice(&slots);
                 found.map(drop).ok_or_else(|| self.world.lacks(object))
             }
             Body::Set(property) => {
-                let value = from_slots(&property.spec().ty, &call.inputs[1..], &self.heap, &self.world.owners);
+                let value = match &property.spec().ty {
+                    Type::List(_) => names_from_slot(call.inputs[1], &self.heap, &mut self.scratch.names)?,
+                    ty => from_slots(ty, &call.inputs[1..], &self.heap, &self.world.owners),
+                };
                 self.world.set(object, property, value)
             }
         };

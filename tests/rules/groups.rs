@@ -29,7 +29,7 @@ fn a_group_switches_its_objects_together_and_leaves_each_its_own_switch() {
 
 #[test]
 fn the_colliders_of_a_group_come_and_go_with_it() {
-    let look = "log(overlap_point().count);";
+    let look = "log(list_length(overlap_point()));";
     let script =
         format!(r#"on_start(|| {{ {look} enable_group("wave"); {look} enable_group("wave", false); {look} }});"#);
     assert_eq!(with_groups(&script, &["x: group = 'wave'; colliders.main = {}"]).play().ticks(0), ["0", "1", "0"]);

@@ -114,6 +114,18 @@ fn tags_are_typed_in_and_clicked_away() {
 }
 
 #[test]
+fn a_colliders_mask_is_picked_and_its_points_are_typed_as_a_list() {
+    let mut driver = with_hero_selected(&[]);
+    add(&mut driver, "Collider");
+    driver.choose("Inspector/Collider*/Shape", "polygon");
+    driver.fill("Inspector/Collider*/Points", "[[0, 0], [9, 0], [0, 9]]");
+    assert_eq!(driver.text("Inspector/Collider*/Mask"), "All");
+    driver.choose("Inspector/Collider*/Mask", "default");
+    let saved = driver.saved(SCENE);
+    assert!(saved.contains("points = [[0, 0], [9, 0], [0, 9]]") && saved.contains("mask = [\"default\"]"), "{saved}");
+}
+
+#[test]
 fn the_project_settings_are_written_to_its_file() {
     let mut driver = with_hero_selected(&[]);
     driver.click("Assets/Project settings");

@@ -183,11 +183,8 @@ macro_rules! table {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             pub fn spec(self) -> &'static $spec {
-                static SPECS: &[$spec] = &[$({
-                    let mut spec = $value;
-                    spec.doc = concat!($($doc),+).trim_ascii();
-                    spec
-                }),+];
+                static SPECS: std::sync::LazyLock<[$spec; $name::ALL.len()]> =
+                    std::sync::LazyLock::new(|| [$($spec { doc: concat!($($doc),+).trim_ascii(), ..$value }),+]);
                 &SPECS[self as usize]
             }
         }

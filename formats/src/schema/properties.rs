@@ -3,12 +3,14 @@
 use super::{ComponentSpec, Deserialize, PropertySpec, Serialize, field, table};
 use crate::animation::FASTEST;
 use crate::physics::{LARGEST, SMALLEST};
-use crate::types::{AssetKind, Choices, Color, Datum, Type};
+use crate::types::{AssetKind, Choices, Color, Constant, Datum, Type};
 
 pub static TEXT_ALIGN: Choices = Choices { name: "alignment", options: &["center", "left", "right"] };
 static BODY_KIND: Choices = Choices { name: "kind of body", options: &["dynamic", "kinematic", "fixed", "character"] };
 static SHAPE: Choices = Choices { name: "shape", options: &["box", "circle", "capsule", "polygon"] };
 static JOINT_KIND: Choices = Choices { name: "kind of joint", options: &["pin", "slider", "spring"] };
+static TRIANGLE: [Constant; 3] =
+    [Constant::Vec2([-16.0, 16.0]), Constant::Vec2([16.0, 16.0]), Constant::Vec2([0.0, -16.0])];
 
 const fn component(key: &'static str, label: &'static str) -> ComponentSpec {
     ComponentSpec { key, label, doc: "", named: false }
@@ -32,6 +34,10 @@ const fn vec2(key: &'static str, label: &'static str, default: [f64; 2]) -> Prop
 
 const fn text(key: &'static str, label: &'static str) -> PropertySpec {
     PropertySpec::new(key, label, Type::Text, Datum::Text(""))
+}
+
+fn names(key: &'static str, label: &'static str) -> PropertySpec {
+    PropertySpec::new(key, label, Type::list(Type::Text), Datum::List(&[]))
 }
 
 const fn color(key: &'static str, label: &'static str) -> PropertySpec {
@@ -172,8 +178,8 @@ table! {
         /// The radius of a circle.
         ColliderRadius = float("radius", "Radius", 16.0).range(SMALLEST, LARGEST)
             .of(Component::Collider, "collider_radius").only(&["circle"]);
-        /// The corners of a polygon, in order around it, as in `-16,16 16,16 0,-16`. It may be concave.
-        ColliderPoints = PropertySpec::new("points", "Points", Type::Text, Datum::Text("-16,16 16,16 0,-16"))
+        /// The corners of a polygon, in order around it. It may be concave.
+        ColliderPoints = PropertySpec::new("points", "Points", Type::list(Type::Vec2), Datum::List(&TRIANGLE))
             .inside(Component::Collider).only(&["polygon"]);
         /// Where the shape's center is, from the object.
         ColliderOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST)
@@ -193,12 +199,12 @@ table! {
         /// The one of the project's physics layers that it is on.
         ColliderLayer = PropertySpec::new("layer", "Physics layer", Type::Text, Datum::Text(crate::physics::DEFAULT_LAYER))
             .of(Component::Collider, "collider_layer").still();
-        /// The layers that it meets, with spaces between them. Without any, it meets all.
-        ColliderMask = text("mask", "Mask").of(Component::Collider, "collider_mask").still();
+        /// The physics layers that it meets. Without any, it meets all.
+        ColliderMask = names("mask", "Mask").of(Component::Collider, "collider_mask").still();
         /// If this names tags, it meets only objects that have one of them.
-        OnlyTags = text("only_tags", "Only tags").inside(Component::Collider);
+        OnlyTags = names("only_tags", "Only tags").inside(Component::Collider);
         /// It does not meet objects that have one of these tags.
-        IgnoreTags = text("ignore_tags", "Ignore tags").inside(Component::Collider);
+        IgnoreTags = names("ignore_tags", "Ignore tags").inside(Component::Collider);
 
         /// A pin lets the body turn around a point, a slider lets it move along a line, and a spring pulls at it.
         JointKind = choice("kind", "Kind", &JOINT_KIND).inside(Component::Joint);

@@ -234,6 +234,12 @@ impl<'a, T: FromSlots<'a>> FromSlots<'a> for List<'a, T> {
     }
 }
 
+impl<T> List<'_, T> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+}
+
 impl<'a, T: FromSlots<'a>> Iterator for List<'a, T> {
     type Item = T;
 

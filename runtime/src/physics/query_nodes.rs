@@ -2,23 +2,21 @@
 
 use glam::DVec2;
 use rapier2d::prelude::ColliderHandle;
-use smallvec::SmallVec;
-use spindle_formats::physics::{self as stored, TagFilter};
+use spindle_formats::physics as stored;
 use spindle_vm::Trouble;
 
 use super::body_nodes::finite;
 use super::hull::Hull;
 use super::{Physics, Simulation};
-use crate::nodes::nodes;
+use crate::nodes::{Draft, List, NewList, nodes};
 use crate::world::{ObjectKey, World, direction};
 
 /// Which colliders a query can find.
-#[derive(Clone, Copy)]
 struct Filter<'a> {
     /// The one that asks. It finds neither itself nor what is on the same body.
     object: ObjectKey,
-    mask: &'a str,
-    tags: &'a str,
+    mask: List<'a, &'a str>,
+    tags: List<'a, &'a str>,
     sensors: bool,
 }
 
@@ -36,13 +34,14 @@ impl Simulation {
         let mask =
             stored::mask(filter.mask, &world.game().pack().settings).map_err(|it| Trouble::Warning(it.into()))?;
         let asker = world.lineage(filter.object).find(|&it| world.parts.bodies.get(it).is_some());
-        let tags = TagFilter { only: filter.tags, ignore: "" };
+        let Filter { object, tags, sensors, .. } = filter;
+        let has_a_tag = move |own: &[String]| tags.is_empty() || tags.clone().any(|tag| own.iter().any(|it| it == tag));
         let admits = move |handle: ColliderHandle| {
             let (fixture, collider) = (&self.fixtures[handle], &self.rapier.colliders[handle]);
-            fixture.carrier != asker.unwrap_or(filter.object)
-                && (filter.sensors || !collider.is_sensor())
+            fixture.carrier != asker.unwrap_or(object)
+                && (sensors || !collider.is_sensor())
                 && collider.collision_groups().memberships.bits() & mask != 0
-                && world.stored(fixture.object).is_some_and(|stored| tags.admits(&stored.tags))
+                && world.stored(fixture.object).is_some_and(|stored| has_a_tag(&stored.tags))
         };
         let near = self.rapier.near(hull.bounds(0.0), travel).filter(move |&(handle, _)| admits(handle));
         Ok(near.map(|(handle, _)| (self.fixtures[handle].object, self.hull(handle))))
@@ -71,17 +70,14 @@ fn overlap(
     physics: &mut Physics,
     world: &World,
     hull: &Hull,
-    index: i64,
     filter: Filter,
-) -> Result<(i64, ObjectKey), Trouble> {
-    let Some(simulation) = physics.current(world) else { return Ok(Default::default()) };
+    draft: &Draft,
+) -> Result<(NewList<ObjectKey>, bool), Trouble> {
+    let Some(simulation) = physics.current(world) else { return Ok((draft.list([]), false)) };
     let candidates = simulation.candidates(world, hull, DVec2::ZERO, filter)?;
-    let mut found: SmallVec<[_; 32]> =
-        candidates.filter(|(_, other)| hull.gap(other).0 <= 0.0).map(|(object, _)| object).collect();
-    found.sort_unstable_by_key(|&object| world.index(object));
-    found.dedup();
-    let chosen = usize::try_from(index).ok().and_then(|index| found.get(index));
-    Ok((found.len() as i64, chosen.copied().unwrap_or_default()))
+    let mut found = candidates.filter(|(_, other)| hull.gap(other).0 <= 0.0).map(|(object, _)| object).peekable();
+    let hit = found.peek().is_some();
+    Ok((draft.list(found).in_world_order(world), hit))
 }
 
 fn circle(center: DVec2, radius: f64) -> Result<Hull, Trouble> {
@@ -96,11 +92,12 @@ nodes! {
     category "Physics";
 
     /// Finds the first collider on a line between two places in the world, but for those of `object` and those that
-    /// the line begins in. `mask` and `tags` are names with spaces between them; left empty, they admit all.
+    /// the line begins in. `mask` lists the layers to look on and `tags` the tags to look for; empty, they admit all.
     #[search("raycast", "line of sight", "trace", "hitscan", "laser")]
     fn cast_ray(
         physics: &mut Physics, world: &World;
-        object: ObjectKey, from: DVec2, to: DVec2, mask: &str, tags: &str, sensors: bool
+        object: ObjectKey, from: DVec2, to: DVec2,
+        mask: List<&str>, tags: List<&str>, sensors: bool
     ) -> (hit: bool, other: ObjectKey, point: DVec2, normal: DVec2, distance: f64) {
         cast(physics, world, &Hull::circle(from, 0.0), [from, to], Filter { object, mask, tags, sensors })
     }
@@ -109,7 +106,8 @@ nodes! {
     #[search("shape cast", "sweep", "trace", "thick ray")]
     fn cast_circle(
         physics: &mut Physics, world: &World;
-        object: ObjectKey, from: DVec2, to: DVec2, radius: f64 = 16.0, mask: &str, tags: &str, sensors: bool
+        object: ObjectKey, from: DVec2, to: DVec2, radius: f64 = 16.0,
+        mask: List<&str>, tags: List<&str>, sensors: bool
     ) -> (hit: bool, other: ObjectKey, point: DVec2, normal: DVec2, distance: f64) {
         cast(physics, world, &circle(from, radius)?, [from, to], Filter { object, mask, tags, sensors })
     }
@@ -118,36 +116,40 @@ nodes! {
     #[search("shape cast", "sweep", "trace", "rectangle")]
     fn cast_box(
         physics: &mut Physics, world: &World;
-        object: ObjectKey, from: DVec2, to: DVec2, size: DVec2, rotation: f64, mask: &str, tags: &str, sensors: bool
+        object: ObjectKey, from: DVec2, to: DVec2, size: DVec2, rotation: f64,
+        mask: List<&str>, tags: List<&str>, sensors: bool
     ) -> (hit: bool, other: ObjectKey, point: DVec2, normal: DVec2, distance: f64) {
         cast(physics, world, &rectangle(from, size, rotation)?, [from, to], Filter { object, mask, tags, sensors })
     }
 
-    /// Counts the objects that have a collider at a place in the world, but for `object`. `other` is the one at `index`
-    /// among them, in world order. `mask` and `tags` are as for `cast_ray`.
+    /// The objects that have a collider at a place in the world, but for `object`, in world order. `hit` says whether
+    /// there are any. `mask` and `tags` are as for `cast_ray`.
     #[search("pick", "under", "at position", "query")]
     fn overlap_point(
-        physics: &mut Physics, world: &World;
-        object: ObjectKey, position: DVec2, index: i64, mask: &str, tags: &str, sensors: bool
-    ) -> (count: i64, other: ObjectKey) {
-        overlap(physics, world, &circle(position, 0.0)?, index, Filter { object, mask, tags, sensors })
+        physics: &mut Physics, world: &World, draft: &Draft;
+        object: ObjectKey, position: DVec2,
+        mask: List<&str>, tags: List<&str>, sensors: bool
+    ) -> (objects: NewList<ObjectKey>, hit: bool) {
+        overlap(physics, world, &circle(position, 0.0)?, Filter { object, mask, tags, sensors }, draft)
     }
 
     /// Like `overlap_point`, for all that reaches into a circle.
     #[search("near", "radius", "area", "explosion", "query")]
     fn overlap_circle(
-        physics: &mut Physics, world: &World;
-        object: ObjectKey, position: DVec2, radius: f64 = 16.0, index: i64, mask: &str, tags: &str, sensors: bool
-    ) -> (count: i64, other: ObjectKey) {
-        overlap(physics, world, &circle(position, radius)?, index, Filter { object, mask, tags, sensors })
+        physics: &mut Physics, world: &World, draft: &Draft;
+        object: ObjectKey, position: DVec2, radius: f64 = 16.0,
+        mask: List<&str>, tags: List<&str>, sensors: bool
+    ) -> (objects: NewList<ObjectKey>, hit: bool) {
+        overlap(physics, world, &circle(position, radius)?, Filter { object, mask, tags, sensors }, draft)
     }
 
     /// Like `overlap_point`, for all that reaches into a box.
     #[search("rectangle", "area", "region", "query")]
     fn overlap_box(
-        physics: &mut Physics, world: &World;
-        object: ObjectKey, position: DVec2, size: DVec2, rotation: f64, index: i64, mask: &str, tags: &str, sensors: bool
-    ) -> (count: i64, other: ObjectKey) {
-        overlap(physics, world, &rectangle(position, size, rotation)?, index, Filter { object, mask, tags, sensors })
+        physics: &mut Physics, world: &World, draft: &Draft;
+        object: ObjectKey, position: DVec2, size: DVec2, rotation: f64,
+        mask: List<&str>, tags: List<&str>, sensors: bool
+    ) -> (objects: NewList<ObjectKey>, hit: bool) {
+        overlap(physics, world, &rectangle(position, size, rotation)?, Filter { object, mask, tags, sensors }, draft)
     }
 }

@@ -178,6 +178,10 @@ pub(crate) fn hash_plain(value: Datum, hasher: &mut StateHasher) {
         Datum::Int(value) => hasher.int(value as u64),
         Datum::Text(text) => hasher.text(text),
         Datum::Color(color) => hasher.int(color.to_bits().into()),
+        Datum::List(items) => {
+            hasher.count(items.len());
+            items.iter().for_each(|item| hash_plain(item.datum(), hasher));
+        }
         _ => numbers(&value).iter().for_each(|&number| hasher.float(number)),
     }
 }

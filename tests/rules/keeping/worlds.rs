@@ -134,7 +134,7 @@ impl Side {
             Ties::Loose => "default",
             Ties::Tangled | Ties::Lasting => self.name,
         };
-        format!("{body}; colliders.main = {{ layer = '{self}', mask = '{mask}', {collider} }}")
+        format!("{body}; colliders.main = {{ layer = '{self}', mask = ['{mask}'], {collider} }}")
     }
 }
 

@@ -16,9 +16,11 @@ fn a_body_falls_by_gravity_and_comes_to_rest_on_a_collider_without_a_body() {
 
 #[test]
 fn a_concave_polygon_holds_a_ball_in_its_hollow_whichever_way_its_points_go_round() {
-    for points in ["-50,0 -20,0 -20,40 20,40 20,0 50,0 50,60 -50,60", "-50,60 50,60 50,0 20,0 20,40 -20,40 -20,0 -50,0"]
-    {
-        let cup = format!("cup: colliders.main = {{ shape = 'polygon', points = '{points}' }}");
+    for points in [
+        "[[-50, 0], [-20, 0], [-20, 40], [20, 40], [20, 0], [50, 0], [50, 60], [-50, 60]]",
+        "[[-50, 60], [50, 60], [50, 0], [20, 0], [20, 40], [-20, 40], [-20, 0], [-50, 0]]",
+    ] {
+        let cup = format!("cup: colliders.main = {{ shape = 'polygon', points = {points} }}");
         let ball = "x: position = [0, -30]; body = {}; colliders.main = { shape = 'circle', radius = 8 }";
         assert_near(place(&after(90, &mut sketch(""), &[&cup, ball]), "x"), [0.0, 32.0], 0.2);
     }

@@ -19,7 +19,7 @@ fn walker(speed: i32) -> Sketch {
 /// A hill on the floor from x = 50 to 350, which is `height` high from 150 to 250.
 fn hill(height: i32) -> String {
     format!(
-        "hill: position = [50, 100]; colliders.main = {{ shape = 'polygon', points = '0,0 100,-{height} 200,-{height} 300,0' }}"
+        "hill: position = [50, 100]; colliders.main = {{ shape = 'polygon', points = [[0, 0], [100, -{height}], [200, -{height}], [300, 0]] }}"
     )
 }
 

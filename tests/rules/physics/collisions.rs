@@ -98,12 +98,12 @@ fn layers_masks_and_tags_decide_who_meets_whom() {
             heard
         })
     };
-    assert_eq!(meets("layer = 'red'", "mask = 'blue red'"), [true; 2]);
-    assert_eq!(meets("layer = 'red'", "mask = 'blue default'"), [false; 2]);
-    assert_eq!(meets("mask = 'red'", "layer = 'blue'"), [false; 2]);
-    assert_eq!(meets("only_tags = 'hero ghost'", "only_tags = 'ground'"), [true; 2]);
-    assert_eq!(meets("only_tags = 'hero'", ""), [false; 2]);
-    assert_eq!(meets("", "ignore_tags = 'ground'"), [false; 2]);
+    assert_eq!(meets("layer = 'red'", "mask = ['blue', 'red']"), [true; 2]);
+    assert_eq!(meets("layer = 'red'", "mask = ['blue', 'default']"), [false; 2]);
+    assert_eq!(meets("mask = ['red']", "layer = 'blue'"), [false; 2]);
+    assert_eq!(meets("only_tags = ['hero', 'ghost']", "only_tags = ['ground']"), [true; 2]);
+    assert_eq!(meets("only_tags = ['hero']", ""), [false; 2]);
+    assert_eq!(meets("", "ignore_tags = ['ground']"), [false; 2]);
 }
 
 #[test]

@@ -7,19 +7,21 @@ use super::*;
 
 #[test]
 fn a_flawed_collider_or_joint_is_an_error_that_names_its_object() {
-    let polygon = |points| format!("colliders.main = {{ shape = 'polygon', points = '{points}' }}");
+    let polygon = |points| format!("colliders.main = {{ shape = 'polygon', points = {points} }}");
     for (keys, message) in [
         ("colliders.main.size = [0, 16]".to_owned(), "`size` must be at least 0.01, not 0"),
         ("colliders.main = { shape = 'circle', radius = -1 }".into(), "`radius` must be at least 0.01"),
         ("colliders.main.size = [nan, 16]".into(), "must be a finite number"),
         ("colliders.main.layer = 'rde'".into(), "there is no physics layer `rde`: did you mean `red`?"),
-        ("colliders.main.mask = 'red green'".into(), "there is no physics layer `green`"),
-        (polygon(""), "three or more points"),
-        (polygon("1,1"), "three or more points"),
-        (polygon("0,0 1,1 2,2"), "no area"),
-        (polygon("0,0 9,0 9,0 0,9"), "edge from 0,0"),
-        (polygon("0,0 9,9 9,0 0,9"), "crosses or touches itself"),
-        (polygon("0,0 9,0 nan,9"), "`nan` is no number"),
+        ("colliders.main.mask = ['red', 'green']".into(), "there is no physics layer `green`"),
+        (polygon("[]"), "three or more points"),
+        (polygon("[[1, 1]]"), "three or more points"),
+        (polygon("[[0, 0], [1, 1], [2, 2]]"), "no area"),
+        (polygon("[[0, 0], [9, 0], [9, 0], [0, 9]]"), "edge from [0, 0]"),
+        (polygon("[[0, 0], [9, 9], [9, 0], [0, 9]]"), "crosses or touches itself"),
+        (polygon("[[0, 0], [9, 0], [2e6, 9]]"), "must lie between -1000000 and 1000000"),
+        (polygon("'0,0 9,0 0,9'"), "expected a list"),
+        ("colliders.main.only_tags = ['a b']".into(), "`a b` is no tag"),
         ("joints.main = {}".into(), "needs a `body`"),
         ("body = {}; joints.main.other = 'rock'".into(), "cannot tie an object to itself"),
         ("body = {}; joints.main.limits = [9, 1]".into(), "the lesser limit must come first"),
@@ -51,7 +53,7 @@ fn a_number_that_goes_wild_in_the_run_is_one_warning_and_the_body_is_back_once_i
         ("me.velocity = make_vec2(0.0 / 0.0, 1)", "`x` has a velocity or spin"),
         ("apply_impulse(me, make_vec2(1.0 / 0.0, 0))", "too large for physics"),
         ("cast_ray(to = make_vec2(0.0 / 0.0, 0))", "too large for physics"),
-        (r#"cast_ray(mask = "nope")"#, "there is no physics layer `nope`"),
+        (r#"cast_ray(mask = ["nope"])"#, "there is no physics layer `nope`"),
         (r#"enable_collider(me, "nope")"#, "`x` has no collider `nope`"),
         ("me.collider_size = [0, 0]", "`size` is out of range"),
         ("apply_force(a, [1, 0])", "has no body"),

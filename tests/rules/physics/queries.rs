@@ -27,8 +27,8 @@ fn a_cast_finds_the_first_collider_that_its_filters_admit() {
     };
     assert_eq!(cast("cast_ray(to = [512, 0])"), ["true red (192, 0) (-1, 0) 192"]);
     assert_eq!(cast("cast_ray(to = [512, 0], sensors = true)"), ["true zone (92, 0) (-1, 0) 92"]);
-    assert_eq!(cast(r#"cast_ray(to = [512, 0], mask = "default blue")"#), ["true foe (292, 0) (-1, 0) 292"]);
-    assert_eq!(cast(r#"cast_ray(to = [512, 0], tags = "foe")"#), ["true foe (292, 0) (-1, 0) 292"]);
+    assert_eq!(cast(r#"cast_ray(to = [512, 0], mask = ["default", "blue"])"#), ["true foe (292, 0) (-1, 0) 292"]);
+    assert_eq!(cast(r#"cast_ray(to = [512, 0], tags = ["foe"])"#), ["true foe (292, 0) (-1, 0) 292"]);
     assert_eq!(cast("cast_ray(from = [200, 0], to = [456, 0])"), ["true foe (292, 0) (-1, 0) 92"]);
     assert_eq!(cast("cast_ray(to = [191, 0])"), ["false none (191, 0) (0, 0) 191"]);
     assert_eq!(cast("cast_circle(to = [512, 0], radius = 10)"), ["true red (192, 0) (-1, 0) 182"]);
@@ -39,14 +39,22 @@ fn a_cast_finds_the_first_collider_that_its_filters_admit() {
 }
 
 #[test]
-fn an_overlap_counts_objects_and_gives_them_in_world_order() {
-    let overlap = |call: &str| answers(&format!(r#"let it = {call}; log("{{it.count}} {{it.other}}");"#));
-    assert_eq!(overlap("overlap_point(position = [207, 7])"), ["1 red"]);
-    assert_eq!(overlap("overlap_point(position = [209, 7])"), ["0 none"]);
-    assert_eq!(overlap("overlap_circle(position = [250, 0], radius = 43, index = 1)"), ["2 foe"]);
-    assert_eq!(overlap("overlap_circle(position = [250, 20], radius = 43)"), ["0 none"]);
-    assert_eq!(overlap("overlap_box(size = [900, 2], sensors = true)"), ["3 zone"]);
-    assert_eq!(overlap("overlap_box(size = [900, 2], index = 2)"), ["2 none"]);
+fn an_overlap_lists_objects_in_world_order() {
+    let overlap = |call: &str| answers(&format!(r#"let it = {call}; log("{{it.hit}} {{it.objects}}");"#));
+    assert_eq!(overlap("overlap_point(position = [207, 7])"), ["true [red]"]);
+    assert_eq!(overlap("overlap_point(position = [209, 7])"), ["false []"]);
+    assert_eq!(overlap("overlap_circle(position = [250, 0], radius = 43)"), ["true [red, foe]"]);
+    assert_eq!(overlap("overlap_circle(position = [250, 20], radius = 43)"), ["false []"]);
+    assert_eq!(overlap("overlap_box(size = [900, 2], sensors = true)"), ["true [zone, red, foe]"]);
+    assert_eq!(overlap(r#"overlap_box(size = [900, 2], mask = text_split("blue red"))"#), ["true [red]"]);
+    assert_eq!(overlap(r#"overlap_box(size = [900, 2], tags = ["pal", "foe"])"#), ["true [foe]"]);
+}
+
+#[test]
+fn a_mask_is_read_and_set_as_a_list() {
+    let script = r#"log(me.collider_mask); me.collider_mask = ["red", "blue"]; log(me.collider_mask);
+        me.collider_mask = text_split("default"); log(me.collider_mask);"#;
+    assert_eq!(answers(script), ["[]", "[red, blue]", "[default]"]);
 }
 
 #[test]
@@ -79,7 +87,7 @@ fn a_query_does_not_keep_a_moved_platform_from_carrying() {
 
 #[test]
 fn a_graph_reads_and_sets_the_properties_of_colliders() {
-    let look = r#"log(cast_ray(to = [512, 0], mask = "red").distance);"#;
+    let look = r#"log(cast_ray(to = [512, 0], mask = ["red"]).distance);"#;
     let changes = ["a.collider_size = [40, 4];", "a.collider_offset = [5, 0];", r#"a.collider_layer = "blue";"#];
     let script = format!("log(a.collider_size); {look} {} {look} log(a.collider_size);", changes.join(look));
     assert_eq!(answers(&script), ["(16, 16)", "192", "180", "185", "512", "(40, 4)"]);
@@ -98,7 +106,7 @@ fn the_outline_of_a_collider_lies_where_it_is_in_the_world() {
 /// A query looks only at what the VM says was written, and each of its ways to write has to say so.
 #[test]
 fn a_query_among_many_colliders_sees_a_crowd_move_batched_or_not() {
-    let count = "overlap_box(object = a, position = me.position, size = [9000, 2]).count";
+    let count = "list_length(overlap_box(object = a, position = me.position, size = [9000, 2]))";
     for (script, expected) in [
         (format!("on_tick(|| {{ me.position += [0, 50]; log({count}); }});"), Vec::from_iter(1..=20)),
         (format!("on_tick(|| {{ me.position += [0, 50]; if me.position.x == 950 {{ log({count}); }} }});"), vec![20]),

@@ -39,7 +39,7 @@ const DEEDS: &[&str] = &[
     "apply_force(me, [1e9, 1e9], [1e9, -1e9])",
     "enable_collider(a, enabled = time().ticks % 2 == 0)",
     "log(cast_circle(from = me.position, to = a.position).other)",
-    "log(overlap_circle(radius = 99).count)",
+    "log(list_length(overlap_circle(radius = 99)))",
     "set_time_scale(time().ticks % 3 * 1.5 + 0.1)",
     r#"if time().ticks % 5 == 0 { load_scene("a"); }"#,
 ];

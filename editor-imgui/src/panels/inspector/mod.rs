@@ -7,7 +7,7 @@ mod object;
 mod project;
 
 use spindle_formats::Value;
-use spindle_formats::schema::PropertySpec;
+use spindle_formats::schema::{Property, PropertySpec};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::objects;
 
@@ -56,6 +56,9 @@ impl Inspector {
 }
 
 fn field_of(spec: &PropertySpec) -> Field {
+    if spec.port == Property::ColliderMask.spec().port {
+        return Field::Mask;
+    }
     spec.range.map_or(Field::Typed(spec.ty.clone()), |range| Field::Ranged(spec.ty.clone(), range))
 }
 
