@@ -73,6 +73,40 @@ fn a_steady_tick_allocates_nothing() {
 }
 
 #[test]
+fn a_steady_tick_with_lists_maps_and_records_allocates_nothing() {
+    let mut sketch = Sketch::new();
+    sketch
+        .record("hit", "let at: vec2; let by: list<object>;")
+        .asset("spark", "behaviors.spark.with.path = [[1, 2], [3, 4]]");
+    sketch.graph(
+        "spark",
+        "let path: list<vec2>; on_tick(|| { me.position = list_pop(path); if list_is_empty(path) { destroy(me); } });",
+    );
+    sketch.graph(
+        "unit",
+        r#"let trail: list<int>; let seen: map<int, list<hit>>; let old: map<int, list<hit>>; let label: text; let sum: int;
+        on_tick(|| {
+            let tick = time().ticks;
+            list_add(trail, tick * 7 % 13);
+            if list_length(trail) > 20 { list_remove_at(trail, 0); }
+            for it in list_filter(trail, |it| it > 3) { sum += it; }
+            if !map_has(seen, tick % 5) { map_set(seen, tick % 5); }
+            list_add(map_get(seen, tick % 5), make_record(record = "hit", at = me.position, by = make_list(me)));
+            if tick % 20 == 0 { old = seen; map_clear(seen); list_sort(trail, |it| -it); label = "{trail}"; spawn("spark"); }
+        });"#,
+    );
+    let units = Vec::from_iter((0..20).map(|i| format!("u{i}: behaviors.unit = {{}}")));
+    let game = sketch.scene("a", &units).game();
+    for batch in [true, false] {
+        let mut run = Run::start(&game, &Options { batch, ..Options::default() }).unwrap();
+        let mut play = |ticks| (0..ticks).for_each(|_| run.tick(&[]));
+        play(1500);
+        assert_eq!(measure(|| play(500)).count_total, 0, "with batch = {batch}");
+        assert_eq!(run.output().count(), 0);
+    }
+}
+
+#[test]
 fn two_thousand_loads_leave_no_object_voice_or_memory_behind() {
     let mut sketch = Sketch::new();
     sketch.graph(

@@ -9,7 +9,10 @@ pub(crate) fn choices(setting: DataSetting, around: &Surroundings) -> Vec<Choice
     let documents = around.documents;
     let offer = |id: &str, name: &Option<String>| Choice::new(id, name.as_deref().unwrap_or(id));
     match setting {
-        DataSetting::Type => types(documents).iter().map(|ty| Choice::new(ty, ty)).collect(),
+        DataSetting::Type => {
+            let types = types(documents).into_iter().map(|ty| Choice::new(&ty, &ty));
+            [Choice::new("", "As wired")].into_iter().chain(types).collect()
+        }
         DataSetting::Record => documents.records.values().map(|it| offer(&it.id, &it.name)).collect(),
         DataSetting::Enum => documents.enums.values().map(|it| offer(&it.id, &it.name)).collect(),
         DataSetting::Table => documents.tables.values().map(|it| offer(&it.id, &it.name)).collect(),

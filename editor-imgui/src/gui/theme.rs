@@ -48,6 +48,7 @@ pub(crate) const SCENE: Rgba = rgb(0x7fd18b);
 pub(crate) const OBJECT: Rgba = rgb(0x8ab8ff);
 pub(crate) const GRAPH: Rgba = rgb(0xc79bff);
 pub(crate) const ANIMATION: Rgba = rgb(0xe8a87c);
+pub(crate) const DATA: Rgba = rgb(0x8f9dff);
 pub(crate) const VARIABLES: Rgba = rgb(0xf09ac0);
 
 /// The color of a wire or port. One whose type is not known yet is grey.
@@ -63,7 +64,7 @@ pub(crate) fn of_type(ty: Option<&Type>) -> Rgba {
         Some(Type::Object) => rgb(0x62b0ff),
         Some(Type::List(item)) => of_type(Some(item)),
         Some(Type::Map(_)) => rgb(0xd9b38c),
-        Some(Type::Record(_)) => rgb(0x8f9dff),
+        Some(Type::Record(_)) => DATA,
         Some(Type::Enum(_) | Type::Choice(_)) => rgb(0x3fae8a),
         Some(Type::Row(_)) => rgb(0xe07be8),
         Some(_) => rgb(0xb69cff),

@@ -20,8 +20,8 @@ impl Assets {
     pub(super) fn show(&mut self, gui: &Gui, session: &mut Session) {
         let clicked = gui.action(Some(Icon::Add), "New", 0.0) && session.may_edit();
         gui.menu_of("New", clicked, || {
-            // Animations and machines are written in their files, so there is no use in an empty one from here.
-            for kind in Kind::ALL.into_iter().filter(|kind| !matches!(kind, Kind::Animation | Kind::Machine)) {
+            // The others are written in their files, so there is no use in an empty one from here.
+            for kind in Kind::ALL.into_iter().filter(|kind| kind.written_part().is_none()) {
                 let (icon, color, name) = look_of_kind(kind);
                 if Row::new(name).icon(icon, color).show(gui) {
                     self.naming = Some((kind, name.to_owned()));

@@ -120,6 +120,10 @@ fn look_of_kind(kind: Kind) -> (Icon, Rgba, &'static str) {
         Kind::Machine => (Icon::Machine, theme::GRAPH, "Machine"),
         Kind::Animation => (Icon::Animation, theme::ANIMATION, "Animation"),
         Kind::Variables => (Icon::Variables, theme::VARIABLES, "Shared variables"),
+        Kind::Record => (Icon::Record, theme::DATA, "Record"),
+        Kind::Enum => (Icon::Enum, theme::DATA, "Enum"),
+        Kind::Table => (Icon::Table, theme::DATA, "Table"),
+        Kind::Message => (Icon::Message, theme::GRAPH, "Message"),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod containers;
+mod data;
 mod driver;
 mod inspector;
 mod keeping;

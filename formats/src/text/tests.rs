@@ -1,5 +1,6 @@
 //! Reading, saving and formatting: examples first, then properties over random tables in random spellings.
 
+mod data;
 mod random;
 
 use std::sync::Arc;

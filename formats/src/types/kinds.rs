@@ -73,12 +73,6 @@ impl Type {
     pub fn key_width(&self) -> usize {
         if let Self::Map(pair) = self { pair[0].width() } else { 0 }
     }
-
-    /// Says if a list or a map of this type cannot have so many items.
-    pub fn has_room_for(&self, items: usize) -> Result<(), String> {
-        let most = MAX_LIST_SLOTS / self.item_width();
-        if items <= most { Ok(()) } else { Err(format!("a {self} has room for {most} items, not for {items}")) }
-    }
 }
 
 impl Constant {

@@ -15,6 +15,7 @@ pub use constant::{Constant, Datum};
 pub use declared::{LARGEST_DECLARED_VALUES, Types, WIDEST_RECORD};
 pub use kinds::Kinds;
 pub use names::{DEEPEST_TYPE, TypeMistake};
+pub use written::Items;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {

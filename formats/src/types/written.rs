@@ -9,6 +9,33 @@ use crate::value::{Table, Value};
 /// How many names a message lists.
 const MOST_LISTED: usize = 40;
 
+/// The most values in a written list, map or table. Each field that a record leaves out counts, so a few bytes can be many.
+const MOST_VALUES: usize = 1 << 20;
+
+/// The items of a list, a map or a table that is being read.
+#[derive(Default)]
+pub struct Items {
+    items: Vec<Constant>,
+    values: usize,
+}
+
+impl Items {
+    pub fn add(&mut self, item: Constant) -> Result<(), String> {
+        self.values += item.size();
+        self.items.push(item);
+        if self.values > MOST_VALUES {
+            return Err(format!("this has more than {MOST_VALUES} values, counting every field of its records"));
+        }
+        Ok(())
+    }
+}
+
+impl From<Items> for Constant {
+    fn from(list: Items) -> Self {
+        Self::List(list.items)
+    }
+}
+
 impl Type {
     /// Reads a written value as this type, or says what is wrong with it.
     ///
@@ -41,14 +68,13 @@ impl Type {
             (Self::Choice(choices), Value::Text(text)) => return choices.read(text),
             (Self::Enum(enumeration), Value::Text(text)) => return enumeration.read(text),
             (Self::List(ty), Value::List(items)) => {
-                self.has_room_for(items.len())?;
-                let item = |(index, item)| ty.read_with(item, found).map_err(|cause| format!("item {index}: {cause}"));
-                Some(Constant::List(items.iter().enumerate().map(item).collect::<Result<_, _>>()?))
+                let mut list = Items::default();
+                for (index, item) in items.iter().enumerate() {
+                    list.add(ty.read_with(item, found).map_err(|cause| format!("item {index}: {cause}"))?)?;
+                }
+                Some(list.into())
             }
-            (Self::Map(pair), Value::List(_) | Value::Table(_)) => {
-                self.has_room_for(value.as_list().map_or(0, <[_]>::len) + value.as_table().map_or(0, Table::len))?;
-                return read_map(pair, value, found);
-            }
+            (Self::Map(pair), Value::List(_) | Value::Table(_)) => return read_map(pair, value, found),
             (Self::Record(record), Value::Table(table)) => return record.read_with(table, found),
             _ => None,
         };
@@ -132,7 +158,7 @@ fn read_map(
     map: &Value,
     found: &mut dyn FnMut(&Type, &str) -> Option<u32>,
 ) -> Result<Constant, String> {
-    let (mut items, mut seen) = (Vec::new(), HashSet::new());
+    let (mut items, mut seen) = (Items::default(), HashSet::new());
     let mut add = |key: &Value, value: &Value| {
         // Objects are told apart by their ids, since what these name is not known yet.
         let mut identity = String::new();
@@ -144,8 +170,7 @@ fn read_map(
         if !seen.insert(identity) {
             return Err("the map has this key already".to_owned());
         }
-        items.push(Constant::Record(vec![key, value_type.read_with(value, found)?]));
-        Ok(())
+        items.add(Constant::Record(vec![key, value_type.read_with(value, found)?]))
     };
     for (key, value) in map.as_table().into_iter().flatten() {
         if key_type.default_written().as_text().is_none() {
@@ -160,7 +185,7 @@ fn read_map(
         };
         added.map_err(|cause| format!("pair {index}: {cause}"))?;
     }
-    Ok(Constant::List(items))
+    Ok(items.into())
 }
 
 /// What to say after a word that is none of those `known`.

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use spindle_formats::documents::{Filed, Variable, by_id};
-use spindle_formats::types::Field;
+use spindle_formats::types::{Field, Items};
 use spindle_formats::{Constant, Diagnostic, Place, Type};
 
 use super::Symbols;
@@ -101,9 +101,7 @@ impl<'a> Symbols<'a> {
         let ty = self.record(&document.record, Place::file(file).key("record"), problems)?;
         let Type::Record(record) = ty else { return None };
         let content = Type::map(Type::Row(document.id.as_str().into()), ty.clone());
-        let too_many = |cause| problems.push(Place::file(file).key("rows").error(cause));
-        content.has_room_for(document.rows.len()).map_err(too_many).ok()?;
-        let mut rows = Vec::with_capacity(document.rows.len());
+        let mut rows = Items::default();
         for (id, row) in &document.rows {
             let mut values: Vec<_> = record.fields.iter().map(|field| field.value.clone()).collect();
             for (key, value) in row {
@@ -114,9 +112,10 @@ impl<'a> Symbols<'a> {
                     values[field] = value;
                 }
             }
-            rows.push(Constant::Record(vec![Constant::Text(id.clone()), Constant::Record(values)]));
+            let added = rows.add(Constant::Record(vec![Constant::Text(id.clone()), Constant::Record(values)]));
+            added.map_err(|cause| problems.push(Place::file(file).key("rows").error(cause))).ok()?;
         }
-        Some((content, Constant::List(rows)))
+        Some((content, rows.into()))
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use spindle_formats::Documents;
 use spindle_formats::documents::{
-    Animation, Container, Files, GlobalMachine, Graph, ObjectAsset, ObjectValues, Scene, SharedVariables,
+    Animation, Container, DataTable, Enumeration, FieldSet, Files, GlobalMachine, Graph, ObjectAsset, ObjectValues,
+    Scene, SharedVariables,
 };
 use spindle_formats::schema::Property;
 
@@ -21,6 +22,10 @@ pub enum Kind {
     Variables,
     Animation,
     Machine,
+    Record,
+    Enum,
+    Table,
+    Message,
 }
 
 /// A document as lists and pickers show it.
@@ -40,8 +45,31 @@ impl<'a> Asset<'a> {
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] =
-        [Self::Scene, Self::Object, Self::Container, Self::Graph, Self::Variables, Self::Animation, Self::Machine];
+    pub const ALL: [Self; 11] = [
+        Self::Scene,
+        Self::Object,
+        Self::Container,
+        Self::Graph,
+        Self::Variables,
+        Self::Animation,
+        Self::Machine,
+        Self::Record,
+        Self::Enum,
+        Self::Table,
+        Self::Message,
+    ];
+
+    /// What of such an asset is typed into its file, since no operation makes it.
+    pub fn written_part(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Animation => "rows and keys",
+            Self::Machine => "states and transitions",
+            Self::Record | Self::Message => "fields",
+            Self::Enum => "values",
+            Self::Table => "rows",
+            Self::Scene | Self::Object | Self::Container | Self::Graph | Self::Variables => return None,
+        })
+    }
 
     /// The folder that new files go into, and their ending.
     fn filing(self) -> (&'static str, &'static str) {
@@ -53,6 +81,10 @@ impl Kind {
             Self::Variables => ("", "variables"),
             Self::Animation => ("animations/", "animation"),
             Self::Machine => ("machines/", "machine"),
+            Self::Record => ("data/", "record"),
+            Self::Enum => ("data/", "enum"),
+            Self::Table => ("data/", "table"),
+            Self::Message => ("messages/", "message"),
         }
     }
 }
@@ -70,6 +102,10 @@ pub fn list(documents: &Documents, kind: Kind) -> Vec<Asset<'_>> {
         Kind::Graph => each(kind, &documents.graphs, |it| (&it.id, it.name.as_deref())),
         Kind::Animation => each(kind, &documents.animations, |it| (&it.id, it.name.as_deref())),
         Kind::Machine => each(kind, &documents.machines, |it| (&it.id, it.machine.name.as_deref())),
+        Kind::Record => each(kind, &documents.records, |it| (&it.id, it.name.as_deref())),
+        Kind::Enum => each(kind, &documents.enums, |it| (&it.id, it.name.as_deref())),
+        Kind::Table => each(kind, &documents.tables, |it| (&it.id, it.name.as_deref())),
+        Kind::Message => each(kind, &documents.messages, |it| (&it.id, it.name.as_deref())),
         Kind::Variables => each(kind, &documents.variables, |it| (&it.id, it.name.as_deref())),
     }
 }
@@ -102,6 +138,10 @@ pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
         Kind::Machine => {
             drop(documents.machines.insert(key, Arc::new(GlobalMachine { id, ..GlobalMachine::default() })))
         }
+        Kind::Record => drop(documents.records.insert(key, Arc::new(FieldSet { id, ..FieldSet::default() }))),
+        Kind::Enum => drop(documents.enums.insert(key, Arc::new(Enumeration { id, ..Enumeration::default() }))),
+        Kind::Table => drop(documents.tables.insert(key, Arc::new(DataTable { id, ..DataTable::default() }))),
+        Kind::Message => drop(documents.messages.insert(key, Arc::new(FieldSet { id, ..FieldSet::default() }))),
         Kind::Variables => {
             documents.variables.insert(key, Arc::new(SharedVariables { id, ..SharedVariables::default() }));
         }
@@ -122,6 +162,12 @@ pub fn rename(documents: &mut Documents, file: &str, name: &str) {
         animation.name = label(name);
     } else if let Some(global) = document(&mut documents.machines, file) {
         global.machine.name = label(name);
+    } else if let Some(set) = document(&mut documents.records, file).or(document(&mut documents.messages, file)) {
+        set.name = label(name);
+    } else if let Some(enumeration) = document(&mut documents.enums, file) {
+        enumeration.name = label(name);
+    } else if let Some(table) = document(&mut documents.tables, file) {
+        table.name = label(name);
     } else if let Some(root) = in_file(documents, file).map(|asset| Subject::new(file, asset.id)) {
         objects::set_property(documents, &root, Property::Name, name.into());
     }
@@ -136,6 +182,10 @@ pub fn delete(documents: &mut Documents, file: &str) {
     documents.variables.remove(file);
     documents.animations.remove(file);
     documents.machines.remove(file);
+    documents.records.remove(file);
+    documents.enums.remove(file);
+    documents.tables.remove(file);
+    documents.messages.remove(file);
 }
 
 pub fn set_start_scene(documents: &mut Documents, id: Option<&str>) {

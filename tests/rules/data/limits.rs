@@ -54,6 +54,19 @@ fn a_records_fields_are_declared_with_4096_values() {
 }
 
 #[test]
+fn a_written_list_or_a_table_has_a_million_values_with_the_fields_that_it_leaves_out() {
+    let long = |items: usize| format!("let a: list<int> = {:?};", vec![0; items]);
+    has_limit(256, "more than 1048576 values", |items| {
+        let variables = format!("let a: list<long> = [{}];", "long {}, ".repeat(items));
+        started(&variables, "log(list_length(a));").record("long", &long(4094)).clone()
+    });
+    has_limit(256, "more than 1048576 values", |rows| {
+        let rows = Vec::from_iter((0..rows).map(|row| format!("r{row}")));
+        started("", "log(1);").record("long", &long(4092)).table("t", "long", &rows).clone()
+    });
+}
+
+#[test]
 fn make_list_takes_256_items() {
     has_limit(256, "256 items at most", |items| started("", &format!("log(make_list({}));", "me, ".repeat(items))));
 }

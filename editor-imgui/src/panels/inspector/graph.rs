@@ -76,17 +76,59 @@ pub(super) fn variables(gui: &Gui, session: &mut Session, file: &str) -> Option<
     Some(())
 }
 
-/// Offers each type, and then a list of each, and a map from text to each.
-fn pick_type(gui: &Gui, variable: &Variable, around: &Surroundings) -> Option<String> {
-    let (types, plain) = (Types::gather(around.documents, &mut Vec::new()), data::types(around.documents));
-    let collections =
-        ["list<", "map<text, "].into_iter().flat_map(|of| plain.iter().map(move |ty| format!("{of}{ty}>")));
-    let shown = |spelling: &String| {
-        let clicked = Row { selected: *spelling == variable.ty, indent: 16.0, ..Row::new(spelling) }.show(gui);
-        gui.disc(gui.item_rect().left(10.0), 4.5, theme::of_type(types.parse(spelling).ok().as_ref()));
-        clicked
-    };
-    plain.iter().cloned().chain(collections).filter(shown).reduce(|first, _| first)
+/// A type as the inspector has it: what one value is, and whether the variable holds one, a list or a map of them.
+#[derive(Clone)]
+struct Spelling {
+    value: String,
+    /// The key of a map.
+    key: Option<String>,
+    is_list: bool,
+}
+
+impl Spelling {
+    fn of(variable: &Variable, ty: Option<&Type>) -> Self {
+        match ty.map(Type::item_parts).unwrap_or_default() {
+            [item] => Self { value: item.to_string(), key: None, is_list: true },
+            [key, value] => Self { value: value.to_string(), key: Some(key.to_string()), is_list: false },
+            _ => Self { value: variable.ty.clone(), key: None, is_list: false },
+        }
+    }
+
+    fn whole(self) -> String {
+        match self.key {
+            Some(key) => format!("map<{key}, {}>", self.value),
+            None if self.is_list => format!("list<{}>", self.value),
+            None => self.value,
+        }
+    }
+
+    /// Draws the rows that make a list or a map of it, and gives what a click has changed it to.
+    fn collection_rows(&self, gui: &Gui, around: &Surroundings) -> Option<Self> {
+        const SHAPES: [&str; 3] = ["One value", "A list", "A map"];
+        let now = if self.key.is_some() { 2 } else { self.is_list.into() };
+        gui.label("Holds", theme::LABEL, "One value of its type, a list of them, or one for each key.");
+        let shown = |&shape: &usize| Row { selected: shape == now, ..Row::new(SHAPES[shape]) }.show(gui);
+        let shape = gui.picker("Holds", SHAPES[now], gui.room(), || (0..SHAPES.len()).filter(shown).min());
+        let key = self.key.as_ref().and_then(|key| {
+            gui.label("Key", theme::LABEL, "The type of the map's keys.");
+            type_picker(gui, "Key", key, gui.room(), around)
+        });
+        let shape = shape.or(key.as_ref().map(|_| now))?;
+        let key = (shape == 2).then(|| key.or(self.key.clone()).unwrap_or_else(|| Type::Text.to_string()));
+        Some(Self { value: self.value.clone(), key, is_list: shape == 1 })
+    }
+}
+
+fn type_picker(gui: &Gui, name: &str, now: &str, width: f32, around: &Surroundings) -> Option<String> {
+    gui.picker(name, now, width, || {
+        let types = Types::gather(around.documents, &mut Vec::new());
+        let shown = |spelling: &String| {
+            let clicked = Row { selected: spelling == now, indent: 16.0, ..Row::new(spelling) }.show(gui);
+            gui.disc(gui.item_rect().left(10.0), 4.5, theme::of_type(types.parse(spelling).ok().as_ref()));
+            clicked
+        };
+        data::types(around.documents).into_iter().filter(shown).reduce(|first, _| first)
+    })
 }
 
 /// Edits a variable in place, and says whether it is to be removed.
@@ -97,11 +139,15 @@ fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, ar
     }
     gui.same_line();
     let ty = around.documents.type_named(&variable.ty);
-    if let Some(picked) = gui.picker("Type", &variable.ty, gui.room_beside(1), || pick_type(gui, variable, around)) {
-        variable.ty = picked;
+    let spelling = Spelling::of(variable, ty.as_ref());
+    if let Some(value) = type_picker(gui, "Type", &spelling.value, gui.room_beside(1), around) {
+        variable.ty = Spelling { value, ..spelling.clone() }.whole();
     }
     gui.same_line_with_spacing(0.0, 0.0);
     let removes = gui.icon_button(Icon::Remove, theme::DIM, "Remove");
+    if let Some(changed) = spelling.collection_rows(gui, around) {
+        variable.ty = changed.whole();
+    }
 
     if let Some(ty) = ty.filter(|ty| *ty != Type::Object) {
         let value = variable.value.clone().unwrap_or_else(|| ty.default_written());

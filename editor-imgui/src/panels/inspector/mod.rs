@@ -93,11 +93,8 @@ fn asset(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
                 .edit("Set start scene", |documents| assets::set_start_scene(documents, is_start.then_some(asset.id)));
         }
     }
-    if asset.kind == Kind::Machine {
-        gui.hint(&format!("Its states and transitions are written in {file}."));
-    }
-    if asset.kind == Kind::Animation {
-        gui.hint(&format!("Its rows and keys are written in {file}."));
+    if let Some(part) = asset.kind.written_part() {
+        gui.hint(&format!("Its {part} are written in {file}."));
     }
     graph::order(gui, session, file);
     graph::variables(gui, session, file);

@@ -1,0 +1,40 @@
+//! Records, enums, tables and messages as text.
+
+use super::*;
+
+const TABLE: &str = "id = \"cards\"\nrecord = \"card\"\n\n[rows.two]\ncost = 2 # cheap\nnext = [{ to = \"ace\" }]\n\n\
+                     [rows.blank]\n\n[rows.ace]\nprices = { z = 1, a = 2 }\n";
+
+#[test]
+fn each_kind_is_written_as_it_was_read() {
+    let fields =
+        "id = \"a\"\nname = \"A\"\n\n[fields]\nz = { type = \"list<int>\", value = [1] }\na = { type = \"int\" }\n";
+    let values = "id = \"a\"\nvalues = [\"z\", \"a\"]\n";
+    for (file, text) in
+        [("a.record.toml", fields), ("a.message.toml", fields), ("a.enum.toml", values), ("a.table.toml", TABLE)]
+    {
+        let (documents, problems) = read(file, text);
+        assert_eq!(problems, []);
+        assert_eq!(kind(file).write(&kind(file).table(&documents, file).unwrap()), text.replace(" # cheap", ""));
+        assert_eq!(kind(file).format(file, text).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_changed_cell_is_one_changed_line_and_rows_count_in_their_order() {
+    let file = "a.table.toml";
+    let change = |documents: &mut Documents| {
+        Arc::make_mut(documents.tables.get_mut(file).unwrap()).rows[0].1["cost"] = Value::Int(3);
+    };
+    assert_eq!(saved(file, TABLE, change), TABLE.replace("cost = 2", "cost = 3"));
+    let [one, other] = ["a = {}, b = {}", "b = {}, a = {}"].map(|rows| read(file, &format!("rows = {{ {rows} }}")).0);
+    assert_eq!(one.changed_files(&other), [file]);
+}
+
+#[test]
+fn their_mistakes_are_found_with_their_lines() {
+    assert_eq!(problems("a.enum.toml", "id = 'a'\nvalues = ['x', 'x']"), ["2: `x` is in this list twice"]);
+    assert_eq!(problems("a.record.toml", "id = 'a'\n[fields]\nx = {}"), ["3: `type` is missing"]);
+    let expected = ["1: `record` is missing", "3: `a b` cannot be an id"];
+    assert_eq!(problems("a.table.toml", "id = 'a'\n\n[rows.'a b']"), expected);
+}
