@@ -92,7 +92,7 @@ fn a_steady_tick_with_lists_maps_and_records_allocates_nothing() {
             for it in list_filter(trail, |it| it > 3) { sum += it; }
             if !map_has(seen, tick % 5) { map_set(seen, tick % 5); }
             list_add(map_get(seen, tick % 5), make_record(record = "hit", at = me.position, by = make_list(me)));
-            if tick % 20 == 0 { old = seen; map_clear(seen); list_sort(trail, |it| -it); label = "{trail}"; spawn("spark"); }
+            if tick % 20 == 0 { old = seen; map_clear(seen); list_sort(trail, |it| -it); label = "{list_slice(trail, 0, 5)}"; spawn("spark"); }
         });"#,
     );
     let units = Vec::from_iter((0..20).map(|i| format!("u{i}: behaviors.unit = {{}}")));

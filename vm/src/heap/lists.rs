@@ -113,6 +113,9 @@ impl Heap {
         let (list, room) = (&mut self.lists[handle as usize], slots.max(LEAST_ROOM).next_power_of_two());
         (list.slots, list.room, list.shared) = (self.spare.list(room), room, false);
         (list.layout, list.stride) = (layout, self.program.layout(layout).slots.len());
+        if self.program.layout(layout).key > 0 {
+            list.keys = self.spare.keys.pop().unwrap_or_default();
+        }
         self.bytes += list.bytes();
         handle.into()
     }
@@ -166,7 +169,7 @@ impl Heap {
             if list.room > 0 && !std::mem::take(&mut list.marked) {
                 self.bytes -= list.bytes();
                 self.spare.keep_list(std::mem::take(&mut list.slots));
-                list.keys.clear();
+                self.spare.keys.extend(list.keys.take_for_reuse());
                 (list.length, list.room, list.shared) = (0, 0, true);
                 self.free_lists.push(handle);
             }

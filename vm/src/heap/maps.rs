@@ -62,8 +62,11 @@ impl Keys {
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        if self.0.capacity() > LARGEST_SPARE { *self = Self::default() } else { self.0.clear() }
+    /// Leaves no keys, and gives the emptied table if it is worth keeping for another map.
+    pub(super) fn take_for_reuse(&mut self) -> Option<Self> {
+        let mut table = std::mem::take(&mut self.0);
+        table.clear();
+        (1..=LARGEST_SPARE).contains(&table.capacity()).then_some(Self(table))
     }
 }
 

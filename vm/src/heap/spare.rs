@@ -1,5 +1,6 @@
 //! Buffers to use again. They are no state, so a clone has none.
 
+use super::maps::Keys;
 use crate::Slot;
 
 /// New strings have this much room, so that reusing one for another short text seldom grows it.
@@ -15,6 +16,8 @@ pub(super) struct Spare {
     /// By the power of two that they have room for.
     lists: [Vec<Vec<Slot>>; 23],
     slots: usize,
+    /// Empty, each with room for some.
+    pub keys: Vec<Keys>,
     /// For whoever needs some for a moment, and leaves them empty.
     pub indexes: Vec<u32>,
 }
