@@ -178,7 +178,11 @@ impl Field {
             }
             (Self::Cases, Value::List(cases)) if cases.is_empty() => "Cases…".to_owned(),
             (Self::Cases, Value::List(cases)) => spell_cases(cases),
-            (_, Value::Text(id)) if id.is_empty() && self.is_picked() && !matches!(self, Self::Typed(_) | Self::Data(DataSetting::Type)) => {
+            (_, Value::Text(id))
+                if id.is_empty()
+                    && self.is_picked()
+                    && !matches!(self, Self::Typed(_) | Self::Data(DataSetting::Type)) =>
+            {
                 "Choose…".to_owned()
             }
             (Self::Typed(Type::Text | Type::Color), Value::Text(text)) => text.clone(),

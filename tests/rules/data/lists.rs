@@ -84,6 +84,14 @@ fn sorting_goes_by_the_items_or_a_key_and_keeps_equal_ones_in_order() {
 }
 
 #[test]
+fn a_key_may_be_worked_out_from_the_very_list_that_is_being_sorted() {
+    let body = "list_sort(a, |n| n * list_length(make_list(a))); log(a);
+                list_sort(grid[1], |n| n * list_length(make_list(grid, make_list(grid[1])))); log(grid);";
+    let variables = format!("{INTS} let grid: list<list<int>> = [[], [2, 3, 1]];");
+    assert_eq!(logged(&variables, body), "[1, 1, 3, 4, 5] | [[], [1, 2, 3]]");
+}
+
+#[test]
 fn texts_sort_by_code_point_enums_as_declared_and_a_vec2_by_x_and_then_y() {
     let variables = r#"let t: list<text> = ["b", "é", "B", "ab", ""]; let e: list<element> = ["earth", "fire", "water"];
                        let v: list<vec2> = [[2, 1], [1, 5], [1, -5]];"#;

@@ -18,7 +18,10 @@ fn changing_either_of_two_copies_leaves_the_other_alone() {
 #[test]
 fn no_way_of_handing_a_list_on_shares_it() {
     let variables =
-        "let row: list<int>; let rows: list<list<int>>; let kept: list<list<int>>; let m: map<int, list<int>>;";
+        "let row: list<int>; let rows: list<list<int>>; let kept: list<list<int>>; let m: map<int, list<int>>;
+        const fn same(all: list<list<int>>) -> list<list<int>> { return all; }
+        const fn deep(all: list<list<int>>, n: int) -> list<int> { if n == 0 { return all[0]; } else { return deep(all, n - 1); } }
+        fn passed(all: list<list<int>>) -> list<list<int>> { return all; }";
     let ways = [
         "kept = rows;",
         "kept = make_list(row);",
@@ -40,6 +43,10 @@ fn no_way_of_handing_a_list_on_shares_it() {
         "for it in rows { list_add(kept, it); }",
         "for (_, it) in m { list_add(kept, it); }",
         "if let it = list_find(rows, true) { list_add(kept, it); }",
+        "list_add(kept, random_pick(rows));",
+        "kept = same(rows);",
+        "list_add(kept, deep(rows, 3));",
+        "kept = passed(rows);",
     ];
     // Each list has just been changed in place, so nothing but the way itself can have marked it.
     let change = |n| format!("list_add(row, {n}); list_add(rows[0], {n}); list_add(map_get(m, 0), {n});");
@@ -94,6 +101,19 @@ fn what_a_waiting_flow_holds_is_its_own() {
     )
     .play();
     assert_eq!(play.ticks(4), ["[[1, 0]] [[1]]", "[[1, 2, 0]] [[1, 2]]"]);
+}
+
+#[test]
+fn each_side_and_task_has_its_own_copy_of_the_lists_within_a_local() {
+    let script = r#"#[local] let a: list<list<int>> = [[]];
+        on_start(|| {
+            list_add(a[0], 0);
+            match start_task() { task => { list_add(a[0], 1); wait(0); log(a); } }
+            list_add(a[0], 2);
+            match side_by_side() { 0 => { list_add(a[0], 3); wait(0); log(a); } 1 => { list_add(a[0], 4); log(a); } }
+            log(a);
+        });"#;
+    assert_eq!(project(script).play().ticks(1), ["[[0, 2, 4]]", "[[0, 1]]", "[[0, 2, 3]]", "[[0, 2]]"]);
 }
 
 #[test]

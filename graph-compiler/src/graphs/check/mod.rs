@@ -35,7 +35,7 @@ pub(super) use expand::credit_expressions;
 pub(super) use functions::{Body, FunctionUse};
 pub use given::converts;
 pub(super) use machines::{MachineUse, Whose, guarded};
-pub(super) use places::{Step, way_to_place};
+pub(super) use places::{Step, Way, way_to_place};
 pub(super) use records::Subject;
 pub(super) use template::{Piece, Shape};
 

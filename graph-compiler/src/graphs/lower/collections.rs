@@ -123,7 +123,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn change(&mut self, id: NodeId, change: Change) -> Result<(), TooLarge> {
         // The key of a sort is evaluated for each item instead.
         let wanted = if change == Change::Sort { 2 } else { 1 }..self.nodes[id].inputs.len();
-        let (list, inputs) = self.own_list_now(id, wanted)?;
+        let (mut route, inputs) = self.route_now(id, wanted)?;
+        let list = self.own_list(&route);
         let ty = self.input_type(id, 0);
         let [zero, one] = [0, 1].map(|int| self.flow.function.int(int));
         match change {
@@ -162,9 +163,11 @@ impl<'a> Lowerer<'a> {
                 })?;
             }
             Change::Sort => {
-                // The items are given as outputs meanwhile, and `descending` may be wired from those.
+                self.pin(&mut route);
                 let descending = self.scratch(&inputs[0])[0];
                 let keys = self.transformed(id, list)?;
+                // Working out a key may have marked the list, or one on the way to it.
+                let list = if keys == list { list } else { self.own_list(&route) };
                 self.push(Op::Sort, &[], &[list, keys, descending], Detail::None);
             }
             Change::MapSet => {

@@ -3,13 +3,14 @@
 //! The way there makes each list on it the variable's own, and puts it back at once. If a step is missing, it reads as
 //! an empty list, what is changed is a list that nothing holds, and the node that wanted the change has one warning.
 
-use smallvec::SmallVec;
+use std::ops::Range;
+
 use spindle_formats::Type;
 
 use super::access::Access;
 use super::values::Values;
 use super::{Lowerer, Slots, checked};
-use crate::graphs::check::{Meaning, NodeId, Step, way_to_place};
+use crate::graphs::check::{Meaning, NodeId, Step, Way, way_to_place};
 use crate::graphs::ir::{Reg, TooLarge};
 
 pub(super) struct Place {
@@ -24,34 +25,55 @@ enum Holder {
     Item { list: Reg, index: Reg },
 }
 
-impl Lowerer<'_> {
-    /// Evaluates these inputs of a node that changes a place, and then goes to the place at its first input.
-    pub(super) fn place_now(
-        &mut self,
-        id: NodeId,
-        inputs: impl Iterator<Item = usize>,
-    ) -> Result<(Place, Values), TooLarge> {
-        let nodes = self.nodes;
-        self.moment += 1;
-        let Ok(way) = way_to_place(nodes, id) else {
-            // A node on the way is disabled, and so there is nothing to change.
-            let (blank, values) = (self.blank(self.input_type(id, 0)), self.inputs_of(id, inputs)?);
-            return Ok((Place { holder: Holder::Local(self.scratch(&blank)), first: 0 }, values));
-        };
-        let object = self.inputs_of(way.variable, 0..nodes[way.variable].inputs.len())?;
-        let mut keys = SmallVec::<[Slots; 4]>::new();
-        for &step in &way.steps {
-            keys.push(match step {
-                Step::Item(node) | Step::Value(node) => self.inputs_of(node, 1..2)?.remove(0),
-                Step::Field(..) => Slots::new(),
-            });
-        }
-        let values = self.inputs_of(id, inputs)?;
+/// The way to the place at a node's first input, with the values that choose it.
+pub(super) struct Route {
+    node: NodeId,
+    /// None where a node on the way is disabled, and so there is nothing to change.
+    way: Option<Way>,
+    /// The inputs of the `get_variable`.
+    object: Values,
+    /// The index or key of each step.
+    keys: Values,
+}
 
+impl Lowerer<'_> {
+    /// Evaluates what chooses the place at a node's first input, and some of its other inputs.
+    pub(super) fn route_now(&mut self, id: NodeId, inputs: Range<usize>) -> Result<(Route, Values), TooLarge> {
+        self.moment += 1;
+        let (way, mut object, mut keys) = (way_to_place(self.nodes, id).ok(), Values::new(), Values::new());
+        if let Some(way) = &way {
+            object = self.inputs_of(way.variable, 0..self.nodes[way.variable].inputs.len())?;
+            for &step in &way.steps {
+                keys.push(match step {
+                    Step::Item(node) | Step::Value(node) => self.inputs_of(node, 1..2)?.remove(0),
+                    Step::Field(..) => Slots::new(),
+                });
+            }
+        }
+        Ok((Route { node: id, way, object, keys }, self.inputs_of(id, inputs)?))
+    }
+
+    /// Has a route stay as it is while the node gives new outputs, which it may be wired from.
+    pub(super) fn pin(&mut self, route: &mut Route) {
+        route.object.iter_mut().chain(&mut route.keys).for_each(|value| *value = self.scratch(value));
+    }
+
+    /// The list or map at the end of a route, for changing in place until the next pure node is evaluated.
+    pub(super) fn own_list(&mut self, route: &Route) -> Reg {
+        let place = self.follow(route);
+        self.own_at(&place, self.input_type(route.node, 0))
+    }
+
+    pub(super) fn follow(&mut self, Route { node, way, object, keys }: &Route) -> Place {
+        let nodes = self.nodes;
+        let Some(way) = way else {
+            let blank = self.blank(self.input_type(*node, 0));
+            return Place { holder: Holder::Local(self.scratch(&blank)), first: 0 };
+        };
         let Meaning::Get(storage) = nodes[way.variable].meaning else { return checked(None) };
-        let holder = self.variable(way.variable, storage, &object).map_or_else(Holder::Local, Holder::Variable);
+        let holder = self.variable(way.variable, storage, object).map_or_else(Holder::Local, Holder::Variable);
         let mut place = Place { holder, first: 0 };
-        for (&step, key) in way.steps.iter().zip(&keys) {
+        for (&step, key) in way.steps.iter().zip(keys) {
             let (Step::Item(node) | Step::Value(node) | Step::Field(node, _)) = step;
             match (step, checked(nodes[node].inputs[0].ty.as_ref())) {
                 (Step::Field(_, field), Type::Record(record)) => place.first += record.slots_of(field).start,
@@ -64,18 +86,7 @@ impl Lowerer<'_> {
                 }
             }
         }
-        Ok((place, values))
-    }
-
-    /// Like [`Self::place_now`] for a list or a map, which it gives for changing in place.
-    pub(super) fn own_list_now(
-        &mut self,
-        id: NodeId,
-        inputs: impl Iterator<Item = usize>,
-    ) -> Result<(Reg, Values), TooLarge> {
-        let (place, values) = self.place_now(id, inputs)?;
-        let ty = checked(self.nodes[id].inputs[0].ty.as_ref());
-        Ok((self.own_at(&place, ty), values))
+        place
     }
 
     fn own_at(&mut self, place: &Place, ty: &Type) -> Reg {

@@ -67,7 +67,8 @@ impl Lowerer<'_> {
 
     pub(super) fn set_fields(&mut self, id: NodeId, subject: Subject) -> Result<(), TooLarge> {
         let (record, inputs) = (checked(subject.record()), &self.nodes[id].inputs);
-        let (place, values) = self.place_now(id, 1..inputs.len())?;
+        let (route, values) = self.route_now(id, 1..inputs.len())?;
+        let place = self.follow(&route);
         let slots = inputs[1..].iter().flat_map(|input| record.slots_of(checked(record.field(input.name).ok())));
         self.put(&place, &slots.collect::<Vec<_>>(), &values.into_iter().flatten().collect::<Slots>());
         Ok(())
