@@ -18,9 +18,7 @@ pub(crate) struct TableSymbol<'a> {
     pub content: Option<(Type, Constant)>,
 }
 
-pub(crate) struct MessageSymbol<'a> {
-    #[allow(dead_code)]
-    pub file: &'a str,
+pub(crate) struct MessageSymbol {
     /// None where the type of one is wrong.
     pub fields: Option<Vec<Field>>,
 }
@@ -48,7 +46,7 @@ impl<'a> Symbols<'a> {
             let is_free = reserve(MESSAGE_PORTS, "message", &document.fields, &place, problems);
             let fields = self.fields(&document.fields, &place, problems).filter(|_| is_free);
             let fields = fields.and_then(|fields| super::functions::fit(fields, &place, problems));
-            self.messages.insert(id, MessageSymbol { file, fields });
+            self.messages.insert(id, MessageSymbol { fields });
         }
     }
 

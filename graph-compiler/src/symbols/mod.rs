@@ -40,7 +40,7 @@ pub(crate) struct Symbols<'a> {
     /// Sorted by id.
     pub tables: IndexMap<&'a str, TableSymbol<'a>>,
     /// Sorted by id.
-    pub messages: IndexMap<&'a str, MessageSymbol<'a>>,
+    pub messages: IndexMap<&'a str, MessageSymbol>,
     pub documents: &'a Documents,
     pub hidden: HiddenDocuments,
 }
