@@ -274,7 +274,7 @@ fn runaway_spawning_and_text_are_faults() {
 
     sketch.graph("bomb", r#"#[local] let t: text = "x"; on_start(|| while true { t = "{t}{t}"; });"#);
     let texts = sketch.play();
-    assert!(texts.problems()[0].starts_with("error in g.graph.toml, format-1: this text grew longer than 16 MiB"));
+    assert!(texts.problems()[0].starts_with("error in bomb.graph.toml, format-1: this text grew longer than 16 MiB"));
 }
 
 #[test]
