@@ -6,7 +6,7 @@ use spindle_vm::{Event, Graph};
 
 use super::check::{self, CheckedGraph, Control, Meaning};
 use super::emit::{Flow, emit};
-use super::ir::TooLarge;
+use super::ir::{Function, TooLarge};
 use super::lower::Lowerer;
 use super::pools::Pools;
 use super::{machines, optimize};
@@ -24,6 +24,14 @@ pub(super) fn generate(
     let mut events: Vec<_> = (0..nodes.len()).filter(|&node| nodes[node].meaning.is_event()).collect();
     events.sort_unstable_by_key(|&node| nodes[node].id);
     let named = |name: &str| Event { name: name.into(), ..Event::default() };
+    // Each is optimized as soon as it is lowered, while it is in the cache.
+    let polished = |(event, node, mut function): (Event, u32, Function)| {
+        optimize::tidy(&mut function);
+        if options.optimize {
+            optimize::optimize(&mut function)?;
+        }
+        Ok((event, node, function))
+    };
 
     let mut lowerer = Lowerer::new(graphs, index, std::mem::take(&mut graph.variables), options.optimize, pools);
     let mut flows = Vec::new();
@@ -35,13 +43,14 @@ pub(super) fn generate(
                 for (flow, first) in wired {
                     let (topic, arguments) = (topic.clone(), lowerer.output_kinds(id));
                     let event = Event { topic, arguments, ..named(&format!("{}.{flow}", node.document.kind)) };
-                    flows.push((event, id as u32, lowerer.lower(id, first)?));
+                    flows.push(polished((event, id as u32, lowerer.lower(id, first)?))?);
                 }
             }
             Meaning::Control(Control::Change(storage)) => {
                 for (_, first) in wired {
-                    let looks = [FIRST_LOOK, CHANGE].into_iter().zip(lowerer.watch(id, storage, first)?);
-                    flows.extend(looks.map(|(event, function)| (named(event), id as u32, function)));
+                    for (event, function) in [FIRST_LOOK, CHANGE].into_iter().zip(lowerer.watch(id, storage, first)?) {
+                        flows.push(polished((named(event), id as u32, function))?);
+                    }
                 }
             }
             Meaning::Control(Control::Begin(used)) if used.symbol.document.public => drop(lowerer.compile_apart(used)?),
@@ -49,19 +58,14 @@ pub(super) fn generate(
         }
     }
     for (stage, node, function) in lowerer.machine_flows(&machines::declared(&symbol.machines).collect::<Vec<_>>())? {
-        flows.push((Event { arguments: Stage::ARGUMENTS.into(), ..named(stage.event()) }, node, function));
+        flows.push(polished((Event { arguments: Stage::ARGUMENTS.into(), ..named(stage.event()) }, node, function))?);
     }
-    let functions = (0..).map_while(|function| lowerer.function_apart(function)).collect::<Result<Vec<_>, _>>()?;
+    let functions = (0..).map_while(|function| lowerer.function_apart(function));
+    let functions = functions.map(|function| polished(function?)).collect::<Result<Vec<_>, _>>()?;
     lowerer.describe(graph);
 
-    let finish = |(event, node, mut function)| {
-        optimize::tidy(&mut function);
-        if options.optimize {
-            optimize::optimize(&mut function)?;
-        }
-        Ok(Flow { event: pools.event(event), node, function })
-    };
-    emit(&functions.into_iter().chain(flows).map(finish).collect::<Result<Vec<_>, _>>()?, graph)?;
+    let finish = |(event, node, function)| Flow { event: pools.event(event), node, function };
+    emit(&functions.into_iter().chain(flows).map(finish).collect::<Vec<_>>(), graph)?;
     check::credit_expressions(nodes, &mut graph.origins);
     Ok(())
 }

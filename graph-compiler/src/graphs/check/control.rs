@@ -174,6 +174,7 @@ pub(super) fn add_entries(nodes: &mut Vec<CheckedNode>) {
                 flows: vec![],
                 entries: &["in"],
                 expression: None,
+                disabled: document.disabled,
             });
         }
     }

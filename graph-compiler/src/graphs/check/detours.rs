@@ -29,7 +29,7 @@ impl<'a> Checker<'a, '_> {
     /// Gives each disabled node whose ports are not known those that wires name, so that the wires are no mistakes.
     pub(super) fn stand_in_for_disabled(&self, nodes: &mut [CheckedNode<'a>]) {
         let mut named = FxHashMap::<&str, (IndexSet<&'a str>, bool)>::default();
-        let broken = nodes.iter().filter(|node| node.document.disabled && matches!(node.meaning, Meaning::Broken));
+        let broken = nodes.iter().filter(|node| node.disabled && matches!(node.meaning, Meaning::Broken));
         named.extend(broken.map(|node| (node.id, Default::default())));
         if named.is_empty() {
             return;
@@ -66,7 +66,7 @@ impl<'a> Checker<'a, '_> {
                 let result = self.expand(nodes, index, &expression);
                 let ty = result.and_then(|(node, output)| nodes[node].outputs[output].ty.clone());
                 nodes[index].outputs[0].ty = ty;
-                if result.is_none() || nodes[index].document.disabled {
+                if result.is_none() || nodes[index].disabled {
                     nodes.truncate(first_hidden);
                     nodes[index].meaning = Meaning::Through(Source::Loose);
                     return;
@@ -107,11 +107,11 @@ pub(super) fn see_through(nodes: &mut [CheckedNode], index: NodeId, inputs: std:
         let Source::Wire { node: far, output } = nodes[index].inputs[input].source else { continue };
         let far = &nodes[far];
         let source = match far.meaning {
-            _ if far.document.disabled && far.outputs[output].ty.is_some() => continue,
-            Meaning::Through(Source::Wire { node, output }) if !far.document.disabled => Source::Wire { node, output },
-            Meaning::Through(Source::Loose) if !far.document.disabled => Source::Loose,
+            _ if far.disabled && far.outputs[output].ty.is_some() => continue,
+            Meaning::Through(Source::Wire { node, output }) if !far.disabled => Source::Wire { node, output },
+            Meaning::Through(Source::Loose) if !far.disabled => Source::Loose,
             Meaning::Through(_) => Source::Unknown,
-            _ if far.document.disabled => Source::Unknown,
+            _ if far.disabled => Source::Unknown,
             _ => continue,
         };
         cut.extend(matches!(source, Source::Unknown).then_some(input));
@@ -123,7 +123,7 @@ pub(super) fn see_through(nodes: &mut [CheckedNode], index: NodeId, inputs: std:
 /// Leaves a graph with only the nodes that do something. The others keep their indexes, without ports.
 pub(super) fn leave_out(nodes: &mut [CheckedNode]) {
     let is_detour = |node: &CheckedNode| {
-        node.document.disabled || matches!(node.meaning, Meaning::Through(_) | Meaning::Plain(Construct::RerouteFlow))
+        node.disabled || matches!(node.meaning, Meaning::Through(_) | Meaning::Plain(Construct::RerouteFlow))
     };
     let mut detours: Vec<_> = nodes.iter().map(is_detour).collect();
     if !detours.contains(&true) {
@@ -133,7 +133,7 @@ pub(super) fn leave_out(nodes: &mut [CheckedNode]) {
     for node in (0..nodes.len()).filter(|&node| nodes[node].changes_place()) {
         let Ok(way) = way_to_place(nodes, node) else { continue };
         let steps = way.steps.iter().map(|&(Step::Item(node) | Step::Value(node) | Step::Field(node, _))| node);
-        detours[node] |= steps.chain([way.variable]).any(|step| nodes[step].document.disabled);
+        detours[node] |= steps.chain([way.variable]).any(|step| nodes[step].disabled);
     }
     pass_flows_on(nodes, &detours);
     for input in nodes.iter_mut().flat_map(|node| &mut node.inputs) {

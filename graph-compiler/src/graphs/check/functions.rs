@@ -92,6 +92,9 @@ impl<'a> Checker<'a, '_> {
     /// Sees that each function has one `on_call`, and leads it to the only `return` if it has no wire.
     pub(super) fn begin_functions(&mut self, nodes: &mut [CheckedNode<'a>]) {
         let functions = &self.symbol.functions;
+        if functions.is_empty() && !self.graph.library {
+            return;
+        }
         let mut found = vec![(None, Vec::new()); functions.len()];
         for (index, node) in nodes.iter().enumerate() {
             let Node { kind, settings, disabled, .. } = node.document;
@@ -100,7 +103,7 @@ impl<'a> Checker<'a, '_> {
                 ("return", _) if !disabled => function().into_iter().for_each(|it| found[it].1.push(index)),
                 ("on_call", _) => {
                     let Some(begin) = function().map(|function| &mut found[function].0) else { continue };
-                    match begin.filter(|&first: &NodeId| !nodes[first].document.disabled) {
+                    match begin.filter(|&first: &NodeId| !nodes[first].disabled) {
                         Some(first) => {
                             let cause = format!("this function begins at `{}` already", nodes[first].id);
                             self.problems.push(self.at(node, "function", cause));

@@ -42,16 +42,14 @@ struct Use {
 impl OpenLists {
     pub(super) fn find(nodes: &mut [CheckedNode], order: &[NodeId]) -> Self {
         let is_untyped = |node: &CheckedNode| {
-            node.collection_word() == Some(CollectionWord::MakeList)
-                && node.outputs[0].generic
-                && !node.document.disabled
+            node.collection_word() == Some(CollectionWord::MakeList) && node.outputs[0].generic && !node.disabled
         };
         if !nodes.iter().any(is_untyped) {
             return Self::default();
         }
         let mut uses = vec![Use::default(); nodes.len()];
         let is_reroute =
-            |node: &CheckedNode| matches!(node.meaning, Meaning::Plain(Construct::Reroute)) && !node.document.disabled;
+            |node: &CheckedNode| matches!(node.meaning, Meaning::Plain(Construct::Reroute)) && !node.disabled;
         for &reader in order {
             for index in 0..nodes[reader].inputs.len() {
                 let Source::Wire { node: mut far, .. } = nodes[reader].inputs[index].source else { continue };

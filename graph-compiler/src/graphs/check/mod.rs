@@ -50,6 +50,8 @@ pub(super) type NodeId = usize;
 pub(super) struct CheckedNode<'a> {
     pub id: &'a str,
     pub document: &'a Node,
+    /// As in the document, which the many passes that ask would otherwise have to fetch from memory.
+    pub disabled: bool,
     pub meaning: Meaning<'a>,
     pub inputs: Vec<Input<'a>>,
     pub outputs: Vec<Output<'a>>,
@@ -258,7 +260,9 @@ pub(super) fn check_as_drawn<'a>(
     let graph = symbol.document;
     let ids = graph.nodes.keys().map(String::as_str).zip(0..).collect();
     let mut checker = Checker { symbols, library, symbol, graph, ids, problems };
-    let mut nodes: Vec<_> = graph.nodes.iter().map(|(id, node)| checker.resolve(id, node)).collect();
+    // With room for hidden nodes, so that the first does not move all the others.
+    let mut nodes = Vec::with_capacity(graph.nodes.len() * 3 / 2);
+    nodes.extend(graph.nodes.iter().map(|(id, node)| checker.resolve(id, node)));
     checker.stand_in_for_disabled(&mut nodes);
     for node in 0..nodes.len() {
         checker.connect(&mut nodes, node);

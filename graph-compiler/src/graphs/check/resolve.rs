@@ -33,6 +33,7 @@ impl<'a> Checker<'a, '_> {
             flows: vec![],
             entries: &[],
             expression: None,
+            disabled: document.disabled,
         };
         let Some(spec) = self.library.get(&document.kind) else {
             let error = self.place(id).key("type").error(format!("there is no node type `{}`", document.kind));

@@ -59,7 +59,7 @@ impl<'a> Partners<'a> {
                 _ => continue,
             };
             self.done.extend(done);
-            self.needed.extend(needed.filter(|_| !document.disabled).map(|deed| (deed, symbol, node.id)));
+            self.needed.extend(needed.filter(|_| !node.disabled).map(|deed| (deed, symbol, node.id)));
         }
     }
 

@@ -20,7 +20,7 @@ fn find_read(drawing: &Drawing, nodes: &[CheckedNode]) -> Vec<bool> {
     // One that nothing is wired from has a warning of its own.
     let unused = (0..drawing.nodes.len()).filter(|&node| !drawing.is_used[node] && nodes[node].is_pure());
     let mut pending: Vec<_> = unused.collect();
-    for node in nodes.iter().filter(|node| !matches!(node.meaning, Meaning::Through(_)) || node.document.disabled) {
+    for node in nodes.iter().filter(|node| !matches!(node.meaning, Meaning::Through(_)) || node.disabled) {
         pending.extend(wires_into(node).filter(|&(input, _)| input > 0 || !hands_on(node)).map(|(_, far)| far));
     }
     let mut is_read = vec![false; nodes.len()];

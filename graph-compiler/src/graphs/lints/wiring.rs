@@ -43,7 +43,7 @@ impl Drawing<'_, '_> {
         self.find_strange_outputs(order, &reached, found);
         self.find_stray_flows(reached, found);
         for (node, _) in self.nodes.iter().zip(&self.is_used).filter(|&(_, is_used)| !is_used) {
-            if only_gives(node) && !node.document.disabled {
+            if only_gives(node) && !node.disabled {
                 let warning = place(self.symbol, node.id).warning("nothing uses what this node gives");
                 found.push(warning.help("wire it to an input, or remove it"));
             }
@@ -59,7 +59,7 @@ impl Drawing<'_, '_> {
         let (mut pending, mut enabled) = (vec![first], None);
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut reached[node], true) {
-                enabled = enabled.or((!self.nodes[node].document.disabled).then_some(node));
+                enabled = enabled.or((!self.nodes[node].disabled).then_some(node));
                 pending.extend(self.next(node));
             }
         }
@@ -94,9 +94,9 @@ impl Drawing<'_, '_> {
             let node = &self.nodes[index];
             let is_reader =
                 reached[index] && !node.is_pure() || matches!(node.meaning, Meaning::Machine(MachineWord::Guard, _));
-            for &(input, far) in self.data.of(index).iter().filter(|_| !node.document.disabled) {
+            for &(input, far) in self.data.of(index).iter().filter(|_| !node.disabled) {
                 let giver = &self.nodes[far];
-                let is_origin = !giver.is_pure() && !giver.document.disabled && reached[far];
+                let is_origin = !giver.is_pure() && !giver.disabled && reached[far];
                 let givers = if giver.is_pure() { origins[far] } else { [is_origin.then_some(far), None] };
                 for giver in givers.into_iter().flatten() {
                     if is_reader && islands.of(giver) != islands.of(index) {
