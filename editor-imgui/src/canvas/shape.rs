@@ -135,7 +135,9 @@ impl Shape {
             let (label, left, y) = match sockets.iter().find(is_its).filter(|_| matches!(written.slot, Slot::Input(_)))
             {
                 Some(socket) => (String::new(), label_end(&socket.label), socket.at.y),
-                None if has_one_setting => (String::new(), INSET - 5.0, row(index)),
+                None if has_one_setting && written.field != Field::Typed(Type::Bool) => {
+                    (String::new(), INSET - 5.0, row(index))
+                }
                 None => (written.slot.name().replace('_', " "), label_end(written.slot.name()), row(index)),
             };
             let widest = if written.is_formula() { WIDEST_FORMULA } else { WIDEST_VALUE };
