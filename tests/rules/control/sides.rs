@@ -123,3 +123,11 @@ fn sides_end_with_their_object_stand_still_while_it_is_disabled_and_travel_with_
     sketch.scene("a", &[&format!("gone: {kept}"), &format!("off: {kept}"), &format!("kept: {kept}"), boss]);
     assert_eq!(said(&mut sketch.scene("b", &["x"]).play(), 9), "kept4 off6");
 }
+
+#[test]
+fn done_follows_at_once_a_side_that_has_destroyed_or_disabled_its_own_object() {
+    for (node, end) in [("race", "destroy(me)"), ("side_by_side", "me.enabled = false")] {
+        let script = format!(r#"on_start(|| {{ match {node}() {{ 0 => {{ wait(0); {end}; }} }} log("done"); }});"#);
+        assert_eq!(says(&script, 3), "done", "{node}");
+    }
+}

@@ -50,7 +50,9 @@ impl Runner<'_> {
                 }
                 let store = self.host.memory().store;
                 let join = store.side_ended(lineage, (ending == Ending::Return).then_some(&self.scratch.passed))?;
-                if store.sleepers.instance(store.joins[join].waiter).is_some_and(|waiter| store.is_awake(waiter)) {
+                // A side is a part of its flow, which runs on to its next wait whatever it does to its own object.
+                let goes_on = |waiter| store.joins[join].purpose != Purpose::Call || store.is_awake(waiter);
+                if store.sleepers.instance(store.joins[join].waiter).is_some_and(goes_on) {
                     store.joins[join].attended = true;
                     self.scratch.attended.push(join);
                 } else {
