@@ -5,7 +5,7 @@
 
 use spindle_test_kit::Sketch;
 
-const GENERATED: &[&str] = &["crowds.rs", "evaluator", "model.rs", "random.rs", "total.rs", "worlds.rs", "coverage.rs"];
+const GENERATED: &[&str] = &["crowds.rs", "model.rs", "random.rs", "total.rs", "worlds.rs", "coverage.rs"];
 
 /// The nodes that scripts write as Rust's own words, each with a test of what it does.
 const WRITTEN_AS_SYNTAX: &[(&str, &str)] = &[

@@ -8,7 +8,6 @@ mod coverage;
 mod crowds;
 mod data;
 mod detours;
-mod evaluator;
 mod expression;
 mod graphs;
 mod groups;

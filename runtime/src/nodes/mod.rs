@@ -1,6 +1,7 @@
 //! The registry of the engine's nodes. Each is declared once, beside the system it drives, with [`nodes!`] or
 //! [`events!`]: that gives its palette entry, its manual page, its signature, its effects and its binding to the VM.
 
+mod compute;
 mod declare;
 mod draft;
 mod overloads;

@@ -46,6 +46,13 @@ impl Run {
         Some(from_slots(&ty, &state.behaviors.store.shared()[first.into()..], &state.heap, &state.world.owners))
     }
 
+    /// A shared variable as text, if it has this type.
+    pub fn shared_text(&self, id: &str, ty: &Type) -> Option<String> {
+        let state = &self.state;
+        let first = column(state, &state.game.pack().program.shared, id, ty)?;
+        Some(excerpt(state, ty, &state.behaviors.store.shared()[first.into()..][..ty.width()]))
+    }
+
     /// The id of each group of the running scene, and whether it is on.
     pub fn groups(&self) -> impl Iterator<Item = (&str, bool)> {
         let State { game, world, scenes, .. } = &self.state;
@@ -137,9 +144,7 @@ impl<'a> ObjectView<'a> {
 
     /// A variable of one of its behaviors as text, if that has this type.
     pub fn variable_text(&self, graph: &str, variable: &str, ty: &Type) -> Option<String> {
-        let (mut text, slots) = (Excerpt::default(), self.slots(graph, variable, ty)?);
-        let is_whole = write!(text, "{}", Shown { state: self.state, ty, slots: &slots }).is_ok();
-        Some(text.0 + if is_whole { "" } else { "…" })
+        Some(excerpt(self.state, ty, &self.slots(graph, variable, ty)?))
     }
 
     fn slots(&self, graph: &str, variable: &str, ty: &Type) -> Option<SmallVec<[Slot; 2]>> {
@@ -149,6 +154,12 @@ impl<'a> ObjectView<'a> {
             .map(|column| self.state.behaviors.store.variable(instance, column))
             .collect()
     }
+}
+
+fn excerpt(state: &State, ty: &Type, slots: &[Slot]) -> String {
+    let mut text = Excerpt::default();
+    let is_whole = write!(text, "{}", Shown { state, ty, slots }).is_ok();
+    text.0 + if is_whole { "" } else { "…" }
 }
 
 fn locate(state: &State, object: ObjectKey, graph: &str, variable: &str, ty: &Type) -> Option<(InstanceKey, u16)> {

@@ -1,78 +1,13 @@
-//! Values that carry their types, and the manual's arithmetic on them.
+//! The manual's arithmetic and logic.
 
-use std::fmt;
+use super::value::Val::{self, Bool, Float, Int, Vec2};
 
-use spindle_formats::Value;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Val {
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    Vec2([f64; 2]),
-    Text(String),
-    /// By its place in world order.
-    Object(usize),
-}
-
-use Val::{Bool, Float, Int, Object, Text, Vec2};
-
-impl Val {
-    pub(super) fn written(value: &Value) -> Self {
-        match value {
-            &Value::Bool(it) => Bool(it),
-            &Value::Int(it) => Int(it),
-            &Value::Float(it) => Float(it),
-            Value::Text(it) => Text(it.clone()),
-            _ => Vec2(value.as_vec2().expect("a vec2")),
-        }
-    }
-
-    pub(super) fn default_of(ty: &str) -> Self {
-        match ty {
-            "bool" => Bool(false),
-            "int" => Int(0),
-            "float" | "rotation" | "delta" => Float(0.0),
-            "vec2" | "position" => Vec2([0.0; 2]),
-            "text" => Text(String::new()),
-            _ => Object(usize::MAX),
-        }
-    }
-
-    /// An int becomes a float where `other` is one.
-    pub(super) fn beside(self, other: &Self) -> Self {
-        if let (Int(it), Float(_)) = (&self, other) { Float(*it as f64) } else { self }
-    }
-
-    pub(super) fn holds(&self) -> bool {
-        *self == Bool(true)
-    }
-
-    pub(super) fn int(&self) -> i64 {
-        if let Int(it) = *self { it } else { panic!("{self:?} is no int") }
-    }
-
-    pub(super) fn float(&self) -> f64 {
-        if let Float(it) = *self { it } else { self.int() as f64 }
-    }
-
-    pub(super) fn halves(&self) -> [f64; 2] {
-        if let Vec2(it) = *self { it } else { [self.float(); 2] }
-    }
-}
-
-impl fmt::Display for Val {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Bool(it) => write!(f, "{it}"),
-            Int(it) => write!(f, "{it}"),
-            Float(it) => write!(f, "{it}"),
-            Vec2([x, y]) => write!(f, "({x}, {y})"),
-            Text(it) => write!(f, "{it}"),
-            Object(it) => write!(f, "o{it}"),
-        }
-    }
-}
+pub(super) const UNARY: [&str; 5] = ["not", "sqrt", "floor", "negate", "abs"];
+#[rustfmt::skip]
+pub(super) const BINARY: [&str; 16] = [
+    "and", "or", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal",
+    "add", "subtract", "multiply", "divide", "floor_divide", "modulo", "min", "max",
+];
 
 pub(super) fn unary(kind: &str, a: Val) -> Val {
     match (kind, a) {
@@ -97,8 +32,8 @@ pub(super) fn binary(kind: &str, a: Val, b: Val) -> Val {
     match (kind, &a, &b) {
         ("and", ..) => Bool(a.holds() && b.holds()),
         ("or", ..) => Bool(a.holds() || b.holds()),
-        ("equal", ..) => Bool(a == b),
-        ("not_equal", ..) => Bool(a != b),
+        ("equal", ..) => Bool(a.equals(&b)),
+        ("not_equal", ..) => Bool(!a.equals(&b)),
         ("less", ..) => Bool(order().is_some_and(|it| it.is_lt())),
         ("less_equal", ..) => Bool(order().is_some_and(|it| it.is_le())),
         ("greater", ..) => Bool(order().is_some_and(|it| it.is_gt())),
