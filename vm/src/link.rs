@@ -1,13 +1,12 @@
 //! A program that is verified, bound to its host, and planned for batching.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::batch::{Plan, Unbatched};
 use crate::bytecode::{Decoded, verify};
 use crate::scalar::{Site, Threaded, sites, thread};
 use crate::{
-    Binding, EventId, Field, Graph, GraphId, Handler, Heap, Import, Kind, Layout, LayoutId, Op, Program, Register,
-    Slot, VerifyError,
+    Binding, EventId, Field, Graph, GraphId, Handler, Import, Layout, LayoutId, Op, Program, Register, VerifyError,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,7 +39,7 @@ pub(crate) struct LinkedGraph {
     pub sites: Vec<Site>,
     /// Where its registers begin among those of all graphs.
     pub window: usize,
-    /// Whether any graph reaches its variables through an object.
+    /// Whether any graph reaches its variables through an object, or sends to one what it hears.
     pub reached: bool,
     /// Sorted by event.
     routines: Vec<Routine>,
@@ -97,6 +96,9 @@ impl Linked {
                 graphs[usize::from(instruction.operands[2])].reached = true;
             }
         }
+        let sends = program.graphs.iter().flat_map(|graph| &graph.code).filter(|it| it.op() == Some(Op::SendTo));
+        let sent: BTreeSet<_> = sends.map(|send| usize::from(send.operands[1])).collect();
+        sent.into_iter().flat_map(|event| &listeners[event]).for_each(|it| graphs[usize::from(it.0)].reached = true);
         Ok(Self { program, bindings, graphs, listeners })
     }
 
@@ -139,15 +141,6 @@ impl Linked {
     /// The registers of a call's inputs, and those of its outputs.
     pub(crate) fn call_registers(&self, graph: GraphId, call: &Decoded) -> [&[Register]; 2] {
         self.graph(graph).call_registers(&self.program.imports[call.at(0)], call.wide())
-    }
-
-    /// The bytes of the texts and lists that a host function was given, and gave.
-    #[inline]
-    pub(crate) fn weigh_call(&self, import: usize, [inputs, outputs]: [&[Slot]; 2], heap: &Heap) -> usize {
-        let weigh = |kinds: &[Kind], slots: &[Slot]| {
-            kinds.iter().zip(slots).map(|(&kind, &slot)| heap.weight(kind, slot)).sum::<usize>()
-        };
-        weigh(&self.program.imports[import].inputs, inputs) + weigh(&self.program.imports[import].outputs, outputs)
     }
 
     /// A graph's function for the event of its call.

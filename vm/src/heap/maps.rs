@@ -105,7 +105,7 @@ impl Heap {
     #[inline]
     fn look_up(&self, map: Slot, key: &[Slot], effort: &mut Effort) -> Result<(u32, Option<usize>), Trouble> {
         let (list, kinds) = (self.list(map), self.key_kinds(map));
-        effort.spend(kinds.iter().zip(key).map(|(&kind, &slot)| self.weight(kind, slot)).sum())?;
+        effort.spend(self.weigh(kinds, key))?;
         let hash = self.hash_key(kinds, key);
         for entry in list.keys.0.iter_hash(spread(hash)).filter(|entry| entry.hash == hash) {
             let item = entry.item as usize;

@@ -122,12 +122,18 @@ impl Heap {
     }
 
     /// How many bytes a slot stands for, not counting what lies within its items.
-    pub(crate) fn weight(&self, kind: Kind, slot: Slot) -> usize {
+    #[inline]
+    fn weight(&self, kind: Kind, slot: Slot) -> usize {
         match kind {
             Kind::Text => self.text(slot).len(),
             Kind::List(_) => size_of_val(self.slots(slot)),
             Kind::Int | Kind::Float | Kind::Object => 0,
         }
+    }
+
+    #[inline]
+    pub(crate) fn weigh(&self, kinds: &[Kind], slots: &[Slot]) -> usize {
+        kinds.iter().zip(slots).map(|(&kind, &slot)| self.weight(kind, slot)).sum()
     }
 
     #[inline]

@@ -68,7 +68,9 @@ impl Runner<'_> {
         let LinkedGraph { code, threaded, sites, .. } = program.linked(cursor.graph);
         let (graph, entry) = (program.graph(cursor.graph), program.entry(cursor.graph, cursor.handler));
         let (budget, messages) = (limits.rounds, limits.messages);
-        let setting = Setting { code: threaded, graph, sites, entry, budget, messages, arguments };
+        let event = graph.handlers[cursor.handler.0 as usize].event;
+        let letters = cursor.hears_alone.then(|| (event, program.listeners(event)));
+        let setting = Setting { code: threaded, graph, sites, entry, budget, messages, arguments, letters };
         loop {
             let stop = scalar::run(cursor, &setting, self.scratch.of(program, cursor.graph), self.host.memory());
             let instruction = &code[cursor.pc - 1];
@@ -124,17 +126,22 @@ impl Runner<'_> {
 
     fn call(&mut self, cursor: &mut Cursor, instruction: &Decoded) -> Result<(), Trouble> {
         let import = instruction.at(0);
+        let signature = &self.program.program().imports[import];
         let [inputs, outputs] = self.program.call_registers(cursor.graph, instruction);
         let (instance, origin) = (self.instance(cursor.graph, cursor.row), self.origin(cursor.graph, cursor.pc - 1));
         let mut call = Call::new(instance, origin);
         let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
         call.inputs.iter_mut().zip(inputs).for_each(|(slot, &from)| *slot = registers[usize::from(from)]);
-        let before = call.inputs;
+        let given = self.host.memory().heap.weigh(&signature.inputs, &call.inputs);
         let outcome = self.host.call(import, &mut call);
-        outputs.iter().zip(call.outputs).for_each(|(&to, slot)| registers[usize::from(to)] = slot);
+        outputs.iter().zip(&call.outputs).for_each(|(&to, &slot)| registers[usize::from(to)] = slot);
         self.written = self.written | self.program.bindings[import].writes;
-        let weight = self.program.weigh_call(import, [&before, &call.outputs], self.host.memory().heap);
-        cursor.spend(weight + call.work).and(self.collect(cursor)).and(outcome)
+        let heap = self.host.memory().heap;
+        cursor.spend(given + heap.weigh(&signature.outputs, &call.outputs) + call.work)?;
+        if heap.wants_collection() {
+            self.collect(cursor)?;
+        }
+        outcome
     }
 
     /// Frees unused texts and lists if it is time to. Other flows than the running one hold nothing in registers.

@@ -172,7 +172,7 @@ impl Runner<'_> {
         let Some((graph, row, handler)) = callee else {
             let registers = window(&mut self.scratch.registers, program, cursor.graph);
             frame.results.iter().for_each(|&result| registers[usize::from(result)] = 0);
-            return Ok(Some((Cursor { rest: 0, ..*cursor }, lineage)));
+            return Ok(Some((Cursor { rest: 0, hears_alone: false, ..*cursor }, lineage)));
         };
         // What a function writes of its own is, to a block that has run ahead, written through a reference.
         let table = &mut store.tables[usize::from(graph.0)];

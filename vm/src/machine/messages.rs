@@ -2,12 +2,15 @@
 
 use super::sweep::Sweep;
 use super::{Counters, Runner, window};
-use crate::batch::Block;
+use crate::batch::{Block, LANES};
 use crate::bytecode::Decoded;
 use crate::link::Routine;
 use crate::scalar::Cursor;
 use crate::store::{Address, Letter};
-use crate::{Clock, EventId, InstanceKey, Op, Trouble};
+use crate::{Clock, EventId, InstanceKey, Op, OwnerKey, Trouble};
+
+/// Where more graphs hear a message, going through its object's behaviors is faster than going through them.
+const MOST_LISTENERS: usize = 8;
 
 impl Runner<'_> {
     /// It counts once for each behavior that could hear it, since that is the work that it makes.
@@ -35,6 +38,7 @@ impl Runner<'_> {
         let (program, event) = (self.program, letter.event);
         let tag = match letter.to {
             Address::Behavior(instance) => return self.hear(instance, event),
+            Address::Object(owner) if let Some(cursor) = self.only_hearer(owner, event) => return self.run(cursor),
             Address::Object(owner) => {
                 for index in 0.. {
                     let Some(&instance) = self.host.memory().store.on(owner).get(index) else { break };
@@ -65,7 +69,19 @@ impl Runner<'_> {
         }
     }
 
-    #[inline]
+    /// The flow that hears a message to this object, if that is all that does.
+    fn only_hearer(&mut self, owner: OwnerKey, event: EventId) -> Option<Cursor> {
+        let (store, listeners) = (self.host.memory().store, self.program.listeners(event));
+        let listeners = listeners.iter().filter(|_| listeners.len() <= MOST_LISTENERS);
+        let mut found = listeners.filter_map(|&graph| Some((graph, store.tables[usize::from(graph.0)].row_of(owner)?)));
+        let (graph, row) = found.next().filter(|_| found.next().is_none())?;
+        let [handler] = self.program.routine(graph, event).filter(|it| !it.awaited)?.handlers[..] else { return None };
+        let is_awake =
+            store.tables[usize::from(graph.0)].awake.lanes(row / LANES, store.paused) >> (row % LANES) & 1 != 0;
+        let cursor = Cursor::new(graph, handler, row, self.program.entry(graph, handler), self.limits.rounds);
+        (is_awake && !store.is_silenced(graph, handler)).then_some(Cursor { hears_alone: true, ..cursor })
+    }
+
     fn hear(&mut self, key: InstanceKey, event: EventId) {
         let store = self.host.memory().store;
         let Some(instance) = store.instances.get(key) else { return };
@@ -78,17 +94,10 @@ impl Runner<'_> {
             return store.mail.hold(event, key, self.arguments.on(clock));
         }
         self.graph = graph;
-        match handlers[..] {
-            [only] if !awaited && !store.is_silenced(graph, only) => {
-                self.run(Cursor::new(graph, only, row, self.program.entry(graph, only), self.limits.rounds));
-            }
-            _ => {
-                if *awaited {
-                    self.wake_listeners(key, event);
-                }
-                self.start_all(handlers, row);
-            }
+        if *awaited {
+            self.wake_listeners(key, event);
         }
+        self.start_all(handlers, row);
     }
 
     /// Those that begin to wait in the meantime do not get this message.

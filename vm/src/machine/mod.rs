@@ -34,7 +34,7 @@ impl<'a> Arguments<'a> {
     }
 
     #[inline(always)]
-    fn on(&self, clock: Clock) -> &'a [Slot] {
+    pub(crate) fn on(&self, clock: Clock) -> &'a [Slot] {
         self.0[clock as usize]
     }
 
@@ -187,8 +187,8 @@ impl Machine {
     /// Delivers the oldest messages, which the host knows of from [`Store::take_posted`](crate::Store::take_posted).
     pub fn deliver(&mut self, host: &mut dyn Host, count: usize) {
         let Tools { scratch, block, arguments } = &mut self.tools;
-        for _ in 0..count {
-            let Some(letter) = host.memory().store.mail.peek(&self.program.program().events, arguments) else { return };
+        host.memory().store.mail.due = count;
+        while let Some(letter) = host.memory().store.mail.peek(&self.program.program().events, arguments) {
             let mut runner =
                 Runner::new(host, &self.program, GraphId(0), scratch, Arguments::new(arguments), self.limits);
             runner.deliver(letter, &mut self.counters, self.batch.then_some(&mut *block));

@@ -140,18 +140,16 @@ impl Sweep<'_, '_> {
             let instance = self.runner.instance(graph, row);
             let mut call = Call::new(instance, origin);
             call.inputs.iter_mut().zip(inputs).for_each(|(slot, &register)| *slot = block.lane(plan, register, lane));
-            let Memory { store, owners, .. } = self.runner.host.memory();
+            let Memory { store, owners, heap } = self.runner.host.memory();
             let owner = store.tables[usize::from(graph.0)].owners[row] as usize;
             owners.fields.guard().reader.set((!once).then_some(owner));
-            let inputs = call.inputs;
+            let given = heap.weigh(&program.program().imports[import].inputs, &call.inputs);
             if let Err(trouble) = self.runner.host.call(import, &mut call)
                 && !self.runner.host.memory().store.warned.contains(&Report { origin, trouble }.gist())
             {
                 return false;
             }
-            if !block
-                .spend(call.work + program.weigh_call(import, [&inputs, &call.outputs], self.runner.host.memory().heap))
-            {
+            if !block.spend(given + call.work) {
                 return false;
             }
             *block.results_of(lane) = call.outputs;

@@ -7,10 +7,14 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Scalar, Step, Stop};
 use crate::bytecode::Decoded;
+use crate::machine::Window;
 use crate::{Graph, MAX_DEPTH, Op, Register, Slot};
 
 /// How many values the callers of a function may be keeping.
 const MOST_STACKED: usize = 1 << 22;
+
+/// This many values are moved without a loop, whether there are so many or not. Most calls have no more.
+const FEW: usize = 4;
 
 /// An instruction that calls a function, with all that it needs at hand.
 #[derive(Debug)]
@@ -18,9 +22,15 @@ pub(crate) struct Site {
     pub pc: usize,
     /// The instruction after the function's `Enter`.
     body: usize,
-    live: Box<[Register]>,
-    /// Each argument, and the register that the function takes it in.
-    arguments: Box<[[Register; 2]]>,
+    /// How many registers its frame map has.
+    kept: usize,
+    /// The last of them, padded with register 0, which takes no harm from getting its value back. And the others.
+    live: [Register; FEW],
+    more_live: Box<[Register]>,
+    /// Each argument, and the register that the function takes it in, after padding that moves register 0 to itself.
+    arguments: [[Register; 2]; FEW],
+    /// All of them, if there are more.
+    many_arguments: Box<[[Register; 2]]>,
     results: Box<[Register]>,
 }
 
@@ -28,12 +38,18 @@ pub(crate) struct Site {
 pub(crate) fn sites(graph: &Graph, code: &[Decoded]) -> Vec<Site> {
     let site = |(pc, call): (usize, &Decoded)| {
         let (frame, entry) = (graph.frame_at(pc), graph.handlers[call.at(0)].entry as usize);
-        let arguments = frame.arguments.iter().zip(graph.listed(code[entry].wide()));
+        let live: Vec<_> = frame.live.iter().map(|saved| saved.register).collect();
+        let (more_live, live) = live.split_at(live.len().saturating_sub(FEW));
+        let moves = frame.arguments.iter().zip(graph.listed(code[entry].wide())).map(|(&from, &to)| [from, to]);
+        let (few, many): (Vec<_>, Vec<_>) = moves.partition(|_| frame.arguments.len() <= FEW);
         Site {
             pc,
             body: entry + 1,
-            live: frame.live.iter().map(|saved| saved.register).collect(),
-            arguments: arguments.map(|(&from, &to)| [from, to]).collect(),
+            kept: frame.live.len(),
+            live: std::array::from_fn(|index| live.get(index).copied().unwrap_or(0)),
+            more_live: more_live.into(),
+            arguments: std::array::from_fn(|index| (index + few.len()).checked_sub(FEW).map_or([0; 2], |it| few[it])),
+            many_arguments: many.into(),
             results: frame.results[..].into(),
         }
     };
@@ -45,9 +61,9 @@ pub(crate) fn callers<'a>(sites: &'a [Site], mut stack: &'a [Slot]) -> impl Iter
     std::iter::from_fn(move || {
         let (&site, below) = stack.split_last()?;
         let site = &sites[site as usize];
-        let (rest, live) = below.split_at(below.len() - site.live.len());
+        let (rest, live) = below.split_at(below.len() - site.kept.max(FEW));
         stack = rest;
-        Some((site.pc, live))
+        Some((site.pc, &live[..site.kept]))
     })
 }
 
@@ -63,18 +79,17 @@ impl Scalar<'_, '_> {
             return Break(Stop::TooDeep);
         }
         (context.fuel, context.depth) = (context.fuel - 1, context.depth + 1);
-        for &register in &site.live {
-            stack.push(registers[usize::from(register)]);
+        if !site.more_live.is_empty() {
+            push_all(stack, &site.more_live, registers);
         }
-        stack.push(index as Slot);
-        if let [[from, to]] = *site.arguments {
-            registers[usize::from(to)] = registers[usize::from(from)];
-        } else {
-            // One argument may lie where another goes, so all are read first.
-            let top = stack.len();
-            stack.extend(site.arguments.iter().map(|&[from, _]| registers[usize::from(from)]));
-            site.arguments.iter().zip(&stack[top..]).for_each(|(&[_, to], &slot)| registers[usize::from(to)] = slot);
-            stack.truncate(top);
+        let [a, b, c, d] = site.live.map(|register| registers[usize::from(register)]);
+        stack.extend([a, b, c, d, index as Slot]);
+
+        // One argument may lie where another goes, so all are read first.
+        let values = site.arguments.map(|[from, _]| registers[usize::from(from)]);
+        site.arguments.iter().zip(values).for_each(|(&[_, to], slot)| registers[usize::from(to)] = slot);
+        if !site.many_arguments.is_empty() {
+            move_all(stack, &site.many_arguments, registers);
         }
         self.go_to(site.body);
         Continue(())
@@ -84,21 +99,39 @@ impl Scalar<'_, '_> {
     pub(super) fn pop_call(&mut self, results: &[Register]) -> Step {
         let (context, registers) = (&mut *self.context, &mut *self.registers);
         let stack = &mut *context.stack;
-        let Some(index) = stack.pop() else { return Break(Stop::Return) };
-        let (site, top) = (&context.setting.sites[index as usize], stack.len());
-        let only = results.first().map_or(0, |&result| registers[usize::from(result)]);
-        if results.len() > 1 {
-            stack.extend(results.iter().map(|&result| registers[usize::from(result)]));
+        let Some(&[a, b, c, d, index]) = stack.last_chunk() else { return Break(Stop::Return) };
+        let site = &context.setting.sites[index as usize];
+        if results.len() > 1 || !site.more_live.is_empty() {
+            return_many(stack, site, results, registers);
+        } else {
+            let result = results.first().map(|&result| registers[usize::from(result)]);
+            site.live.iter().zip([a, b, c, d]).for_each(|(&to, slot)| registers[usize::from(to)] = slot);
+            site.results.first().zip(result).into_iter().for_each(|(&to, slot)| registers[usize::from(to)] = slot);
+            stack.truncate(stack.len() - FEW - 1);
         }
-        let base = top - site.live.len();
-        site.live.iter().zip(&stack[base..]).for_each(|(&to, &slot)| registers[usize::from(to)] = slot);
-        match *site.results {
-            [to] => registers[usize::from(to)] = only,
-            _ => site.results.iter().zip(&stack[top..]).for_each(|(&to, &slot)| registers[usize::from(to)] = slot),
-        }
-        stack.truncate(base);
         context.depth -= 1;
         self.go_to(site.pc + 1);
         Continue(())
     }
+}
+
+#[inline(never)]
+fn push_all(stack: &mut Vec<Slot>, from: &[Register], registers: &Window) {
+    stack.extend(from.iter().map(|&register| registers[usize::from(register)]));
+}
+
+#[inline(never)]
+fn move_all(stack: &mut Vec<Slot>, moves: &[[Register; 2]], registers: &mut Window) {
+    let top = stack.len();
+    stack.extend(moves.iter().map(|&[from, _]| registers[usize::from(from)]));
+    moves.iter().zip(stack.drain(top..)).for_each(|(&[_, to], slot)| registers[usize::from(to)] = slot);
+}
+
+#[inline(never)]
+fn return_many(stack: &mut Vec<Slot>, site: &Site, results: &[Register], registers: &mut Window) {
+    stack.pop();
+    let base = stack.len() - site.more_live.len() - FEW;
+    push_all(stack, results, registers);
+    let targets = site.more_live.iter().chain(&site.live).chain(&site.results);
+    targets.zip(stack.drain(base..)).for_each(|(&to, slot)| registers[usize::from(to)] = slot);
 }

@@ -3,10 +3,11 @@
 //! It is threaded: each instruction is a small function that ends by jumping to the next one's, which the processor
 //! predicts far better than one shared `match`. For whatever needs the host or another flow it stops, and the
 //! [`Machine`](crate::Machine) does that and starts it again. When a flow ends, it goes on by itself to the next
-//! instance of the block.
+//! instance of the block, or to the next message.
 
 mod alone;
 mod calls;
+mod letters;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -22,7 +23,9 @@ use crate::bytecode::{
 use crate::heap::Effort;
 use crate::machine::Window;
 use crate::store::{Awake, Mail, Table};
-use crate::{Arguments, Clock, Graph, GraphId, HandlerId, Heap, Kind, Memory, Op, OwnerKey, Register, Slot, Trouble};
+use crate::{
+    Arguments, Clock, EventId, Graph, GraphId, HandlerId, Heap, Kind, Memory, Op, OwnerKey, Register, Slot, Trouble,
+};
 
 /// Rust does not promise to turn a last call into a jump. Returning after this many instructions keeps the stack
 /// shallow where it does not.
@@ -93,12 +96,14 @@ pub(crate) struct Cursor {
     pub depth: u32,
     /// The later lanes of its block in which the handler is to run after it, if they are awake by then.
     pub rest: Mask,
+    /// Whether it hears the first message of the queue, as the only flow that does.
+    pub hears_alone: bool,
 }
 
 impl Cursor {
     #[inline]
     pub(crate) fn new(graph: GraphId, handler: HandlerId, row: usize, pc: usize, fuel: u64) -> Self {
-        Self { graph, handler, row, pc, fuel, depth: 0, rest: 0 }
+        Self { graph, handler, row, pc, fuel, depth: 0, rest: 0, hears_alone: false }
     }
 }
 
@@ -134,6 +139,8 @@ pub(crate) struct Setting<'a> {
     pub budget: u64,
     pub messages: u64,
     pub arguments: Arguments<'a>,
+    /// If the cursor `hears_alone`: the message's event, and all graphs that hear that.
+    pub letters: Option<(EventId, &'a [GraphId])>,
 }
 
 /// What a flow works in while it runs.
@@ -156,6 +163,7 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
         trouble,
         depth: cursor.depth,
         mail: &mut store.mail,
+        paused: store.paused,
         now: &store.sleepers.now,
         ahead: &setting.code[cursor.pc..],
         variables,
@@ -207,6 +215,7 @@ struct Context<'a> {
     trouble: &'a mut Option<Trouble>,
     depth: u32,
     mail: &'a mut Mail,
+    paused: bool,
     /// The seconds on each clock.
     now: &'a [f64; 2],
     /// Where to go on, while no instruction runs.
@@ -400,11 +409,12 @@ impl Interpreter for Scalar<'_, '_> {
     #[inline(always)]
     fn end(&mut self, _: &Operands) -> Step {
         let context = &mut *self.context;
-        if context.rest == 0 {
+        if context.rest != 0 {
+            context.row = context.first_row + context.rest.trailing_zeros() as usize;
+            context.rest &= context.rest - 1;
+        } else if context.setting.letters.is_none() || context.next_letter().is_none() {
             return Break(Stop::Done);
         }
-        context.row = context.first_row + context.rest.trailing_zeros() as usize;
-        context.rest &= context.rest - 1;
         let &Setting { entry, budget, .. } = context.setting;
         self.context.fuel = budget;
         self.go_to(entry);
@@ -413,6 +423,9 @@ impl Interpreter for Scalar<'_, '_> {
 
     #[inline(always)]
     fn load_argument(&mut self, operands: &Operands) -> Step {
+        if self.context.setting.letters.is_some() {
+            return self.give(operands, self.context.mail.argument(operands.at(1)));
+        }
         self.give(operands, self.context.setting.arguments.get(self.context.clock(), operands.at(1)))
     }
 

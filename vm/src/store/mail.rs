@@ -56,6 +56,8 @@ pub(crate) struct Mail {
     pub(super) held: Queue,
     /// How many of the queue's last letters the host does not know of yet.
     pub(super) new: usize,
+    /// How many of its first ones are to be delivered now.
+    pub due: usize,
     /// How many hearings this tick's letters may come to.
     spent: u64,
 }
@@ -92,14 +94,26 @@ impl Mail {
     /// The next letter, with its arguments. It stays in the queue, which keeps its texts and lists alive, until `pop`.
     #[inline]
     pub(crate) fn peek(&self, events: &[Event], arguments: &mut Vec<Slot>) -> Option<Letter> {
-        let letter = *self.queue.letters.front()?;
+        let letter = *self.queue.letters.front().filter(|_| self.due > 0)?;
         arguments.clear();
         arguments.extend((0..events[letter.event.0 as usize].arguments.len()).map(|index| self.queue.slots[index]));
         Some(letter)
     }
 
     #[inline]
+    pub(crate) fn second(&self) -> Option<Letter> {
+        self.queue.letters.get(1).copied().filter(|_| self.due > 1)
+    }
+
+    /// Of the first letter.
+    #[inline]
+    pub(crate) fn argument(&self, index: usize) -> Slot {
+        self.queue.slots.get(index).copied().unwrap_or(0)
+    }
+
+    #[inline]
     pub(crate) fn pop(&mut self, arguments: usize) {
+        self.due -= 1;
         self.queue.letters.pop_front();
         (0..arguments).for_each(|_| _ = self.queue.slots.pop_front());
     }

@@ -77,7 +77,10 @@ impl Lowerer<'_> {
             let more = this.float_of(Op::AddFloat, &[sum, weight]);
             this.assign(&[sum], &[more]);
         };
-        self.count_items(weights, |this, Round { index, .. }| Ok(add(this, total, index)))?;
+        self.count_items(weights, |this, Round { index, .. }| {
+            add(this, total, index);
+            Ok(())
+        })?;
         let mark = self.float_of(Op::MultiplyFloat, &[fraction, total]);
         self.count_items(weights, |this, Round { index, after }| {
             add(this, sum, index);
