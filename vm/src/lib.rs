@@ -10,6 +10,7 @@ mod batch;
 mod bytecode;
 mod columns;
 mod digits;
+mod format;
 mod hash;
 mod heap;
 mod host;

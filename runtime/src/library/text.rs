@@ -15,7 +15,7 @@ fn cut(text: &str, index: i64) -> (&str, &str) {
 }
 
 fn length_of(text: &str) -> i64 {
-    text.chars().count() as i64
+    (if text.is_ascii() { text.len() } else { text.chars().count() }) as i64
 }
 
 fn each_character(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -125,6 +125,9 @@ nodes! {
     /// A text in capital letters.
     #[search("string", "uppercase", "caps", "shout")]
     fn upper_case(draft: &Draft; text: &str) -> (result: NewText) {
+        if text.is_ascii() {
+            return draft.text(text.len(), |new| new.extend(text.chars().map(|letter| letter.to_ascii_uppercase())));
+        }
         spelled(draft, text.chars().flat_map(char::to_uppercase))
     }
 

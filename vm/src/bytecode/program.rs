@@ -218,6 +218,7 @@ impl Graph {
     }
 
     /// The registers of a call's inputs and those of its outputs, given where its list begins.
+    #[inline]
     pub fn call_registers(&self, import: &Import, list: usize) -> [&[Register]; 2] {
         let (inputs, rest) = self.lists[list..].split_at(import.inputs.len());
         [inputs, &rest[..import.outputs.len()]]
@@ -227,6 +228,12 @@ impl Graph {
     #[inline]
     pub fn listed(&self, list: usize) -> &[Register] {
         &self.lists[list + 1..][..self.lists[list].into()]
+    }
+
+    /// The style and register of each piece of a `Format`, given their count and where its list begins.
+    #[inline]
+    pub(crate) fn pieces(&self, count: usize, list: usize) -> &[[u16; 2]] {
+        self.lists[list..][..2 * count].as_chunks().0
     }
 
     /// The frame map of the instruction at `pc`, which must have one.

@@ -123,7 +123,7 @@ impl Heap {
 
     /// How many bytes a slot stands for, not counting what lies within its items.
     #[inline]
-    fn weight(&self, kind: Kind, slot: Slot) -> usize {
+    pub(crate) fn weight(&self, kind: Kind, slot: Slot) -> usize {
         match kind {
             Kind::Text => self.text(slot).len(),
             Kind::List(_) => size_of_val(self.slots(slot)),

@@ -8,7 +8,8 @@ use crate::link::LinkedGraph;
 use crate::scalar::{self, Cursor, Setting, Stop};
 use crate::store::{Lineage, mark_frame};
 use crate::{
-    Arguments, Call, GraphId, HandlerId, InstanceKey, MAX_DEPTH, MAX_HEAP_BYTES, Memory, Origin, Report, Trouble,
+    Arguments, Call, GraphId, HandlerId, InstanceKey, MAX_DEPTH, MAX_HEAP_BYTES, Memory, Origin, OwnerKey, Report,
+    Style, Trouble, format,
 };
 
 /// How a flow stopped running. All but `End` are about the instruction before its cursor.
@@ -126,22 +127,43 @@ impl Runner<'_> {
 
     fn call(&mut self, cursor: &mut Cursor, instruction: &Decoded) -> Result<(), Trouble> {
         let import = instruction.at(0);
-        let signature = &self.program.program().imports[import];
-        let [inputs, outputs] = self.program.call_registers(cursor.graph, instruction);
-        let (instance, origin) = (self.instance(cursor.graph, cursor.row), self.origin(cursor.graph, cursor.pc - 1));
-        let mut call = Call::new(instance, origin);
+        let (graph, signature) = (self.program.graph(cursor.graph), &self.program.program().imports[import]);
+        let [inputs, outputs] = graph.call_registers(signature, instruction.wide());
         let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
-        call.inputs.iter_mut().zip(inputs).for_each(|(slot, &from)| *slot = registers[usize::from(from)]);
-        let given = self.host.memory().heap.weigh(&signature.inputs, &call.inputs);
+        let Memory { store, heap, .. } = self.host.memory();
+        let origin = Origin { graph: cursor.graph, node: graph.origins[cursor.pc - 1] };
+        let mut call = Call::new(store.tables[usize::from(cursor.graph.0)].instances[cursor.row], origin);
+        let mut weight = 0;
+        for ((slot, &from), &kind) in call.inputs.iter_mut().zip(inputs).zip(&signature.inputs) {
+            *slot = registers[usize::from(from)];
+            weight += heap.weight(kind, *slot);
+        }
         let outcome = self.host.call(import, &mut call);
-        outputs.iter().zip(&call.outputs).for_each(|(&to, &slot)| registers[usize::from(to)] = slot);
-        self.written = self.written | self.program.bindings[import].writes;
         let heap = self.host.memory().heap;
-        cursor.spend(given + heap.weigh(&signature.outputs, &call.outputs) + call.work)?;
+        for ((&slot, &to), &kind) in call.outputs.iter().zip(outputs).zip(&signature.outputs) {
+            registers[usize::from(to)] = slot;
+            weight += heap.weight(kind, slot);
+        }
+        self.written = self.written | self.program.bindings[import].writes;
+        cursor.spend(weight + call.work)?;
         if heap.wants_collection() {
             self.collect(cursor)?;
         }
         outcome
+    }
+
+    /// One that names objects.
+    fn format(&mut self, cursor: &mut Cursor, instruction: &Decoded) -> Result<(), Trouble> {
+        let pieces = self.program.graph(cursor.graph).pieces(instruction.at(1), instruction.wide());
+        let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
+        let mut text = self.host.memory().heap.buffer();
+        format::write(&mut text, pieces, registers, |style, slot, text| match style {
+            Style::Object => self.host.write_name(OwnerKey::from_slot(slot), text),
+            _ => text.push_str(self.host.memory().heap.text(slot)),
+        })?;
+        cursor.spend(text.len())?;
+        registers[instruction.at(0)] = self.host.memory().heap.insert(text);
+        self.collect(cursor)
     }
 
     /// Frees unused texts and lists if it is time to. Other flows than the running one hold nothing in registers.

@@ -4,7 +4,6 @@ mod flow;
 mod handover;
 mod messages;
 mod sweep;
-mod text;
 
 use std::ops::Range;
 use std::sync::Arc;

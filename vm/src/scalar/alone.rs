@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::{Scalar, Step, Stop};
 use crate::bytecode::{Alone, Operands, OperandsExt};
 use crate::store::{Address, Letter};
-use crate::{EventId, Kind, LayoutId};
+use crate::{EventId, Kind, LayoutId, format};
 
 macro_rules! stops {
     ($($method:ident => $stop:ident,)+) => {$(
@@ -43,6 +43,19 @@ impl Alone for Scalar<'_, '_> {
         let Some(index) = self.context.owners.index(self.object(operands)) else { return Break(Stop::NoObject) };
         self.context.owners.set(operands[2], index, self.registers[operands.at(0)]);
         Continue(())
+    }
+
+    #[inline(always)]
+    fn format(&mut self, operands: &Operands) -> Step {
+        let pieces = self.context.setting.graph.pieces(operands.at(1), operands.wide());
+        if format::names_objects(pieces) {
+            return Break(Stop::Format);
+        }
+        self.make(operands, move |heap, registers, effort| {
+            let mut text = heap.buffer();
+            format::write(&mut text, pieces, registers, |_, slot, text| text.push_str(heap.text(slot)))?;
+            effort.spend(text.len()).map(|()| heap.insert(text))
+        })
     }
 
     #[inline(always)]
@@ -146,7 +159,6 @@ impl Alone for Scalar<'_, '_> {
     }
 
     stops! {
-        format => Format,
         call_on => Suspend,
         wait => Suspend,
         listen => Suspend,

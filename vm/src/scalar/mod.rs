@@ -339,8 +339,8 @@ impl Scalar<'_, '_> {
     #[inline(always)]
     fn equal(&mut self, operands: &Operands, kind: Kind) -> Step {
         let (a, b) = (self.read(operands, 1), self.read(operands, 2));
-        if a == b {
-            return self.give(operands, 1);
+        if a == b || self.context.heap.weight(kind, a) != self.context.heap.weight(kind, b) {
+            return self.give(operands, (a == b).into());
         }
         self.make(operands, move |heap, _, effort| heap.same(kind, a, b, effort).map(Slot::from))
     }
