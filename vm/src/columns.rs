@@ -5,8 +5,9 @@
 //! other.
 
 use std::cell::Cell;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
+use bytemuck::{Pod, Zeroable};
 use slotmap::Key;
 use smallvec::SmallVec;
 
@@ -16,7 +17,7 @@ use crate::batch::GROUP;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
     /// After the last column comes room for one group, so that a group that begins in any row can be loaded whole.
-    slots: Vec<Slot>,
+    slots: Lines,
     width: usize,
     rows: usize,
     stride: usize,
@@ -25,6 +26,36 @@ pub(crate) struct Columns {
     /// The rows that `set` has written since the last look, as one range.
     touched: Range<usize>,
     guard: Guard,
+}
+
+/// Slots in whole cache lines. Where the allocator happened to put them would else decide how many vectors straddle two.
+#[derive(Clone, Debug, Default)]
+struct Lines(Vec<Line>);
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([Slot; 8]);
+
+impl Lines {
+    fn zeroed(slots: usize) -> Self {
+        Self(vec![Line::zeroed(); slots.div_ceil(8)])
+    }
+}
+
+impl Deref for Lines {
+    type Target = [Slot];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Slot] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for Lines {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Slot] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
 }
 
 /// Slots that a block is changing for all its lanes at once, so that reading them would show that it does.
@@ -129,7 +160,7 @@ impl Columns {
         }
         // An odd number of cache lines, so that the same row of each column falls in another set of the cache.
         let stride = (rows + more + parked + rows / 2).next_multiple_of(8) | 8;
-        let mut slots = vec![0; self.width * stride + GROUP];
+        let mut slots = Lines::zeroed(self.width * stride + GROUP);
         for column in 0..self.width {
             let (new, old) =
                 (&mut slots[column * stride..][..stride], &self.slots[column * self.stride..][..self.stride]);

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Scalar, Setting, Step, Stop, gather};
+use super::{Scalar, Step, Stop, gather};
 use crate::bytecode::{Arithmetic, Comparison, Interpreter, Operands, OperandsExt, SideEffect};
 use crate::{Kind, Slot};
 
@@ -63,9 +63,7 @@ impl Interpreter for Scalar<'_, '_> {
         } else if context.setting.letters.is_none() || context.next_letter().is_none() {
             return Break(Stop::Done);
         }
-        let &Setting { entry, budget, .. } = context.setting;
-        self.context.fuel = budget;
-        self.go_to(entry);
+        (context.fuel, self.ahead) = (context.budget, context.start);
         Continue(())
     }
 

@@ -158,6 +158,8 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
     let mut context = Context {
         setting,
         code: setting.code,
+        start: &setting.code[setting.entry..],
+        budget: setting.budget,
         stack,
         trouble,
         depth: cursor.depth,
@@ -208,8 +210,10 @@ struct Scalar<'s, 'a> {
 
 struct Context<'a> {
     setting: &'a Setting<'a>,
-    /// The setting's, which every jump needs.
+    /// From the setting, and at hand: every jump needs the code, and every instance its handler's and a budget.
     code: &'a [Threaded],
+    start: &'a [Threaded],
+    budget: u64,
     stack: &'a mut Vec<Slot>,
     trouble: &'a mut Option<Trouble>,
     depth: u32,
