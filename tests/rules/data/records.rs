@@ -89,3 +89,14 @@ fn text_becomes_a_row_only_by_being_looked_up() {
     let (log, warnings) = outcome("let none: row<things>;", r#"log(get_row(none, table = "things").count);"#);
     assert_eq!((log, warnings), ("0".into(), vec!["get_row-1".into()]));
 }
+
+#[test]
+fn a_list_of_records_of_one_text_is_written_as_records() {
+    let mut sketch = spindle_test_kit::Sketch::new();
+    sketch.record("label", r#"let word: text = "hi";"#);
+    sketch.graph(
+        "g",
+        r#"let all: list<label>; on_start(|| { list_add(all, make_record(record = "label")); log(all); });"#,
+    );
+    assert_eq!(sketch.scene("a", &["x: behaviors.g = {}"]).play().ticks(0), ["[{word: hi}]"]);
+}

@@ -53,7 +53,8 @@ impl Lowerer<'_> {
     pub(super) fn join(&mut self, collection: &Type, list: Reg, separator: Reg) -> Result<Reg, TooLarge> {
         let texts_type = Type::list(Type::Text);
         let mut texts = list;
-        if self.pools.kinds(collection) != self.pools.kinds(&texts_type) {
+        // The type decides, not the slots: a record of one text has the same, and is written with its field's name.
+        if !matches!(collection.item_parts(), [Type::Text | Type::Asset(_) | Type::Choice(_) | Type::Row(_)]) {
             texts = self.new_list(&texts_type);
             self.count_items(list, |this, Round { index, .. }| {
                 let (mut parts, mut first) = (Parts::new(), 0);
