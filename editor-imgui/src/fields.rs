@@ -105,6 +105,8 @@ impl<'a> Surroundings<'a> {
             AssetKind::Scene => of(Kind::Scene).collect(),
             AssetKind::Object => of(Kind::Object).chain(of(Kind::Container)).collect(),
             AssetKind::Animation => of(Kind::Animation).collect(),
+            AssetKind::TileSet => of(Kind::TileSet).collect(),
+            AssetKind::TileMap => of(Kind::TileMap).collect(),
             AssetKind::Group => {
                 let groups = self.documents.scenes.values().flat_map(|scene| &scene.groups);
                 let named: BTreeMap<_, _> = groups.map(|(id, it)| (id, it.name.as_ref().unwrap_or(id))).collect();

@@ -18,6 +18,7 @@ pub mod physics;
 pub mod schema;
 pub mod sound;
 pub mod text;
+pub mod tiles;
 pub mod types;
 pub mod value;
 

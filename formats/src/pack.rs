@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use spindle_vm::Program;
 
 use crate::animation::Animation;
-use crate::documents::Settings;
+use crate::documents::{Settings, TileMap, TileSet};
 use crate::machines::Machine;
 use crate::schema::{Component, Property};
 use crate::types::{AssetKind, Constant, Datum};
@@ -26,6 +26,8 @@ pub struct Pack {
     pub images: Vec<Image>,
     pub sounds: Vec<Sound>,
     pub animations: Vec<Animation>,
+    pub tile_sets: Vec<Arc<TileSet>>,
+    pub tile_maps: Vec<Arc<TileMap>>,
     /// The ids of the groups of all scenes, each once.
     pub groups: Vec<String>,
 }
@@ -39,6 +41,8 @@ impl Pack {
             AssetKind::Image => self.images.len(),
             AssetKind::Sound => self.sounds.len(),
             AssetKind::Animation => self.animations.len(),
+            AssetKind::TileSet => self.tile_sets.len(),
+            AssetKind::TileMap => self.tile_maps.len(),
             AssetKind::Group => self.groups.len(),
             AssetKind::Layer => self.settings.drawing_layers.len(),
         }) as u32
@@ -53,6 +57,8 @@ impl Pack {
             AssetKind::Image => &self.images[index].id,
             AssetKind::Sound => &self.sounds[index].id,
             AssetKind::Animation => &self.animations[index].id,
+            AssetKind::TileSet => &self.tile_sets[index].id,
+            AssetKind::TileMap => &self.tile_maps[index].id,
             AssetKind::Group => &self.groups[index],
             AssetKind::Layer => &self.settings.drawing_layers[index].id,
         }

@@ -2,6 +2,7 @@
 
 use spindle_vm::{Graph, Program};
 
+use crate::Place;
 use crate::pack::{Object, Pack, Sound, Tree};
 use crate::schema::{Component, Property};
 use crate::sound::SAMPLE_RATES;
@@ -31,6 +32,8 @@ impl Pack {
         let slots = self.program.shared.len();
         require(self.shared.iter().all(|it| usize::from(it.slots.end) <= slots), "a shared variable has no slots")?;
         require(self.machines.iter().all(|it| it.fits(&self.program.shared)), "a machine has no slots")?;
+        require(self.tile_sets.iter().all(|it| it.flaws(&Place::default()).is_empty()), "a tile set is unsound")?;
+        require(self.tile_maps.iter().all(|it| it.flaws(&Place::default()).is_empty()), "a tile map is unsound")?;
         for tree in self.scenes.iter().chain(&self.assets) {
             require(tree.groups.iter().all(|it| (it.index as usize) < self.groups.len()), "a group has no id")?;
             for (index, object) in tree.objects.iter().enumerate() {

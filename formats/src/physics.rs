@@ -206,10 +206,18 @@ impl Joint {
 
 fn polygon(points: &[Constant]) -> Result<Shape, String> {
     let point = |point: &Constant| match *point {
-        Constant::Vec2(point) if point.iter().all(|half| half.abs() <= LARGEST) => Ok(point),
-        _ => Err(format!("a point's numbers must lie between -{LARGEST} and {LARGEST}")),
+        Constant::Vec2(point) => point,
+        _ => [f64::NAN; 2],
     };
-    let points = points.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+    let points: Vec<_> = points.iter().map(point).collect();
+    check_polygon(&points).map(|()| Shape::Polygon(points))
+}
+
+/// Says why these points are no [`Shape::Polygon`].
+pub fn check_polygon(points: &[Point]) -> Result<(), String> {
+    if !points.as_flattened().iter().all(|half| half.abs() <= LARGEST) {
+        return Err(format!("a point's numbers must lie between -{LARGEST} and {LARGEST}"));
+    }
     if points.len() < 3 {
         return Err("a polygon needs three or more points, as in [[0, 0], [32, 0], [0, -32]]".to_owned());
     }
@@ -232,7 +240,7 @@ fn polygon(points: &[Constant]) -> Result<Shape, String> {
     if area.abs() < SMALLEST {
         return Err("the polygon has no area: its points lie on one line".to_owned());
     }
-    Ok(Shape::Polygon(points))
+    Ok(())
 }
 
 /// Its sign says on which side of an edge a point lies.

@@ -5,6 +5,7 @@ mod graphs;
 mod media;
 mod objects;
 mod symbols;
+mod tiles;
 
 use spindle_formats::documents::{SETTINGS_FILE, Settings};
 use spindle_formats::nodes::Library;
@@ -64,9 +65,23 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
     let animations = animations::compile(&symbols, &scenes, &assets, &mut problems);
     let images = media::images(documents, &mut problems);
     let sounds = media::sounds(documents, &mut problems);
+    let (tile_sets, tile_maps) = tiles::compile(&symbols, &images, &mut problems);
     let settings = settings(&symbols, &mut problems);
     let groups = symbols.groups.iter().map(|&id| id.to_owned()).collect();
-    let pack = Pack { settings, program, shared, machines, scenes, assets, images, sounds, animations, groups };
+    let pack = Pack {
+        settings,
+        program,
+        shared,
+        machines,
+        scenes,
+        assets,
+        images,
+        sounds,
+        animations,
+        tile_sets,
+        tile_maps,
+        groups,
+    };
     Build::new(pack, problems, lints.finish(&symbols))
 }
 

@@ -24,6 +24,7 @@ mod scenes;
 mod slots;
 mod sound;
 mod state;
+mod tiles;
 mod time;
 mod timers;
 mod world;

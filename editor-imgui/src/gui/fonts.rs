@@ -62,6 +62,8 @@ icons! {
     Stop = Square,
     Table = Table,
     Tag = Tag,
+    TileMap = BrickWall,
+    TileSet = LayoutGrid,
     Unpack = PackageOpen,
     Up = ArrowUp,
     Variables = Variable,

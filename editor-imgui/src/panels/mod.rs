@@ -124,6 +124,8 @@ fn look_of_kind(kind: Kind) -> (Icon, Rgba, &'static str) {
         Kind::Enum => (Icon::Enum, theme::DATA, "Enum"),
         Kind::Table => (Icon::Table, theme::DATA, "Table"),
         Kind::Message => (Icon::Message, theme::GRAPH, "Message"),
+        Kind::TileSet => (Icon::TileSet, theme::SCENE, "Tile set"),
+        Kind::TileMap => (Icon::TileMap, theme::SCENE, "Tile map"),
     }
 }
 

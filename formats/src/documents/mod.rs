@@ -11,6 +11,8 @@ mod machine;
 mod notes;
 mod object;
 mod settings;
+mod tile_map;
+mod tile_set;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,6 +29,8 @@ pub use machine::{GlobalMachine, Machine, Transition};
 pub use notes::{Area, Note, NoteKind, Notes};
 pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
 pub use settings::{DrawingLayer, FORMAT, SETTINGS_FILE, Settings};
+pub use tile_map::{DrawingOrder, LooseTile, TileMap};
+pub use tile_set::{LARGEST_TILE, MOST_TILE_SHAPES, TileFit, TileFrame, TileKind, TileSet};
 
 /// The documents of one kind, by their path from the project folder, with `/`.
 pub type Files<T> = BTreeMap<String, Arc<T>>;
@@ -45,6 +49,8 @@ pub struct Documents {
     pub enums: Files<Enumeration>,
     pub tables: Files<DataTable>,
     pub messages: Files<FieldSet>,
+    pub tile_sets: Files<TileSet>,
+    pub tile_maps: Files<TileMap>,
     /// Images and sounds as they lie on disk. A path is also the file's id.
     pub media: Files<[u8]>,
 }

@@ -61,6 +61,8 @@ table! {
         Box = component("box", "Box");
         /// Draws a line of text at the object.
         Text = component("text", "Text");
+        /// Draws a tile map from the object on, and blocks with its solid tiles.
+        Tiles = component("tiles", "Tiles");
         /// Starts an animation with the object, and sets the speed of all its animations.
         Animator = component("animator", "Animator");
         /// Shows the world around the object.
@@ -124,6 +126,22 @@ table! {
         TextColor = color("color", "Color").of(Component::Text, "text_color");
         /// Which part of the line lies at the object.
         TextAlign = choice("align", "Align", &TEXT_ALIGN).of(Component::Text, "text_align");
+
+        /// The tile map. Given another, the object forgets the tiles that graphs have changed.
+        TilesMap = asset("map", "Map", AssetKind::TileMap).of(Component::Tiles, "tiles_map").still();
+        /// Multiplies the tiles' colors and opacity.
+        TilesTint = color("tint", "Tint").of(Component::Tiles, "tiles_tint");
+        /// While this is off, the tiles are not drawn. They still block, and graphs still read them.
+        TilesVisible = bool("visible", "Visible", true).of(Component::Tiles, "tiles_visible");
+        /// While this is off, no tile blocks a body or is found by a cast.
+        TilesSolid = bool("solid", "Solid", true).of(Component::Tiles, "tiles_solid");
+        /// How much the tiles hold back what slides on them.
+        TilesFriction = float("friction", "Friction", 0.5).range(0.0, 100.0).of(Component::Tiles, "tiles_friction").still();
+        /// How much of the speed of a hit the tiles give back.
+        TilesBounce = float("bounce", "Bounce", 0.0).range(0.0, 1.0).of(Component::Tiles, "tiles_bounce").still();
+        /// The one of the project's physics layers that the tiles are on.
+        TilesLayer = PropertySpec::new("layer", "Physics layer", Type::Text, Datum::Text(crate::physics::DEFAULT_LAYER))
+            .of(Component::Tiles, "tiles_layer").still();
 
         /// The animation that begins when the object starts.
         AnimatorAutoplay =

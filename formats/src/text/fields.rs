@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::is_id;
+use crate::tiles::Word;
 use crate::types::{Color, Constant, Type};
 use crate::value::{Table, Value};
 
@@ -51,7 +52,7 @@ impl<'a> Field<'a> {
         self.value
     }
 
-    fn refuse<T>(&mut self, message: String) -> Option<T> {
+    pub(crate) fn refuse<T>(&mut self, message: String) -> Option<T> {
         self.problems.push(self.trail.place().error(message));
         None
     }
@@ -96,6 +97,26 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub(crate) fn float(self) -> Option<f64> {
+        self.shaped(|value| value.as_number().filter(|number| number.is_finite()), "a finite number")
+    }
+
+    pub(crate) fn word<W: Word>(self) -> Option<W> {
+        let words: Vec<_> = W::ALL.iter().map(|(_, word)| format!("\"{word}\"")).collect();
+        self.shaped(|value| W::from_word(value.as_text()?), &format!("one of {}", words.join(", ")))
+    }
+
+    /// What `read` makes of it. Where that is nothing, `expected` says what it should have been.
+    pub(crate) fn shaped<T>(mut self, read: impl FnOnce(&Value) -> Option<T>, expected: &str) -> Option<T> {
+        read(&self.value).or_else(|| self.refuse(format!("expected {expected}")))
+    }
+
+    /// A text with a grammar of its own.
+    pub(crate) fn parsed<T>(mut self, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
+        let Value::Text(text) = &self.value else { return self.expected("text in quotes") };
+        parse(text).map_or_else(|message| self.refuse(message), Some)
+    }
+
     /// A width and a height in whole pixels.
     pub(crate) fn size(mut self, greatest: u32) -> Option<[u32; 2]> {
         let fits = |half: &f64| half.fract() == 0.0 && (1.0..=greatest.into()).contains(half);
@@ -134,10 +155,15 @@ impl<'a> Field<'a> {
     }
 
     /// A table whose keys are the designer's.
-    pub(crate) fn map<T>(mut self, mut read: impl FnMut(Field) -> Option<T>) -> Option<IndexMap<String, T>> {
+    pub(crate) fn map<T>(self, mut read: impl FnMut(Field) -> Option<T>) -> Option<IndexMap<String, T>> {
+        self.keyed(|_, entry| read(entry))
+    }
+
+    /// Like [`Self::map`], for entries that are read together with their key.
+    pub(crate) fn keyed<T>(mut self, mut read: impl FnMut(&str, Field) -> Option<T>) -> Option<IndexMap<String, T>> {
         let Value::Table(table) = self.value else { return self.expected("a table") };
         let entries = table.into_iter().filter_map(|(key, value)| {
-            let entry = read(Field { value, trail: Trail::Key(&self.trail, &key), problems: self.problems })?;
+            let entry = read(&key, Field { value, trail: Trail::Key(&self.trail, &key), problems: self.problems })?;
             Some((key, entry))
         });
         Some(entries.collect())

@@ -8,8 +8,9 @@ use super::{Field, Fields, Style};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{
     Animation, Container, DataTable, Documents, Enumeration, FieldSet, Files, GlobalMachine, Graph, ObjectAsset,
-    SETTINGS_FILE, Scene, Settings, SharedVariables,
+    SETTINGS_FILE, Scene, Settings, SharedVariables, TileMap, TileSet,
 };
+use crate::tiles::Word;
 use crate::value::{Table, Value};
 
 /// How a document and its file's table turn into each other.
@@ -58,6 +59,8 @@ static KINDS: &[Kind] = &[
     kind!(".enum.toml", enums: Enumeration),
     kind!(".table.toml", tables: DataTable),
     kind!(".message.toml", messages: FieldSet),
+    kind!(".tileset.toml", tile_sets: TileSet),
+    kind!(".tilemap.toml", tile_maps: TileMap),
 ];
 
 static SETTINGS: Kind = Kind {
@@ -124,6 +127,11 @@ impl Entries {
     /// Leaves `value` out where it is the default.
     pub(crate) fn unless<T: PartialEq>(self, key: &str, value: T, default: T, spell: impl Fn(T) -> Value) -> Self {
         self.maybe(key, (value != default).then(|| spell(value)))
+    }
+
+    /// Leaves the default word out.
+    pub(crate) fn word<W: Word + Default>(self, key: &str, word: W) -> Self {
+        self.unless(key, word, W::default(), |word| word.word().into())
     }
 
     /// Leaves an empty table out.

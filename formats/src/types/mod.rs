@@ -47,6 +47,8 @@ pub enum AssetKind {
     Image,
     Sound,
     Animation,
+    TileSet,
+    TileMap,
     /// A group of whichever scene is running.
     Group,
     /// A drawing layer of the project.
@@ -55,7 +57,16 @@ pub enum AssetKind {
 
 impl AssetKind {
     /// The kinds that a pack lists by id. Layers lie in drawing order.
-    pub const SORTED: &[Self] = &[Self::Scene, Self::Object, Self::Image, Self::Sound, Self::Animation, Self::Group];
+    pub const SORTED: &[Self] = &[
+        Self::Scene,
+        Self::Object,
+        Self::Image,
+        Self::Sound,
+        Self::Animation,
+        Self::TileSet,
+        Self::TileMap,
+        Self::Group,
+    ];
 }
 
 /// A named set of words. The first is the default.

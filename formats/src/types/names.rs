@@ -40,6 +40,8 @@ impl Type {
         Self::Asset(AssetKind::Animation),
         Self::Asset(AssetKind::Group),
         Self::Asset(AssetKind::Layer),
+        Self::Asset(AssetKind::TileSet),
+        Self::Asset(AssetKind::TileMap),
     ];
 
     /// The word that its spelling begins with.
@@ -59,6 +61,8 @@ impl Type {
             Self::Asset(AssetKind::Animation) => "animation",
             Self::Asset(AssetKind::Group) => "group",
             Self::Asset(AssetKind::Layer) => "layer",
+            Self::Asset(AssetKind::TileSet) => "tile_set",
+            Self::Asset(AssetKind::TileMap) => "tile_map",
             Self::Choice(choices) => choices.name,
             Self::List(_) => "list",
             Self::Map(_) => "map",

@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use spindle_formats::containers::Templates;
-use spindle_formats::documents::{Animation, DrawingLayer, Graph, SETTINGS_FILE, Scene, Variable, by_id, id_taken};
+use spindle_formats::documents::{
+    Animation, DrawingLayer, Graph, SETTINGS_FILE, Scene, TileMap, TileSet, Variable, by_id, id_taken,
+};
 use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
 
 pub(crate) use data::{MessageSymbol, TableSymbol};
@@ -30,6 +32,10 @@ pub(crate) struct Symbols<'a> {
     pub scenes: IndexMap<&'a str, Filed<'a, Scene>>,
     /// Sorted by id, like the pack's.
     pub animations: IndexMap<&'a str, Filed<'a, Animation>>,
+    /// Sorted by id, like the pack's.
+    pub tile_sets: IndexMap<&'a str, Filed<'a, TileSet>>,
+    /// Sorted by id, like the pack's.
+    pub tile_maps: IndexMap<&'a str, Filed<'a, TileMap>>,
     /// Those of all scenes. Sorted, like the pack's.
     pub groups: IndexSet<&'a str>,
     layers: IndexSet<&'a str>,
@@ -73,6 +79,8 @@ impl<'a> Symbols<'a> {
             machines: IndexMap::new(),
             scenes: by_id(&documents.scenes, |scene| &scene.id, problems),
             animations: by_id(&documents.animations, |animation| &animation.id, problems),
+            tile_sets: by_id(&documents.tile_sets, |set| &set.id, problems),
+            tile_maps: by_id(&documents.tile_maps, |map| &map.id, problems),
             groups: documents.scenes.values().flat_map(|scene| scene.groups.keys()).map(String::as_str).collect(),
             layers: layers(documents, problems),
             templates: Templates::gather(documents, problems),

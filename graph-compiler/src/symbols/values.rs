@@ -11,6 +11,8 @@ impl<'a> Symbols<'a> {
         match kind {
             AssetKind::Scene => Box::new(self.scenes.keys().copied()),
             AssetKind::Animation => Box::new(self.animations.keys().copied()),
+            AssetKind::TileSet => Box::new(self.tile_sets.keys().copied()),
+            AssetKind::TileMap => Box::new(self.tile_maps.keys().copied()),
             AssetKind::Group => Box::new(self.groups.iter().copied()),
             AssetKind::Layer => Box::new(self.layers.iter().copied()),
             AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
@@ -22,6 +24,8 @@ impl<'a> Symbols<'a> {
         match kind {
             AssetKind::Scene => self.scenes.contains_key(id),
             AssetKind::Animation => self.animations.contains_key(id),
+            AssetKind::TileSet => self.tile_sets.contains_key(id),
+            AssetKind::TileMap => self.tile_maps.contains_key(id),
             AssetKind::Group => self.groups.contains(id),
             AssetKind::Layer => self.layers.contains(id),
             AssetKind::Object => self.templates.assets.contains_key(id),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use spindle_formats::Documents;
 use spindle_formats::documents::{
     Animation, Container, DataTable, Enumeration, FieldSet, Files, GlobalMachine, Graph, ObjectAsset, ObjectValues,
-    Scene, SharedVariables,
+    Scene, SharedVariables, TileMap, TileSet,
 };
 use spindle_formats::schema::Property;
 
@@ -26,6 +26,8 @@ pub enum Kind {
     Enum,
     Table,
     Message,
+    TileSet,
+    TileMap,
 }
 
 /// A document as lists and pickers show it.
@@ -45,7 +47,7 @@ impl<'a> Asset<'a> {
 }
 
 impl Kind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Scene,
         Self::Object,
         Self::Container,
@@ -57,6 +59,8 @@ impl Kind {
         Self::Enum,
         Self::Table,
         Self::Message,
+        Self::TileSet,
+        Self::TileMap,
     ];
 
     /// What of such an asset is typed into its file, since no operation makes it.
@@ -67,6 +71,8 @@ impl Kind {
             Self::Record | Self::Message => "fields",
             Self::Enum => "values",
             Self::Table => "rows",
+            Self::TileSet => "image and tiles",
+            Self::TileMap => "tile sets and rows",
             Self::Scene | Self::Object | Self::Container | Self::Graph | Self::Variables => return None,
         })
     }
@@ -85,6 +91,8 @@ impl Kind {
             Self::Enum => ("data/", "enum"),
             Self::Table => ("data/", "table"),
             Self::Message => ("messages/", "message"),
+            Self::TileSet => ("tiles/", "tileset"),
+            Self::TileMap => ("tiles/", "tilemap"),
         }
     }
 }
@@ -106,6 +114,8 @@ pub fn list(documents: &Documents, kind: Kind) -> Vec<Asset<'_>> {
         Kind::Enum => each(kind, &documents.enums, |it| (&it.id, it.name.as_deref())),
         Kind::Table => each(kind, &documents.tables, |it| (&it.id, it.name.as_deref())),
         Kind::Message => each(kind, &documents.messages, |it| (&it.id, it.name.as_deref())),
+        Kind::TileSet => each(kind, &documents.tile_sets, |it| (&it.id, it.name.as_deref())),
+        Kind::TileMap => each(kind, &documents.tile_maps, |it| (&it.id, it.name.as_deref())),
         Kind::Variables => each(kind, &documents.variables, |it| (&it.id, it.name.as_deref())),
     }
 }
@@ -142,6 +152,8 @@ pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
         Kind::Enum => drop(documents.enums.insert(key, Arc::new(Enumeration { id, ..Enumeration::default() }))),
         Kind::Table => drop(documents.tables.insert(key, Arc::new(DataTable { id, ..DataTable::default() }))),
         Kind::Message => drop(documents.messages.insert(key, Arc::new(FieldSet { id, ..FieldSet::default() }))),
+        Kind::TileSet => drop(documents.tile_sets.insert(key, Arc::new(TileSet { id, ..TileSet::default() }))),
+        Kind::TileMap => drop(documents.tile_maps.insert(key, Arc::new(TileMap { id, ..TileMap::default() }))),
         Kind::Variables => {
             documents.variables.insert(key, Arc::new(SharedVariables { id, ..SharedVariables::default() }));
         }
@@ -168,6 +180,10 @@ pub fn rename(documents: &mut Documents, file: &str, name: &str) {
         enumeration.name = label(name);
     } else if let Some(table) = document(&mut documents.tables, file) {
         table.name = label(name);
+    } else if let Some(set) = document(&mut documents.tile_sets, file) {
+        set.name = label(name);
+    } else if let Some(map) = document(&mut documents.tile_maps, file) {
+        map.name = label(name);
     } else if let Some(root) = in_file(documents, file).map(|asset| Subject::new(file, asset.id)) {
         objects::set_property(documents, &root, Property::Name, name.into());
     }
@@ -186,6 +202,8 @@ pub fn delete(documents: &mut Documents, file: &str) {
     documents.enums.remove(file);
     documents.tables.remove(file);
     documents.messages.remove(file);
+    documents.tile_sets.remove(file);
+    documents.tile_maps.remove(file);
 }
 
 pub fn set_start_scene(documents: &mut Documents, id: Option<&str>) {

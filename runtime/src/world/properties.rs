@@ -12,6 +12,7 @@ use super::{Components, ObjectKey, Pose, World};
 use crate::animation::Animator;
 use crate::game::Game;
 use crate::physics::{Body, Colliders, Joints};
+use crate::tiles::Tiles;
 
 /// Declares the components, and which of their fields is which property. Defaults come from the schema.
 macro_rules! parts {
@@ -70,6 +71,15 @@ parts! {
         TextSize => size,
         TextColor => color,
         TextAlign => align,
+    }
+    Tiles => tiles: Tiles {
+        TilesMap => map,
+        TilesTint => tint,
+        TilesVisible => visible,
+        TilesSolid => solid,
+        TilesFriction => friction,
+        TilesBounce => bounce,
+        TilesLayer => physics_layer,
     }
     Animator => animators: Animator {
         AnimatorAutoplay => autoplay,
