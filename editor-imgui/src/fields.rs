@@ -115,6 +115,9 @@ impl<'a> Surroundings<'a> {
             AssetKind::Layer => {
                 self.documents.settings.layers().iter().rev().map(|it| Choice::new(&it.id, it.label())).collect()
             }
+            AssetKind::Action => {
+                self.documents.settings.input.all_actions().iter().map(|it| Choice::new(&it.id, it.label())).collect()
+            }
             _ => self.documents.media_of(kind).map(|(file, _)| Choice::new(file, file)).collect(),
         }
     }

@@ -9,6 +9,7 @@ pub mod containers;
 pub mod diagnostic;
 pub mod documents;
 pub mod events;
+pub mod input;
 pub mod machines;
 pub mod nodes;
 pub mod pack;

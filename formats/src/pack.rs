@@ -45,6 +45,7 @@ impl Pack {
             AssetKind::TileMap => self.tile_maps.len(),
             AssetKind::Group => self.groups.len(),
             AssetKind::Layer => self.settings.drawing_layers.len(),
+            AssetKind::Action => self.settings.input.actions.len(),
         }) as u32
     }
 
@@ -61,6 +62,7 @@ impl Pack {
             AssetKind::TileMap => &self.tile_maps[index].id,
             AssetKind::Group => &self.groups[index],
             AssetKind::Layer => &self.settings.drawing_layers[index].id,
+            AssetKind::Action => &self.settings.input.actions[index].id,
         }
     }
 }

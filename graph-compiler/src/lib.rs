@@ -2,6 +2,7 @@
 
 mod animations;
 mod graphs;
+mod input;
 mod media;
 mod objects;
 mod symbols;
@@ -89,6 +90,7 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
 fn settings(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> Settings {
     let mut settings = Settings::clone(&symbols.documents.settings);
     settings.drawing_layers = settings.layers();
+    settings.input = input::compile(&settings.input, problems);
     if let Some(id) = settings.start_scene.take_if(|id| !symbols.scenes.contains_key(id.as_str())) {
         let warning = Place::file(SETTINGS_FILE).key("start_scene").warning(format!("there is no scene `{id}`"));
         problems.push(warning.suggest(&id, symbols.scenes.keys().copied()));

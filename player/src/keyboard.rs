@@ -4,6 +4,19 @@ use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::Scancode;
 use spindle_runtime::{InputEvent, Key};
 
+/// The keys that SDL has other names for, as it has for Alt on a Mac.
+#[rustfmt::skip]
+const OTHER_NAMES: &[(Scancode, &str)] = &[
+    (Scancode::Return, "enter"), (Scancode::KpEnter, "enter"), (Scancode::LAlt, "left_alt"), (Scancode::RAlt, "right_alt"),
+    (Scancode::PageUp, "page_up"), (Scancode::PageDown, "page_down"), (Scancode::CapsLock, "caps_lock"),
+    (Scancode::Minus, "minus"), (Scancode::Equals, "equals"), (Scancode::LeftBracket, "left_bracket"),
+    (Scancode::RightBracket, "right_bracket"), (Scancode::Backslash, "backslash"), (Scancode::Semicolon, "semicolon"),
+    (Scancode::Apostrophe, "apostrophe"), (Scancode::Grave, "grave"), (Scancode::Comma, "comma"),
+    (Scancode::Period, "period"), (Scancode::Slash, "slash"), (Scancode::KpPlus, "keypad_plus"),
+    (Scancode::KpMinus, "keypad_minus"), (Scancode::KpMultiply, "keypad_multiply"),
+    (Scancode::KpDivide, "keypad_divide"), (Scancode::KpPeriod, "keypad_period"),
+];
+
 /// What `event` means to a game, if anything. All of them go to the next tick in order, so that no tap is too short.
 pub fn input_event(event: &Event) -> Option<InputEvent> {
     let key = |code, down| key_at(code).map(|key| InputEvent::Key { key, down });
@@ -17,12 +30,9 @@ pub fn input_event(event: &Event) -> Option<InputEvent> {
 
 /// SDL names a scancode by its place on a US keyboard, as Spindle does: "Left Shift" is `left_shift`.
 fn key_at(code: Scancode) -> Option<Key> {
-    match code {
-        Scancode::Return | Scancode::KpEnter => Key::named("enter"),
-        // On a Mac SDL calls these Option.
-        Scancode::LAlt => Key::named("left_alt"),
-        Scancode::RAlt => Key::named("right_alt"),
-        _ => Key::named(&code.name().to_lowercase().replace(' ', "_")),
+    match OTHER_NAMES.iter().find(|&&(other, _)| other == code) {
+        Some((_, name)) => Key::named(name),
+        None => Key::named(&code.name().to_lowercase().replace(' ', "_")),
     }
 }
 

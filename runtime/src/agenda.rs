@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use smallvec::SmallVec;
-use spindle_vm::{EventId, Slot, StateHasher, Store};
+use spindle_vm::{EventId, GraphId, Slot, StateHasher, Store};
 
 use crate::world::{ObjectKey, World};
 
@@ -17,6 +17,8 @@ pub(crate) enum Delivery {
     To { object: ObjectKey, event: EventId, hearing: Hearing, arguments: SmallVec<[Slot; 5]> },
     /// To every behavior that is awake, graph by graph.
     ToAll(EventId),
+    /// To the behaviors of one graph that are awake, until one of them takes the press.
+    Input { graph: GraphId, event: EventId },
     /// This many of the messages that the VM holds.
     Messages(usize),
 }
@@ -70,7 +72,7 @@ impl Agenda {
                 Delivery::Start(object) => (Some(object), None),
                 Delivery::StartScene => (None, None),
                 Delivery::To { object, event, .. } => (Some(object), Some(event)),
-                Delivery::ToAll(event) => (None, Some(event)),
+                Delivery::ToAll(event) | Delivery::Input { event, .. } => (None, Some(event)),
                 Delivery::Messages(count) => {
                     hasher.count(count);
                     (None, None)

@@ -31,11 +31,12 @@ mod world;
 
 pub use draw_list::{DrawItem, DrawList, Look};
 pub use game::{Game, LoadError};
-pub use input::{InputEvent, Key};
+pub use input::InputEvent;
 pub use nodes::Registry;
 pub use outbox::Output;
 pub use picture::{Depth, Picture, View};
 pub use run::{ObjectView, Options, Run, StartError};
 pub use sound::{Cue, VoiceId};
+pub use spindle_formats::input::Key;
 pub use spindle_vm::Counters;
 pub use world::ObjectKey;

@@ -84,7 +84,7 @@ impl State {
             heap: Heap::new(game.program()),
             physics: Physics::default(),
             time: Time::new(game.pack().settings.ticks_per_second),
-            input: Input::default(),
+            input: Input::new(game),
             scenes: Scenes::default(),
             sounds: Sounds::default(),
             animations: Animations::new(game),

@@ -11,6 +11,7 @@ mod detours;
 mod expression;
 mod graphs;
 mod groups;
+mod input;
 mod keeping;
 mod layers;
 mod library;

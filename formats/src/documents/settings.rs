@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::is_id;
+use crate::input::InputSettings;
 use crate::text::{Document, Entries, Fields, Style};
 use crate::types::Color;
 use crate::value::{Table, Value};
@@ -24,6 +25,7 @@ pub struct Settings {
     pub background: Color,
     /// `drawing.layers`, from back to front. [`Self::layers`] has the default one too.
     pub drawing_layers: Vec<DrawingLayer>,
+    pub input: InputSettings,
     /// `physics.gravity`, in pixels a second squared.
     pub gravity: [f64; 2],
     /// `physics.layers`: the layers that colliders can be on, beside the default one.
@@ -71,6 +73,7 @@ impl Default for Settings {
             window_size: [960, 540],
             background: Color([0x1b, 0x1e, 0x2b, 0xff]),
             drawing_layers: Vec::new(),
+            input: InputSettings::default(),
             gravity: [0.0, 980.0],
             physics_layers: Vec::new(),
             loop_rounds: 10_000_000,
@@ -96,6 +99,7 @@ impl Document for Settings {
             let layer = |layer: &mut Fields| DrawingLayer { id: layer.id(is_id), name: layer.text("name") };
             drawing.set("layers", &mut it.drawing_layers, |it| it.list(layer));
         });
+        fields.section("input", |input| it.input.read(input));
         fields.section("physics", |physics| {
             physics.set("gravity", &mut it.gravity, |it| it.vec2());
             physics.set("layers", &mut it.physics_layers, |it| it.ids(crate::physics::MOST_LAYERS));
@@ -135,6 +139,7 @@ impl Document for Settings {
             .section("time", time)
             .section("window", window)
             .section("drawing", drawing)
+            .section("input", self.input.entries())
             .section("physics", physics)
             .section("limits", limits)
             .0
@@ -142,7 +147,7 @@ impl Document for Settings {
 
     fn style(keys: &[&str]) -> Style {
         match keys {
-            [_] | ["drawing", "layers"] => Style::Section,
+            [_] | ["drawing", "layers"] | ["input", "actions"] => Style::Section,
             _ => Style::Inline,
         }
     }

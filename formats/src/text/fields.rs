@@ -90,6 +90,14 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub(crate) fn number(mut self, range: RangeInclusive<f64>) -> Option<f64> {
+        match self.value.as_number() {
+            Some(number) if range.contains(&number) => Some(number),
+            Some(number) => self.refuse(format!("expected {} to {}, not {number}", range.start(), range.end())),
+            None => self.expected("a number"),
+        }
+    }
+
     pub(crate) fn vec2(mut self) -> Option<[f64; 2]> {
         match self.typed(Type::Vec2)? {
             Constant::Vec2(vec2) if vec2.iter().all(|half| half.is_finite()) => Some(vec2),

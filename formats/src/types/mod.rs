@@ -53,6 +53,8 @@ pub enum AssetKind {
     Group,
     /// A drawing layer of the project.
     Layer,
+    /// An input action of the project.
+    Action,
 }
 
 impl AssetKind {
@@ -66,6 +68,7 @@ impl AssetKind {
         Self::TileSet,
         Self::TileMap,
         Self::Group,
+        Self::Action,
     ];
 }
 

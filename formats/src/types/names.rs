@@ -42,6 +42,7 @@ impl Type {
         Self::Asset(AssetKind::Layer),
         Self::Asset(AssetKind::TileSet),
         Self::Asset(AssetKind::TileMap),
+        Self::Asset(AssetKind::Action),
     ];
 
     /// The word that its spelling begins with.
@@ -63,6 +64,7 @@ impl Type {
             Self::Asset(AssetKind::Layer) => "layer",
             Self::Asset(AssetKind::TileSet) => "tile_set",
             Self::Asset(AssetKind::TileMap) => "tile_map",
+            Self::Asset(AssetKind::Action) => "action",
             Self::Choice(choices) => choices.name,
             Self::List(_) => "list",
             Self::Map(_) => "map",

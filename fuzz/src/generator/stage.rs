@@ -18,6 +18,7 @@ pub(super) fn asset(dice: &mut Dice, kind: &str) -> &'static str {
         "image" => "image.png",
         "sound" => "sound.wav",
         "animation" => "a",
+        "action" => dice.pick(&["left", "left", "jump"]),
         _ => "thing",
     }
 }

@@ -15,6 +15,7 @@ impl<'a> Symbols<'a> {
             AssetKind::TileMap => Box::new(self.tile_maps.keys().copied()),
             AssetKind::Group => Box::new(self.groups.iter().copied()),
             AssetKind::Layer => Box::new(self.layers.iter().copied()),
+            AssetKind::Action => Box::new(self.documents.settings.input.ids()),
             AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
             AssetKind::Image | AssetKind::Sound => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
         }
@@ -28,6 +29,7 @@ impl<'a> Symbols<'a> {
             AssetKind::TileMap => self.tile_maps.contains_key(id),
             AssetKind::Group => self.groups.contains(id),
             AssetKind::Layer => self.layers.contains(id),
+            AssetKind::Action => self.ids(kind).any(|known| known == id),
             AssetKind::Object => self.templates.assets.contains_key(id),
             AssetKind::Image | AssetKind::Sound => {
                 self.documents.media.contains_key(id) && media_kind(id) == Some(kind)
@@ -43,6 +45,9 @@ impl<'a> Symbols<'a> {
                 if kind == AssetKind::Layer {
                     warning =
                         warning.help("add it to the project's drawing layers; a collider has a `layer` of its own");
+                }
+                if kind == AssetKind::Action {
+                    warning = warning.help("declare it under [input.actions] in spindle.toml");
                 }
                 Some(warning.suggest(id, self.ids(kind)))
             }

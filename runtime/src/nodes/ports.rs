@@ -248,3 +248,4 @@ macro_rules! references {
 }
 
 references!(AnimationAsset: Animation, ImageAsset: Image, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound, GroupId: Group);
+references!(ActionId: Action);

@@ -9,7 +9,7 @@ use spindle_vm::{Arguments, Clock, EventId, InstanceKey, StateHasher};
 use super::Run;
 use crate::agenda::{Delivery, Hearing};
 use crate::animation;
-use crate::input::InputEvent;
+use crate::input::{self, InputEvent};
 use crate::machines;
 use crate::scenes::Request;
 use crate::world::ObjectKey;
@@ -82,10 +82,7 @@ impl Run {
         let time = &state.time;
         state.behaviors.store.set_time(time.seconds(Clock::Game), time.seconds(Clock::Real), time.is_paused());
         state.sounds.advance(&state.world, time.is_paused());
-        state.input.read(events, |key, down| {
-            let event = state.game.event(if down { "on_key.pressed" } else { "on_key.released" }, key.name());
-            state.agenda.now.extend(event.map(Delivery::ToAll));
-        });
+        state.input.begin_tick(events);
     }
 
     /// Returns whether the tick has more to do.
@@ -123,12 +120,13 @@ impl Run {
     fn work(&mut self, stride: Stride) -> bool {
         let mut phase = self.phase;
         let worked = match &mut phase {
+            Phase::Input => input::route_next(&mut self.state),
             Phase::Waits | Phase::Animation => self.machine.wake_next(&mut self.state),
             Phase::Tick(sweep) | Phase::Changes(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
             Phase::Machines(stage, sweep) => self.sweep(sweep, stride) || self.next_stage(stage, sweep),
             Phase::Physics => self.state.physics.tell_next(&self.state.world, &mut self.state.agenda),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
-            Phase::BetweenTicks | Phase::Input | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
+            Phase::BetweenTicks | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
         };
         self.phase = phase;
         worked
@@ -256,6 +254,14 @@ impl Run {
                     Hearing::Enabled => state.world.record(object).is_some_and(|record| record.effective.enabled),
                 });
             }),
+            Delivery::Input { graph, event } => {
+                for row in 0..self.state.behaviors.store.rows(graph) {
+                    if self.state.input.is_taken() {
+                        break;
+                    }
+                    self.machine.sweep(&mut self.state, graph, row..row + 1, event, Arguments::default());
+                }
+            }
             Delivery::ToAll(event) => {
                 let mut sweep = Sweep { event: Some(event), listener: 0, row: 0 };
                 while self.sweep(&mut sweep, Stride::Table) {}

@@ -70,6 +70,11 @@ impl Play {
         self.input(InputEvent::Key { key: Key::named(name).expect("there is such a key"), down })
     }
 
+    /// Presses a key and lets it go before the next tick.
+    pub fn tap(&mut self, name: &str) -> &mut Self {
+        self.key(name, true).key(name, false)
+    }
+
     pub fn input(&mut self, event: InputEvent) -> &mut Self {
         self.input.push(event);
         self

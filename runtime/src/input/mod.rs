@@ -1,0 +1,234 @@
+//! What the player holds down, and what that means for each action.
+//!
+//! A tick's events are taken one at a time (`route`), so that whoever hears a press can keep it from those after.
+
+mod bindings;
+mod event;
+mod nodes;
+mod route;
+
+use std::collections::VecDeque;
+
+use glam::DVec2;
+use smallvec::SmallVec;
+use spindle_formats::input::{Control, Device, Key};
+use spindle_vm::StateHasher;
+
+pub use event::InputEvent;
+pub(crate) use nodes::{events, nodes};
+pub(crate) use route::route_next;
+
+use crate::game::Game;
+use bindings::Listener;
+
+/// A control of one gamepad, or one finger. For all else the unit is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Source {
+    pub control: Control,
+    pub unit: u8,
+}
+
+/// Whom a press counts for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// It is still on its way to the actions.
+    Offered,
+    All,
+    /// It has been taken.
+    Nobody,
+}
+
+/// A control that is off its rest, or has been pressed in this tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Held {
+    source: Source,
+    value: f64,
+    down: bool,
+    /// It went down in this tick. If it is up again already, it still counts as held for the tick.
+    fresh: bool,
+    reach: Reach,
+}
+
+impl Held {
+    fn is_tap(&self) -> bool {
+        self.fresh && !self.down
+    }
+
+    fn counts(&self) -> bool {
+        self.down || self.fresh
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Action {
+    controls: SmallVec<[Control; 8]>,
+    gamepad: Option<u8>,
+    dead_zone: f64,
+    /// As `on_action` has last told it.
+    down: bool,
+    pressed: bool,
+    released: bool,
+    held: bool,
+    /// How far the furthest of its controls is pressed, with no regard to the dead zone.
+    tilt: f64,
+}
+
+impl Action {
+    fn is_bound_to(&self, Source { control, unit }: Source) -> bool {
+        self.controls.contains(&control)
+            && (control.device() != Device::Gamepad || self.gamepad.is_none_or(|only| only == unit))
+    }
+
+    fn drivers<'a>(&self, held: &'a [Held]) -> impl Iterator<Item = &'a Held> {
+        held.iter().filter(|it| it.reach == Reach::All && self.is_bound_to(it.source))
+    }
+
+    /// Works out how far it is pressed, and returns whether a control holds it down.
+    fn measure(&mut self, held: &[Held]) -> bool {
+        let counts = self.drivers(held).any(Held::counts);
+        let tilt = self.drivers(held).map(|it| if it.is_tap() { 1.0 } else { it.value }).fold(0.0, f64::max);
+        (self.held, self.tilt) = (counts, tilt);
+        self.drivers(held).any(|it| it.down)
+    }
+
+    fn strength(&self) -> f64 {
+        beyond(self.tilt, self.dead_zone)
+    }
+}
+
+/// Stretches what lies beyond a dead zone to go from 0 to 1.
+fn beyond(tilt: f64, dead_zone: f64) -> f64 {
+    if tilt > dead_zone { ((tilt - dead_zone) / (1.0 - dead_zone)).min(1.0) } else { 0.0 }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Input {
+    /// What is left of this tick's events.
+    queue: VecDeque<InputEvent>,
+    held: SmallVec<[Held; 16]>,
+    /// In the order of the pack's.
+    actions: Vec<Action>,
+    /// The press that is being heard.
+    hearing: Option<Source>,
+    /// The flows that wait for the next press.
+    listeners: Vec<Listener>,
+    last_press: Option<Source>,
+    /// What was used last.
+    pub device: Device,
+    /// A bit for each gamepad's number.
+    gamepads: u16,
+    key_caps: Vec<(Key, char)>,
+    /// Where the mouse or the first finger is or last was, on the screen.
+    pub pointer: DVec2,
+    /// Where the mouse is, while it is over the game.
+    pub mouse: Option<DVec2>,
+    /// The fingers, in the order that they came down.
+    fingers: SmallVec<[(u8, DVec2); 10]>,
+    /// Whether a graph has changed a binding since this was last cleared.
+    pub rebound: bool,
+}
+
+impl Input {
+    pub(crate) fn new(game: &Game) -> Self {
+        let settings = &game.pack().settings.input;
+        let actions = settings.actions.iter().map(|action| Action {
+            controls: bindings::controls(&action.bindings),
+            gamepad: action.gamepad,
+            dead_zone: action.dead_zone.unwrap_or(settings.dead_zone),
+            ..Action::default()
+        });
+        Self { actions: actions.collect(), ..Self::default() }
+    }
+
+    /// Forgets the last tick's presses, and queues this one's events.
+    pub(crate) fn begin_tick(&mut self, events: &[InputEvent]) {
+        self.queue.extend(events);
+        self.held.retain(|it| !it.is_tap());
+        self.held.iter_mut().for_each(|it| it.fresh = false);
+        for action in self.actions.iter_mut().filter(|it| it.held || it.released) {
+            (action.pressed, action.released) = (false, false);
+            action.measure(&self.held);
+        }
+    }
+
+    fn find(&mut self, source: Source) -> Option<&mut Held> {
+        self.held.iter_mut().find(|it| it.source == source && !it.is_tap())
+    }
+
+    /// Whether a control is down, and has not been taken.
+    fn is_held(&self, control: Control) -> bool {
+        self.held.iter().any(|it| it.source.control == control && it.counts() && it.reach == Reach::All)
+    }
+
+    /// Whether the press that is being heard has been taken.
+    pub(crate) fn is_taken(&self) -> bool {
+        self.held.iter().any(|it| Some(it.source) == self.hearing && it.down && it.reach == Reach::Nobody)
+    }
+
+    /// Takes this tick's presses of an action, or else the one that is being heard.
+    fn take(&mut self, action: Option<u32>) {
+        let action = action.map(|index| &self.actions[index as usize]);
+        for held in self.held.iter_mut().filter(|it| it.fresh) {
+            if action.map_or(held.down && Some(held.source) == self.hearing, |it| it.is_bound_to(held.source)) {
+                held.reach = Reach::Nobody;
+            }
+        }
+        self.resettle();
+    }
+
+    /// Brings the actions up to date after a change that is no press and no release.
+    fn resettle(&mut self) {
+        for action in &mut self.actions {
+            let was_held = action.held;
+            action.down = action.measure(&self.held);
+            let is_fresh = action.drivers(&self.held).any(|it| it.fresh);
+            action.pressed &= is_fresh;
+            action.released &= action.held || !was_held;
+        }
+    }
+
+    /// Brings the actions up to date, and tells `changed` of each that goes down or up.
+    fn settle(&mut self, mut changed: impl FnMut(u32, bool)) {
+        for (index, action) in (0..).zip(&mut self.actions) {
+            let down = action.measure(&self.held);
+            if std::mem::replace(&mut action.down, down) != down {
+                action.pressed |= down;
+                action.released |= !down;
+                changed(index, down);
+            }
+        }
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
+        let source = |source: Option<Source>, hasher: &mut StateHasher| {
+            hasher.text(source.map_or("", |it| it.control.name()));
+            hasher.int(source.map_or(0, |it| it.unit.into()));
+        };
+        for count in [self.queue.len(), self.held.len(), self.listeners.len(), self.key_caps.len(), self.fingers.len()]
+        {
+            hasher.count(count);
+        }
+        for held in &self.held {
+            source(Some(held.source), hasher);
+            hasher.float(held.value);
+            [held.down, held.fresh, held.reach == Reach::All].into_iter().for_each(|it| hasher.bool(it));
+        }
+        for action in &self.actions {
+            hasher.count(action.controls.len());
+            action.controls.iter().for_each(|control| hasher.text(control.name()));
+            [action.down, action.pressed, action.released].into_iter().for_each(|it| hasher.bool(it));
+        }
+        self.listeners.iter().for_each(|listener| listener.hash(hasher));
+        source(self.hearing, hasher);
+        source(self.last_press, hasher);
+        hasher.text(self.device.name());
+        hasher.int(self.gamepads.into());
+        for &(key, letter) in &self.key_caps {
+            hasher.text(key.name());
+            hasher.int(letter.into());
+        }
+        hasher.bool(self.mouse.is_some());
+        let places = self.fingers.iter().map(|&(_, place)| place).chain(self.mouse).chain([self.pointer]);
+        places.flat_map(|place| place.to_array()).for_each(|half| hasher.float(half));
+    }
+}

@@ -1,0 +1,25 @@
+//! Input: actions, who gets a press, rebinding, and the pointer.
+
+mod actions;
+mod rebinding;
+
+use spindle_formats::input::PadControl;
+use spindle_runtime::InputEvent;
+use spindle_test_kit::{Play, Sketch};
+
+fn sketch(settings: &str, script: &str) -> Sketch {
+    let mut sketch = Sketch::new();
+    sketch.graph("g", script);
+    sketch.settings(settings).scene("a", &["o: behaviors.g = {}"]);
+    sketch
+}
+
+fn play(script: &str) -> Play {
+    sketch("", script).play()
+}
+
+pub(crate) fn pad(gamepad: u8, control: &str, value: f32) -> InputEvent {
+    InputEvent::Pad { gamepad, control: PadControl::named(control).unwrap(), value }
+}
+
+pub(crate) const NOTHING: [&str; 0] = [];
