@@ -49,6 +49,23 @@ pub(crate) enum Command {
         #[command(flatten)]
         flags: PlayFlags,
     },
+    /// Bring an outside file, and the files that it refers to, into a project
+    ///
+    /// Takes images, sounds, fonts, CSV tables, Aseprite sprites, and Tiled and LDtk maps. Importing a file again updates
+    /// what came from it, and keeps your edits and all ids.
+    Import {
+        /// The file to import
+        file: PathBuf,
+        /// The project's folder
+        #[arg(long, value_name = "DIR")]
+        into: PathBuf,
+        /// Take FILE as a new version of the earlier import with this id, though it has moved or has another name
+        #[arg(long, value_name = "ID")]
+        update: Option<String>,
+        /// Print what is now in the project as a JSON object
+        #[arg(long)]
+        json: bool,
+    },
     /// Rewrite a project's files in canonical form, with their comments
     Fmt {
         /// The project's folder

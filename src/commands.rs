@@ -26,6 +26,7 @@ pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
         Command::Check { dir, json: false } => check(&dir, &library),
         Command::Check { dir, json: true } => check_as_json(&dir, &library),
         Command::Run { dir, flags } => run(&dir, &flags.into(), &library, &registry),
+        Command::Import { file, into, update, json } => import(&file, &into, update.as_deref(), json, &library),
         Command::Fmt { dir } => format(&dir),
         Command::Disasm { dir, graph } => disassemble(&dir, &graph, &library, &registry),
         Command::Nodes { json: true, .. } => print(&json::array(library.iter().map(json::node))),
@@ -68,6 +69,14 @@ fn check_as_json(dir: &Path, library: &Library) -> Result<(), Failure> {
     let (problems, mut report) = (project.build(library).findings(), project.report());
     print(&json::array(problems.iter().map(|problem| json::problem(problem, report.position(&problem.place)))))?;
     verdict(&problems)
+}
+
+fn import(file: &Path, dir: &Path, update: Option<&str>, as_json: bool, library: &Library) -> Result<(), Failure> {
+    let mut project = Project::open(dir)?;
+    let outcome = project.import(file, update, library)?;
+    project.save()?;
+    complain(&outcome.notes.iter().map(|note| format!("{note}\n")).collect::<String>());
+    print(&if as_json { json::import(&outcome) } else { outcome.to_string() })
 }
 
 fn format(dir: &Path) -> Result<(), Failure> {

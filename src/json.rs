@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use spindle_formats::Diagnostic;
 use spindle_formats::nodes::{NodeSpec, PortSpec};
 use spindle_formats::text::Position;
+use spindle_project::import::Outcome;
 
 pub(crate) fn array(items: impl Iterator<Item = Value>) -> String {
     format!("{:#}\n", Value::from_iter(items))
@@ -20,6 +21,14 @@ pub(crate) fn problem(problem: &Diagnostic, position: Option<Position>) -> Value
         "message": problem.message,
         "help": problem.help,
     })
+}
+
+pub(crate) fn import(outcome: &Outcome) -> String {
+    let mut object = json!(outcome.summary);
+    object["files"] = json!(outcome.files);
+    object["notes"] =
+        outcome.notes.iter().map(|note| json!({ "file": note.place.file, "message": note.message })).collect();
+    format!("{object:#}\n")
 }
 
 pub(crate) fn node(node: &NodeSpec) -> Value {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use spindle_formats::Diagnostic;
 use spindle_project::Project;
+use spindle_project::import::Refused;
 
 pub(crate) enum Failure {
     /// The problems have been printed already.
@@ -24,6 +25,13 @@ impl From<spindle_project::Error> for Failure {
     fn from(error: spindle_project::Error) -> Self {
         let is_wrong_call = matches!(error, spindle_project::Error::NoProject(_));
         if is_wrong_call { Self::WrongCall(error.to_string()) } else { Self::of(error) }
+    }
+}
+
+impl From<Refused> for Failure {
+    fn from(refused: Refused) -> Self {
+        let is_wrong_call = matches!(refused, Refused::NoSuchImport { .. });
+        if is_wrong_call { Self::WrongCall(refused.to_string()) } else { Self::of(refused) }
     }
 }
 

@@ -9,8 +9,13 @@ pub mod containers;
 pub mod diagnostic;
 pub mod documents;
 pub mod events;
+pub mod font;
+pub mod image;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod input;
 pub mod machines;
+pub mod merge;
 pub mod nodes;
 pub mod pack;
 pub mod pack_file;

@@ -25,6 +25,7 @@ pub struct Pack {
     pub assets: Vec<Tree>,
     pub images: Vec<Image>,
     pub sounds: Vec<Sound>,
+    pub fonts: Vec<Font>,
     pub animations: Vec<Animation>,
     pub tile_sets: Vec<Arc<TileSet>>,
     pub tile_maps: Vec<Arc<TileMap>>,
@@ -40,6 +41,7 @@ impl Pack {
             AssetKind::Object => self.assets.len(),
             AssetKind::Image => self.images.len(),
             AssetKind::Sound => self.sounds.len(),
+            AssetKind::Font => self.fonts.len(),
             AssetKind::Animation => self.animations.len(),
             AssetKind::TileSet => self.tile_sets.len(),
             AssetKind::TileMap => self.tile_maps.len(),
@@ -57,6 +59,7 @@ impl Pack {
             AssetKind::Object => &self.assets[index].id,
             AssetKind::Image => &self.images[index].id,
             AssetKind::Sound => &self.sounds[index].id,
+            AssetKind::Font => &self.fonts[index].id,
             AssetKind::Animation => &self.animations[index].id,
             AssetKind::TileSet => &self.tile_sets[index].id,
             AssetKind::TileMap => &self.tile_maps[index].id,
@@ -155,6 +158,14 @@ pub struct Sound {
     /// Its length, in samples of one channel.
     pub frames: u64,
     /// The sound file, still compressed.
+    #[serde(with = "shared_bytes")]
+    pub bytes: Arc<[u8]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Font {
+    pub id: String,
+    /// The TrueType or OpenType file.
     #[serde(with = "shared_bytes")]
     pub bytes: Arc<[u8]>,
 }

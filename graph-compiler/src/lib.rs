@@ -66,6 +66,7 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
     let animations = animations::compile(&symbols, &scenes, &assets, &mut problems);
     let images = media::images(documents, &mut problems);
     let sounds = media::sounds(documents, &mut problems);
+    let fonts = media::fonts(documents, &mut problems);
     let (tile_sets, tile_maps) = tiles::compile(&symbols, &images, &mut problems);
     let settings = settings(&symbols, &mut problems);
     let groups = symbols.groups.iter().map(|&id| id.to_owned()).collect();
@@ -78,6 +79,7 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
         assets,
         images,
         sounds,
+        fonts,
         animations,
         tile_sets,
         tile_maps,

@@ -1,30 +1,37 @@
 //! Media files to the pack. Compiling reads only their headers, since the editor compiles after every edit.
 
-use std::io::Cursor;
+use std::error::Error;
 use std::sync::Arc;
 
-use image::{ImageError, ImageFormat, ImageReader};
 use spindle_formats::documents::media_kind;
-use spindle_formats::pack::{Image, Sound};
+use spindle_formats::pack::{Font, Image, Sound};
 use spindle_formats::sound::{SoundError, SoundReader};
-use spindle_formats::{AssetKind, Diagnostic, Documents, Place};
-
-/// The longest side of an image, in pixels. Many graphics cards take no longer one.
-const LONGEST_SIDE: u32 = 8192;
+use spindle_formats::{AssetKind, Diagnostic, Documents, Place, font, image};
 
 pub(crate) fn images(documents: &Documents, problems: &mut Vec<Diagnostic>) -> Vec<Image> {
-    let images = documents.media_of(AssetKind::Image).filter_map(|(id, bytes)| {
-        let size = size(id, bytes).map_err(|problem| problems.push(problem)).ok()?;
-        Some(Image { id: id.to_owned(), size, bytes: bytes.clone() })
-    });
-    images.collect()
+    packed(documents, AssetKind::Image, problems, |id, bytes| {
+        image::size(bytes).map(|size| Image { id: id.to_owned(), size, bytes: bytes.clone() })
+    })
 }
 
 pub(crate) fn sounds(documents: &Documents, problems: &mut Vec<Diagnostic>) -> Vec<Sound> {
-    let sounds = documents.media_of(AssetKind::Sound).filter_map(|(id, bytes)| {
-        sound(id, bytes).map_err(|error| problems.push(Place::file(id).error(error.to_string()))).ok()
-    });
-    sounds.collect()
+    packed(documents, AssetKind::Sound, problems, sound)
+}
+
+pub(crate) fn fonts(documents: &Documents, problems: &mut Vec<Diagnostic>) -> Vec<Font> {
+    packed(documents, AssetKind::Font, problems, |id, bytes| {
+        font::verify(bytes).map(|()| Font { id: id.to_owned(), bytes: bytes.clone() })
+    })
+}
+
+fn packed<T, E: Error>(
+    documents: &Documents,
+    kind: AssetKind,
+    problems: &mut Vec<Diagnostic>,
+    read: impl Fn(&str, &Arc<[u8]>) -> Result<T, E>,
+) -> Vec<T> {
+    let files = documents.media_of(kind);
+    files.filter_map(|(id, bytes)| read(id, bytes).map_err(|error| problems.push(damaged(id, &error))).ok()).collect()
 }
 
 fn sound(id: &str, bytes: &Arc<[u8]>) -> Result<Sound, SoundError> {
@@ -35,29 +42,12 @@ fn sound(id: &str, bytes: &Arc<[u8]>) -> Result<Sound, SoundError> {
 /// Reads all of a media file to find the damage that its header does not show. This is done once, when the file is read.
 pub fn media_damage(file: &str, bytes: &Arc<[u8]>) -> Option<Diagnostic> {
     match media_kind(file)? {
-        AssetKind::Image if size(file, bytes).is_ok() => {
-            reader(bytes).decode().err().map(|error| damaged(file, &error))
-        }
-        AssetKind::Sound if sound(file, bytes).is_ok() => {
-            SoundReader::verify(bytes).err().map(|error| Place::file(file).error(error.to_string()))
-        }
+        AssetKind::Image if image::size(bytes).is_ok() => image::decode(bytes).err().map(|it| damaged(file, &it)),
+        AssetKind::Sound if sound(file, bytes).is_ok() => SoundReader::verify(bytes).err().map(|it| damaged(file, &it)),
         _ => None,
     }
 }
 
-fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
-    ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png)
-}
-
-fn size(file: &str, bytes: &[u8]) -> Result<[u32; 2], Diagnostic> {
-    let (width, height) = reader(bytes).into_dimensions().map_err(|error| damaged(file, &error))?;
-    if width.max(height) > LONGEST_SIDE {
-        let message = format!("this image is {width} × {height} pixels, and a side can have {LONGEST_SIDE} at most");
-        return Err(Place::file(file).error(message));
-    }
-    Ok([width, height])
-}
-
-fn damaged(file: &str, error: &ImageError) -> Diagnostic {
-    Place::file(file).error(format!("this is no PNG image, or a damaged one: {error}"))
+fn damaged(file: &str, error: &dyn Error) -> Diagnostic {
+    Place::file(file).error(error.to_string())
 }

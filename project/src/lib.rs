@@ -4,6 +4,7 @@ pub mod containers;
 pub mod edits;
 mod error;
 mod history;
+pub mod import;
 mod project;
 mod store;
 #[cfg(test)]

@@ -82,7 +82,7 @@ impl Project {
         !self.documents().changed_files(self.store.saved()).is_empty()
     }
 
-    /// Writes what has changed. Each file is replaced whole or not at all.
+    /// Writes what has changed. Each file is replaced whole, and if one cannot be, the others are put back.
     pub fn save(&mut self) -> Result<(), Error> {
         self.store.save(self.history.now())
     }

@@ -7,6 +7,7 @@
 pub mod animation;
 mod data;
 mod graph;
+mod import;
 mod machine;
 mod notes;
 mod object;
@@ -25,6 +26,7 @@ use crate::types::AssetKind;
 pub use animation::Animation;
 pub use data::{DataTable, Enumeration, FieldSet, MOST_ENUM_VALUES};
 pub use graph::{Function, Graph, Node, PortRef, SharedVariables, Variable};
+pub use import::{Content, ImportRecord, Made};
 pub use machine::{GlobalMachine, Machine, Transition};
 pub use notes::{Area, Note, NoteKind, Notes};
 pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
@@ -51,7 +53,8 @@ pub struct Documents {
     pub messages: Files<FieldSet>,
     pub tile_sets: Files<TileSet>,
     pub tile_maps: Files<TileMap>,
-    /// Images and sounds as they lie on disk. A path is also the file's id.
+    pub imports: Files<ImportRecord>,
+    /// Images, sounds and fonts as they lie on disk. A path is also the file's id.
     pub media: Files<[u8]>,
 }
 
@@ -63,6 +66,27 @@ pub fn is_id(text: &str) -> bool {
 /// Whether `text` can be the id of a placed object, which is a path if the object was unpacked from a container.
 pub fn is_object_id(text: &str) -> bool {
     text.split('/').all(is_id)
+}
+
+/// How many characters of a name go into an id or a file's name.
+const LONGEST_SLUG: usize = 40;
+
+/// A name as it can stand in an id or a path: `level-2` for "Level 2".
+pub fn slug(name: &str) -> String {
+    let lower: String = name.to_lowercase().chars().take(LONGEST_SLUG).collect();
+    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
+    if words.is_empty() { "unnamed".to_owned() } else { words.join("-") }
+}
+
+/// `first`, or the first of `first 2`, `first 3` and so on that is free, with `gap` before the number.
+pub fn numbered(first: &str, gap: &str, taken: impl Fn(&str) -> bool) -> String {
+    let mut name = first.to_owned();
+    let mut number = 1;
+    while taken(&name) {
+        number += 1;
+        name = format!("{first}{gap}{number}");
+    }
+    name
 }
 
 /// The error for a second asset with one id.
@@ -98,10 +122,16 @@ pub fn by_id<'a, T>(
 /// The endings of the files that are assets as they are.
 const MEDIA: &[(&str, AssetKind)] = &[
     ("png", AssetKind::Image),
+    ("jpg", AssetKind::Image),
+    ("jpeg", AssetKind::Image),
+    ("webp", AssetKind::Image),
+    ("gif", AssetKind::Image),
     ("wav", AssetKind::Sound),
     ("ogg", AssetKind::Sound),
     ("mp3", AssetKind::Sound),
     ("flac", AssetKind::Sound),
+    ("ttf", AssetKind::Font),
+    ("otf", AssetKind::Font),
 ];
 
 /// What the file at this path is, if it is media. An ending's letter case does not count.

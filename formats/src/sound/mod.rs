@@ -39,6 +39,7 @@ pub struct SoundReader {
     decoder: Box<dyn AudioDecoder>,
     track: u32,
     sample_rate: u32,
+    channels: usize,
     /// How many frames the file says that it has.
     stated: Option<u64>,
     samples: Vec<f32>,
@@ -62,11 +63,16 @@ impl SoundReader {
             decoder => decoder?,
         };
         let stated = track.num_frames.filter(|_| !is_guess);
-        Ok(Self { track: track.id, format, decoder, sample_rate, stated, samples: Vec::new() })
+        let channels = codec.channels.as_ref().map_or(0, |channels| channels.count());
+        Ok(Self { track: track.id, format, decoder, sample_rate, channels, stated, samples: Vec::new() })
     }
 
     pub fn sample_rate(&self) -> u32 {
         self.sample_rate
+    }
+
+    pub fn channels(&self) -> usize {
+        self.channels
     }
 
     /// The length in frames, which is never 0. Only a file that does not state it is read through for it.

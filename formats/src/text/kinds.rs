@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use super::{Field, Fields, Style};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{
-    Animation, Container, DataTable, Documents, Enumeration, FieldSet, Files, GlobalMachine, Graph, ObjectAsset,
-    SETTINGS_FILE, Scene, Settings, SharedVariables, TileMap, TileSet,
+    Animation, Container, DataTable, Documents, Enumeration, FieldSet, Files, GlobalMachine, Graph, ImportRecord,
+    ObjectAsset, SETTINGS_FILE, Scene, Settings, SharedVariables, TileMap, TileSet,
 };
 use crate::tiles::Word;
 use crate::value::{Table, Value};
@@ -29,8 +29,10 @@ pub struct Kind {
     pub ending: &'static str,
     pub(super) insert: fn(&mut Documents, &str, Table, &mut Vec<Diagnostic>),
     pub(super) table: fn(&Documents, &str) -> Option<Table>,
-    pub(super) style: fn(&[&str]) -> Style,
+    pub(crate) style: fn(&[&str]) -> Style,
     changed: fn(&Documents, &Documents) -> Vec<String>,
+    ids: fn(&Documents) -> Vec<(&str, &str)>,
+    remove: fn(&mut Documents, &str),
 }
 
 macro_rules! kind {
@@ -43,6 +45,8 @@ macro_rules! kind {
             table: |documents, file| documents.$files.get(file).map(|document| document.table()),
             style: <$document>::style,
             changed: |old, new| changed(&old.$files, &new.$files),
+            ids: |documents| documents.$files.iter().map(|(file, it)| (it.id.as_str(), file.as_str())).collect(),
+            remove: |documents, file| drop(documents.$files.remove(file)),
         }
     };
 }
@@ -61,6 +65,7 @@ static KINDS: &[Kind] = &[
     kind!(".message.toml", messages: FieldSet),
     kind!(".tileset.toml", tile_sets: TileSet),
     kind!(".tilemap.toml", tile_maps: TileMap),
+    kind!(".import.toml", imports: ImportRecord),
 ];
 
 static SETTINGS: Kind = Kind {
@@ -69,6 +74,8 @@ static SETTINGS: Kind = Kind {
     table: |documents, _| Some(documents.settings.table()),
     style: Settings::style,
     changed: |old, new| Vec::from_iter((old.settings != new.settings).then(|| SETTINGS_FILE.to_owned())),
+    ids: |_| Vec::new(),
+    remove: |_, _| {},
 };
 
 impl Kind {
@@ -76,6 +83,15 @@ impl Kind {
     pub fn of(file: &str) -> Option<&'static Self> {
         let lower = file.to_ascii_lowercase();
         if file == SETTINGS_FILE { Some(&SETTINGS) } else { KINDS.iter().find(|kind| lower.ends_with(kind.ending)) }
+    }
+
+    /// The id and the file of each document of this kind.
+    pub fn ids<'a>(&self, documents: &'a Documents) -> Vec<(&'a str, &'a str)> {
+        (self.ids)(documents)
+    }
+
+    pub fn remove(&self, documents: &mut Documents, file: &str) {
+        (self.remove)(documents, file);
     }
 
     /// A warning for a file that is no document, but whose name nearly says so.

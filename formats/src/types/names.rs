@@ -37,6 +37,7 @@ impl Type {
         Self::Asset(AssetKind::Object),
         Self::Asset(AssetKind::Image),
         Self::Asset(AssetKind::Sound),
+        Self::Asset(AssetKind::Font),
         Self::Asset(AssetKind::Animation),
         Self::Asset(AssetKind::Group),
         Self::Asset(AssetKind::Layer),
@@ -59,6 +60,7 @@ impl Type {
             Self::Asset(AssetKind::Object) => "asset",
             Self::Asset(AssetKind::Image) => "image",
             Self::Asset(AssetKind::Sound) => "sound",
+            Self::Asset(AssetKind::Font) => "font",
             Self::Asset(AssetKind::Animation) => "animation",
             Self::Asset(AssetKind::Group) => "group",
             Self::Asset(AssetKind::Layer) => "layer",
@@ -75,7 +77,7 @@ impl Type {
     }
 
     /// The words that no record or enum can have as its id.
-    pub(super) fn built_in_words() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn built_in_words() -> impl Iterator<Item = &'static str> {
         Self::DECLARABLE.iter().map(Self::word).chain(GENERIC.iter().map(|&(word, _)| word))
     }
 

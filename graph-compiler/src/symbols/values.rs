@@ -17,7 +17,9 @@ impl<'a> Symbols<'a> {
             AssetKind::Layer => Box::new(self.layers.iter().copied()),
             AssetKind::Action => Box::new(self.documents.settings.input.ids()),
             AssetKind::Object => Box::new(self.templates.assets.keys().copied()),
-            AssetKind::Image | AssetKind::Sound => Box::new(self.documents.media_of(kind).map(|(id, _)| id)),
+            AssetKind::Image | AssetKind::Sound | AssetKind::Font => {
+                Box::new(self.documents.media_of(kind).map(|(id, _)| id))
+            }
         }
     }
 
@@ -31,7 +33,7 @@ impl<'a> Symbols<'a> {
             AssetKind::Layer => self.layers.contains(id),
             AssetKind::Action => self.ids(kind).any(|known| known == id),
             AssetKind::Object => self.templates.assets.contains_key(id),
-            AssetKind::Image | AssetKind::Sound => {
+            AssetKind::Image | AssetKind::Sound | AssetKind::Font => {
                 self.documents.media.contains_key(id) && media_kind(id) == Some(kind)
             }
         }

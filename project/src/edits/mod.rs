@@ -20,6 +20,7 @@ mod tests;
 use std::sync::Arc;
 
 use spindle_formats::documents::Files;
+pub use spindle_formats::documents::{numbered, slug};
 
 /// Why an operation was not done, as a sentence for the designer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,16 +33,6 @@ impl From<&str> for Refusal {
     }
 }
 
-/// How many characters of a name go into an id or a file's name.
-const LONGEST_SLUG: usize = 40;
-
-/// A name as it can stand in an id or a path: `level-2` for "Level 2".
-pub fn slug(name: &str) -> String {
-    let lower: String = name.to_lowercase().chars().take(LONGEST_SLUG).collect();
-    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
-    if words.is_empty() { "unnamed".to_owned() } else { words.join("-") }
-}
-
 /// An id from a name and a random tail, so that two branches of a project do not make the same one.
 fn fresh_id(name: &str, taken: impl Fn(&str) -> bool) -> String {
     loop {
@@ -51,17 +42,6 @@ fn fresh_id(name: &str, taken: impl Fn(&str) -> bool) -> String {
             return id;
         }
     }
-}
-
-/// `first`, or the first of `first 2`, `first 3` and so on that is free, with `gap` before the number.
-pub fn numbered(first: &str, gap: &str, taken: impl Fn(&str) -> bool) -> String {
-    let mut name = first.to_owned();
-    let mut number = 1;
-    while taken(&name) {
-        number += 1;
-        name = format!("{first}{gap}{number}");
-    }
-    name
 }
 
 /// The document in a file, parted from the undo steps that share it.

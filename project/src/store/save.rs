@@ -22,6 +22,16 @@ enum Content {
     Removed,
 }
 
+impl Content {
+    fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Text(text) => Some(text.as_bytes()),
+            Self::Media(bytes) => Some(bytes),
+            Self::Removed => None,
+        }
+    }
+}
+
 impl Store {
     pub(crate) fn save(&mut self, documents: &Documents) -> Result<(), Error> {
         let files = documents.changed_files(&self.saved);
@@ -29,14 +39,10 @@ impl Store {
         let mut changes = files.iter().map(|file| plan(file.as_str())).collect::<Result<Vec<_>, Error>>()?;
         // A file that moves is in its new place before it leaves the old one.
         changes.sort_by_key(|(_, change)| matches!(change.content, Content::Removed));
+        disk::replace_all(&self.folder, changes.iter().map(|(file, change)| (*file, change.content.bytes())))?;
         for (file, Change { content, problems }) in changes {
-            match content {
-                Content::Text(text) => {
-                    disk::write(&self.folder, file, text.as_bytes())?;
-                    self.texts.insert(file.to_owned(), text);
-                }
-                Content::Media(bytes) => disk::write(&self.folder, file, &bytes)?,
-                Content::Removed => disk::remove(&self.folder, file)?,
+            if let Content::Text(text) = content {
+                self.texts.insert(file.to_owned(), text);
             }
             self.problems.remove(file);
             self.note(problems);
