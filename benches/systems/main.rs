@@ -3,6 +3,7 @@
 mod animation;
 mod compile;
 mod machines;
+mod overlaps;
 mod physics;
 mod scripts;
 mod swap;
@@ -15,6 +16,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("animation", animation::run),
     ("machines", machines::run),
     ("physics", physics::run),
+    ("overlaps", overlaps::run),
 ];
 
 fn main() {

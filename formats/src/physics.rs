@@ -1,11 +1,11 @@
-//! What a stored collider or joint means, and when it is sound. The compiler reports the flaws; the run builds the rest.
+//! What a stored collider, hitbox or joint means, and when it is sound. The compiler reports the flaws; the run builds the rest.
 
 use indexmap::IndexSet;
 
 use crate::diagnostic::did_you_mean;
 use crate::documents::{Settings, is_id};
-use crate::pack::Part;
-use crate::schema::Property;
+use crate::pack::{Object, Part};
+use crate::schema::{Component, Property};
 use crate::types::{Constant, Datum};
 
 /// The layer that every project has.
@@ -52,6 +52,13 @@ pub struct Collider<'a> {
     pub tags: TagFilter<'a>,
 }
 
+/// The physics layers that something is on and those that it meets, a bit each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layering {
+    pub layer: u32,
+    pub mask: u32,
+}
+
 /// Which objects something meets, by their tags. Both are lists of texts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TagFilter<'a> {
@@ -94,6 +101,20 @@ fn layer(name: &str, settings: &Settings) -> Result<u32, String> {
 pub fn mask<'a>(mut names: impl Iterator<Item = &'a str>, settings: &Settings) -> Result<u32, String> {
     let bits = names.try_fold(0, |bits, name| layer(name, settings).map(|bit| bits | bit))?;
     Ok(if bits == 0 { u32::MAX } else { bits })
+}
+
+impl Layering {
+    /// That of an object's hitbox, if it has one.
+    pub fn of_hitbox(object: &Object, settings: &Settings) -> Option<Result<Self, Flaw>> {
+        let part = object.parts.iter().find(|part| part.component == Component::Hitbox)?;
+        let layer = layer(text(part, Property::HitboxLayer), settings).map_err(flaw(Property::HitboxLayer));
+        let mask = mask(texts(list(part, Property::HitboxMask)), settings).map_err(flaw(Property::HitboxMask));
+        Some(layer.and_then(|layer| Ok(Self { layer, mask: mask? })))
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.layer & other.mask != 0 && other.layer & self.mask != 0
+    }
 }
 
 impl<'a> TagFilter<'a> {

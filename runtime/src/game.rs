@@ -102,6 +102,11 @@ impl Game {
         self.0.events.get(name)?.get(topic).copied()
     }
 
+    /// The topics on which any graph hears an event.
+    pub(crate) fn topics(&self, name: &str) -> impl Iterator<Item = (&str, EventId)> {
+        self.0.events.get(name).into_iter().flatten().map(|(topic, &event)| (topic.as_str(), event))
+    }
+
     /// Whether it has any state machine, local or global.
     pub(crate) fn has_machines(&self) -> bool {
         !self.pack().machines.is_empty() || self.0.events.contains_key(Stage::Decide.event())

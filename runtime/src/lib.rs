@@ -17,6 +17,7 @@ mod machines;
 mod nodes;
 mod objects;
 mod outbox;
+mod overlaps;
 mod physics;
 mod picture;
 mod run;

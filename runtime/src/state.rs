@@ -12,6 +12,7 @@ use crate::input::Input;
 use crate::library::Directory;
 use crate::nodes::{Body, Caller, Draft, Effort, Part};
 use crate::outbox::Outbox;
+use crate::overlaps::Overlaps;
 use crate::physics::Physics;
 use crate::scenes::Scenes;
 use crate::slots::{from_slots, names_from_slot, names_to_slot, to_slots};
@@ -26,6 +27,7 @@ pub(crate) struct State {
     pub behaviors: BehaviorSystem,
     pub heap: Heap,
     pub physics: Physics,
+    pub overlaps: Overlaps,
     pub time: Time,
     pub input: Input,
     pub scenes: Scenes,
@@ -72,6 +74,7 @@ parts! {
     Animations = Effects::part(10);
     Scratch = Effects::part(6);
     Physics = Effects::part(12);
+    Overlaps = World::EFFECTS;
     Sounds = Effects::part(7);
 }
 
@@ -83,6 +86,7 @@ impl State {
             behaviors: BehaviorSystem::new(game, seed),
             heap: Heap::new(game.program()),
             physics: Physics::default(),
+            overlaps: Overlaps::new(game),
             time: Time::new(game.pack().settings.ticks_per_second),
             input: Input::new(game),
             scenes: Scenes::default(),
@@ -106,6 +110,7 @@ impl State {
             let pace = self.world.pace(object);
             self.behaviors.store.set_pace(object, pace);
             self.physics.notice(&self.world, object);
+            self.overlaps.notice(&self.world, object);
             let unstarted =
                 || self.behaviors.store.has_unstarted(object) || animation::is_unstarted(&self.world, object);
             if pace.is_some() && unstarted() {
@@ -136,6 +141,7 @@ impl State {
         self.scenes.hash(&self.game, hasher);
         self.world.hash(hasher);
         self.physics.hash(&self.world, hasher);
+        self.overlaps.hash(&self.world, hasher);
         self.behaviors.store.hash(&self.heap, &|object| self.world.number(object), hasher);
         self.sounds.hash(&self.world, hasher);
         self.animations.hash(&self.world, hasher);

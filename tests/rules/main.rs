@@ -17,6 +17,7 @@ mod layers;
 mod library;
 mod machines;
 mod objects;
+mod overlaps;
 mod physics;
 mod picture;
 mod scenes;

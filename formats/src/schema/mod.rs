@@ -85,7 +85,7 @@ impl PropertySpec {
         self
     }
 
-    /// Moves it into a named component. Graphs cannot reach it.
+    /// Moves it into a component. Graphs cannot reach it.
     const fn inside(self, component: Component) -> Self {
         self.of(component, "").still()
     }

@@ -8,6 +8,7 @@ use crate::types::{AssetKind, Choices, Color, Constant, Datum, Type};
 pub static TEXT_ALIGN: Choices = Choices { name: "alignment", options: &["center", "left", "right"] };
 static BODY_KIND: Choices = Choices { name: "kind of body", options: &["dynamic", "kinematic", "fixed", "character"] };
 static SHAPE: Choices = Choices { name: "shape", options: &["box", "circle", "capsule", "polygon"] };
+static HITBOX_SHAPE: Choices = Choices { name: "shape of hitbox", options: &["box", "circle"] };
 static JOINT_KIND: Choices = Choices { name: "kind of joint", options: &["pin", "slider", "spring"] };
 static TRIANGLE: [Constant; 3] =
     [Constant::Vec2([-16.0, 16.0]), Constant::Vec2([16.0, 16.0]), Constant::Vec2([0.0, -16.0])];
@@ -73,6 +74,8 @@ table! {
         Collider = ComponentSpec { named: true, ..component("colliders", "Collider") };
         /// Ties the object's body to another object, or to the world.
         Joint = ComponentSpec { named: true, ..component("joints", "Joint") };
+        /// A shape that tells what overlaps it. It needs no body and blocks nothing, and thousands cost little.
+        Hitbox = component("hitbox", "Hitbox");
     }
 }
 
@@ -252,5 +255,26 @@ table! {
         JointDamping = float("damping", "Damping", 5.0).range(0.0, LARGEST).inside(Component::Joint).only(&["spring"]);
         /// Whether the two bodies block each other.
         JointCollide = bool("collide", "Collide", false).inside(Component::Joint);
+
+        /// A box has a size, and a circle has a radius.
+        HitboxShape = choice("shape", "Shape", &HITBOX_SHAPE).of(Component::Hitbox, "hitbox_shape").still();
+        /// The width and height of a box. It turns with the object.
+        HitboxSize = vec2("size", "Size", [32.0; 2]).range(0.0, LARGEST).of(Component::Hitbox, "hitbox_size")
+            .only(&["box"]);
+        /// The radius of a circle.
+        HitboxRadius = float("radius", "Radius", 16.0).range(0.0, LARGEST).of(Component::Hitbox, "hitbox_radius")
+            .only(&["circle"]);
+        /// Where the shape's center is, from the object.
+        HitboxOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST)
+            .of(Component::Hitbox, "hitbox_offset");
+        /// While this is off, the hitbox is not there.
+        HitboxEnabled = bool("enabled", "Enabled", true).of(Component::Hitbox, "hitbox_enabled");
+        /// It also meets what it passes on its way from one tick to the next, unless it is teleported.
+        HitboxSwept = bool("swept", "Swept", true).of(Component::Hitbox, "hitbox_swept");
+        /// The one of the project's physics layers that it is on.
+        HitboxLayer = PropertySpec::new("layer", "Physics layer", Type::Text, Datum::Text(crate::physics::DEFAULT_LAYER))
+            .inside(Component::Hitbox);
+        /// The physics layers that it meets. Without any, it meets all.
+        HitboxMask = names("mask", "Mask").inside(Component::Hitbox);
     }
 }

@@ -1,10 +1,10 @@
-//! Checks an object's colliders and joints once its layers are merged, since one key's sense depends on the others.
+//! Checks an object's colliders, hitbox and joints once its layers are merged, since one key's sense depends on the others.
 
 use spindle_formats::containers::Expanded;
 use spindle_formats::diagnostic::Step;
 use spindle_formats::documents::Settings;
 use spindle_formats::pack::{Object, Part};
-use spindle_formats::physics::{Collider, Flaw, Joint};
+use spindle_formats::physics::{Collider, Flaw, Joint, Layering};
 use spindle_formats::schema::{Component, Property};
 use spindle_formats::{Datum, Diagnostic};
 
@@ -21,16 +21,21 @@ pub(super) fn check(
         let flaw = match part.component {
             Component::Collider => Collider::read(part, settings).err().map(|flaw| (flaw, true)).or(unused_key(part)),
             Component::Joint => joint(index, object, part).err().map(|flaw| (flaw, true)),
+            Component::Hitbox => {
+                Layering::of_hitbox(object, settings).and_then(Result::err).map(|it| (it, true)).or(unused_key(part))
+            }
             _ => None,
         };
         let Some((Flaw { property, message }, is_error)) = flaw else { continue };
-        let keys = [part.component.spec().key, &part.name, property.spec().key];
+        let table = [part.component.spec().key, &part.name];
+        let table = &table[..1 + usize::from(part.component.spec().named)];
+        let keys = [table, &[property.spec().key]].concat();
         let writer = |keys| expanded.layers.iter().rfind(|layer| layer.values.get(keys).is_some());
         // A flaw that the asset has by itself is reported there, and not again for each object that is placed.
-        let shape = [keys[0], keys[1], if part.component == Component::Joint { "kind" } else { "shape" }];
+        let shape = [table, &[if part.component == Component::Joint { "kind" } else { "shape" }]].concat();
         if let Some(layer) =
             [&keys[..], &shape].into_iter().filter_map(writer).find(|layer| layer.file == file).or_else(|| {
-                expanded.layers.iter().find(|layer| layer.values.get(&keys[..2]).is_some()).filter(|it| it.file == file)
+                expanded.layers.iter().find(|layer| layer.values.get(table).is_some()).filter(|it| it.file == file)
             })
         {
             let place = keys.iter().fold(layer.place(), |place, key| place.key(key));
@@ -39,17 +44,13 @@ pub(super) fn check(
     }
 }
 
-/// A collider that is given the measure of another shape, and not its own, is not what its designer meant.
+/// A shape that is given the measure of another, and not its own, is not what its designer meant.
 fn unused_key(part: &Part) -> Option<(Flaw, bool)> {
-    let Datum::Text(shape) = part.get(Property::ColliderShape) else { return None };
+    let keys = || Property::stored_in(Some(part.component));
+    let Datum::Text(shape) = part.get(keys().next()?) else { return None };
     let is_stored = |property| part.values.iter().any(|&(stored, _)| stored == property);
-    let own = match shape {
-        "circle" => Property::ColliderRadius,
-        "polygon" => Property::ColliderPoints,
-        _ => Property::ColliderSize,
-    };
-    let measures = [Property::ColliderSize, Property::ColliderRadius, Property::ColliderPoints];
-    let property = measures.into_iter().find(|&measure| is_stored(measure)).filter(|_| !is_stored(own))?;
+    let own = keys().find(|measure| measure.spec().only.contains(&shape))?;
+    let property = keys().find(|&it| !it.spec().only.is_empty() && is_stored(it)).filter(|_| !is_stored(own))?;
     let message = format!("a {shape} takes `{}`, so `{}` does nothing", own.spec().key, property.spec().key);
     Some((Flaw { property, message }, false))
 }

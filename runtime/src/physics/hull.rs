@@ -16,14 +16,14 @@ const BRUSH: f64 = 0.001;
 
 /// All that lies within `radius` of a point, a line or a convex polygon, whose corners go clockwise on the screen.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Hull {
+pub(crate) struct Hull {
     corners: SmallVec<[DVec2; 4]>,
     radius: f64,
 }
 
 /// Where one hull meets another, or is nearest to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub point: DVec2,
     /// Out of the other hull.
     pub normal: DVec2,
@@ -48,18 +48,18 @@ impl Edge {
 
 impl Spot {
     /// As the other hull has it.
-    pub(super) fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self { normal: -self.normal, ..self }
     }
 }
 
 impl Hull {
-    pub(super) fn circle(center: DVec2, radius: f64) -> Self {
+    pub(crate) fn circle(center: DVec2, radius: f64) -> Self {
         Self { corners: smallvec![center], radius }
     }
 
     /// `turn` is the direction of its width.
-    pub(super) fn rectangle(center: DVec2, half: DVec2, turn: DVec2) -> Self {
+    pub(crate) fn rectangle(center: DVec2, half: DVec2, turn: DVec2) -> Self {
         let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         Self { corners: corners.map(|sign| center + turn.rotate(half * DVec2::from(sign))).into(), radius: 0.0 }
     }
@@ -85,12 +85,12 @@ impl Hull {
         }
     }
 
-    pub(super) fn moved(&self, by: DVec2) -> Self {
+    pub(crate) fn moved(&self, by: DVec2) -> Self {
         Self { corners: self.corners.iter().map(|&corner| corner + by).collect(), radius: self.radius }
     }
 
     /// Points around it, near enough to each other to draw it.
-    pub(super) fn outline(&self) -> Vec<DVec2> {
+    pub(crate) fn outline(&self) -> Vec<DVec2> {
         if self.radius == 0.0 {
             return self.corners.to_vec();
         }
@@ -120,7 +120,7 @@ impl Hull {
     }
 
     /// How far it is from another, which is negative where they overlap.
-    pub(super) fn gap(&self, other: &Self) -> (f64, Spot) {
+    pub(crate) fn gap(&self, other: &Self) -> (f64, Spot) {
         let radii = self.radius + other.radius;
         let mut widest = (f64::MIN, DVec2::NEG_Y);
         for normal in other.edges().map(|edge| edge.outward()).chain(self.edges().map(|edge| -edge.outward())) {
@@ -162,7 +162,7 @@ impl Hull {
     }
 
     /// The part of `travel` after which it meets another. It does not meet one that it overlaps from the start.
-    pub(super) fn cast(&self, travel: DVec2, other: &Self) -> Option<(f64, Spot)> {
+    pub(crate) fn cast(&self, travel: DVec2, other: &Self) -> Option<(f64, Spot)> {
         let (radius, across) = (self.radius + other.radius, travel.try_normalize()?.perp());
         if [across, -across].into_iter().any(|side| self.reach(side) + other.reach(-side) < BRUSH) {
             return None;

@@ -28,6 +28,7 @@ use spindle_vm::{StateHasher, WriteMark};
 
 pub(crate) use body_nodes::nodes as body_nodes;
 pub(crate) use contacts::events;
+pub(crate) use hull::{Hull, Spot};
 pub(crate) use joints::nodes as joint_nodes;
 pub(crate) use outlines::outlines;
 pub(crate) use parts::{Body, Colliders, Joints};

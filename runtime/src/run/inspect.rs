@@ -125,9 +125,11 @@ impl<'a> ObjectView<'a> {
         self.state.world.world_pose(self.key).unwrap_or(Pose::ORIGIN).affine()
     }
 
-    /// Loops of points around its colliders, in the world.
+    /// Loops of points around its colliders and its hitbox, in the world.
     pub fn collider_outlines(&self) -> Vec<Vec<glam::DVec2>> {
-        crate::physics::outlines(&self.state.world, self.key).unwrap_or_default()
+        let mut outlines = crate::physics::outlines(&self.state.world, self.key).unwrap_or_default();
+        outlines.extend(crate::overlaps::outline(&self.state.world, self.key));
+        outlines
     }
 
     /// The ids of the graphs that are on it.

@@ -9,6 +9,7 @@ use crate::agenda::{Delivery, Hearing};
 use crate::build::Builder;
 use crate::game::TreeId;
 use crate::keep::{self, Fate, Present, Stored, Traveller};
+use crate::overlaps::Overlaps;
 use crate::physics::Physics;
 use crate::state::State;
 use crate::time::Time;
@@ -55,6 +56,7 @@ impl Run {
         state.remove(&state.world.keys().collect::<Vec<_>>());
         state.world.restart();
         state.physics = Physics::default();
+        state.overlaps = Overlaps::new(&state.game);
         state.animations.restart();
         state.sounds.restart();
         state.behaviors.restart(&state.game);
@@ -91,6 +93,7 @@ impl Run {
         state.agenda.collect_messages(&mut state.behaviors.store);
         let waiting = std::mem::take(&mut state.agenda.later);
         state.settle();
+        state.overlaps.enter_scene(&state.world);
         state.agenda.promote(&state.world);
         state.agenda.later.extend(waiting);
         state.agenda.promote(&state.world);

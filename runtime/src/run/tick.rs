@@ -37,6 +37,7 @@ pub(super) enum Phase {
     Machines(Stage, Sweep),
     /// The step has been taken, and its collisions are being heard.
     Physics,
+    Overlaps,
     Animation,
     Changes(Sweep),
     LateTick(Sweep),
@@ -95,6 +96,7 @@ impl Run {
         } else if !self.work(stride) && (self.is_between_scenes() || !self.promote()) {
             if !self.is_between_scenes() {
                 self.state.physics.end_phase(&self.state.world);
+                self.state.overlaps.end_phase(&self.state.world);
             }
             self.phase = self.next_phase();
         }
@@ -125,6 +127,7 @@ impl Run {
             Phase::Tick(sweep) | Phase::Changes(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
             Phase::Machines(stage, sweep) => self.sweep(sweep, stride) || self.next_stage(stage, sweep),
             Phase::Physics => self.state.physics.tell_next(&self.state.world, &mut self.state.agenda),
+            Phase::Overlaps => self.state.overlaps.tell_next(&self.state.world, &mut self.state.agenda),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
             Phase::BetweenTicks | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
         };
@@ -147,6 +150,11 @@ impl Run {
                 Phase::Physics
             }
             Phase::Physics => {
+                let state = &mut self.state;
+                state.overlaps.test(&state.world, state.time.is_paused(), &mut state.outbox);
+                Phase::Overlaps
+            }
+            Phase::Overlaps => {
                 animation::advance(&mut self.state);
                 Phase::Animation
             }
@@ -166,6 +174,7 @@ impl Run {
             Phase::Build { next } => self.arrive(next),
             Phase::Arrive => {
                 self.state.physics.enter_scene(&self.state.world);
+                self.state.overlaps.enter_scene(&self.state.world);
                 Phase::BetweenTicks
             }
             Phase::BetweenTicks | Phase::Quit => Phase::BetweenTicks,
@@ -305,6 +314,7 @@ impl Run {
             Phase::Animation => ("animation", [0; 2]),
             Phase::Machines(stage, it) => (stage.event(), sweep(it)),
             Phase::Physics => ("physics", [0; 2]),
+            Phase::Overlaps => ("overlaps", [0; 2]),
             Phase::Changes(it) => ("changes", sweep(it)),
             Phase::LateTick(it) => ("late tick", sweep(it)),
             Phase::Destroy { told } => ("destroy", [told, 0]),

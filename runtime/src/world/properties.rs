@@ -11,6 +11,7 @@ use super::looks::{Camera, ColoredBox, Sprite, Text};
 use super::{Components, ObjectKey, Pose, World};
 use crate::animation::Animator;
 use crate::game::Game;
+use crate::overlaps::Hitbox;
 use crate::physics::{Body, Colliders, Joints};
 use crate::tiles::Tiles;
 
@@ -102,6 +103,14 @@ parts! {
     }
     Collider => colliders: Colliders {}
     Joint => joints: Joints {}
+    Hitbox => hitboxes: Hitbox {
+        HitboxShape => shape,
+        HitboxSize => size,
+        HitboxRadius => radius,
+        HitboxOffset => offset,
+        HitboxEnabled => enabled,
+        HitboxSwept => swept,
+    }
 }
 
 /// A field that holds a property of the type `ty`. A value of another type leaves it as it is.

@@ -1,0 +1,209 @@
+//! The hitboxes that have the same tags, layer and mask and hear the same overlaps, and where each was last found.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use glam::DVec2;
+use spindle_formats::pack::Behavior;
+use spindle_formats::physics::Layering;
+use spindle_vm::{EventId, StateHasher};
+
+use super::grid::Grid;
+use super::hitbox::{Bounds, Shape};
+use super::meetings::Change;
+use crate::game::Game;
+use crate::world::{ObjectKey, World};
+
+/// One of the events of `On overlap`.
+#[derive(Clone, Debug)]
+struct Ear {
+    change: Change,
+    /// Empty for any object.
+    tag: String,
+    event: EventId,
+}
+
+/// What each graph of a game hears.
+#[derive(Debug)]
+pub(super) struct Ears(Vec<Vec<Ear>>);
+
+/// All that decides which crowd an object is in.
+pub(super) struct Habits<'a> {
+    ears: &'a Ears,
+    layering: Layering,
+    tags: &'a [String],
+    behaviors: &'a [Behavior],
+}
+
+#[derive(Debug)]
+struct Profile {
+    layering: Layering,
+    tags: Vec<String>,
+    /// Those that hear any overlap.
+    graphs: Vec<u32>,
+    /// Sorted by tag, each once.
+    ears: Vec<Ear>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Member {
+    pub object: ObjectKey,
+    pub number: u64,
+    pub shape: Shape,
+    /// How far it had come since it was found before that, unless it had jumped.
+    pub travel: DVec2,
+    jumps: u8,
+    /// Whether it was switched on and in reach. If not, its shape means nothing.
+    pub is_present: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Crowd {
+    profile: Arc<Profile>,
+    /// The earlier crowds that it is tested against, and itself if it is.
+    pub partners: Arc<[usize]>,
+    pub members: Vec<Member>,
+    /// How many of them have been placed. The others are the newcomers of this phase.
+    placed: usize,
+    index: Index,
+}
+
+/// It is built when it is first asked, and is no state: a clone has none.
+#[derive(Debug, Default)]
+struct Index {
+    grid: RefCell<Grid>,
+    is_current: Cell<bool>,
+}
+
+impl Clone for Index {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Ears {
+    pub(super) fn of(game: &Game) -> Self {
+        let mut ears = vec![Vec::new(); game.pack().program.graphs.len()];
+        for change in [Change::Enter, Change::Exit] {
+            for (tag, event) in game.topics(change.event()) {
+                for graph in game.program().listeners(event) {
+                    ears[usize::from(graph.0)].push(Ear { change, tag: tag.into(), event });
+                }
+            }
+        }
+        Self(ears)
+    }
+
+    pub(super) fn habits<'a>(&'a self, world: &'a World, object: ObjectKey) -> Option<Habits<'a>> {
+        let stored = world.stored(object)?;
+        let layering = Layering::of_hitbox(stored, &world.game().pack().settings)?.ok()?;
+        Some(Habits { ears: self, layering, tags: &stored.tags, behaviors: &stored.behaviors })
+    }
+}
+
+impl Habits<'_> {
+    fn graphs(&self) -> impl Iterator<Item = u32> {
+        self.behaviors.iter().map(|behavior| behavior.graph).filter(|&graph| !self.ears.0[graph as usize].is_empty())
+    }
+}
+
+impl Profile {
+    fn has_tag(&self, tag: &str) -> bool {
+        tag.is_empty() || self.tags.iter().any(|own| own == tag)
+    }
+
+    fn is_tested_against(&self, other: &Self) -> bool {
+        let hears = |listener: &Self, other: &Self| listener.ears.iter().any(|ear| other.has_tag(&ear.tag));
+        self.layering.meets(other.layering) && (hears(self, other) || hears(other, self))
+    }
+}
+
+impl Member {
+    pub(super) fn way(&self) -> Bounds {
+        self.shape.way(self.travel)
+    }
+
+    /// Notes where it lies now. Returns whether its object is still in the world.
+    fn follow(&mut self, world: &World, may_sweep: bool) -> bool {
+        let Some((record, hitbox)) = world.record(self.object).zip(world.parts.hitboxes.get(self.object)) else {
+            return false;
+        };
+        let shape = Shape::of(world, self.object, hitbox).filter(|_| record.effective.enabled && !record.doomed);
+        let has_glided = may_sweep && hitbox.swept && self.is_present && self.jumps == record.jumps;
+        (self.is_present, self.jumps) = (shape.is_some(), record.jumps);
+        if let Some(shape) = shape {
+            self.travel = if has_glided { shape.center - self.shape.center } else { DVec2::ZERO };
+            self.shape = shape;
+        }
+        true
+    }
+
+    pub(super) fn hash(&self, world: &World, hasher: &mut StateHasher) {
+        let Shape { center, half, turn, radius } = self.shape;
+        hasher.int(self.number);
+        hasher.bool(world.record(self.object).is_some_and(|record| record.jumps == self.jumps));
+        [center, half, turn].iter().flat_map(DVec2::to_array).chain([radius]).for_each(|number| hasher.float(number));
+    }
+}
+
+impl Crowd {
+    /// `earlier` are all the crowds that there are.
+    pub(super) fn new(habits: &Habits, earlier: &[Self]) -> Self {
+        let mut ears: Vec<_> = habits.graphs().flat_map(|graph| &habits.ears.0[graph as usize]).cloned().collect();
+        ears.sort_by(|a, b| (&a.tag, a.change).cmp(&(&b.tag, b.change)));
+        ears.dedup_by_key(|ear| ear.event);
+        let profile =
+            Profile { layering: habits.layering, tags: habits.tags.into(), graphs: habits.graphs().collect(), ears };
+        let all = earlier.iter().map(|crowd| &*crowd.profile).chain([&profile]).enumerate();
+        let partners = all.filter(|(_, other)| profile.is_tested_against(other)).map(|(index, _)| index).collect();
+        Self { profile: Arc::new(profile), partners, members: Vec::new(), placed: 0, index: Index::default() }
+    }
+
+    pub(super) fn takes(&self, habits: &Habits) -> bool {
+        let Profile { layering, tags, graphs, .. } = &*self.profile;
+        *layering == habits.layering && tags == habits.tags && habits.graphs().eq(graphs.iter().copied())
+    }
+
+    /// Whether something finds it that looks for a tag, or with the empty one for all.
+    pub(super) fn answers_to(&self, tag: &str, asker: Layering) -> bool {
+        self.profile.layering.meets(asker) && self.profile.has_tag(tag)
+    }
+
+    /// The events that a member hears of a member of `other`.
+    pub(super) fn events(&self, change: Change, other: &Self) -> impl Iterator<Item = EventId> {
+        let ears = self.profile.ears.iter();
+        ears.filter(move |ear| ear.change == change && other.profile.has_tag(&ear.tag)).map(|ear| ear.event)
+    }
+
+    pub(super) fn add(&mut self, object: ObjectKey, number: u64) {
+        self.members.push(Member { object, number, ..Member::default() });
+    }
+
+    pub(super) fn newcomers(&self) -> &[Member] {
+        &self.members[self.placed..]
+    }
+
+    pub(super) fn place_newcomers(&mut self, world: &World) {
+        let first = std::mem::replace(&mut self.placed, self.members.len());
+        for member in &mut self.members[first..] {
+            member.follow(world, false);
+            self.index.is_current.set(false);
+        }
+    }
+
+    /// Notes where all members lie now, and drops those that are gone.
+    pub(super) fn follow(&mut self, world: &World, may_sweep: bool) {
+        self.members.retain_mut(|member| member.follow(world, may_sweep));
+        self.placed = self.members.len();
+        self.index.is_current.set(false);
+    }
+
+    /// Visits the members whose last way met these bounds.
+    pub(super) fn near(&self, bounds: Bounds, mut visit: impl FnMut(&Member)) {
+        if !self.index.is_current.replace(true) {
+            let present = (0..).zip(&self.members).filter(|(_, member)| member.is_present);
+            self.index.grid.borrow_mut().fill(present.map(|(row, member)| (row, member.way())));
+        }
+        self.index.grid.borrow().search(&bounds, |row| visit(&self.members[row as usize]));
+    }
+}

@@ -1,0 +1,135 @@
+//! Overlap tests between hitboxes, which need no physics.
+//!
+//! Hitboxes that filter and listen alike form a `crowd`. A test looks only at pairs of crowds of which one wants to hear
+//! of the other, so ten thousand bullets are never compared with each other: the larger crowd is sorted into a `grid`,
+//! and the smaller one looks things up in it. Between two tests the crowds do not change, but for newcomers, so a query
+//! only reads, and a graph that asks stays batched.
+
+mod crowd;
+mod grid;
+mod hitbox;
+mod meetings;
+mod nodes;
+
+use std::sync::Arc;
+
+use spindle_formats::Place;
+use spindle_vm::StateHasher;
+
+pub(crate) use hitbox::{Hitbox, outline};
+pub(crate) use meetings::events;
+pub(crate) use nodes::nodes;
+
+use crate::agenda::Agenda;
+use crate::game::Game;
+use crate::outbox::Outbox;
+use crate::world::{ObjectKey, World};
+use crowd::{Crowd, Ears};
+use meetings::Meetings;
+
+/// How many pairs of hitboxes whose bounding boxes meet one test can take.
+const MOST_PAIRS: usize = 1_000_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Overlaps {
+    ears: Arc<Ears>,
+    crowds: Vec<Crowd>,
+    /// The number of the last object that has joined a crowd.
+    newest: u64,
+    has_newcomers: bool,
+    meetings: Meetings,
+    has_warned: bool,
+}
+
+impl Overlaps {
+    pub(crate) fn new(game: &Game) -> Self {
+        Self {
+            ears: Arc::new(Ears::of(game)),
+            crowds: Vec::new(),
+            newest: 0,
+            has_newcomers: false,
+            meetings: Meetings::default(),
+            has_warned: false,
+        }
+    }
+
+    /// Takes in an object if it is new and has a hitbox. Nothing tells of removals: the next test finds them.
+    pub(crate) fn notice(&mut self, world: &World, object: ObjectKey) {
+        if world.parts.hitboxes.get(object).is_none() || world.number(object) <= self.newest {
+            return;
+        }
+        let Some(habits) = self.ears.habits(world, object) else { return };
+        let index = self.crowds.iter().position(|crowd| crowd.takes(&habits)).unwrap_or_else(|| {
+            self.crowds.push(Crowd::new(&habits, &self.crowds));
+            self.crowds.len() - 1
+        });
+        (self.newest, self.has_newcomers) = (world.number(object), true);
+        self.crowds[index].add(object, self.newest);
+    }
+
+    /// Ends a phase. Its new objects have heard `On start`, so their way begins where they lie now.
+    pub(crate) fn end_phase(&mut self, world: &World) {
+        if std::mem::take(&mut self.has_newcomers) {
+            self.crowds.iter_mut().for_each(|crowd| crowd.place_newcomers(world));
+        }
+    }
+
+    /// Overlaps do not travel, and every hitbox begins anew where it lies now.
+    pub(crate) fn enter_scene(&mut self, world: &World) {
+        self.meetings.sever();
+        self.crowds.iter_mut().for_each(|crowd| crowd.follow(world, false));
+    }
+
+    /// Notes where all hitboxes have come to, and unless the game is paused, finds the overlaps that are to be heard.
+    pub(crate) fn test(&mut self, world: &World, paused: bool, outbox: &mut Outbox) {
+        self.crowds.iter_mut().for_each(|crowd| crowd.follow(world, true));
+        if paused || self.crowds.is_empty() {
+            return;
+        }
+        self.meetings.begin();
+        if self.find_pairs().is_some() {
+            return self.meetings.conclude(world);
+        }
+        self.meetings.abandon();
+        if !std::mem::replace(&mut self.has_warned, true) {
+            let cause = format!("more than {MOST_PAIRS} pairs of hitboxes meet at once, so no overlap is heard");
+            let help = "give the `on_overlap` nodes a `tag`, or the hitboxes a `mask`";
+            outbox.problem(Place::default().warning(cause).help(help));
+        }
+    }
+
+    /// Gives none if there are too many.
+    fn find_pairs(&mut self) -> Option<()> {
+        let mut pairs = 0;
+        for (index, crowd) in self.crowds.iter().enumerate().filter(|(_, crowd)| !crowd.members.is_empty()) {
+            for &partner in crowd.partners.iter() {
+                let mut sides = [index, partner];
+                sides.sort_by_key(|&side| self.crowds[side].members.len());
+                let [few, many] = sides.map(|side| &self.crowds[side]);
+                for one in few.members.iter().filter(|member| member.is_present) {
+                    many.near(one.way(), |other| {
+                        if index != partner || one.number < other.number {
+                            pairs += 1;
+                            self.meetings.consider([one, other], sides);
+                        }
+                    });
+                    (pairs <= MOST_PAIRS).then_some(())?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Puts the test's next event on the agenda. Returns whether there was one.
+    pub(crate) fn tell_next(&mut self, world: &World, agenda: &mut Agenda) -> bool {
+        self.meetings.tell_next(world, &self.crowds, agenda)
+    }
+
+    pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
+        let members = self.crowds.iter().flat_map(|crowd| &crowd.members);
+        let mut members: Vec<_> = members.filter(|it| it.is_present && world.is_valid(it.object)).collect();
+        members.sort_unstable_by_key(|member| member.number);
+        members.iter().for_each(|member| member.hash(world, hasher));
+        self.meetings.hash(hasher);
+    }
+}
