@@ -112,6 +112,9 @@ pub(crate) struct PlayFlags {
     /// Write the number of ticks and objects, the state's hash and the ticks' times
     #[arg(long, value_name = "FILE.json")]
     stats: Option<PathBuf>,
+    /// Keep saved games and settings here [default: nowhere when headless, else in the user's data folder]
+    #[arg(long, value_name = "DIR")]
+    saves: Option<PathBuf>,
     /// Run one instance at a time; the results are the same
     #[arg(long)]
     no_batch: bool,
@@ -119,7 +122,7 @@ pub(crate) struct PlayFlags {
 
 impl From<PlayFlags> for PlayOptions {
     fn from(flags: PlayFlags) -> Self {
-        let PlayFlags { headless, ticks, scene, seed, screenshot, audio_out, stats, no_batch } = flags;
-        Self { headless, ticks, scene, seed, screenshot, audio_out, stats, no_batch }
+        let PlayFlags { headless, ticks, scene, seed, screenshot, audio_out, stats, saves, no_batch } = flags;
+        Self { headless, ticks, scene, seed, screenshot, audio_out, stats, saves, no_batch }
     }
 }

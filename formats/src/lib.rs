@@ -21,6 +21,7 @@ pub mod pack;
 pub mod pack_file;
 mod pack_validation;
 pub mod physics;
+pub mod saves;
 pub mod schema;
 pub mod sound;
 pub mod text;

@@ -25,8 +25,16 @@ pub struct NodeSpec {
     pub lowering: Lowering,
     /// Whether an engine node looks at which behavior runs it, as a timer does.
     pub knows_caller: bool,
+    pub mark: Option<Mark>,
     /// For an engine node that takes several types. The first that the inputs without a type fit is used.
     pub signatures: Vec<Signature>,
+}
+
+/// What an engine node does, as far as the compiler warns of its misuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// Its first input is the scene, and its second the id of the entrance.
+    LoadsScene,
 }
 
 /// One set of types that a node's ports can have, in their order.

@@ -8,6 +8,7 @@ use spindle_vm::Program;
 use crate::animation::Animation;
 use crate::documents::{Settings, TileMap, TileSet};
 use crate::machines::Machine;
+use crate::saves::Catalog;
 use crate::schema::{Component, Property};
 use crate::types::{AssetKind, Constant, Datum};
 
@@ -18,6 +19,7 @@ pub struct Pack {
     pub settings: Settings,
     pub program: Program,
     pub shared: Vec<SharedVariable>,
+    pub catalog: Catalog,
     /// The global ones. Their slots are shared variables.
     pub machines: Vec<Machine>,
     pub scenes: Vec<Tree>,
@@ -116,11 +118,22 @@ pub struct Part {
     pub values: Vec<(Property, Constant)>,
 }
 
+fn value_of(values: &[(Property, Constant)], property: Property) -> Datum<'_> {
+    let stored = values.iter().find(|&&(stored, _)| stored == property);
+    stored.map_or_else(|| property.spec().default, |(_, value)| value.datum())
+}
+
+impl Object {
+    /// The value that the files give a property of no component, or else its default.
+    pub fn get(&self, property: Property) -> Datum<'_> {
+        value_of(&self.values, property)
+    }
+}
+
 impl Part {
     /// The value that the files give a property, or else its default.
     pub fn get(&self, property: Property) -> Datum<'_> {
-        let stored = self.values.iter().find(|&&(stored, _)| stored == property);
-        stored.map_or(property.spec().default, |(_, value)| value.datum())
+        value_of(&self.values, property)
     }
 }
 

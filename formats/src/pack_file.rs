@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::pack::Pack;
@@ -37,20 +37,29 @@ impl Pack {
         if &rest[..end] != VERSION.as_bytes() {
             return Err(PackError::OtherVersion(rest[..end].escape_ascii().to_string()));
         }
-        let (checksum, body) = rest[end + 1..].split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
-        if u64::from_le_bytes(*checksum) != xxh3_64(body) {
-            return Err(damaged("it is cut short, or was changed"));
-        }
-        let mut reader = rmp_serde::Deserializer::new(Cursor::new(body));
-        reader.set_max_depth(DEEPEST);
-        let pack = Self::deserialize(&mut reader).map_err(|error| damaged(&error.to_string()))?;
-        if reader.position() == body.len() as u64 { Ok(pack) } else { Err(damaged("something follows its end")) }
+        unseal(&rest[end + 1..], DEEPEST).map_err(PackError::Damaged)
     }
 }
 
 /// A pack's file, given its MessagePack.
 pub fn frame(body: &[u8]) -> Vec<u8> {
-    [MAGIC.as_bytes(), VERSION.as_bytes(), b"\n", &xxh3_64(body).to_le_bytes(), body].concat()
+    seal(&format!("{MAGIC}{VERSION}"), body)
+}
+
+pub(crate) fn seal(first_line: &str, body: &[u8]) -> Vec<u8> {
+    [first_line.as_bytes(), b"\n", &xxh3_64(body).to_le_bytes(), body].concat()
+}
+
+/// Reads what follows the first line, or says how it is damaged.
+pub(crate) fn unseal<T: DeserializeOwned>(rest: &[u8], deepest: usize) -> Result<T, String> {
+    let (checksum, body) = rest.split_first_chunk().ok_or("it is cut short")?;
+    if u64::from_le_bytes(*checksum) != xxh3_64(body) {
+        return Err("it is cut short, or was changed".to_owned());
+    }
+    let mut reader = rmp_serde::Deserializer::new(Cursor::new(body));
+    reader.set_max_depth(deepest);
+    let content = T::deserialize(&mut reader).map_err(|error| error.to_string())?;
+    if reader.position() == body.len() as u64 { Ok(content) } else { Err("something follows its end".to_owned()) }
 }
 
 #[cfg(test)]

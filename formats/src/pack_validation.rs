@@ -32,6 +32,7 @@ impl Pack {
         require(self.sounds.iter().all(is_playable), "a sound has no length or sample rate")?;
         let slots = self.program.shared.len();
         require(self.shared.iter().all(|it| usize::from(it.slots.end) <= slots), "a shared variable has no slots")?;
+        self.catalog.validate(self.program.graphs.len())?;
         require(self.machines.iter().all(|it| it.fits(&self.program.shared)), "a machine has no slots")?;
         require(self.tile_sets.iter().all(|it| it.flaws(&Place::default()).is_empty()), "a tile set is unsound")?;
         require(self.tile_maps.iter().all(|it| it.flaws(&Place::default()).is_empty()), "a tile map is unsound")?;

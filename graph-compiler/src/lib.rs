@@ -1,6 +1,7 @@
 //! Checks a project and compiles it to a game pack. Internal to Spindle.
 
 mod animations;
+mod catalog;
 mod graphs;
 mod input;
 mod media;
@@ -70,7 +71,9 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
     let (tile_sets, tile_maps) = tiles::compile(&symbols, &images, &mut problems);
     let settings = settings(&symbols, &mut problems);
     let groups = symbols.groups.iter().map(|&id| id.to_owned()).collect();
+    let catalog = catalog::compile(&symbols, program.graphs.len());
     let pack = Pack {
+        catalog,
         settings,
         program,
         shared,
@@ -85,7 +88,8 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
         tile_maps,
         groups,
     };
-    Build::new(pack, problems, lints.finish(&symbols))
+    let lints = lints.finish(&symbols, &pack);
+    Build::new(pack, problems, lints)
 }
 
 /// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.

@@ -5,6 +5,7 @@ mod keyboard;
 mod pacer;
 mod play;
 mod renderer;
+mod save_folder;
 mod window;
 
 pub use audio::Speakers;

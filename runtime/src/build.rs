@@ -18,7 +18,7 @@ pub(crate) struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Makes the objects that are `wanted`, whose parents must be wanted too. `place` is for the first, if given.
+    /// Makes the objects that are `wanted`, at the top level where their parents are not. `place` is for the first, if given.
     pub(crate) fn create(&mut self, wanted: impl Fn(usize) -> bool, mut place: Option<[f64; 2]>) {
         let game = self.world.game().clone();
         self.made.clear();
@@ -28,7 +28,7 @@ impl Builder<'_> {
                 continue;
             }
             let source = Source { tree: self.tree, index: index as u32 };
-            let parent = stored.parent.map(|parent| self.made[parent as usize]);
+            let parent = stored.parent.map(|parent| self.made[parent as usize]).filter(|it| !it.is_null());
             self.made.push(self.world.create(source, parent, place.take()));
             stored.behaviors.iter().for_each(|behavior| self.behaviors.attach(behavior, self.world, self.heap));
         }

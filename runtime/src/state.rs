@@ -14,6 +14,8 @@ use crate::nodes::{Body, Caller, Draft, Effort, Part};
 use crate::outbox::Outbox;
 use crate::overlaps::Overlaps;
 use crate::physics::Physics;
+use crate::rooms::Rooms;
+use crate::saving::Saves;
 use crate::scenes::Scenes;
 use crate::slots::{from_slots, names_from_slot, names_to_slot, to_slots};
 use crate::sound::Sounds;
@@ -31,6 +33,8 @@ pub(crate) struct State {
     pub time: Time,
     pub input: Input,
     pub scenes: Scenes,
+    pub rooms: Rooms,
+    pub saves: Saves,
     pub sounds: Sounds,
     pub animations: Animations,
     pub agenda: Agenda,
@@ -70,6 +74,8 @@ parts! {
     Time = Effects::part(2);
     Input = Effects::part(3);
     Scenes = Effects::part(4);
+    Rooms = Scenes::EFFECTS;
+    Saves = Scenes::EFFECTS;
     Outbox = Effects::part(5);
     Animations = Effects::part(10);
     Scratch = Effects::part(6);
@@ -90,6 +96,8 @@ impl State {
             time: Time::new(game.pack().settings.ticks_per_second),
             input: Input::new(game),
             scenes: Scenes::default(),
+            rooms: Rooms::default(),
+            saves: Saves::default(),
             sounds: Sounds::default(),
             animations: Animations::new(game),
             agenda: Agenda::default(),
@@ -123,6 +131,12 @@ impl State {
 
     /// Takes objects out of every system. Nothing is heard.
     pub(crate) fn remove(&mut self, objects: &[ObjectKey]) {
+        self.discard(objects);
+        self.settle();
+    }
+
+    /// Likewise, while the objects that stay are not ready to be shown to the systems.
+    pub(crate) fn discard(&mut self, objects: &[ObjectKey]) {
         for &object in objects {
             self.physics.remove(object);
             self.behaviors.store.remove(object);
@@ -131,7 +145,6 @@ impl State {
         }
         self.world.doomed.clear();
         self.sounds.end_with_owners(&self.world);
-        self.settle();
     }
 
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
@@ -139,6 +152,8 @@ impl State {
         self.time.hash(hasher);
         self.input.hash(hasher);
         self.scenes.hash(&self.game, hasher);
+        self.rooms.hash(&self.world, hasher);
+        self.saves.hash(hasher);
         self.world.hash(hasher);
         self.physics.hash(&self.world, hasher);
         self.overlaps.hash(&self.world, hasher);

@@ -46,6 +46,10 @@ impl Time {
         self.next.paused
     }
 
+    pub(crate) fn pause(&mut self) {
+        self.next.paused = true;
+    }
+
     pub(crate) fn lift_pause(&mut self) {
         self.next.paused = false;
     }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use spindle_formats::diagnostic::Step;
 use spindle_formats::nodes::Library;
+use spindle_formats::saves::SaveFiles;
 use spindle_formats::{Diagnostic, Documents, Place, Value};
 use spindle_graph_compiler::{NodePorts, ports};
 use spindle_project::Project;
@@ -58,6 +59,8 @@ pub(crate) struct Session {
     pub nodes: BTreeSet<String>,
     pub selection: Selection,
     pub play: Option<Play>,
+    /// What the game has saved in earlier Plays. It lies in memory, apart from a player's real saves.
+    saves: SaveFiles,
     pub log: Log,
     /// What the status bar says, until the next click or key.
     pub notice: Option<(Tone, String)>,
@@ -93,6 +96,7 @@ impl Session {
             nodes: BTreeSet::new(),
             selection: Selection::Project,
             play: None,
+            saves: SaveFiles::new(),
             log: Log::default(),
             notice: None,
             reveal: Some(Panel::Scene),

@@ -62,8 +62,12 @@ impl Session {
         let open =
             self.tree.as_ref().and_then(|file| assets::in_file(documents, file)).filter(|it| it.kind == Kind::Scene);
         let scene = if here { open } else { assets::start_scene(documents).or(open) };
-        let options =
-            Options { scene: scene.map(|it| it.id.to_owned()), seed: fastrand::u64(..), ..Options::default() };
+        let options = Options {
+            scene: scene.map(|it| it.id.to_owned()),
+            seed: fastrand::u64(..),
+            saves: self.saves.clone(),
+            ..Options::default()
+        };
         let pacer = Pacer::new(documents.settings.ticks_per_second);
         let start = || -> Result<Stage, Box<dyn Error>> {
             let game = Game::load(build.pack, &self.registry)?;
@@ -85,7 +89,9 @@ impl Session {
     }
 
     pub(crate) fn stop(&mut self) {
-        let Some(play) = self.play.take() else { return };
+        let Some(mut play) = self.play.take() else { return };
+        let settings = play.stage.run.settings_command();
+        play.stage.run.slot_commands().chain(settings).for_each(|command| command.apply(&mut self.saves));
         if matches!(self.selection, Selection::Live(_) | Selection::LiveGroup(_)) {
             self.selection = play.selection;
         }

@@ -12,6 +12,8 @@ use crate::value::{Table, Value};
 pub struct Graph {
     pub id: String,
     pub name: Option<String>,
+    /// What the editor says of it where it is put on an object.
+    pub tooltip: Option<String>,
     /// Graphs hear an event by this, then by id.
     pub order: i64,
     /// A library has only functions and local variables, and is put on no object.
@@ -56,6 +58,11 @@ pub struct Variable {
     pub local: bool,
     /// Shared only: a restart leaves it as it is.
     pub setting: bool,
+    /// A saved game holds it, if it is shared or on a traveller.
+    pub saved: bool,
+    /// The least and the greatest value that files may give a number, or each half of a vec2.
+    pub range: Option<[f64; 2]>,
+    pub tooltip: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,6 +125,7 @@ impl Document for Graph {
         let mut graph = Self {
             id: fields.id(is_id),
             name: fields.text("name"),
+            tooltip: fields.text("tooltip"),
             order: fields.get("order", |order| order.int(i64::MIN..=i64::MAX)).unwrap_or_default(),
             library: fields.flag("library"),
             variables: Variable::read_all(fields, "variables"),
@@ -137,6 +145,7 @@ impl Document for Graph {
     fn table(&self) -> Table {
         let logic = Entries::id(&self.id)
             .text("name", self.name.as_deref())
+            .text("tooltip", self.tooltip.as_deref())
             .unless("order", self.order, 0, Value::Int)
             .unless("library", self.library, false, Value::Bool)
             .map("variables", &self.variables, Variable::value)
@@ -207,6 +216,12 @@ impl Variable {
                 value: fields.get("value", |value| Some(value.value())),
                 local: fields.flag("local"),
                 setting: fields.flag("setting"),
+                saved: fields.flag("saved"),
+                range: fields.get("range", |range| {
+                    let ordered = |value: &Value| value.as_vec2().filter(|[least, most]| least <= most);
+                    range.shaped(ordered, "the least and the greatest value, as in [0, 100] or [1, inf]")
+                }),
+                tooltip: fields.text("tooltip"),
             }
         };
         fields.get(key, |variables| variables.by_id(read)).unwrap_or_default()
@@ -219,6 +234,9 @@ impl Variable {
             .maybe("value", self.value.clone())
             .unless("local", self.local, false, Value::Bool)
             .unless("setting", self.setting, false, Value::Bool)
+            .unless("saved", self.saved, false, Value::Bool)
+            .maybe("range", self.range.map(Value::vec2))
+            .text("tooltip", self.tooltip.as_deref())
             .into()
     }
 }

@@ -30,6 +30,8 @@ pub struct Settings {
     pub gravity: [f64; 2],
     /// `physics.layers`: the layers that colliders can be on, beside the default one.
     pub physics_layers: Vec<String>,
+    /// `saves.folder`: see [`Self::save_folder`].
+    pub saves_folder: Option<String>,
     /// `limits.loop_rounds`: how many rounds a flow may make without waiting.
     pub loop_rounds: u64,
     /// `limits.objects`: how many objects there may be at once.
@@ -56,6 +58,14 @@ impl DrawingLayer {
 }
 
 impl Settings {
+    /// The name of the folder of a player's saves: the one that is given, or else one made of the game's name.
+    pub fn save_folder(&self) -> String {
+        let name = self.saves_folder.as_ref().unwrap_or(&self.name).to_lowercase();
+        let words: Vec<_> =
+            name.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).collect();
+        if words.is_empty() { "untitled".to_owned() } else { words.join("-").chars().take(60).collect() }
+    }
+
     /// All drawing layers from back to front. Unless it is listed, the default one is behind the others.
     pub fn layers(&self) -> Vec<DrawingLayer> {
         let is_listed = self.drawing_layers.iter().any(|layer| layer.id == DrawingLayer::DEFAULT);
@@ -76,6 +86,7 @@ impl Default for Settings {
             input: InputSettings::default(),
             gravity: [0.0, 980.0],
             physics_layers: Vec::new(),
+            saves_folder: None,
             loop_rounds: 10_000_000,
             max_objects: 2_000_000,
             max_waits: 4_000_000,
@@ -103,6 +114,10 @@ impl Document for Settings {
         fields.section("physics", |physics| {
             physics.set("gravity", &mut it.gravity, |it| it.vec2());
             physics.set("layers", &mut it.physics_layers, |it| it.ids(crate::physics::MOST_LAYERS));
+        });
+        fields.section("saves", |saves| {
+            let id = |value: &Value| value.as_text().filter(|it| is_id(it)).map(str::to_owned);
+            it.saves_folder = saves.get("folder", |folder| folder.shaped(id, "letters, digits, `-` and `_`"));
         });
         fields.section("limits", |limits| {
             limits.set("loop_rounds", &mut it.loop_rounds, |it| it.int(1..=1_000_000_000_000));
@@ -141,6 +156,7 @@ impl Document for Settings {
             .section("drawing", drawing)
             .section("input", self.input.entries())
             .section("physics", physics)
+            .section("saves", new().text("folder", self.saves_folder.as_deref()))
             .section("limits", limits)
             .0
     }

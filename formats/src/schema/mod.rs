@@ -10,7 +10,7 @@ use spindle_vm::{Field, Kind};
 
 use crate::types::{Datum, Type};
 
-pub use properties::{Component, Property, TEXT_ALIGN};
+pub use properties::{Component, Property, TEXT_ALIGN, TRANSITION};
 
 #[derive(Debug)]
 pub struct PropertySpec {
@@ -108,6 +108,12 @@ impl PropertySpec {
     const fn still(mut self) -> Self {
         self.animates = false;
         self
+    }
+
+    /// Keeps it from graphs: it is as the files have it.
+    const fn fixed(mut self) -> Self {
+        self.port = "";
+        self.still()
     }
 
     const fn unstored(mut self) -> Self {

@@ -6,6 +6,8 @@ use crate::physics::{LARGEST, SMALLEST};
 use crate::types::{AssetKind, Choices, Color, Constant, Datum, Type};
 
 pub static TEXT_ALIGN: Choices = Choices { name: "alignment", options: &["center", "left", "right"] };
+pub static TRANSITION: Choices =
+    Choices { name: "transition", options: &["none", "fade", "wipe_left", "wipe_right", "wipe_up", "wipe_down"] };
 static BODY_KIND: Choices = Choices { name: "kind of body", options: &["dynamic", "kinematic", "fixed", "character"] };
 static SHAPE: Choices = Choices { name: "shape", options: &["box", "circle", "capsule", "polygon"] };
 static HITBOX_SHAPE: Choices = Choices { name: "shape of hitbox", options: &["box", "circle"] };
@@ -88,6 +90,11 @@ table! {
         Enabled = bool("enabled", "Enabled", true);
         /// At the top level, the object and all below it goes on into the next scene, with its behaviors running.
         KeepOnSceneLoad = bool("keep_on_scene_load", "Keep on scene load", false).still();
+        /// While it is kept and not on the screen, it is put at the entrance of a scene that is loaded.
+        UsesEntrances = bool("uses_entrances", "Uses entrances", true).fixed();
+        /// When its scene is built again, it has the place, `enabled` and variables that it was left with, or is not
+        /// there if it was destroyed.
+        Remember = bool("remember", "Remember", false).fixed();
         /// The object and all below it follows the real clock, which knows neither pause nor time scale.
         RunsWhilePaused = bool("runs_while_paused", "Runs while paused", false).still();
         /// Where the object is, in pixels from its parent.

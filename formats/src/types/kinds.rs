@@ -77,7 +77,7 @@ impl Type {
 
 impl Constant {
     /// Takes the slots that this value needs from the start of `slots`, and says whether they are of the right kinds.
-    pub(crate) fn takes(&self, program: &Program, slots: &mut dyn Iterator<Item = Kind>) -> bool {
+    pub fn takes(&self, program: &Program, slots: &mut dyn Iterator<Item = Kind>) -> bool {
         match self {
             Self::Record(fields) => !fields.is_empty() && fields.iter().all(|field| field.takes(program, slots)),
             Self::List(items) => {

@@ -172,6 +172,10 @@ impl Type {
         matches!(self, Self::List(_) | Self::Map(_) | Self::Record(_))
     }
 
+    pub fn can_have_range(&self) -> bool {
+        matches!(self, Self::Int | Self::Float | Self::Vec2)
+    }
+
     /// Whether it is an object, or has one somewhere inside.
     pub fn holds_objects(&self) -> bool {
         match self {

@@ -44,6 +44,7 @@ impl Type {
         Self::Asset(AssetKind::TileSet),
         Self::Asset(AssetKind::TileMap),
         Self::Asset(AssetKind::Action),
+        Self::Choice(&crate::schema::TRANSITION),
     ];
 
     /// The word that its spelling begins with.

@@ -128,7 +128,7 @@ impl<'a> Evaluator<'a> {
                 self.clocks.next.0 = scale.float()
             }
             ("pause_game", [paused]) => self.clocks.next.1 = paused.holds(),
-            ("load_scene", [scene]) if is_scene(scene) => self.ask(Request::Load(scene.text().into())),
+            ("load_scene", [scene, ..]) if is_scene(scene) => self.ask(Request::Load(scene.text().into())),
             ("restart_game", [scene]) if is_scene(scene) => self.ask(Request::Restart(Some(scene.text().into()))),
             ("restart_game", [scene]) if scene.text().is_empty() => self.ask(Request::Restart(None)),
             ("quit_game", _) => self.ask(Request::Quit),

@@ -68,6 +68,8 @@ impl Maker<'_> {
                     self.value(&signature.map_or(open.clone(), |it| Ty::of(&it.inputs[index])), depth)
                 }
                 None => self.value_for(&open, depth),
+                // The evaluator knows neither entrances nor transitions.
+                Some(_) if index > 0 && spec.mark.is_some() && !self.plan.whole_engine => continue,
                 Some(_) if self.dice.one_in(6) => continue,
                 Some(Ty::Text) if self.dice.flip() => written(self.dice.pick(&WORDS)),
                 Some(Ty::Float) if port.name == "seconds" => self.seconds(),

@@ -22,6 +22,7 @@ use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::machines::Machine;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::SharedVariable;
+use spindle_formats::saves::Lifetime;
 use spindle_formats::schema::fields;
 use spindle_formats::{Diagnostic, Place};
 use spindle_vm::{Graph, Program, Variable};
@@ -86,7 +87,11 @@ pub(crate) fn compile<'a>(
         for (id, variable) in stored(variables) {
             let (id, first) = (format!("{set}.{id}"), shared.len() as u16);
             shared.extend(slots(&id, variable, &mut pools));
-            declared.push(SharedVariable { id, slots: first..shared.len() as u16, setting: variable.setting });
+            declared.push(SharedVariable {
+                id,
+                slots: first..shared.len() as u16,
+                setting: variable.lifetime == Lifetime::Setting,
+            });
         }
     }
     let mut globals = Vec::new();

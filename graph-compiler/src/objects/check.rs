@@ -205,7 +205,10 @@ impl<'a> Checker<'a, '_> {
                     }
                     Some(None) => {}
                     Some(Some(variable)) => match variable.slot {
-                        Some(slot) => values.extend(self.constant(&variable.ty, &keys, value).map(|it| (slot, it))),
+                        Some(slot) => match variable.range.and_then(|it| number_mistake(name, Some(it), value)) {
+                            Some(mistake) => self.problems.push(self.error(&keys, mistake)),
+                            None => values.extend(self.constant(&variable.ty, &keys, value).map(|it| (slot, it))),
+                        },
                         None => {
                             let message = format!("`{name}` is local to a flow, so an object cannot give it a value");
                             self.problems.push(self.error(&keys, message));

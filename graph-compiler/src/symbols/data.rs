@@ -58,7 +58,9 @@ impl<'a> Symbols<'a> {
         problems: &mut Vec<Diagnostic>,
     ) -> Option<Vec<Field>> {
         let field = |(id, declared): (&String, &Variable)| {
-            for (key, _) in [("local", declared.local), ("setting", declared.setting)].iter().filter(|(_, on)| *on) {
+            let Variable { local, setting, saved, range, .. } = *declared;
+            let marks = [("local", local), ("setting", setting), ("saved", saved), ("range", range.is_some())];
+            for (key, _) in marks.iter().filter(|(_, on)| *on) {
                 problems.push(place.key(id).key(key).error(format!("only a variable can have `{key}`")));
             }
             let (ty, value) = self.typed(declared, || place.key(id), problems)?;

@@ -12,6 +12,7 @@ use spindle_formats::containers::Templates;
 use spindle_formats::documents::{
     Animation, DrawingLayer, Graph, SETTINGS_FILE, Scene, TileMap, TileSet, Variable, by_id, id_taken,
 };
+use spindle_formats::saves::Lifetime;
 use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
 
 pub(crate) use data::{MessageSymbol, TableSymbol};
@@ -20,6 +21,7 @@ pub(crate) use spindle_formats::documents::Filed;
 
 use crate::graphs::HiddenDocuments;
 use crate::graphs::machines::{MachineSymbol, Machines, Scope};
+use crate::objects::number_mistake;
 
 pub(crate) struct Symbols<'a> {
     /// By `order`, then by id. A graph's index here is its index in the program.
@@ -68,7 +70,8 @@ pub(crate) struct VariableSymbol {
     pub value: Constant,
     /// Its first column in the graph's table, or its first shared slot. A local variable has none.
     pub slot: Option<u16>,
-    pub setting: bool,
+    pub lifetime: Lifetime,
+    pub range: Option<[f64; 2]>,
 }
 
 impl<'a> Symbols<'a> {
@@ -139,6 +142,11 @@ impl<'a> Symbols<'a> {
             if !shared && variable.setting {
                 problems.push(place().key("setting").error("only a shared variable can be a setting"));
             }
+            if variable.saved && (variable.local || variable.setting) {
+                let cause = if variable.local { "ends with its flow" } else { "is kept apart from saved games" };
+                problems.push(place().key("saved").error(format!("this variable {cause}, so it cannot be `saved`")));
+            }
+            let range = range(id, variable, &ty, place, problems);
             let slot = (shared || !variable.local).then_some(*next_slot);
             if slot.is_some() {
                 let Some(next) = next_slot.checked_add(ty.width() as u16) else {
@@ -147,10 +155,33 @@ impl<'a> Symbols<'a> {
                 };
                 *next_slot = next;
             }
-            Some(VariableSymbol { ty, value, slot, setting: variable.setting })
+            let lifetime = match variable {
+                Variable { setting: true, .. } => Lifetime::Setting,
+                Variable { saved: true, .. } => Lifetime::Saved,
+                _ => Lifetime::Run,
+            };
+            Some(VariableSymbol { ty, value, slot, lifetime, range })
         };
         variables.iter().map(|(id, variable)| (id.as_str(), declare(id, variable))).collect()
     }
+}
+
+/// A variable's range, if it can have one. Its own value must lie in it.
+fn range(
+    id: &str,
+    variable: &Variable,
+    ty: &Type,
+    place: impl Fn() -> Place,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<[f64; 2]> {
+    let range = variable.range?;
+    if !ty.can_have_range() {
+        problems.push(place().key("range").error(format!("only an int, a float or a vec2 can have a range, not {ty}")));
+        return None;
+    }
+    let (key, value) = variable.value.clone().map_or(("range", ty.default_written()), |value| ("value", value));
+    problems.extend(number_mistake(id, Some(range), &value).map(|mistake| place().key(key).error(mistake)));
+    Some(range)
 }
 
 fn layers<'a>(documents: &'a Documents, problems: &mut Vec<Diagnostic>) -> IndexSet<&'a str> {

@@ -28,6 +28,8 @@ pub struct PlayOptions {
     pub audio_out: Option<PathBuf>,
     /// Where to write the run's figures, as JSON.
     pub stats: Option<PathBuf>,
+    /// The folder of saved games and settings. Without one: the user's, or when headless none at all.
+    pub saves: Option<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +47,8 @@ pub enum PlayError {
     Gl(#[from] GlError),
     #[error("cannot write {}: {cause}", .file.display())]
     Write { file: PathBuf, cause: io::Error },
+    #[error("cannot read the saved games in {}: {cause}", .folder.display())]
+    Saves { folder: PathBuf, cause: io::Error },
     #[error("cannot print the log: {0}")]
     Log(io::Error),
 }

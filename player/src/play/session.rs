@@ -4,11 +4,12 @@ use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use spindle_formats::Diagnostic;
+use spindle_formats::{Diagnostic, Place};
 use spindle_runtime::{Game, InputEvent, Options, Output, Picture, Run};
 
 use super::{PlayError, PlayOptions};
 use crate::audio::WavFile;
+use crate::save_folder::SaveFolder;
 use crate::{Canvas, Renderer, Window};
 
 /// How much ticking a line of the log may wait for. A system call for each would slow down a headless run.
@@ -24,6 +25,9 @@ pub(super) struct Session<'a> {
     /// Whoever read the log has seen enough, as `head` does.
     log_closed: bool,
     audio: Option<(WavFile, &'a Path)>,
+    saves: Option<SaveFolder>,
+    /// Whether the run has yet to hear that a file could not be written.
+    has_save_failed: bool,
     ticks: u64,
     all_ticks: Duration,
     slowest_tick: Duration,
@@ -38,7 +42,12 @@ impl<'a> Session<'a> {
         report: &'a mut dyn FnMut(&Diagnostic),
     ) -> Result<Self, PlayError> {
         let seed = options.seed.unwrap_or_else(|| if options.headless { 0 } else { fastrand::u32(..).into() });
-        let run = Run::start(game, &Options { scene: options.scene.clone(), seed, batch: !options.no_batch })?;
+        let own_folder = || SaveFolder::of(&game.pack().settings).filter(|_| !options.headless);
+        let saves = options.saves.clone().map(SaveFolder).or_else(own_folder);
+        let read = |it: &SaveFolder| it.read().map_err(|cause| PlayError::Saves { folder: it.0.clone(), cause });
+        let files = saves.as_ref().map(read).transpose()?.unwrap_or_default();
+        let start = Options { scene: options.scene.clone(), seed, batch: !options.no_batch, saves: files };
+        let run = Run::start(game, &start)?;
         let create = |file| WavFile::create(file).map(|audio| (audio, file)).map_err(PlayError::writing(file));
         let mut session = Self {
             game,
@@ -49,12 +58,15 @@ impl<'a> Session<'a> {
             log: BufWriter::new(io::stdout().lock()),
             log_closed: false,
             audio: options.audio_out.as_deref().map(create).transpose()?,
+            saves,
+            has_save_failed: false,
             ticks: 0,
             all_ticks: Duration::ZERO,
             slowest_tick: Duration::ZERO,
             flushed_at: Duration::ZERO,
         };
         session.pass_on_output()?;
+        session.keep_saves(false);
         Ok(session)
     }
 
@@ -68,13 +80,30 @@ impl<'a> Session<'a> {
             audio.write_tick(self.game.pack(), self.run.cues()).map_err(PlayError::writing(file))?;
         }
         let began = Instant::now();
-        self.run.tick(input);
+        match std::mem::take(&mut self.has_save_failed) {
+            true => self.run.tick(&[input, &[InputEvent::SaveFailed]].concat()),
+            false => self.run.tick(input),
+        }
         let took = began.elapsed();
         self.ticks += 1;
         self.all_ticks += took;
         self.slowest_tick = self.slowest_tick.max(took);
         self.pass_on_output()?;
+        self.keep_saves(self.ticks.is_multiple_of(self.game.pack().settings.ticks_per_second.into()));
         if self.all_ticks > self.flushed_at + LOG_DELAY { self.flush_log() } else { Ok(()) }
+    }
+
+    /// Writes the slots that have changed, and perhaps the settings. Those can change in every tick, with a slider.
+    fn keep_saves(&mut self, settings_too: bool) {
+        let Some(folder) = &self.saves else { return };
+        let settings = settings_too.then(|| self.run.settings_command()).flatten();
+        for command in self.run.slot_commands().chain(settings) {
+            if let Err(cause) = folder.carry_out(&command) {
+                let file = folder.path(&command.file);
+                (self.report)(&Place::default().warning(format!("cannot write {}: {cause}", file.display())));
+                self.has_save_failed = true;
+            }
+        }
     }
 
     fn pass_on_output(&mut self) -> Result<(), PlayError> {
@@ -113,6 +142,7 @@ impl<'a> Session<'a> {
 
     /// Writes each of the files that were asked for, also if another cannot be written.
     pub(super) fn finish(mut self, window: Option<Window>) -> Result<(), PlayError> {
+        self.keep_saves(true);
         let options = self.options;
         let results = [
             Some(self.flush_log()),

@@ -24,6 +24,16 @@ pub fn name<'a>(id: &'a str, variable: &'a Variable) -> &'a str {
     variable.name.as_deref().unwrap_or(id)
 }
 
+/// What the editor says of a variable: its tooltip, and its range.
+pub fn tooltip(variable: &Variable) -> String {
+    let range = variable.range.map(|range| match range {
+        [least, f64::INFINITY] => format!("At least {least}."),
+        [f64::NEG_INFINITY, most] => format!("At most {most}."),
+        [least, most] => format!("From {least} to {most}."),
+    });
+    variable.tooltip.iter().cloned().chain(range).collect::<Vec<_>>().join(" ")
+}
+
 /// Declares a variable, and gives its id.
 pub fn add(documents: &mut Documents, file: &str, wanted: &str, ty: Type) -> Option<String> {
     let variables = declared_mut(documents, file)?;
@@ -40,9 +50,12 @@ pub fn change(documents: &mut Documents, file: &str, id: &str, change: impl FnOn
     let old_type = variable.ty.clone();
     change(variable);
     variable.name.take_if(|name| name.is_empty());
+    variable.tooltip.take_if(|tooltip| tooltip.is_empty());
+    variable.saved &= !variable.local && !variable.setting;
     let retyped = variable.ty != old_type;
     if retyped {
         let ty = before.type_named(&variable.ty);
+        variable.range.take_if(|_| !ty.as_ref().is_some_and(Type::can_have_range));
         variable.value.take_if(|value| ty.as_ref().is_none_or(|ty| *ty == Type::Object || ty.read(value).is_err()));
     }
     if retyped || variable.local {

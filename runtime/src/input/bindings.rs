@@ -63,7 +63,6 @@ impl Input {
 
     pub(super) fn bind(&mut self, action: u32, controls: SmallVec<[Control; 8]>) {
         self.actions[action as usize].controls = controls;
-        self.rebound = true;
         self.resettle();
     }
 

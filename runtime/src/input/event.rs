@@ -46,6 +46,8 @@ pub enum InputEvent {
         control: PadControl,
         value: f32,
     },
+    /// A saved game or the settings could not be written.
+    SaveFailed,
     /// The window has lost the focus, and will not hear of what is let go.
     ReleaseAll,
 }

@@ -124,8 +124,6 @@ pub(crate) struct Input {
     pub mouse: Option<DVec2>,
     /// The fingers, in the order that they came down.
     fingers: SmallVec<[(u8, DVec2); 10]>,
-    /// Whether a graph has changed a binding since this was last cleared.
-    pub rebound: bool,
 }
 
 impl Input {

@@ -206,10 +206,7 @@ declare::nodes! {
     fn reset_bindings(input: &mut Input, game: &Game; action: ActionId) {
         match action.optional()? {
             Some(index) => input.bind(index, controls(&game.pack().settings.input.actions[index as usize].bindings)),
-            None => {
-                input.set_bindings(game, &Bindings::new());
-                input.rebound = true;
-            }
+            None => input.set_bindings(game, &Bindings::new()),
         }
         Ok(())
     }

@@ -50,6 +50,9 @@ pub(crate) fn route_next(state: &mut State) -> bool {
             set(state, Source { control: Control::Pad(control), unit }, value.into());
         }
         InputEvent::Gamepad { .. } | InputEvent::Pad { .. } => {}
+        InputEvent::SaveFailed => {
+            state.agenda.now.extend(state.game.event(crate::saving::FAILED, "").map(Delivery::ToAll))
+        }
         InputEvent::ReleaseAll => {
             if !let_go(state, event, |_| true) {
                 state.input.fingers.clear();

@@ -44,6 +44,8 @@ pub(crate) fn port_name(identifier: &'static str) -> &'static str {
 /// A last output of the type [`Signal`](super::Signal) is no port, but makes the flow wait. A first input of the type
 /// `Property` is a setting, and gives its type to a [`PropertyValue`](super::PropertyValue).
 ///
+/// `#[mark(…)]` after the search words gives it a [`Mark`](spindle_formats::nodes::Mark).
+///
 /// `fn name<T: Trait = i64 | f64>(…)` declares a node for each of these types, of which a graph gets the first that fits.
 macro_rules! nodes {
     (@each $declare:ident) => { [$declare()] };
@@ -53,6 +55,7 @@ macro_rules! nodes {
         $(
             $(#[doc = $doc:literal])+
             #[search($($word:literal),*)]
+            $(#[mark($mark:ident)])?
             fn $name:ident $(<$open:ident: $bound:ident = $($case:ty)|+>)?
             ($($part:ident: $access:ty),*; $($input:ident: $ty:ty $(= $default:expr)?),*)
             $(-> ($($output:ident: $gives:ty),+))? $body:block
@@ -103,6 +106,7 @@ macro_rules! nodes {
                         flows: if is_pure { &[] } else { &["out"] },
                         lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
                         knows_caller: binding.reads.meets(spindle_vm::Effects::CALLER),
+                        mark: None $(.or(Some(spindle_formats::nodes::Mark::$mark)))?,
                         signatures: Vec::new(),
                     };
                     Declaration { spec, function: Some((binding, Body::Node(call$(::<$open>)?, None))) }
@@ -155,6 +159,7 @@ macro_rules! events {
                     entries: &[],
                     lowering: specs::Lowering::Event,
                     knows_caller: false,
+                    mark: None,
                     signatures: Vec::new(),
                 };
                 $crate::nodes::Declaration { spec, function: None }

@@ -6,6 +6,7 @@ mod tick;
 
 use spindle_formats::AssetKind;
 use spindle_formats::documents::Settings;
+use spindle_formats::saves::SaveFiles;
 use spindle_vm::{Counters, Limits, Machine, StateHasher};
 
 pub use inspect::ObjectView;
@@ -28,11 +29,13 @@ pub struct Options {
     pub seed: u64,
     /// Whether the batch interpreter may be used. Results are the same either way.
     pub batch: bool,
+    /// The player's saved games and settings.
+    pub saves: SaveFiles,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scene: None, seed: 0, batch: true }
+        Self { scene: None, seed: 0, batch: true, saves: SaveFiles::new() }
     }
 }
 
@@ -87,7 +90,8 @@ impl Run {
             moment: 0,
         };
         run.state.scenes.first = scene;
-        run.arrive(scene);
+        crate::saving::begin(&mut run.state, &options.saves);
+        run.arrive(scene, None);
         Ok(run)
     }
 

@@ -1,7 +1,8 @@
 //! Leaving one scene for the next, and restarting. [`keep`] has the rules; this applies them to the world.
 
+use glam::DVec2;
 use spindle_formats::schema::Property;
-use spindle_formats::{Constant, pack};
+use spindle_formats::{AssetKind, Constant, Place, pack};
 
 use super::Run;
 use super::tick::Phase;
@@ -11,6 +12,9 @@ use crate::game::TreeId;
 use crate::keep::{self, Fate, Present, Stored, Traveller};
 use crate::overlaps::Overlaps;
 use crate::physics::Physics;
+use crate::rooms::{self, Rooms};
+use crate::saving::Homecoming;
+use crate::scenes::Destination;
 use crate::state::State;
 use crate::time::Time;
 use crate::world::{ObjectKey, Pose, Record, World};
@@ -24,6 +28,7 @@ impl Run {
             keep: world.record(object).is_some_and(|record| record.keep_on_scene_load),
         };
         let travels = keep::travellers(&world.owners.keys().iter().map(present).collect::<Vec<_>>());
+        self.state.rooms.begin_leaving(|it| world.is_valid(it) && world.index(it).is_some_and(|index| !travels[index]));
         for index in (0..travels.len()).filter(|&index| !travels[index]) {
             world.doom(world.owners.keys()[index]);
         }
@@ -35,6 +40,7 @@ impl Run {
     /// Removes what has heard that it goes, and what has been spawned since.
     pub(super) fn tear_down(&mut self, next: u32) -> Phase {
         let state = &mut self.state;
+        rooms::leave(state);
         let (world, last) = (&mut state.world, state.scenes.unloading.take().unwrap_or(0));
         let stays = |world: &World, object| world.is_valid(object) && world.number(object) <= last;
         let (travellers, leaving): (Vec<_>, Vec<_>) = world.keys().partition(|&object| stays(world, object));
@@ -52,6 +58,32 @@ impl Run {
     }
 
     pub(super) fn restart(&mut self, scene: Option<u32>) -> Phase {
+        self.clear();
+        self.arrive(scene.unwrap_or(self.state.scenes.first), None)
+    }
+
+    /// Restarts into the saved game that has been read.
+    pub(super) fn resume(&mut self) -> Phase {
+        let Some((save, _)) = self.state.saves.loading.take() else { return self.restart(None) };
+        self.clear();
+        let state = &mut self.state;
+        let scene = state.game.find(AssetKind::Scene, &save.scene);
+        state.scenes.heading = scene.map(|scene| Destination::named(&state.game, scene, &save.entrance));
+        let scene = scene.unwrap_or_else(|| {
+            let cause = format!("the saved game is in `{}`, which is gone, so it goes on at the start", save.scene);
+            state.outbox.problem(Place::default().warning(cause));
+            state.scenes.first
+        });
+        (state.rooms, state.saves.seconds_before) = (Rooms::with(save.remembered.clone()), save.seconds);
+        let homecoming = Homecoming::begin(state, save);
+        let world = &state.world;
+        self.travellers
+            .extend(world.keys().filter_map(|key| Some((key, traveller(world, key, TreeId::Scene(scene))?))));
+        self.arrive(scene, Some(homecoming))
+    }
+
+    /// Ends all that a restart does not spare.
+    fn clear(&mut self) {
         let state = &mut self.state;
         state.remove(&state.world.keys().collect::<Vec<_>>());
         state.world.restart();
@@ -61,22 +93,23 @@ impl Run {
         state.sounds.restart();
         state.behaviors.restart(&state.game);
         state.time = Time::new(state.game.pack().settings.ticks_per_second);
-        let scene = scene.unwrap_or(state.scenes.first);
-        self.arrive(scene)
+        (state.rooms, state.saves.loading, state.saves.seconds_before) = (Rooms::default(), None, 0.0);
     }
 
     /// Builds a scene in front of the objects that there are, which are the travellers.
-    pub(super) fn arrive(&mut self, scene: u32) -> Phase {
+    pub(super) fn arrive(&mut self, scene: u32, mut homecoming: Option<Homecoming>) -> Phase {
         self.moment += 2;
         let (state, tree) = (&mut self.state, TreeId::Scene(scene));
         let game = state.game.clone();
         let objects = &game.tree(tree).objects;
         state.scenes.current = scene;
+        state.scenes.entrance = state.scenes.heading.take().and_then(|destination| destination.entrance);
         state.world.enter_groups(game.tree(tree));
         state.directory.forget();
 
         let (keys, travellers): (Vec<_>, Vec<_>) = self.travellers.drain(..).unzip();
-        let fates = keep::fates(&travellers, &objects.iter().map(stored).collect::<Vec<_>>());
+        let mut fates = keep::fates(&travellers, &objects.iter().map(stored).collect::<Vec<_>>());
+        state.rooms.leave_out(game.tree(tree), &mut fates);
         let stand_in =
             |object: usize| if let Fate::ReplacedBy(index) = fates[object] { Some(keys[index]) } else { None };
 
@@ -86,6 +119,13 @@ impl Run {
         builder.create(|object| fates[object] == Fate::Built, None);
         builder.behaviors.adopt(builder.world, &luggage);
         builder.connect(stand_in);
+        let made = std::mem::take(&mut state.scratch.made);
+        homecoming.iter_mut().for_each(|it| it.connect(state, |object| stand_in(object).unwrap_or(made[object])));
+        rooms::recall(state, made.iter().copied().chain(homecoming.iter().flat_map(Homecoming::objects)));
+        homecoming.inspect(|homecoming| homecoming.finish(state));
+        let entrance =
+            state.scenes.entrance.map(|it| rooms::enter(&mut state.world, game.tree(tree), it, made[it as usize]));
+        state.scratch.made = made;
         state.animations.enter_scene(&game, scene, |object| stand_in(object).unwrap_or(state.scratch.made[object]));
         state.agenda.now.push_back(Delivery::StartScene);
 
@@ -97,7 +137,7 @@ impl Run {
         state.agenda.promote(&state.world);
         state.agenda.later.extend(waiting);
         state.agenda.promote(&state.world);
-        greet(state, &keys, &keep::places_taken(&travellers, &fates), objects);
+        greet(state, &keys, &keep::places_taken(&travellers, &fates), objects, entrance);
         for (index, object) in objects.iter().enumerate() {
             if let Some(name) = stand_in(index).and_then(|traveller| state.world.name(traveller)) {
                 let scene = &game.tree(tree).id;
@@ -121,8 +161,14 @@ fn stored(object: &pack::Object) -> Stored {
     Stored { parent: object.parent.map(|parent| parent as usize), keep, asset: object.asset }
 }
 
-/// Has the travellers hear `On scene loaded`, each with the place of the object that it stands in for.
-fn greet(state: &mut State, travellers: &[ObjectKey], taken: &[Option<usize>], objects: &[pack::Object]) {
+/// Has the travellers hear `On scene loaded`, each with its entrance or the place of the object that it stands in for.
+fn greet(
+    state: &mut State,
+    travellers: &[ObjectKey],
+    taken: &[Option<usize>],
+    objects: &[pack::Object],
+    entrance: Option<DVec2>,
+) {
     let Some(event) = state.game.event("on_scene_loaded.out", "") else { return };
     let mut poses: Vec<Pose> = Vec::with_capacity(objects.len());
     for object in objects {
@@ -132,7 +178,8 @@ fn greet(state: &mut State, travellers: &[ObjectKey], taken: &[Option<usize>], o
     for (&traveller, taken) in travellers.iter().zip(taken).filter(|&(&it, _)| !state.behaviors.store.on(it).is_empty())
     {
         let pose = taken.map(|object| poses[object]).or_else(|| state.world.world_pose(traveller));
-        let [x, y] = pose.unwrap_or(Pose::ORIGIN).position.to_array().map(f64::to_bits);
+        let entrance = entrance.filter(|_| rooms::uses_entrances(&state.world, traveller));
+        let [x, y] = entrance.unwrap_or(pose.unwrap_or(Pose::ORIGIN).position).to_array().map(f64::to_bits);
         state.agenda.tell(traveller, Some(event), Hearing::Active, &[taken.is_some().into(), x, y]);
     }
 }

@@ -163,15 +163,16 @@ impl Run {
             Phase::LateTick(_) => Phase::Destroy { told: 0 },
             Phase::Destroy { .. } => {
                 self.remove_doomed();
-                match self.state.scenes.request.take() {
+                match self.state.scenes.take_due() {
                     None => Phase::BetweenTicks,
                     Some(Request::Quit) => Phase::Quit,
                     Some(Request::Restart(scene)) => self.restart(scene),
-                    Some(Request::Load(next)) => self.unload(next),
+                    Some(Request::Resume) => self.resume(),
+                    Some(Request::Load(destination, _)) => self.unload(destination.scene),
                 }
             }
             Phase::Unload { next, .. } => self.tear_down(next),
-            Phase::Build { next } => self.arrive(next),
+            Phase::Build { next } => self.arrive(next, None),
             Phase::Arrive => {
                 self.state.physics.enter_scene(&self.state.world);
                 self.state.overlaps.enter_scene(&self.state.world);

@@ -6,6 +6,7 @@
 mod cue;
 mod fade;
 mod nodes;
+mod settings;
 mod voice;
 
 use glam::DVec2;
@@ -14,9 +15,11 @@ use spindle_vm::StateHasher;
 
 pub use cue::{Cue, VoiceId};
 pub(crate) use nodes::nodes;
+pub(crate) use settings::nodes as setting_nodes;
 
 use crate::world::World;
 use fade::Fade;
+use settings::VolumeSettings;
 use voice::Voice;
 
 /// How many voices there are at most.
@@ -36,12 +39,18 @@ pub(crate) struct Sounds {
     /// In the order they began.
     voices: Vec<Voice>,
     bus_volumes: [Fade; 2],
+    pub settings: VolumeSettings,
     last: VoiceId,
 }
 
 impl Default for Sounds {
     fn default() -> Self {
-        Self { voices: Vec::with_capacity(MOST_VOICES), bus_volumes: [Fade::at(1.0); 2], last: VoiceId(0) }
+        Self {
+            voices: Vec::with_capacity(MOST_VOICES),
+            bus_volumes: [Fade::at(1.0); 2],
+            settings: VolumeSettings::default(),
+            last: VoiceId(0),
+        }
     }
 }
 
@@ -58,15 +67,20 @@ impl Sounds {
 
     /// Numbering goes on, so that a mixer does not take a new voice for an old one.
     pub(crate) fn restart(&mut self) {
-        *self = Self { last: self.last, ..Self::default() };
+        *self = Self { last: self.last, settings: self.settings, ..Self::default() };
     }
 
     /// `paused` is whether the next tick will be.
     pub(crate) fn cues(&self, world: &World, paused: bool) -> impl Iterator<Item = Cue> {
         let listener = if self.voices.iter().any(|voice| voice.range > 0.0) { listener(world) } else { DVec2::ZERO };
-        self.voices
-            .iter()
-            .map(move |voice| voice.cue(world, paused, listener, self.bus_volumes[voice.bus as usize].level()))
+        self.voices.iter().map(move |voice| {
+            voice.cue(
+                world,
+                paused,
+                listener,
+                self.bus_volumes[voice.bus as usize].level() * self.settings.level(voice.bus),
+            )
+        })
     }
 
     /// Numbers and adds a voice. At the limit, the oldest voice of those that will be missed least makes room.
@@ -96,6 +110,7 @@ impl Sounds {
 
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
         hasher.int(self.last.0);
+        self.settings.hash(hasher);
         self.bus_volumes.iter().for_each(|volume| volume.hash(hasher));
         hasher.count(self.voices.len());
         self.voices.iter().for_each(|voice| voice.hash(world, hasher));

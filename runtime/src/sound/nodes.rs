@@ -38,7 +38,7 @@ impl FromSlots<'_> for VoiceId {
 }
 
 /// The nearest number that is allowed. A slider or a speed that overshoots is no mistake.
-fn within(allowed: RangeInclusive<f64>, number: f64) -> Result<f64, Trouble> {
+pub(super) fn within(allowed: RangeInclusive<f64>, number: f64) -> Result<f64, Trouble> {
     if number.is_nan() {
         return Err(Trouble::warning("an input here is not a number (NaN), so nothing happens"));
     }

@@ -26,6 +26,13 @@ impl World {
         some(self.records.get(key)?.links.parent)
     }
 
+    /// Whether it hangs where its scene or asset has it: below that very object, or at the top level.
+    pub(crate) fn is_below_stored_parent(&self, key: ObjectKey) -> bool {
+        let source = |key| self.record(key).map(|record| (record.source.tree, record.source.index));
+        let stored = source(key).and_then(|(tree, _)| Some((tree, self.stored(key)?.parent?)));
+        self.parent(key).and_then(source) == stored
+    }
+
     pub(crate) fn children(&self, key: ObjectKey) -> impl Iterator<Item = ObjectKey> {
         let first = self.record(key).and_then(|record| some(record.links.child));
         std::iter::successors(first, |&child| some(self.records[child].links.after))

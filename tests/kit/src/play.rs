@@ -1,6 +1,7 @@
 //! Playing a game twice at once, with batching and without, so that every test also checks that batching never shows.
 
 use spindle_formats::Datum;
+use spindle_formats::saves::SaveFiles;
 use spindle_formats::schema::Property;
 use spindle_runtime::{Game, InputEvent, Key, ObjectView, Options, Output, Run};
 
@@ -39,7 +40,13 @@ impl Said {
 
 impl Play {
     pub fn new(game: &Game) -> Self {
-        let start = |batch| Run::start(game, &Options { batch, ..Options::default() }).expect("there is a scene");
+        Self::with_saves(game, &SaveFiles::new())
+    }
+
+    pub fn with_saves(game: &Game, saves: &SaveFiles) -> Self {
+        let start = |batch| {
+            Run::start(game, &Options { batch, saves: saves.clone(), ..Options::default() }).expect("there is a scene")
+        };
         let mut play = Self { run: start(true), scalar: start(false), input: Vec::new(), said: Said::default() };
         play.compare();
         play
@@ -83,6 +90,12 @@ impl Play {
     /// The run's warnings and faults so far, a line each: `warning in file, node: message`.
     pub fn problems(&self) -> &[String] {
         &self.said.problems
+    }
+
+    /// Carries out what the run has asked to be written or deleted since the last call.
+    pub fn keep_saves(&mut self, files: &mut SaveFiles) {
+        let settings = self.run.settings_command();
+        self.run.slot_commands().chain(settings).for_each(|command| command.apply(files));
     }
 
     pub fn notes(&self) -> &[String] {

@@ -127,8 +127,8 @@ impl<'a> Writer<'a> {
         let Pat::Type(typed) = &local.pat else { panic!("a variable needs a type") };
         let has = |mark| local.attrs.iter().any(|attribute| attribute.path().is_ident(mark));
         let value = local.init.as_ref().map(|init| self.written(&init.expr));
-        let variable =
-            Variable { name: None, ty: spelled(&typed.ty), value, local: has("local"), setting: has("setting") };
+        let [local, setting, saved] = ["local", "setting", "saved"].map(has);
+        let variable = Variable { ty: spelled(&typed.ty), value, local, setting, saved, ..Variable::default() };
         self.graph.variables.insert(bound(&typed.pat), variable);
     }
 

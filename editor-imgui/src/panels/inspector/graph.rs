@@ -4,7 +4,7 @@ use spindle_formats::documents::Variable;
 use spindle_formats::{Type, Types, Value};
 use spindle_project::edits::{document, nodes, variables};
 
-use super::row;
+use super::{ranged, row};
 use crate::canvas::written_on;
 use crate::data;
 use crate::fields::{Field, Surroundings};
@@ -131,6 +131,23 @@ fn type_picker(gui: &Gui, name: &str, now: &str, width: f32, around: &Surroundin
     })
 }
 
+/// A new range takes in the `value` that the variable has.
+fn range_rows(gui: &Gui, range: &mut Option<[f64; 2]>, value: &Value, around: &Surroundings) {
+    let mut has_range = range.is_some();
+    gui.label("Has range", theme::LABEL, "Keeps the values that objects give it between a least and a greatest one.");
+    if gui.switch("Has range", &mut has_range) {
+        let [x, y] = value.as_vec2().or(value.as_number().map(|number| [number; 2])).unwrap_or_default();
+        *range = has_range.then_some([x.min(y).min(0.0), x.max(y).max(100.0)]);
+    }
+    if let Some([least, most]) = range {
+        let end = |label, now: f64, allowed| {
+            row(gui, label, "", Field::Ranged(Type::Float, allowed), &Value::number(now), around)?.as_number()
+        };
+        *least = end("Least", *least, [f64::NEG_INFINITY, *most]).unwrap_or(*least);
+        *most = end("Greatest", *most, [*least, f64::INFINITY]).unwrap_or(*most);
+    }
+}
+
 /// Edits a variable in place, and says whether it is to be removed.
 fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, around: &Surroundings) -> bool {
     let mut name = variables::name(id, variable).to_owned();
@@ -151,11 +168,25 @@ fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, ar
 
     if let Some(ty) = ty.filter(|ty| *ty != Type::Object) {
         let value = variable.value.clone().unwrap_or_else(|| ty.default_written());
-        let changed = row(gui, "Value", "What it starts as.", Field::Typed(ty), &value, around);
+        let changed = row(gui, "Value", "What it starts as.", ranged(ty.clone(), variable.range), &value, around);
         variable.value = changed.or(variable.value.take());
+        if ty.can_have_range() && !variable.local {
+            range_rows(gui, &mut variable.range, &value, around);
+        }
+    }
+    if !variable.local {
+        let mut tooltip = variable.tooltip.clone().unwrap_or_default();
+        gui.label("Tooltip", theme::LABEL, "What the inspector says of it, to whoever tunes it.");
+        if gui.text_field("Tooltip", &mut tooltip, "", gui.room()) {
+            variable.tooltip = Some(tooltip);
+        }
+    }
+    if !variable.local && !variable.setting {
+        gui.label("Saved", theme::LABEL, "A saved game holds it, if it is shared or on a kept object.");
+        gui.switch("Saved", &mut variable.saved);
     }
     let (label, tip, on) = match is_shared {
-        true => ("Setting", "A restart of the game leaves it as it is.", &mut variable.setting),
+        true => ("Setting", "It is the player's choice, and outlasts restarts and the run.", &mut variable.setting),
         false => ("Local", "It belongs to one flow, and starts anew with each.", &mut variable.local),
     };
     gui.label(label, theme::LABEL, tip);

@@ -6,7 +6,7 @@ use spindle_formats::{Constant, Datum, Type};
 use spindle_project::edits::variables;
 use spindle_runtime::{ObjectKey, Run};
 
-use super::{GROUP_ENABLED, field_of, row};
+use super::{GROUP_ENABLED, field_of, ranged, row};
 use crate::fields::{Field, Surroundings};
 use crate::gui::fonts::Icon;
 use crate::gui::{Gui, Row, theme};
@@ -73,7 +73,14 @@ fn behavior(gui: &Gui, run: &mut Run, key: ObjectKey, graph: &Graph, around: &Su
         }
         let read = |ty: Type| Some((ty.clone(), run.object(key)?.variable(&graph.id, id, ty)?));
         if let Some((ty, now)) = ty.and_then(read)
-            && let Some(changed) = live_row(gui, run, (name, ""), (ty.clone(), Field::Typed(ty)), now, around)
+            && let Some(changed) = live_row(
+                gui,
+                run,
+                (name, &variables::tooltip(variable)),
+                (ty.clone(), ranged(ty, variable.range)),
+                now,
+                around,
+            )
         {
             run.set_variable(key, &graph.id, id, changed.datum());
         }

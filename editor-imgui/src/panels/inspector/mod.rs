@@ -6,8 +6,8 @@ mod live;
 mod object;
 mod project;
 
-use spindle_formats::Value;
 use spindle_formats::schema::{Property, PropertySpec};
+use spindle_formats::{Type, Value};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::objects;
 
@@ -56,10 +56,17 @@ impl Inspector {
 }
 
 fn field_of(spec: &PropertySpec) -> Field {
-    if spec.port == Property::ColliderMask.spec().port {
+    if [Property::ColliderMask, Property::HitboxMask].iter().any(|mask| std::ptr::eq(mask.spec(), spec)) {
         return Field::Mask;
     }
-    spec.range.map_or(Field::Typed(spec.ty.clone()), |range| Field::Ranged(spec.ty.clone(), range))
+    ranged(spec.ty.clone(), spec.range)
+}
+
+fn ranged(ty: Type, range: Option<[f64; 2]>) -> Field {
+    match range {
+        Some(range) if ty.can_have_range() => Field::Ranged(ty, range),
+        _ => Field::Typed(ty),
+    }
 }
 
 /// A label with a field beside it. Gives the value that it was changed to.

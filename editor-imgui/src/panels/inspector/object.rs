@@ -10,7 +10,7 @@ use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::values::{self, Role, Sheet, Subject};
 use spindle_project::edits::{numbered, variables};
 
-use super::field_of;
+use super::{field_of, ranged};
 use crate::fields::{Field, Surroundings};
 use crate::gui::fonts::Icon;
 use crate::gui::theme::{self, Rgba};
@@ -88,7 +88,13 @@ impl Form<'_> {
         }
         // Below the top level the switch counts for nothing.
         let may_be_kept = matches!(self.sheet.role, Role::Asset | Role::TopLevel);
-        for property in Property::stored_in(None).filter(|&it| it != Property::KeepOnSceneLoad || may_be_kept) {
+        let is_kept = self.sheet.values.get(&[Property::KeepOnSceneLoad.spec().key]) == Some(&Value::Bool(true));
+        let matters = |property: &Property| match property {
+            Property::KeepOnSceneLoad => may_be_kept,
+            Property::UsesEntrances => may_be_kept && is_kept,
+            _ => true,
+        };
+        for property in Property::stored_in(None).filter(matters) {
             self.property(&[], property);
         }
     }
@@ -229,8 +235,8 @@ impl Form<'_> {
                 self.row(
                     &values::variable_keys(graph, id),
                     variables::name(id, variable),
-                    "",
-                    Field::Typed(ty),
+                    &variables::tooltip(variable),
+                    ranged(ty, variable.range),
                     &default,
                 );
             }

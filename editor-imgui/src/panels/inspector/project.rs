@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spindle_formats::documents::Settings;
+use spindle_formats::documents::{Settings, is_id};
 use spindle_formats::{AssetKind, Color, Type, Value};
 
 use super::{layers, row};
@@ -20,7 +20,7 @@ struct Setting {
     set: fn(&mut Settings, &Value) -> Option<()>,
 }
 
-const SETTINGS: [Setting; 7] = [
+const SETTINGS: [Setting; 8] = [
     Setting {
         label: "Name",
         doc: "The title of the game's window.",
@@ -62,6 +62,13 @@ const SETTINGS: [Setting; 7] = [
         field: Field::Typed(Type::Text),
         get: |it| Value::Text(it.physics_layers.join(" ")),
         set: |it, value| value.as_text().map(|names| it.physics_layers = spindle_formats::physics::layers(names)),
+    },
+    Setting {
+        label: "Save folder",
+        doc: "Where players' saves lie. Without one it follows the name, so renaming a released game would lose them.",
+        field: Field::Typed(Type::Text),
+        get: |it| it.saves_folder.as_deref().unwrap_or_default().into(),
+        set: |it, value| value.as_text().map(|name| it.saves_folder = is_id(name).then(|| name.to_owned())),
     },
     Setting {
         label: "Ticks per second",

@@ -241,7 +241,7 @@ pub(super) fn check<'a>(
 ) -> CheckedGraph<'a> {
     let before = problems.len();
     let drawn = check_as_drawn(symbols, library, symbol, problems);
-    lints.look_at(symbol, &drawn);
+    lints.look_at(library, symbol, &drawn);
     let mut nodes = drawn.nodes;
     control::add_entries(&mut nodes);
     detours::leave_out(&mut nodes);

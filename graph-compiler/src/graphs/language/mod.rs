@@ -151,6 +151,7 @@ pub fn language_nodes() -> Vec<NodeSpec> {
         flows: word.flows,
         entries: word.entries,
         knows_caller: false,
+        mark: None,
         signatures: Vec::new(),
         lowering: match word.construct {
             Construct::Machine(MachineWord::OnState) => Lowering::Event,

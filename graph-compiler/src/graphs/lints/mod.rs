@@ -3,10 +3,13 @@
 //! Each takes linear time, and stays quiet where it is not sure. They look at graphs as drawn: disabling a node is
 //! meant, so it brings no warning to the nodes around it, and a disabled node gets none.
 
+mod exits;
 mod partners;
 mod unread;
 mod wiring;
 
+use spindle_formats::nodes::Library;
+use spindle_formats::pack::Pack;
 use spindle_formats::{Diagnostic, Place};
 
 use super::check::{CheckedNode, Drawn, NodeId, Source};
@@ -18,6 +21,7 @@ pub(crate) struct Lints<'a> {
     found: Vec<Diagnostic>,
     reads: unread::Reads<'a>,
     partners: partners::Partners<'a>,
+    exits: exits::Exits<'a>,
 }
 
 /// The data wires of a graph, from before they are led past reroutes and expressions.
@@ -64,18 +68,26 @@ fn place(symbol: &GraphSymbol, node: &str) -> Place {
 }
 
 impl<'a> Lints<'a> {
-    pub(super) fn look_at(&mut self, symbol: &'a GraphSymbol<'a>, Drawn { nodes, order, data }: &Drawn<'a>) {
+    pub(super) fn look_at(
+        &mut self,
+        library: &Library,
+        symbol: &'a GraphSymbol<'a>,
+        Drawn { nodes, order, data }: &Drawn<'a>,
+    ) {
         let mut is_used = vec![false; symbol.document.nodes.len()];
         data.all.iter().for_each(|&(_, far)| is_used[far] = true);
         let drawing = Drawing { symbol, nodes: &nodes[..is_used.len()], data, is_used };
         drawing.check_wiring(order, &mut self.found);
         self.reads.note(&drawing, nodes);
         self.partners.note(symbol, nodes);
+        self.exits.note(library, &drawing, nodes);
     }
 
-    pub(crate) fn finish(mut self, symbols: &Symbols) -> Vec<Diagnostic> {
+    pub(crate) fn finish(mut self, symbols: &Symbols, pack: &Pack) -> Vec<Diagnostic> {
         self.partners.find_lonely(symbols, &mut self.found);
         self.reads.find_unread(symbols, &mut self.found);
+        self.exits.find_lost_entrances(symbols, pack, &mut self.found);
+        self.exits.find_cut_waits(symbols, pack, &mut self.found);
         self.found
     }
 }

@@ -50,7 +50,7 @@ impl Drawing<'_, '_> {
         }
     }
 
-    fn next(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+    pub(super) fn next(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         self.nodes[node].flows.iter().filter_map(|flow| flow.target)
     }
 
