@@ -8,6 +8,7 @@ pub mod animation;
 pub mod containers;
 pub mod diagnostic;
 pub mod documents;
+pub mod drawing;
 pub mod events;
 pub mod font;
 pub mod image;

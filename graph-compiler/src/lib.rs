@@ -12,7 +12,7 @@ mod tiles;
 use spindle_formats::documents::{SETTINGS_FILE, Settings};
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
-use spindle_formats::{Diagnostic, Documents, Place};
+use spindle_formats::{AssetKind, Diagnostic, Documents, Place};
 
 pub use graphs::{NodePorts, Port, converts, disassemble, language_nodes, ports};
 pub use media::media_damage;
@@ -100,6 +100,11 @@ fn settings(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> Settings {
     if let Some(id) = settings.start_scene.take_if(|id| !symbols.scenes.contains_key(id.as_str())) {
         let warning = Place::file(SETTINGS_FILE).key("start_scene").warning(format!("there is no scene `{id}`"));
         problems.push(warning.suggest(&id, symbols.scenes.keys().copied()));
+    }
+    let images = || symbols.documents.media_of(AssetKind::Image).map(|(id, _)| id);
+    for id in settings.filters.keys().filter(|id| images().all(|image| image != *id)) {
+        let place = Place::file(SETTINGS_FILE).key("drawing").key("filters").key(id);
+        problems.push(place.warning(format!("there is no image `{id}`")).suggest(id, images()));
     }
     settings
 }

@@ -2,8 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use glam::{UVec2, Vec2};
 use sdl2::video::{GLProfile, SwapInterval};
 use sdl2::{EventPump, VideoSubsystem};
+use spindle_formats::documents::Settings;
+use spindle_runtime::Placement;
 
 use crate::renderer::Gl;
 
@@ -112,6 +115,13 @@ impl Window {
     /// The size in the display's own pixels, which on a high-DPI display is more than the size in points.
     pub fn pixels(&self) -> [u32; 2] {
         self.window.drawable_size().into()
+    }
+
+    /// The point of a game's screen at a place in the window, which is in points as SDL's events give it.
+    pub fn to_screen(&self, settings: &Settings, point: Vec2) -> Vec2 {
+        let density = UVec2::from(self.pixels()).as_vec2() / UVec2::from(self.window.size()).as_vec2().max(Vec2::ONE);
+        let screen = UVec2::from(settings.window_size).as_vec2();
+        Placement::new(screen, self.pixels(), settings.scaling).to_screen(point * density)
     }
 
     /// Shows what was drawn, and waits until the next frame is due.

@@ -2,7 +2,7 @@
 
 use spindle_formats::Datum;
 use spindle_formats::schema::Property;
-use spindle_runtime::{Look, Picture, Run};
+use spindle_runtime::{Picture, Run};
 use spindle_test_kit::{Play, Sketch};
 
 /// Moves its object from 0 to 40 in four ticks.
@@ -342,13 +342,12 @@ fn a_clip_shows_each_frame_of_a_sheet_equally_long() {
     let hero = "hero: sprite = { image = 'sheet.png', columns = 3, rows = 2 }; animator.autoplay = 'a'";
     let mut play = sketch.scene("s", &[hero]).play();
     let corners = [(); 7].map(|()| {
-        let look = Picture::default().draw(&play.run, 1.0).items[0].look.clone();
-        let Look::Image { corner, size, .. } = look else { panic!("{look:?} is no image") };
-        assert_eq!(size.to_array(), [8.0, 6.0]);
+        let [x, y, size @ ..] = Picture::default().draw(&play.run, 1.0).quads().next().unwrap().source;
+        assert_eq!(size, [8, 6]);
         play.ticks(1);
-        corner.to_array()
+        [x, y]
     });
-    assert_eq!(corners, [[16.0, 6.0], [16.0, 6.0], [8.0, 0.0], [8.0, 0.0], [0.0, 6.0], [0.0, 6.0], [16.0, 6.0]]);
+    assert_eq!(corners, [[16, 6], [16, 6], [8, 0], [8, 0], [0, 6], [0, 6], [16, 6]]);
 }
 
 #[test]
@@ -358,7 +357,7 @@ fn an_object_is_not_seen_on_its_way_back_over_a_loops_seam() {
     let places = [(); 5].map(|()| {
         play.ticks(1);
         picture.capture(&play.run);
-        picture.draw(&play.run, 0.5).items[0].transform.translation.x
+        picture.draw(&play.run, 0.5).quads().next().unwrap().center().x
     });
     assert_eq!(places, [5.0, 15.0, 25.0, 0.0, 5.0]);
 }

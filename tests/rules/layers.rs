@@ -1,6 +1,6 @@
 //! Drawing layers. Each box here is known by its width.
 
-use spindle_runtime::{Look, Picture};
+use spindle_runtime::Picture;
 use spindle_test_kit::{Play, Sketch};
 
 const LAYERS: &str = "drawing.layers = [{ id = 'sky' }, { id = 'default' }, { id = 'front' }]";
@@ -14,8 +14,7 @@ fn sketch(layers: &str, script: &str, objects: &[&str]) -> Sketch {
 }
 
 fn back_to_front(play: &Play) -> Vec<u8> {
-    let width = |look: &Look| if let Look::Box { size } = look { size.x as u8 } else { 0 };
-    Picture::default().draw(&play.run, 1.0).items.iter().map(|item| width(&item.look)).collect()
+    Picture::default().draw(&play.run, 1.0).quads().map(|quad| quad.size().x as u8).collect()
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What is drawn, in which order, and where between two ticks.
 
-use spindle_runtime::{Look, Picture};
+use spindle_runtime::Picture;
 use spindle_test_kit::{Play, Sketch};
 
 /// The width of each box that is drawn after a tick, with where its center is in the view.
@@ -9,8 +9,7 @@ fn draw(play: &mut Play, blend: f32) -> Vec<(f32, [f32; 2])> {
     picture.capture(&play.run);
     play.ticks(1);
     picture.capture(&play.run);
-    let width = |look: &Look| if let Look::Box { size } = look { size.x } else { 0.0 };
-    picture.draw(&play.run, blend).items.iter().map(|it| (width(&it.look), it.transform.translation.into())).collect()
+    picture.draw(&play.run, blend).quads().map(|quad| (quad.size().x, quad.center().into())).collect()
 }
 
 #[test]
@@ -53,7 +52,7 @@ fn movement_is_interpolated_but_not_a_teleport_a_spawn_or_a_swap() {
 
 #[test]
 fn a_scenes_camera_wins_over_a_travelling_one_of_the_same_priority() {
-    for (priority, center) in [(0, [460.0, 270.0]), (1, [480.0, 270.0])] {
+    for (priority, width, center) in [(0, 64.0, [460.0, 270.0]), (1, 32.0, [480.0, 270.0])] {
         let mut sketch = Sketch::new();
         sketch.graph("g", r#"on_start(|| load_scene("b"));"#);
         sketch.scene(
@@ -61,6 +60,6 @@ fn a_scenes_camera_wins_over_a_travelling_one_of_the_same_priority() {
             &[format!("x: keep_on_scene_load = true; box = {{}}; camera.priority = {priority}; behaviors.g = {{}}")],
         );
         let mut play = sketch.scene("b", &["eye: position = [10, 0]; camera.zoom = 2"]).play();
-        assert_eq!(draw(&mut play, 0.0), [(32.0, center)]);
+        assert_eq!(draw(&mut play, 0.0), [(width, center)]);
     }
 }

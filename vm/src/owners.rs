@@ -67,6 +67,11 @@ impl Owners {
         self.fields.get(field.into(), index)
     }
 
+    /// One field of all owners, by index. A block's guard does not see this read, so it is not for a node's body.
+    pub fn column(&self, field: u16) -> &[Slot] {
+        self.fields.column(field.into())
+    }
+
     #[inline]
     pub fn set(&mut self, field: u16, index: usize, slot: Slot) {
         self.fields.set(field.into(), index, slot);

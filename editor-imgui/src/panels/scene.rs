@@ -138,10 +138,6 @@ impl Drag {
     }
 }
 
-fn int(object: &ObjectView, property: Property) -> i64 {
-    if let Some(Datum::Int(int)) = object.get(property) { int } else { 0 }
-}
-
 fn vec2(object: &ObjectView, property: Property) -> Option<DVec2> {
     if let Datum::Vec2(vec2) = object.get(property)? { Some(vec2.into()) } else { None }
 }
@@ -156,7 +152,7 @@ fn figures(gui: &Gui, stage: &Stage) -> Vec<Figure> {
     let figure = |key| {
         let object = stage.run.object(key)?;
         let transform = object.transform().as_affine2();
-        let corners = extent(gui, stage, &object).map(|Rect { min, max }| {
+        let corners = extent(gui, &object).map(|Rect { min, max }| {
             [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
                 .map(|corner| transform.transform_point2(corner))
         });
@@ -167,11 +163,9 @@ fn figures(gui: &Gui, stage: &Stage) -> Vec<Figure> {
 }
 
 /// What an object draws, in its own pixels.
-fn extent(gui: &Gui, stage: &Stage, object: &ObjectView) -> Option<Rect> {
+fn extent(gui: &Gui, object: &ObjectView) -> Option<Rect> {
     let text = |property| if let Datum::Text(text) = object.get(property)? { Some(text) } else { None };
     let centered = |size: Vec2| Rect::between(size / -2.0, size / 2.0);
-    let image =
-        text(Property::SpriteImage).and_then(|id| stage.run.game().pack().images.iter().find(|image| image.id == id));
     let line = || {
         let (line, Datum::Float(size)) = (text(Property::Text)?, object.get(Property::TextSize)?) else { return None };
         let size = Vec2::new(gui.width_of(line, size as f32), size as f32);
@@ -182,13 +176,8 @@ fn extent(gui: &Gui, stage: &Stage, object: &ObjectView) -> Option<Rect> {
         };
         (size.x > 0.0).then(|| centered(size).moved(Vec2::X * size.x * side))
     };
-    let frames = [Property::SpriteColumns, Property::SpriteRows].map(|it| int(object, it).max(1) as f32);
-    let frames = Vec2::from(frames);
-    let sizes = [
-        vec2(object, Property::BoxSize).map(|size| size.as_vec2()),
-        image.map(|it| (Vec2::from(it.size.map(|side| side as f32)) / frames).floor()),
-    ];
-    sizes.into_iter().flatten().map(centered).chain(line()).reduce(Rect::union)
+    let drawn = object.extent().map(|area| Rect::between(area.min.as_vec2(), area.max.as_vec2()));
+    drawn.into_iter().chain(line()).reduce(Rect::union)
 }
 
 impl Figure {

@@ -1,10 +1,13 @@
 //! `spindle.toml`: what holds for the whole project.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::is_id;
+use crate::drawing::{Filter, LARGEST_WINDOW_SCALE, Scaling};
 use crate::input::InputSettings;
-use crate::text::{Document, Entries, Fields, Style};
+use crate::text::{Document, Entries, Field, Fields, Style};
 use crate::types::Color;
 use crate::value::{Table, Value};
 
@@ -21,8 +24,18 @@ pub struct Settings {
     pub ticks_per_second: u32,
     /// `window.size`: how much of the world a camera at zoom 1 shows, in pixels.
     pub window_size: [u32; 2],
+    /// `window.scale`: how many times that size the window opens at.
+    pub window_scale: u32,
+    /// `window.scaling`
+    pub scaling: Scaling,
+    /// `window.fullscreen`: whether the game begins so.
+    pub fullscreen: bool,
     /// `window.background`
     pub background: Color,
+    /// `drawing.filter`
+    pub filter: Filter,
+    /// `drawing.filters`: the images that have a filter of their own, by id.
+    pub filters: BTreeMap<String, Filter>,
     /// `drawing.layers`, from back to front. [`Self::layers`] has the default one too.
     pub drawing_layers: Vec<DrawingLayer>,
     pub input: InputSettings,
@@ -42,10 +55,20 @@ pub struct Settings {
     pub max_messages: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DrawingLayer {
     pub id: String,
     pub name: Option<String>,
+    /// How much of the camera's movement it shows: at 0 it stays on the screen, at 1 in the world.
+    pub parallax: [f64; 2],
+    /// Whether, of the objects with one z, the lower is in front.
+    pub y_sort: bool,
+}
+
+impl Default for DrawingLayer {
+    fn default() -> Self {
+        Self { id: String::new(), name: None, parallax: [1.0; 2], y_sort: false }
+    }
 }
 
 impl DrawingLayer {
@@ -54,6 +77,20 @@ impl DrawingLayer {
 
     pub fn label(&self) -> &str {
         self.name.as_ref().unwrap_or(&self.id)
+    }
+
+    fn read(fields: &mut Fields) -> Self {
+        let mut it = Self { id: fields.id(is_id), name: fields.text("name"), ..Self::default() };
+        fields.set("parallax", &mut it.parallax, |it| it.vec2());
+        Self { y_sort: fields.flag("y_sort"), ..it }
+    }
+
+    fn value(&self) -> Value {
+        Entries::id(&self.id)
+            .text("name", self.name.as_deref())
+            .unless("parallax", self.parallax, Self::default().parallax, Value::vec2)
+            .unless("y_sort", self.y_sort, false, Value::Bool)
+            .into()
     }
 }
 
@@ -69,8 +106,17 @@ impl Settings {
     /// All drawing layers from back to front. Unless it is listed, the default one is behind the others.
     pub fn layers(&self) -> Vec<DrawingLayer> {
         let is_listed = self.drawing_layers.iter().any(|layer| layer.id == DrawingLayer::DEFAULT);
-        let default = (!is_listed).then(|| DrawingLayer { id: DrawingLayer::DEFAULT.to_owned(), name: None });
+        let default = (!is_listed).then(|| DrawingLayer { id: DrawingLayer::DEFAULT.to_owned(), ..Default::default() });
         default.into_iter().chain(self.drawing_layers.iter().cloned()).collect()
+    }
+
+    pub fn filter_of(&self, image: &str) -> Filter {
+        self.filters.get(image).copied().unwrap_or(self.filter)
+    }
+
+    /// The size that the window opens at.
+    pub fn opening_size(&self) -> [u32; 2] {
+        self.window_size.map(|side| side.saturating_mul(self.window_scale))
     }
 }
 
@@ -81,7 +127,12 @@ impl Default for Settings {
             start_scene: None,
             ticks_per_second: 60,
             window_size: [960, 540],
+            window_scale: 1,
+            scaling: Scaling::default(),
+            fullscreen: false,
             background: Color([0x1b, 0x1e, 0x2b, 0xff]),
+            filter: Filter::default(),
+            filters: BTreeMap::new(),
             drawing_layers: Vec::new(),
             input: InputSettings::default(),
             gravity: [0.0, 980.0],
@@ -104,11 +155,16 @@ impl Document for Settings {
         fields.section("time", |time| time.set("ticks_per_second", &mut it.ticks_per_second, |it| it.int(1..=1000)));
         fields.section("window", |window| {
             window.set("size", &mut it.window_size, |it| it.size(16_384));
+            window.set("scale", &mut it.window_scale, |it| it.int(1..=LARGEST_WINDOW_SCALE.into()));
+            window.set("scaling", &mut it.scaling, |it| it.one_of(&Scaling::CHOICES, Scaling::named));
+            it.fullscreen = window.flag("fullscreen");
             window.set("background", &mut it.background, |it| it.color());
         });
         fields.section("drawing", |drawing| {
-            let layer = |layer: &mut Fields| DrawingLayer { id: layer.id(is_id), name: layer.text("name") };
-            drawing.set("layers", &mut it.drawing_layers, |it| it.list(layer));
+            let filter = |it: Field| it.one_of(&Filter::CHOICES, Filter::named);
+            drawing.set("filter", &mut it.filter, filter);
+            drawing.set("filters", &mut it.filters, |it| Some(it.map(filter)?.into_iter().collect()));
+            drawing.set("layers", &mut it.drawing_layers, |it| it.list(DrawingLayer::read));
         });
         fields.section("input", |input| it.input.read(input));
         fields.section("physics", |physics| {
@@ -134,9 +190,15 @@ impl Document for Settings {
         let time = new().unless("ticks_per_second", self.ticks_per_second, default.ticks_per_second, int);
         let window = new()
             .unless("size", self.window_size, default.window_size, |size| Value::List(size.map(int).into()))
+            .unless("scale", self.window_scale, default.window_scale, int)
+            .unless("scaling", self.scaling, default.scaling, |it| it.word().into())
+            .unless("fullscreen", self.fullscreen, false, Value::Bool)
             .unless("background", self.background, default.background, |color| Value::Text(color.to_string()));
+        let filters = self.filters.iter().map(|(image, filter)| (image.clone(), filter.word().into()));
         let drawing = new()
-            .list("layers", &self.drawing_layers, |it| Entries::id(&it.id).text("name", it.name.as_deref()).into());
+            .unless("filter", self.filter, default.filter, |it| it.word().into())
+            .section("filters", Entries(filters.collect()))
+            .list("layers", &self.drawing_layers, DrawingLayer::value);
         let physics = new().unless("gravity", self.gravity, default.gravity, Value::vec2).list(
             "layers",
             &self.physics_layers,
@@ -163,7 +225,7 @@ impl Document for Settings {
 
     fn style(keys: &[&str]) -> Style {
         match keys {
-            [_] | ["drawing", "layers"] | ["input", "actions"] => Style::Section,
+            [_] | ["drawing", "filters" | "layers"] | ["input", "actions"] => Style::Section,
             _ => Style::Inline,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{ComponentSpec, Deserialize, PropertySpec, Serialize, field, table};
 use crate::animation::FASTEST;
+use crate::drawing::{Blend, ShapeKind, SpriteKind, WIDEST_OUTLINE};
 use crate::physics::{LARGEST, SMALLEST};
 use crate::types::{AssetKind, Choices, Color, Constant, Datum, Type};
 
@@ -44,7 +45,11 @@ fn names(key: &'static str, label: &'static str) -> PropertySpec {
 }
 
 const fn color(key: &'static str, label: &'static str) -> PropertySpec {
-    PropertySpec::new(key, label, Type::Color, Datum::Color(Color::WHITE))
+    colored(key, label, Color::WHITE)
+}
+
+const fn colored(key: &'static str, label: &'static str, default: Color) -> PropertySpec {
+    PropertySpec::new(key, label, Type::Color, Datum::Color(default))
 }
 
 const fn asset(key: &'static str, label: &'static str, kind: AssetKind) -> PropertySpec {
@@ -58,10 +63,12 @@ const fn choice(key: &'static str, label: &'static str, choices: &'static Choice
 table! {
     /// A part that an object may have, stored as a table of its own.
     Component: ComponentSpec {
-        /// Draws an image, centered on the object.
+        /// Draws an image at the object: as it is, stretched with its corners kept, or repeated.
         Sprite = component("sprite", "Sprite");
         /// Draws a colored rectangle, centered on the object.
         Box = component("box", "Box");
+        /// Draws a rectangle, an ellipse, a polygon or a line, with smooth edges and an outline.
+        Shape = component("shape", "Shape");
         /// Draws a line of text at the object.
         Text = component("text", "Text");
         /// Draws a tile map from the object on, and blocks with its solid tiles.
@@ -108,10 +115,18 @@ table! {
         /// The one of the project's drawing layers that it is on. Without one it is on its parent's, or on `default`.
         Layer = asset("layer", "Drawing layer", AssetKind::Layer).still();
         /// Within a layer, a higher z is drawn in front. Of two objects with the same, the later in the world is in front.
-        Z = int("z", "Z", 0);
+        Z = int("z", "Z", 0).range(-1e9, 1e9);
         /// The object and all below it is placed on the screen, from its top left corner, in front of the world.
         OnScreen = bool("on_screen", "On screen", false).still();
+        /// While this is off, the object and all below it is not drawn, but goes on working.
+        Visible = bool("visible", "Visible", true);
+        /// How much of the object and all below it is seen, from 0 to 1.
+        Opacity = float("opacity", "Opacity", 1.0).range(0.0, 1.0);
+        /// On a layer with y sorting, each child is sorted by its own y. Else it is sorted with this object.
+        SortChildren = bool("sort_children", "Sort children", false).still();
 
+        /// To cover its size, a plain sprite is stretched, a nine-slice one keeps its borders, and a tiled one repeats.
+        SpriteKind = choice("kind", "Kind", &SpriteKind::CHOICES).of(Component::Sprite, "sprite_kind").still();
         /// The image to draw.
         SpriteImage = asset("image", "Image", AssetKind::Image).of(Component::Sprite, "sprite_image");
         /// Multiplies the image's colors and opacity.
@@ -122,11 +137,71 @@ table! {
         SpriteRows = int("rows", "Rows", 1).range(1.0, 8192.0).of(Component::Sprite, "sprite_rows");
         /// The frame to draw, counted from 0 at the top left, row by row. After the last comes the first again.
         SpriteFrame = int("frame", "Frame", 0).of(Component::Sprite, "sprite_frame");
+        /// The width and height that it is drawn at. For a 0 it takes its frame's.
+        SpriteSize = vec2("size", "Size", [0.0; 2]).range(0.0, LARGEST).of(Component::Sprite, "sprite_size");
+        /// The point that lies at the object, and that it turns and flips around: (0, 0) is top left, (1, 1) bottom right.
+        SpritePivot = vec2("pivot", "Pivot", [0.5; 2]).of(Component::Sprite, "sprite_pivot");
+        /// Mirrors it from left to right. Its colliders and children stay as they are.
+        SpriteFlipX = bool("flip_x", "Flip x", false).of(Component::Sprite, "sprite_flip_x");
+        /// Mirrors it from top to bottom.
+        SpriteFlipY = bool("flip_y", "Flip y", false).of(Component::Sprite, "sprite_flip_y");
+        /// How it mixes with what is behind it: `add` and `screen` brighten, and `multiply` darkens.
+        SpriteBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Sprite, "sprite_blend").still();
+        /// The top left corner of the part of the image that holds its frames.
+        SpriteRegionCorner =
+            vec2("region_corner", "Region corner", [0.0; 2]).range(0.0, 8192.0).of(Component::Sprite, "sprite_region_corner");
+        /// The size of that part. For a 0 it reaches to the image's edge.
+        SpriteRegionSize =
+            vec2("region_size", "Region size", [0.0; 2]).range(0.0, 8192.0).of(Component::Sprite, "sprite_region_size");
+        /// How many pixels lie between two frames.
+        SpriteSpacing = int("spacing", "Spacing", 0).range(0.0, 8192.0).inside(Component::Sprite);
+        /// How many pixels at the left and at the top are not stretched.
+        SpriteBorderTopLeft = vec2("border_top_left", "Border top left", [8.0; 2]).range(0.0, 8192.0)
+            .inside(Component::Sprite).only(&["nine_slice"]);
+        /// How many pixels at the right and at the bottom are not stretched.
+        SpriteBorderBottomRight = vec2("border_bottom_right", "Border bottom right", [8.0; 2]).range(0.0, 8192.0)
+            .inside(Component::Sprite).only(&["nine_slice"]);
+        /// How far the pattern is moved within the sprite, in pixels.
+        SpriteScroll = vec2("scroll", "Scroll", [0.0; 2]).of(Component::Sprite, "sprite_scroll").only(&["tiled"]);
+        /// The pattern goes on to the left and right, as far as any camera sees.
+        SpriteEndlessX = bool("endless_x", "Endless x", false).inside(Component::Sprite).only(&["tiled"]);
+        /// The pattern goes on up and down, as far as any camera sees.
+        SpriteEndlessY = bool("endless_y", "Endless y", false).inside(Component::Sprite).only(&["tiled"]);
+        /// How wide a line around what the image shows is, in the image's pixels.
+        SpriteOutlineWidth = float("outline_width", "Outline width", 0.0).range(0.0, WIDEST_OUTLINE)
+            .of(Component::Sprite, "sprite_outline_width").only(&["plain"]);
+        /// The color of that line.
+        SpriteOutlineColor =
+            color("outline_color", "Outline color").of(Component::Sprite, "sprite_outline_color").only(&["plain"]);
 
         /// The width and height in pixels.
         BoxSize = vec2("size", "Size", [32.0; 2]).of(Component::Box, "box_size");
         /// The color that fills the box.
         BoxColor = color("color", "Color").of(Component::Box, "box_color");
+
+        /// A rectangle and an ellipse are centered on the object. A polygon and a line go through their points.
+        ShapeKind = choice("kind", "Kind", &ShapeKind::CHOICES).of(Component::Shape, "shape_kind").still();
+        /// The width and height in pixels.
+        ShapeSize = vec2("size", "Size", [32.0; 2]).range(0.0, LARGEST)
+            .of(Component::Shape, "shape_size").only(&["rectangle", "ellipse"]);
+        /// How round the corners are, in pixels.
+        ShapeCornerRadius = float("corner_radius", "Corner radius", 0.0).range(0.0, LARGEST)
+            .of(Component::Shape, "shape_corner_radius").only(&["rectangle"]);
+        /// The points in their order, from the object. `set_shape_points` changes them.
+        ShapePoints = PropertySpec::new("points", "Points", Type::list(Type::Vec2), Datum::List(&TRIANGLE))
+            .inside(Component::Shape).only(&["polygon", "line"]);
+        /// How wide the line is, in pixels.
+        ShapeWidth = float("width", "Width", 2.0).range(0.0, LARGEST).of(Component::Shape, "shape_width").only(&["line"]);
+        /// The color that fills it.
+        ShapeColor = color("color", "Color").of(Component::Shape, "shape_color");
+        /// How wide a line along its edge is, in pixels.
+        ShapeOutlineWidth =
+            float("outline_width", "Outline width", 0.0).range(0.0, LARGEST).of(Component::Shape, "shape_outline_width");
+        /// The color of that line.
+        ShapeOutlineColor =
+            colored("outline_color", "Outline color", Color::BLACK).of(Component::Shape, "shape_outline_color");
+        /// How it mixes with what is behind it: `add` and `screen` brighten, and `multiply` darkens.
+        ShapeBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Shape, "shape_blend").still();
 
         /// What it says.
         Text = text("text", "Text").of(Component::Text, "text");

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::is_id;
 use crate::tiles::Word;
-use crate::types::{Color, Constant, Type};
+use crate::types::{Choices, Color, Constant, Type};
 use crate::value::{Table, Value};
 
 /// The way to a value. It lives on the stack, and becomes a [`Place`] only for a problem.
@@ -80,6 +80,11 @@ impl<'a> Field<'a> {
 
     pub(crate) fn color(mut self) -> Option<Color> {
         if let Constant::Color(color) = self.typed(Type::Color)? { Some(color) } else { None }
+    }
+
+    /// One of the words of `choices`, as `named` understands it.
+    pub(crate) fn one_of<T>(mut self, choices: &'static Choices, named: fn(&str) -> Option<T>) -> Option<T> {
+        if let Constant::Text(word) = self.typed(Type::Choice(choices))? { named(&word) } else { None }
     }
 
     pub(crate) fn int<T: TryFrom<i64>>(mut self, range: RangeInclusive<i64>) -> Option<T> {

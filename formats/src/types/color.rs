@@ -11,6 +11,8 @@ pub struct Color(pub [u8; 4]);
 
 impl Color {
     pub const WHITE: Self = Self([255; 4]);
+    pub const BLACK: Self = Self([0, 0, 0, 255]);
+    pub const CLEAR: Self = Self([0; 4]);
 
     pub fn parse(text: &str) -> Option<Self> {
         let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))?;

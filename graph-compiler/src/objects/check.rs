@@ -2,6 +2,7 @@
 
 use spindle_formats::containers::{Expansion, Layer, Source};
 use spindle_formats::documents::{BEHAVIORS, PlacedObject, TAGS, WITH, is_id};
+use spindle_formats::drawing::MOST_POINTS;
 use spindle_formats::pack::{Behavior, Part};
 use spindle_formats::schema::{Component, Property};
 use spindle_formats::{Constant, Diagnostic, Place, Table, Type, Value};
@@ -145,7 +146,10 @@ impl<'a> Checker<'a, '_> {
     fn property(&mut self, property: Property, keys: &[&str], value: &'a Value) -> Option<Constant> {
         let spec = property.spec();
         let constant = self.constant(&spec.ty, keys, value)?;
-        let Some(mistake) = number_mistake(spec.key, spec.range, value) else { return Some(constant) };
+        let points = value.as_list().filter(|_| property == Property::ShapePoints).map_or(0, <[_]>::len);
+        let too_many =
+            (points > MOST_POINTS).then(|| format!("a shape can have {MOST_POINTS} points at most, not {points}"));
+        let Some(mistake) = too_many.or(number_mistake(spec.key, spec.range, value)) else { return Some(constant) };
         self.problems.push(self.error(keys, mistake));
         None
     }

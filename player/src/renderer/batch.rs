@@ -1,100 +1,109 @@
-//! Gathers quads into as few draw calls as their textures allow, and keeps the atlas that most of them share.
+//! Gathers quads into as few draw calls as their textures and blend modes allow.
 
 use std::rc::Rc;
 
-use etagere::{AtlasAllocator, size2};
 use glam::Vec2;
 use image::RgbaImage;
+use spindle_runtime::{Placement, Quad};
 
-use super::gpu::{Gl, GlError, Pipeline, Texture};
-use super::quad::{Area, Quad};
-
-/// The longest side of what goes into the atlas, which is the atlas's own at first.
-pub(super) const LARGEST_IN_ATLAS: u32 = 1024;
-const LARGEST_ATLAS: u32 = 4096;
-
-/// Where something was put in the atlas. It is there until the atlas is next emptied.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stored {
-    /// 0, the default, was never one of the atlas.
-    filling: u64,
-    pub(super) area: Area,
-}
+use super::atlas::{Atlas, Stored};
+use super::gpu::{Gl, GlError, Pages, Pipeline, Target, Top};
 
 pub(super) struct Batch {
-    pub(super) pipeline: Pipeline,
-    pub(super) draw_calls: usize,
+    pub atlas: Atlas,
+    pub draw_calls: usize,
+    pipeline: Pipeline,
+    target: Target,
     quads: Vec<Quad>,
-    /// The texture of `quads`, unless that is the atlas.
-    texture: Option<Rc<Texture>>,
-    atlas: Texture,
-    space: AtlasAllocator,
-    filling: u64,
-    pub(super) largest_atlas: u32,
+    /// The page that `quads` read, unless they read the atlas.
+    own: Option<Rc<Pages>>,
+    factors: [u32; 2],
 }
 
 impl Batch {
     pub(super) fn new(gl: &Gl) -> Result<Self, GlError> {
+        let placement = Placement::new(Vec2::ONE, [1; 2], Default::default());
         Ok(Self {
-            pipeline: Pipeline::new(gl)?,
+            atlas: Atlas::new(gl)?,
             draw_calls: 0,
+            pipeline: Pipeline::new(gl)?,
+            target: Target { pixels: [1; 2], top: Top::FirstRow, placement },
             quads: Vec::new(),
-            texture: None,
-            atlas: Texture::new(gl, [LARGEST_IN_ATLAS; 2])?,
-            space: space_of(LARGEST_IN_ATLAS),
-            filling: 1,
-            largest_atlas: gl.largest_texture().min(LARGEST_ATLAS),
+            own: None,
+            factors: Pipeline::factors(0),
         })
     }
 
-    /// Adds a quad of `texture`, or else of the atlas.
-    pub(super) fn push(&mut self, quad: Quad, texture: Option<&Rc<Texture>>) {
-        if texture.map(Rc::as_ptr) != self.texture.as_ref().map(Rc::as_ptr) {
+    pub(super) fn begin(&mut self, target: Target, background: Option<spindle_formats::Color>) {
+        (self.target, self.draw_calls, self.own) = (target, 0, None);
+        self.atlas.begin_frame();
+        self.pipeline.begin(&target, background);
+    }
+
+    pub(super) fn end(&mut self) {
+        self.flush();
+        self.pipeline.end();
+    }
+
+    pub(super) fn placement(&self) -> Placement {
+        self.target.placement
+    }
+
+    /// Adds a quad that reads a page of its own, or else the atlas.
+    #[inline]
+    pub(super) fn push(&mut self, quad: Quad, own: Option<&Rc<Pages>>) {
+        if own.map(Rc::as_ptr) != self.own.as_ref().map(Rc::as_ptr) {
             self.flush();
-            self.texture = texture.cloned();
+            self.own = own.cloned();
+        }
+        self.push_plain(quad);
+    }
+
+    /// Adds a quad that reads no texture.
+    #[inline]
+    pub(super) fn push_plain(&mut self, quad: Quad) {
+        let factors = Pipeline::factors(quad.blend);
+        if factors != self.factors {
+            self.flush();
+            self.factors = factors;
         }
         self.quads.push(quad);
     }
 
-    pub(super) fn flush(&mut self) {
+    /// Keeps the quads that come next between two corners on the screen.
+    pub(super) fn clip(&mut self, corners: [Vec2; 2]) {
+        self.flush();
+        self.pipeline.clip(&self.target, corners);
+    }
+
+    fn flush(&mut self) {
         if !self.quads.is_empty() {
-            self.pipeline.draw(self.texture.as_deref().unwrap_or(&self.atlas), &self.quads);
+            self.pipeline.draw(self.own.as_deref().unwrap_or(&self.atlas.pages), self.factors, &self.quads);
             self.draw_calls += 1;
             self.quads.clear();
         }
     }
 
     pub(super) fn holds(&self, stored: &Stored) -> bool {
-        stored.filling == self.filling
+        self.atlas.holds(stored)
     }
 
     /// Where `pixels` are in the atlas, after putting them there if `stored` says that they are not.
-    pub(super) fn keep(&mut self, stored: &mut Stored, pixels: &RgbaImage) -> Area {
+    #[inline]
+    pub(super) fn keep(&mut self, stored: &mut Stored, pixels: &RgbaImage) -> Stored {
         if !self.holds(stored) {
             *stored = self.store(pixels);
         }
-        stored.area
+        *stored
     }
 
-    /// Puts `pixels` in the atlas. If it is full, what waits for it is drawn, and it starts again empty, and larger if
-    /// it can be: whatever is still in use comes back as it is next drawn.
+    /// Puts `pixels`, which fit a page, in the atlas. If that is full, what waits for it is drawn before it is emptied.
     pub(super) fn store(&mut self, pixels: &RgbaImage) -> Stored {
-        let size = size2(pixels.width(), pixels.height()).to_i32();
-        let allocation = self.space.allocate(size).or_else(|| {
+        let stored = self.atlas.store(pixels).or_else(|| {
             self.flush();
-            let side = (self.atlas.size()[0] * 2).min(self.largest_atlas);
-            self.atlas.resize([side; 2]);
-            self.space = space_of(side);
-            self.filling += 1;
-            self.space.allocate(size)
+            self.atlas.empty();
+            self.atlas.store(pixels)
         });
-        let corner = allocation.expect("nothing is empty or larger than an empty atlas").rectangle.min;
-        self.atlas.write(corner.into(), pixels);
-        let area = Area { corner: Vec2::from(corner.to_f32().to_array()), size: size.to_f32().to_array().into() };
-        Stored { filling: self.filling, area }
+        stored.expect("nothing is empty or larger than a page")
     }
-}
-
-fn space_of(side: u32) -> AtlasAllocator {
-    AtlasAllocator::new(size2(side, side).to_i32())
 }

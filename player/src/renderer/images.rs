@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use image::imageops::thumbnail;
 use image::{Rgba, RgbaImage};
-use spindle_formats::pack::Image;
-use spindle_formats::{Color, Diagnostic};
+use spindle_formats::Diagnostic;
+use spindle_formats::drawing::Filter;
+use spindle_formats::pack::{Image, Pack};
+use spindle_runtime::Quad;
 
-use super::batch::{Batch, LARGEST_IN_ATLAS, Stored};
-use super::gpu::{Gl, Texture};
-use super::quad::{Area, Place, Quad};
+use super::atlas::{PAGE, Stored};
+use super::batch::Batch;
+use super::gpu::{Gl, Pages};
 
 /// What an image that cannot be decoded is drawn as.
 const GLARING: Rgba<u8> = Rgba([255, 0, 255, 255]);
@@ -21,9 +23,9 @@ pub(super) struct Images {
     gl: Gl,
     loaded: Vec<Loaded>,
     by_id: HashMap<String, usize>,
-    /// For the images of this frame's pack that were drawn so far, their index in `loaded`. The editor draws from
-    /// several packs, and makes a new one with every edit.
-    by_index: Vec<Option<usize>>,
+    /// For the images of this frame's pack that were drawn so far, their index in `loaded` and their filter. The
+    /// editor draws from several packs, and makes a new one with every edit.
+    by_index: Vec<Option<(usize, Filter)>>,
     pub(super) problems: Vec<Diagnostic>,
 }
 
@@ -35,7 +37,7 @@ struct Loaded {
 enum Home {
     /// The pixels are kept for when the atlas is emptied.
     Atlas(RgbaImage, Stored),
-    Own(Rc<Texture>),
+    Own(Rc<Pages>, Stored),
 }
 
 impl Images {
@@ -48,30 +50,26 @@ impl Images {
         self.by_index.resize(images.len(), None);
     }
 
-    /// Draws `part` of the image at `index`.
-    pub(super) fn draw(
-        &mut self,
-        batch: &mut Batch,
-        images: &[Image],
-        index: usize,
-        part: Area,
-        at: Place,
-        tint: Color,
-    ) {
-        let Some(image) = images.get(index) else { return };
-        let loaded = self.by_index[index].unwrap_or_else(|| self.find(image));
-        self.by_index[index] = Some(loaded);
-        let (whole, texture) = match &mut self.loaded[loaded].home {
+    /// Draws a quad that shows a part of one of the pack's images.
+    #[inline]
+    pub(super) fn draw(&mut self, batch: &mut Batch, pack: &Pack, quad: &Quad) {
+        let Some(image) = pack.images.get(quad.image as usize) else { return };
+        let known = self.by_index[quad.image as usize];
+        let (loaded, filter) = known.unwrap_or_else(|| (self.find(image), pack.settings.filter_of(&image.id)));
+        self.by_index[quad.image as usize] = Some((loaded, filter));
+        let (stored, own) = match &mut self.loaded[loaded].home {
             Home::Atlas(pixels, stored) => (batch.keep(stored, pixels), None),
-            Home::Own(texture) => {
-                (Area { corner: Vec2::ZERO, size: UVec2::from(texture.size()).as_vec2() }, Some(&*texture))
-            }
+            Home::Own(page, stored) => (*stored, Some(&*page)),
         };
-        // The texture is smaller than the image where GL could not hold that.
-        let scale = whole.size / UVec2::from(image.size).as_vec2();
-        let from = (part.corner * scale).max(Vec2::ZERO).min(whole.size - 1.0);
-        let to = ((part.corner + part.size) * scale).min(whole.size);
-        batch.push(Quad::new(at, Area { corner: whole.corner + from, size: to - from }, tint), texture);
+        let [x, y, width, height] = quad.source;
+        let (mut corner, mut size) = ([x, y], [width, height]);
+        // What is stored is smaller than the image where GL could not hold that.
+        for axis in (0..2).filter(|&axis| u32::from(stored.size[axis]) != image.size[axis]) {
+            let shrink =
+                |pixels: u16| (u32::from(pixels) * u32::from(stored.size[axis]) / image.size[axis].max(1)) as u16;
+            (corner[axis], size[axis]) = (shrink(corner[axis]), shrink(size[axis]));
+        }
+        batch.push(stored.shown_by(Quad { filter: filter as u8, ..*quad }, corner, size), own);
     }
 
     fn find(&mut self, image: &Image) -> usize {
@@ -97,15 +95,15 @@ impl Images {
             *color = color.map(|channel| ((u16::from(channel) * u16::from(*alpha) + 127) / 255) as u8);
         }
         let size = UVec2::from(pixels.dimensions());
-        if size.max_element() <= LARGEST_IN_ATLAS {
+        if size.max_element() <= PAGE {
             return Ok(Home::Atlas(pixels, Stored::default()));
         }
         let fitting = size.min(UVec2::splat(self.gl.largest_texture()));
         if fitting != size {
             pixels = thumbnail(&pixels, fitting.x, fitting.y);
         }
-        let texture = Texture::new(&self.gl, fitting.into())?;
-        texture.write([0, 0], &pixels);
-        Ok(Home::Own(Rc::new(texture)))
+        let page = Pages::new(&self.gl, fitting.into())?;
+        page.write(0, [0, 0], &pixels);
+        Ok(Home::Own(Rc::new(page), Stored::all_of(&pixels)))
     }
 }

@@ -3,10 +3,11 @@
 use std::io::Cursor;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use glam::vec2;
+use glam::{DAffine2, DVec2, UVec2, dvec2};
+use image::{Rgba, RgbaImage};
 use spindle_formats::Color;
 use spindle_formats::pack::Image;
-use spindle_runtime::DrawItem;
+use spindle_runtime::{Area, Frame};
 
 use super::*;
 use crate::window::{EMBEDDED_GL, Window, WindowError};
@@ -16,6 +17,14 @@ const WHITE: [u8; 4] = [255; 4];
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
+
+#[derive(Clone, Copy)]
+enum Look {
+    Square(f64),
+    Image(Frame),
+    /// With its size and its anchor.
+    Text(&'static str, f64, f32),
+}
 
 /// A list that is being made, and all that it takes to draw it.
 struct Studio {
@@ -35,12 +44,18 @@ impl Studio {
         static ONLY_WINDOW: Mutex<()> = Mutex::new(());
         let _only_window = ONLY_WINDOW.lock().unwrap_or_else(PoisonError::into_inner);
         let window = open().unwrap();
-        let list = DrawList { size: size.into(), ..DrawList::default() };
+        let list = DrawList::new(size.into());
         Self { list, pack: Pack::default(), renderer: Renderer::new(window.gl()).unwrap(), window, _only_window }
     }
 
-    fn add(&mut self, transform: Affine2, color: [u8; 4], look: Look) {
-        self.list.items.push(DrawItem { transform, color: Color(color), look });
+    fn add(&mut self, transform: DAffine2, color: [u8; 4], look: Look) {
+        let mut pen = self.list.pen();
+        let (mut pen, color) = (pen.within(transform), Color(color));
+        match look {
+            Look::Square(side) => pen.fill(Area::centered(DVec2::splat(side)), color),
+            Look::Image(frame) => pen.image(frame, Area::centered(frame.extent()), color),
+            Look::Text(text, size, anchor) => pen.text(text, size, anchor, color),
+        }
     }
 
     /// Puts an image in the pack, and gives the look of all of it.
@@ -54,13 +69,7 @@ impl Studio {
             size: [width, height],
             bytes: file.into_inner().into(),
         });
-        Look::Image { image, corner: Vec2::ZERO, size: vec2(width as f32, height as f32) }
-    }
-
-    fn text(&mut self, text: &str, size: f32, anchor: f32) -> Look {
-        let start = self.list.text.len();
-        self.list.text += text;
-        Look::Text { bytes: start..self.list.text.len(), size, anchor }
+        Look::Image(Frame::whole(image, [width, height]))
     }
 
     fn draw_at(&mut self, pixels: [u32; 2]) -> RgbaImage {
@@ -74,16 +83,16 @@ impl Studio {
     }
 }
 
-fn at(x: f32, y: f32) -> Affine2 {
-    Affine2::from_translation(vec2(x, y))
+fn at(x: f64, y: f64) -> DAffine2 {
+    DAffine2::from_translation(dvec2(x, y))
 }
 
-fn scaled(scale: f32) -> Affine2 {
-    Affine2::from_scale(Vec2::splat(scale))
+fn scaled(scale: f64) -> DAffine2 {
+    DAffine2::from_scale(DVec2::splat(scale))
 }
 
-fn square(side: f32) -> Look {
-    Look::Box { size: Vec2::splat(side) }
+fn square(side: f64) -> Look {
+    Look::Square(side)
 }
 
 /// The picture's rows, with a letter for each pixel: `?` unless it is exactly one of the named colors.
@@ -136,9 +145,9 @@ fn a_window_has_the_top_of_the_picture_in_its_last_row() {
 fn an_image_stays_crisp_when_enlarged_between_pixels_mirrored_or_turned() {
     let mut studio = Studio::new([10.0, 4.0]);
     let image = studio.image([2, 2], four_colors);
-    studio.add(at(2.3, 1.8) * scaled(2.0), WHITE, image.clone());
-    studio.add(at(6.0, 1.0) * Affine2::from_scale(vec2(-1.0, 1.0)), WHITE, image.clone());
-    studio.add(at(9.0, 1.0) * Affine2::from_angle(90_f32.to_radians()), WHITE, image);
+    studio.add(at(2.3, 1.8) * scaled(2.0), WHITE, image);
+    studio.add(at(6.0, 1.0) * DAffine2::from_scale(dvec2(-1.0, 1.0)), WHITE, image);
+    studio.add(at(9.0, 1.0) * DAffine2::from_cols(DVec2::Y, DVec2::NEG_X, DVec2::ZERO), WHITE, image);
     assert_eq!(spell(&studio.draw()), ["rrgg.gr.br", "rrgg.wb.wg", "bbww......", "bbww......"]);
 }
 
@@ -146,8 +155,8 @@ fn an_image_stays_crisp_when_enlarged_between_pixels_mirrored_or_turned() {
 fn a_part_of_an_image_shows_nothing_of_its_neighbors() {
     let mut studio = Studio::new([40.0, 40.0]);
     studio.image([4, 4], |x, y| if (1..3).contains(&x) && (1..3).contains(&y) { GREEN } else { RED });
-    let middle = Look::Image { image: 0, corner: Vec2::ONE, size: Vec2::splat(2.0) };
-    studio.add(at(20.3, 20.6) * Affine2::from_angle(0.4) * scaled(11.7), WHITE, middle);
+    let middle = Look::Image(Frame { image: 0, corner: [1; 2], size: [2; 2] });
+    studio.add(at(20.3, 20.6) * DAffine2::from_angle(0.4) * scaled(11.7), WHITE, middle);
     let letters = spell(&studio.draw()).concat();
     assert!(letters.contains('g') && letters.chars().all(|letter| ".g".contains(letter)), "{letters}");
 }
@@ -156,7 +165,7 @@ fn a_part_of_an_image_shows_nothing_of_its_neighbors() {
 fn the_color_of_clear_pixels_leaves_no_fringe() {
     let mut studio = Studio::new([20.0, 20.0]);
     let image = studio.image([4, 4], |x, _| if x % 2 == 0 { GREEN } else { [255, 0, 0, 0] });
-    studio.add(at(10.0, 10.0) * Affine2::from_angle(0.3) * scaled(3.3), WHITE, image);
+    studio.add(at(10.0, 10.0) * DAffine2::from_angle(0.3) * scaled(3.3), WHITE, image);
     let picture = studio.draw();
     assert!(spell(&picture).concat().contains('?'), "texels blend where they meet");
     assert!(picture.pixels().all(|pixel| pixel[0] == 0 && pixel[3] == 255));
@@ -175,9 +184,9 @@ fn a_tint_multiplies_color_and_opacity() {
 #[test]
 fn boxes_images_and_text_in_any_order_take_one_draw_call() {
     let mut studio = Studio::new([100.0, 100.0]);
-    let looks = [square(4.0), studio.image([2, 2], four_colors), studio.text("Hi", 12.0, 0.5)];
+    let looks = [square(4.0), studio.image([2, 2], four_colors), Look::Text("Hi", 12.0, 0.5)];
     for (index, look) in looks.iter().cycle().take(3000).enumerate() {
-        studio.add(at((index % 100) as f32, (index / 30) as f32), WHITE, look.clone());
+        studio.add(at((index % 100) as f64, (index / 30) as f64), WHITE, *look);
     }
     studio.draw();
     assert_eq!(studio.renderer.draw_calls(), 1);
@@ -186,13 +195,13 @@ fn boxes_images_and_text_in_any_order_take_one_draw_call() {
 #[test]
 fn a_frame_with_more_images_than_the_atlas_holds_is_drawn_whole() {
     let mut studio = Studio::new([12.0, 2.0]);
-    studio.renderer.batch.largest_atlas = 2048;
+    studio.renderer.batch.atlas.most_pages = 2;
     for (column, color) in (0..12).zip([RED, GREEN, BLUE].into_iter().cycle()) {
-        let size = if column % 2 == 0 { [1, 1024] } else { [1024, 600] };
+        let size = if column % 2 == 0 { [1, 2048] } else { [2048, 1100] };
         let image = studio.image(size, |_, _| color);
-        let one_pixel = Affine2::from_scale(1.0 / UVec2::from(size).as_vec2());
-        studio.add(at(column as f32 + 0.5, 0.5) * one_pixel, WHITE, image);
-        studio.add(at(column as f32 + 0.5, 1.5), WHITE, square(1.0));
+        let one_pixel = DAffine2::from_scale(1.0 / UVec2::from(size).as_dvec2());
+        studio.add(at(column as f64 + 0.5, 0.5) * one_pixel, WHITE, image);
+        studio.add(at(column as f64 + 0.5, 1.5), WHITE, square(1.0));
     }
     for _ in 0..2 {
         assert_eq!(spell(&studio.draw()), ["rgb".repeat(4), "w".repeat(12)]);
@@ -202,11 +211,11 @@ fn a_frame_with_more_images_than_the_atlas_holds_is_drawn_whole() {
 
 #[test]
 fn an_image_too_large_for_the_atlas_or_for_gl_is_drawn_in_its_turn() {
-    for width in [2000, 70_000] {
+    for width in [3000, 60_000] {
         let mut studio = Studio::new([4.0, 1.0]);
         let image = studio.image([width, 1], |x, _| if x < width / 2 { RED } else { GREEN });
         studio.add(at(0.5, 0.5), BLUE, square(1.0));
-        studio.add(at(2.0, 0.5) * Affine2::from_scale(vec2(4.0 / width as f32, 1.0)), WHITE, image);
+        studio.add(at(2.0, 0.5) * DAffine2::from_scale(dvec2(4.0 / width as f64, 1.0)), WHITE, image);
         studio.add(at(3.5, 0.5), BLUE, square(1.0));
         assert_eq!(spell(&studio.draw()), ["rrgb"]);
     }
@@ -238,7 +247,7 @@ fn a_damaged_image_is_magenta_and_warned_of_once() {
 fn text_lies_at_its_anchor_and_within_its_height() {
     for (anchor, left) in [(0.0, 100), (0.5, 78), (1.0, 56)] {
         let mut studio = Studio::new([200.0, 60.0]);
-        let text = studio.text("Hgy", 30.0, anchor);
+        let text = Look::Text("Hgy", 30.0, anchor);
         studio.add(at(100.0, 30.0), WHITE, text);
         let (min, max) = ink(&studio.draw());
         assert!(min.x.abs_diff(left) <= 3 && max.x.abs_diff(left + 44) <= 3, "{min} to {max}");
@@ -250,7 +259,7 @@ fn text_lies_at_its_anchor_and_within_its_height() {
 fn the_edges_of_a_glyph_are_sharp_at_any_size() {
     for size in [40.0, 300.0, 1000.0, 4000.0] {
         let mut studio = Studio::new([100.0, 1.0]);
-        let text = studio.text("I", size / 8.0, 0.5);
+        let text = Look::Text("I", size / 8.0, 0.5);
         studio.add(at(50.0, 0.5), WHITE, text);
         let row = spell(&studio.draw_at([800, 8])).remove(4);
         assert!(row.contains('w') && row.matches('?').count() <= 4, "at {size}: {row}");
@@ -260,13 +269,13 @@ fn the_edges_of_a_glyph_are_sharp_at_any_size() {
 #[test]
 fn what_has_no_finite_place_or_no_image_is_left_out() {
     let mut studio = Studio::new([2.0, 1.0]);
-    let looks = [square(1.0), studio.image([2, 2], four_colors), studio.text("a\0\u{10ffff}\n", 9.0, 0.5)];
+    let looks = [square(1.0), studio.image([2, 2], four_colors), Look::Text("a\0\u{10ffff}\n", 9.0, 0.5)];
     for look in looks {
-        for transform in [at(f32::NAN, 0.0), at(0.0, f32::INFINITY), scaled(f32::INFINITY), scaled(0.0)] {
-            studio.add(transform, WHITE, look.clone());
+        for transform in [at(f64::NAN, 0.0), at(0.0, f64::INFINITY), scaled(f64::INFINITY), scaled(0.0)] {
+            studio.add(transform, WHITE, look);
         }
     }
-    studio.add(at(0.5, 0.5), WHITE, Look::Image { image: 7, corner: Vec2::ZERO, size: Vec2::ONE });
+    studio.add(at(0.5, 0.5), WHITE, Look::Image(Frame::whole(7, [1; 2])));
     studio.add(at(1.5, 0.5), RED, square(1.0));
     assert_eq!(spell(&studio.draw()), [".r"]);
 }

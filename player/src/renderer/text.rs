@@ -4,14 +4,15 @@ use std::collections::HashMap;
 
 use glam::{Affine2, Vec2, vec2};
 use image::{Rgba, RgbaImage};
-use spindle_formats::Color;
+use spindle_runtime::{Paint, Quad};
 use swash::scale::{Render, ScaleContext, Source};
 use swash::shape::ShapeContext;
 use swash::zeno::Vector;
 use swash::{FontRef, GlyphId};
 
-use super::batch::{Batch, Stored};
-use super::quad::{Area, Place, Quad, is_upright};
+use super::atlas::Stored;
+use super::batch::Batch;
+use super::place::{Area, Place, is_upright};
 
 /// The height in pixels past which a line's glyphs are not rasterized any larger: the shader sharpens them instead.
 const LARGEST_RASTER: f32 = 384.0;
@@ -76,16 +77,15 @@ impl Text {
         Self { shaper: ShapeContext::new(), lines: HashMap::new(), glyphs }
     }
 
-    /// `transform` leads from line heights to the viewport. The lines lie below each other, around the origin.
-    pub(super) fn draw(
-        &mut self,
-        batch: &mut Batch,
-        viewport: Vec2,
-        text: &str,
-        transform: Affine2,
-        anchor: f32,
-        color: Color,
-    ) {
+    /// Draws a quad that stands for one glyph.
+    pub(super) fn draw_glyph(&mut self, batch: &mut Batch, quad: &Quad) {
+        let transform = to_pixels(batch, quad) * Affine2::from_scale(Vec2::splat(self.glyphs.em.recip()));
+        self.glyphs.draw(batch, &[(quad.source[0], Vec2::ZERO)], transform, quad);
+    }
+
+    /// Draws a quad that stands for `text`. The lines lie below each other, around the origin.
+    pub(super) fn draw_lines(&mut self, batch: &mut Batch, quad: &Quad, text: &str) {
+        let (transform, anchor) = (to_pixels(batch, quad), quad.detail[0]);
         let mut y = self.glyphs.baseline - (text.lines().count() as f32 - 1.0) / 2.0;
         for text in text.lines() {
             if !self.lines.contains_key(text) {
@@ -93,7 +93,7 @@ impl Text {
             }
             let line = &self.lines[text];
             let transform = transform * Affine2::from_translation(vec2(-line.width * anchor, y));
-            self.glyphs.draw(batch, viewport, line, transform, color);
+            self.glyphs.draw(batch, &line.glyphs, transform, quad);
             y += 1.0;
         }
     }
@@ -115,8 +115,16 @@ impl Text {
     }
 }
 
+/// From the unit square that a quad's corners span to the window's pixels, counted from the screen's corner.
+fn to_pixels(batch: &Batch, quad: &Quad) -> Affine2 {
+    let [origin, right, below, _] = quad.corners.map(|corner| Vec2::from(corner) * batch.placement().scale());
+    Affine2::from_cols(right - origin, below - origin, origin)
+}
+
 impl Glyphs {
-    fn draw(&mut self, batch: &mut Batch, viewport: Vec2, line: &Line, transform: Affine2, color: Color) {
+    /// `transform` leads from line heights to pixels. The glyphs get the color and the blend mode of `like`.
+    fn draw(&mut self, batch: &mut Batch, glyphs: &[(GlyphId, Vec2)], transform: Affine2, like: &Quad) {
+        let (viewport, scale) = (batch.placement().size, batch.placement().scale());
         let height = transform.x_axis.length().max(transform.y_axis.length());
         let steps = (height.clamp(1.0, LARGEST_RASTER) * STEPS_PER_PIXEL).round();
         let raster_height = steps / STEPS_PER_PIXEL;
@@ -124,7 +132,7 @@ impl Glyphs {
         let pixel_for_pixel =
             is_upright(transform) && is_rastered_at(transform.x_axis.x) && is_rastered_at(transform.y_axis.y);
 
-        for &(glyph, offset) in &line.glyphs {
+        for &(glyph, offset) in glyphs {
             let transform = transform * Affine2::from_translation(offset);
             if !Place::new(transform, Area::centered(Vec2::splat(3.0))).is_seen(viewport) {
                 continue;
@@ -137,9 +145,10 @@ impl Glyphs {
             };
             let Raster { stored, corner } =
                 self.raster(batch, RasterKey { glyph, height: steps as u16, shift: shift as u8 });
-            let place = Place::new(transform, Area { corner, size: stored.area.size });
+            let place = Place::new(transform, Area { corner, size: stored.size.map(f32::from).into() });
             let sharpness = (height / LARGEST_RASTER).max(1.0);
-            batch.push(Quad { sharpness, ..Quad::new(place, stored.area, color) }, None);
+            let quad = Quad { corners: place.corners(scale), paint: Paint::Glyph, detail: [sharpness; 4], ..*like };
+            batch.push(stored.shown_by(quad, [0; 2], stored.size), None);
         }
     }
 

@@ -21,7 +21,7 @@ pub fn add(documents: &mut Documents, name: &str) {
     change(documents, |layers| {
         let name = numbered(name, " ", |name| layers.iter().any(|layer| layer.label() == name));
         let id = fresh_id(&name, |id| layers.iter().any(|layer| layer.id == id));
-        layers.push(DrawingLayer { id, name: label(&name) });
+        layers.push(DrawingLayer { id, name: label(&name), ..DrawingLayer::default() });
     });
 }
 

@@ -11,7 +11,7 @@ use spindle_vm::{InstanceKey, Slot, Variable};
 use super::Run;
 use crate::compound::{Excerpt, Shown};
 use crate::game::TreeId;
-use crate::picture::Depth;
+use crate::picture::{Area, Depth, extent};
 use crate::slots::from_slots;
 use crate::state::State;
 use crate::world::{ObjectKey, Pose};
@@ -105,6 +105,11 @@ impl<'a> ObjectView<'a> {
     /// Of two objects, the one with the greater depth is drawn in front.
     pub fn depth(&self) -> Option<Depth> {
         Depth::of(&self.state.world, self.key)
+    }
+
+    /// The rectangle around its sprite, box and shape, in its own pixels.
+    pub fn extent(&self) -> Option<Area> {
+        extent(&self.state.world, self.key)
     }
 
     pub fn group(&self) -> Option<&'a str> {

@@ -126,6 +126,7 @@ impl Run {
         let entrance =
             state.scenes.entrance.map(|it| rooms::enter(&mut state.world, game.tree(tree), it, made[it as usize]));
         state.scratch.made = made;
+        state.world.reorder_figures();
         state.animations.enter_scene(&game, scene, |object| stand_in(object).unwrap_or(state.scratch.made[object]));
         state.agenda.now.push_back(Delivery::StartScene);
 

@@ -119,6 +119,5 @@ impl Sounds {
 
 /// The place in the world that is in the middle of the view.
 fn listener(world: &World) -> DVec2 {
-    let camera = crate::picture::camera(world).and_then(|(camera, _)| world.world_pose(camera));
-    camera.map_or_else(|| DVec2::from(world.game().pack().settings.window_size.map(f64::from)) / 2.0, |it| it.position)
+    crate::camera::Lens::of(world).center
 }

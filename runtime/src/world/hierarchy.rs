@@ -90,6 +90,7 @@ impl World {
         self.unlink(key);
         while let Some(child) = some(self.records[key].links.child) {
             self.unlink(child);
+            self.refresh_figure(child);
         }
     }
 
@@ -108,6 +109,7 @@ impl World {
             let changed = std::mem::replace(&mut world.records[key].effective, effective) != effective;
             if changed {
                 world.repaced.push(key);
+                world.refresh_figure(key);
             }
             changed
         });
@@ -134,6 +136,7 @@ impl World {
             self.unlink(key);
             self.link(key, parent);
             self.set_world_pose(key, &pose);
+            self.refresh_figure(key);
             self.inherit(key);
             self.walk(key, |world, key| {
                 world.repaced.extend(world.parts.is_physical(key).then_some(key));
@@ -193,6 +196,7 @@ impl World {
     pub(crate) fn note_jump(&mut self, root: ObjectKey) {
         self.walk(root, |world, key| {
             world.records[key].jumps = world.records[key].jumps.wrapping_add(1);
+            world.refresh_figure(key);
             true
         });
     }

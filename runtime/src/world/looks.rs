@@ -1,28 +1,111 @@
 //! The components that decide what is seen.
 
-use glam::{DVec2, Vec2};
-use spindle_formats::Color;
+use std::sync::Arc;
 
-use super::properties::{AssetIndex, Chosen};
+use glam::DVec2;
+use spindle_formats::drawing::{Blend, MOST_POINTS, ShapeKind, SpriteKind};
+use spindle_formats::schema::Property;
+use spindle_formats::{Color, Constant, Datum, Type};
+
+use super::properties::{AssetIndex, Chosen, Held};
+use crate::game::Game;
+
+/// What an object does to the looks of itself and all below it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Veil {
+    pub visible: bool,
+    pub opacity: f64,
+    pub sort_children: bool,
+    /// Is laid over all its colors, as strongly as it is opaque.
+    pub flash: Color,
+}
+
+impl Default for Veil {
+    fn default() -> Self {
+        Self { visible: true, opacity: 1.0, sort_children: false, flash: Color::CLEAR }
+    }
+}
+
+impl Veil {
+    /// How much it lets be seen, from 0 to 1.
+    pub(crate) fn clearness(&self) -> f32 {
+        if self.visible && self.opacity > 0.0 { self.opacity.min(1.0) as f32 } else { 0.0 }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sprite {
+    pub kind: SpriteKind,
     pub image: AssetIndex,
     pub tint: Color,
     pub columns: i64,
     pub rows: i64,
     pub frame: i64,
+    pub size: DVec2,
+    pub pivot: DVec2,
+    pub flip_x: bool,
+    pub flip_y: bool,
+    pub blend: Blend,
+    pub region_corner: DVec2,
+    pub region_size: DVec2,
+    pub spacing: i64,
+    pub border_top_left: DVec2,
+    pub border_bottom_right: DVec2,
+    pub scroll: DVec2,
+    pub endless_x: bool,
+    pub endless_y: bool,
+    pub outline_width: f64,
+    pub outline_color: Color,
 }
 
-impl Sprite {
-    /// The corner and the size of its frame in an image of this size. Pixels that fill no whole frame are left over.
-    pub(crate) fn frame_in(&self, image: [u32; 2]) -> [Vec2; 2] {
-        let [width, height] = image.map(|pixels| i64::from(pixels.max(1)));
-        let (columns, rows) = (self.columns.clamp(1, width), self.rows.clamp(1, height));
-        let size = Vec2::new((width / columns) as f32, (height / rows) as f32);
-        let cell =
-            Vec2::new(self.frame.rem_euclid(columns) as f32, self.frame.div_euclid(columns).rem_euclid(rows) as f32);
-        [cell * size, size]
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shape {
+    pub kind: ShapeKind,
+    pub size: DVec2,
+    pub corner_radius: f64,
+    pub points: Points,
+    pub width: f64,
+    pub color: Color,
+    pub outline_width: f64,
+    pub outline_color: Color,
+    pub blend: Blend,
+}
+
+/// A shape's points. None are the schema's, which a rectangle so need not copy. Clones of a run share them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Points(Option<Arc<Vec<Constant>>>);
+
+impl Points {
+    fn constants(&self) -> &[Constant] {
+        match (&self.0, Property::ShapePoints.spec().default) {
+            (Some(points), _) => points,
+            (None, Datum::List(points)) => points,
+            (None, _) => &[],
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = DVec2> + Clone {
+        self.constants().iter().filter_map(|it| if let &Constant::Vec2(point) = it { Some(point.into()) } else { None })
+    }
+
+    pub(crate) fn replace(&mut self, points: impl Iterator<Item = Constant>) {
+        let list = Arc::make_mut(self.0.get_or_insert_default());
+        list.clear();
+        list.extend(points.take(MOST_POINTS));
+    }
+}
+
+impl Held for Points {
+    fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
+        Datum::List(self.constants())
+    }
+
+    fn set(&mut self, _: &Game, _: &Type, value: Datum) {
+        if let Datum::List(points) = value
+            && points != self.constants()
+        {
+            self.replace(points.iter().cloned());
+        }
     }
 }
 
@@ -38,10 +121,4 @@ pub(crate) struct Text {
     pub size: f64,
     pub color: Color,
     pub align: Chosen,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Camera {
-    pub zoom: f64,
-    pub priority: i64,
 }

@@ -4,6 +4,7 @@
 //! kept by an object's key, and so stays put when gaps are closed or a scene is swapped.
 
 mod components;
+mod figures;
 mod groups;
 mod hierarchy;
 mod looks;
@@ -18,15 +19,17 @@ use spindle_vm::{Clock, Owners, StateHasher};
 pub use spindle_vm::OwnerKey as ObjectKey;
 
 pub(crate) use components::Components;
+pub(crate) use figures::Figure;
 pub(crate) use groups::nodes as group_nodes;
+pub(crate) use looks::{Shape, Sprite, Veil};
 pub(crate) use pose::{Pose, direction};
 pub(crate) use properties::Chosen;
-pub(crate) use properties::{AssetIndex, hash_plain};
+pub(crate) use properties::{AssetIndex, Parts, hash_plain};
 
 use crate::game::{Game, TreeId};
+use figures::Figures;
 use groups::Groups;
 use hierarchy::Links;
-use properties::Parts;
 
 /// The stored object that an object was built from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +75,9 @@ pub(crate) struct World {
     /// The names that graphs have changed.
     names: Components<String>,
     pub parts: Parts,
+    /// Only of the objects that have changed theirs.
+    veils: Components<Veil>,
+    figures: Figures,
     groups: Groups,
     /// For each asset, how many valid objects it has.
     counts: Vec<u32>,
@@ -91,6 +97,8 @@ impl World {
             records: SecondaryMap::new(),
             names: Components::default(),
             parts: Parts::default(),
+            veils: Components::default(),
+            figures: Figures::default(),
             groups: Groups::default(),
             counts: vec![0; game.pack().assets.len()],
             created: 0,
@@ -138,17 +146,20 @@ impl World {
         self.link(key, parent);
         self.apply_stored(key, stored);
         self.inherit(key);
+        self.add_figure(key, stored);
         self.repaced.push(key);
         key
     }
 
     /// Takes an object out of the world. What is still below it is left at the top level.
     pub(crate) fn remove(&mut self, key: ObjectKey) {
+        self.figures.remove(key);
         self.doom(key);
         self.unlink_all(key);
         self.records.remove(key);
         self.names.remove(key);
         self.parts.remove(key);
+        self.veils.remove(key);
         self.groups.members.remove(key);
         self.owners.remove(key);
     }
@@ -223,6 +234,7 @@ impl World {
                 self.counts[asset as usize] -= 1;
             }
             self.doomed.push(key);
+            self.refresh_figure(key);
             self.repaced.push(key);
         }
     }

@@ -43,8 +43,19 @@ impl Pose {
 
     /// The pose of a child, given its pose from this one.
     pub(crate) fn then(&self, child: &Self) -> Self {
+        self.placing(turn(self.scale * child.position, self.rotation), child)
+    }
+
+    /// The same, for one who has the direction of this one's rotation at hand.
+    #[inline]
+    pub(crate) fn then_along(&self, direction: DVec2, child: &Self) -> Self {
+        self.placing(direction.rotate(self.scale * child.position), child)
+    }
+
+    #[inline]
+    fn placing(&self, offset: DVec2, child: &Self) -> Self {
         Self {
-            position: self.position + turn(self.scale * child.position, self.rotation),
+            position: self.position + offset,
             rotation: self.rotation + self.sense() * child.rotation,
             scale: self.scale * child.scale,
         }

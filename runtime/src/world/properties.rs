@@ -3,13 +3,15 @@
 //! In a run, a [`Datum::Object`] holds the object's [`World::index`].
 
 use glam::DVec2;
+use spindle_formats::drawing::{Blend, ShapeKind, SpriteKind};
 use spindle_formats::schema::{Component, FIELDS, Property};
 use spindle_formats::{AssetKind, Color, Datum, Type, pack};
 use spindle_vm::{StateHasher, Trouble};
 
-use super::looks::{Camera, ColoredBox, Sprite, Text};
+use super::looks::{ColoredBox, Shape, Sprite, Text};
 use super::{Components, ObjectKey, Pose, World};
 use crate::animation::Animator;
+use crate::camera::Camera;
 use crate::game::Game;
 use crate::overlaps::Hitbox;
 use crate::physics::{Body, Colliders, Joints};
@@ -28,9 +30,16 @@ macro_rules! parts {
                 self.colliders.get(key).is_some() || self.bodies.get(key).is_some()
             }
 
-            fn add(&mut self, key: ObjectKey, component: Component) {
+            /// Gives an object a component with the schema's defaults.
+            fn add(&mut self, key: ObjectKey, component: Component, game: &Game) {
                 match component {
-                    $(Component::$component => _ = self.$store.entry(key),)+
+                    $(Component::$component => {
+                        let _part = self.$store.entry(key);
+                        $(
+                            let spec = Property::$property.spec();
+                            Held::set(&mut _part.$field, game, &spec.ty, spec.default);
+                        )*
+                    })+
                 }
             }
 
@@ -57,15 +66,42 @@ macro_rules! parts {
 
 parts! {
     Sprite => sprites: Sprite {
+        SpriteKind => kind,
         SpriteImage => image,
         SpriteTint => tint,
         SpriteColumns => columns,
         SpriteRows => rows,
         SpriteFrame => frame,
+        SpriteSize => size,
+        SpritePivot => pivot,
+        SpriteFlipX => flip_x,
+        SpriteFlipY => flip_y,
+        SpriteBlend => blend,
+        SpriteRegionCorner => region_corner,
+        SpriteRegionSize => region_size,
+        SpriteSpacing => spacing,
+        SpriteBorderTopLeft => border_top_left,
+        SpriteBorderBottomRight => border_bottom_right,
+        SpriteScroll => scroll,
+        SpriteEndlessX => endless_x,
+        SpriteEndlessY => endless_y,
+        SpriteOutlineWidth => outline_width,
+        SpriteOutlineColor => outline_color,
     }
     Box => boxes: ColoredBox {
         BoxSize => size,
         BoxColor => color,
+    }
+    Shape => shapes: Shape {
+        ShapeKind => kind,
+        ShapeSize => size,
+        ShapeCornerRadius => corner_radius,
+        ShapePoints => points,
+        ShapeWidth => width,
+        ShapeColor => color,
+        ShapeOutlineWidth => outline_width,
+        ShapeOutlineColor => outline_color,
+        ShapeBlend => blend,
     }
     Text => texts: Text {
         Text => text,
@@ -114,7 +150,7 @@ parts! {
 }
 
 /// A field that holds a property of the type `ty`. A value of another type leaves it as it is.
-trait Held {
+pub(super) trait Held {
     fn get<'a>(&'a self, game: &'a Game, ty: &Type) -> Datum<'a>;
     fn set(&mut self, game: &Game, ty: &Type, value: Datum);
 }
@@ -136,6 +172,24 @@ macro_rules! held {
 }
 
 held!(bool => Bool, i64 => Int, f64 => Float, DVec2 => Vec2, Color => Color);
+
+macro_rules! held_as_word {
+    ($($field:ty),+) => {$(
+        impl Held for $field {
+            fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
+                Datum::Text(self.word())
+            }
+
+            fn set(&mut self, _: &Game, _: &Type, value: Datum) {
+                if let Datum::Text(word) = value {
+                    *self = Self::named(word).unwrap_or(*self);
+                }
+            }
+        }
+    )+};
+}
+
+held_as_word!(Blend, ShapeKind, SpriteKind);
 
 impl Held for String {
     fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
@@ -247,6 +301,9 @@ impl World {
             Property::WorldPosition => Datum::Vec2(self.world_pose(key)?.position.into()),
             Property::Layer => Datum::Text(record.own.layer.map_or("", |it| self.game.pack().id(AssetKind::Layer, it))),
             Property::Z => Datum::Int(record.z),
+            Property::Visible => Datum::Bool(self.veil(key).visible),
+            Property::Opacity => Datum::Float(self.veil(key).opacity),
+            Property::SortChildren => Datum::Bool(self.veil(key).sort_children),
             _ if spec.component == Some(Component::Collider) => {
                 self.parts.colliders.get(key)?.get(self.stored(key)?, property)?
             }
@@ -266,6 +323,15 @@ impl World {
             (Property::WorldPosition, Datum::Vec2(position)) => self.set_world_position(key, position.into()),
             (Property::Layer, Datum::Text(id)) => record.own.layer = self.game.find(AssetKind::Layer, id),
             (Property::Z, Datum::Int(z)) => record.z = z,
+            (Property::Visible, Datum::Bool(on)) => self.veils.entry(key).visible = on,
+            (Property::Opacity, Datum::Float(opacity)) => self.veils.entry(key).opacity = opacity,
+            (Property::SortChildren, Datum::Bool(on)) => self.veils.entry(key).sort_children = on,
+            // A clip says its frame in every tick, and mostly the same one.
+            (Property::SpriteFrame, Datum::Int(frame))
+                if self.parts.sprites.get(key).is_some_and(|it| it.frame == frame) =>
+            {
+                return Ok(());
+            }
             _ if spec.component == Some(Component::Collider) && !spec.port.is_empty() && value.is(&spec.ty) => {
                 let lacks = self.lacks(key);
                 self.parts.colliders.get_mut(key).ok_or(lacks)?.set(property, value);
@@ -278,6 +344,11 @@ impl World {
         }
         if matches!(spec.component, Some(Component::Body | Component::Collider)) && spec.field.is_none() {
             self.repaced.push(key);
+        }
+        match (spec.component, property) {
+            (Some(Component::Sprite | Component::Box), _) => self.refresh_face(key),
+            (_, Property::Z | Property::Visible | Property::Opacity) => self.refresh_figure(key),
+            _ => {}
         }
         if self.records[key].own != switches {
             self.inherit(key);
@@ -293,14 +364,7 @@ impl World {
 
     /// Gives a new object its components, and its stored values that are no fields.
     pub(super) fn apply_stored(&mut self, key: ObjectKey, stored: &pack::Object) {
-        for part in &stored.parts {
-            self.parts.add(key, part.component);
-            for property in Property::stored_in(Some(part.component)) {
-                if let Some(held) = self.parts.get_mut(key, property) {
-                    held.set(&self.game, &property.spec().ty, property.spec().default);
-                }
-            }
-        }
+        stored.parts.iter().for_each(|part| self.parts.add(key, part.component, &self.game));
         let parts = stored.parts.iter().filter(|part| !part.component.spec().named);
         let values = stored.values.iter().chain(parts.flat_map(|part| &part.values));
         for (property, value) in values.filter(|(property, _)| property.spec().field.is_none()) {

@@ -143,7 +143,7 @@ fn of_equal_z_a_traveller_is_drawn_in_front_of_the_next_scene() {
     play.ticks(1);
     let mut picture = Picture::default();
     picture.capture(&play.run);
-    let drawn: Vec<_> = picture.draw(&play.run, 1.0).items.iter().map(|item| item.transform.translation.x).collect();
+    let drawn: Vec<_> = picture.draw(&play.run, 1.0).quads().map(|quad| quad.center().x).collect();
     assert_eq!(drawn, [1.0, 2.0, 3.0]);
 }
 
