@@ -9,6 +9,10 @@ mod scripts;
 mod swap;
 mod timing;
 
+/// As in the `spindle` program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const BENCHMARKS: &[(&str, fn())] = &[
     ("scripts", scripts::run),
     ("compile", compile::run),
