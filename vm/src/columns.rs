@@ -117,6 +117,12 @@ impl Columns {
         if guard.rows.contains(&row) && guard.columns.contains(column) && guard.reader.get() != Some(row) {
             guard.tripped.set(true);
         }
+        self.peek(column, row)
+    }
+
+    /// For the scalar interpreter, which never runs while a block is ahead.
+    #[inline]
+    pub(crate) fn peek(&self, column: usize, row: usize) -> Slot {
         self.slots[column * self.stride + row]
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::batch::{Plan, Unbatched};
 use crate::bytecode::{Decoded, verify};
+use crate::machine::{Reach, reaches};
 use crate::scalar::{Site, Threaded, sites, thread};
 use crate::{
     Binding, EventId, Field, Graph, GraphId, Handler, Import, Layout, LayoutId, Op, Program, Register, VerifyError,
@@ -54,6 +55,8 @@ pub(crate) struct Routine {
     pub awaited: bool,
     /// Only for events that are swept.
     pub plan: Option<Result<Plan, Unbatched>>,
+    /// Those of its first handler, likewise.
+    pub reaches: Vec<Reach>,
 }
 
 impl Linked {
@@ -85,6 +88,7 @@ impl Linked {
                 listeners[routine.event.0 as usize].push(id);
                 if !routine.awaited && swept(&program.events[routine.event.0 as usize].name) {
                     routine.plan = Some(Plan::new(&program, &bindings, id, &code, &routine.handlers));
+                    routine.reaches = reaches(&code[graph.handlers[routine.handlers[0].0 as usize].entry as usize..]);
                 }
             }
             let (threaded, sites) = (thread(&code), sites(graph, &code));
@@ -158,7 +162,13 @@ impl Linked {
 
 fn routines(graph: &Graph, code: &[Decoded]) -> Vec<Routine> {
     let mut routines = BTreeMap::new();
-    let new = |event| Routine { event: EventId(event), handlers: Vec::new(), awaited: false, plan: None };
+    let new = |event| Routine {
+        event: EventId(event),
+        handlers: Vec::new(),
+        awaited: false,
+        plan: None,
+        reaches: Vec::new(),
+    };
     for (index, Handler { event, .. }) in (0..).zip(&graph.handlers) {
         routines.entry(event.0).or_insert_with_key(|&event| new(event)).handlers.push(HandlerId(index));
     }

@@ -109,16 +109,23 @@ impl<S: Simd> Batch<'_, '_, S> {
         Mask::from(high) << 64 | Mask::from(low)
     }
 
-    /// Computes an instruction of up to two operands for all lanes, running or not.
+    /// Computes an instruction for all lanes, running or not.
     #[inline(always)]
-    pub(super) fn compute_all<A: Arithmetic>(&mut self, column: ColumnId, a: impl Input<S>, b: impl Input<S>) {
+    pub(super) fn compute_all<A: Arithmetic>(
+        &mut self,
+        column: ColumnId,
+        a: impl Input<S>,
+        b: impl Input<S>,
+        c: impl Input<S>,
+    ) {
         let (simd, registers) = (self.simd, &mut self.block.registers);
         registers.widen(column, false);
         for group in 0..GROUPS {
             let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
+            let c = c.group(simd, registers, group);
             let results = each(
                 #[inline(always)]
-                |index| A::vector(simd, [a[index], b[index], b[index]]),
+                |index| A::vector(simd, [a[index], b[index], c[index]]),
             );
             store(results, registers.group_mut(column, group));
         }

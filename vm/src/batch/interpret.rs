@@ -14,7 +14,7 @@ use super::{Block, Job, LANES, Mask, Outcome};
 use crate::bytecode::{
     Arithmetic, Comparison, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
 };
-use crate::{Clock, Kind, Memory, Slot, Trouble};
+use crate::{Clock, Kind, Memory, Op, Slot, Trouble};
 
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
@@ -75,7 +75,9 @@ impl<S: Simd> Batch<'_, '_, S> {
         }
         let (block, plan, target) = (&mut *self.block, self.job.plan, operands.wide());
         let others = block.running.mask & !taken;
-        if others == 0 && target <= block.join {
+        if plan.points[target].instruction.op == Op::End {
+            block.running = Running::new(self.simd, others);
+        } else if others == 0 && target <= block.join {
             block.pc = target;
         } else if target >= block.pc {
             block.park(plan, target, taken);
@@ -115,13 +117,14 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
     fn arithmetic<A: Arithmetic>(&mut self, operands: &Operands) -> Step {
         let [a, b, c] = [1, 2.min(A::INPUTS), 3.min(A::INPUTS)];
         let column = self.column(operands, 0);
-        let whole = A::VECTOR && A::INPUTS <= 2 && self.writes_whole(column);
-        let columns = (self.column(operands, a), self.column(operands, b));
+        let (whole, three) = (A::VECTOR && self.writes_whole(column), A::INPUTS == 3);
+        let (x, y, z) = (self.column(operands, a), self.column(operands, b), self.column(operands, c));
         match (self.uniform(operands, a), self.uniform(operands, b), self.uniform(operands, c)) {
             (Some(a), Some(b), Some(c)) => return self.give(operands, A::scalar([a, b, c])),
-            (None, None, _) if whole => self.compute_all::<A>(column, columns.0, columns.1),
-            (Some(a), None, _) if whole => self.compute_all::<A>(column, a, columns.1),
-            (None, Some(b), _) if whole => self.compute_all::<A>(column, columns.0, b),
+            (None, None, None) if whole => self.compute_all::<A>(column, x, y, z),
+            (Some(a), None, None) if whole => self.compute_all::<A>(column, a, y, z),
+            (None, Some(b), Some(c)) if whole => self.compute_all::<A>(column, x, b, c),
+            (None, Some(b), None) if whole && three => self.compute_all::<A>(column, x, b, z),
             _ => self.compute_running::<A>(column, [a, b, c].map(|operand| self.source(operands, operand))),
         }
         Continue(())

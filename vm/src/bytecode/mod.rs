@@ -14,5 +14,5 @@ pub use table::Op;
 pub use verify::VerifyError;
 
 pub(crate) use instruction::{Arithmetic, Comparison, Decoded, Kernel, Operands, OperandsExt, SideEffect, Visitor};
-pub(crate) use table::{Alone, Interpreter, specialize};
+pub(crate) use table::{Alone, Interpreter, kernels, specialize};
 pub(crate) use verify::verify;

@@ -143,11 +143,11 @@ macro_rules! instructions {
         }
 
         /// A type for each instruction.
-        mod kernels {
-            $(pub(super) struct $name;)+
-            $(pub(super) struct $test; pub(super) struct $jump; pub(super) struct $repeat;)+
-            $(pub(super) struct $other;)+
-            $(pub(super) struct $lone;)+
+        pub(crate) mod kernels {
+            $(pub(crate) struct $name;)+
+            $(pub(crate) struct $test; pub(crate) struct $jump; pub(crate) struct $repeat;)+
+            $(pub(crate) struct $other;)+
+            $(pub(crate) struct $lone;)+
         }
 
         $(instructions!(@kernel $name, arithmetic::<$name>);)+
@@ -242,6 +242,8 @@ instructions! {
         AddFloat(a: f64, b: f64) -> f64 = a + b, vector a + b;
         SubtractFloat(a: f64, b: f64) -> f64 = a - b, vector a - b;
         MultiplyFloat(a: f64, b: f64) -> f64 = a * b, vector a * b;
+        /// Rounds after each of the two, as they would apart.
+        MultiplyAddFloat(a: f64, b: f64, c: f64) -> f64 = a * b + c, vector a * b + c;
         DivideFloat(a: f64, b: f64) -> f64 = a / b, vector a / b;
         FloorDivideFloat(a: f64, b: f64) -> f64 = libm::floor(a / b), vector (a / b).floor();
         ModuloFloat(a: f64, b: f64) -> f64 = float_modulo(a, b);
@@ -402,6 +404,11 @@ fn floor_divide(a: i64, b: i64) -> i64 {
 
 #[inline(always)]
 fn modulo(a: i64, b: i64) -> i64 {
+    // Most are small and positive, which takes one check and a shorter division.
+    if (a | b.wrapping_sub(1)) as u64 >> 31 == 0 {
+        return (a as u32 % b as u32).into();
+    }
+    std::hint::cold_path();
     let rest = a.checked_rem(b).unwrap_or(0);
     if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest }
 }

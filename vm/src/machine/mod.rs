@@ -3,10 +3,13 @@
 mod flow;
 mod handover;
 mod messages;
+mod read_ahead;
 mod sweep;
 
 use std::ops::Range;
 use std::sync::Arc;
+
+pub(crate) use read_ahead::{Reach, reaches};
 
 use crate::batch::Block;
 use crate::scalar::Workspace;

@@ -71,7 +71,11 @@ impl Sweep<'_, '_> {
     }
 
     fn scalar(&mut self, index: usize, mut lanes: Mask) {
-        self.counters.scalar += self.awake_count(index, lanes);
+        let count = self.awake_count(index, lanes);
+        self.counters.scalar += count;
+        for reach in self.routine.reaches.iter().filter(|_| count >= LANES as u64 / 2) {
+            reach.fetch(self.runner.graph, index * LANES..(index + 1) * LANES, self.runner.host.memory());
+        }
         while let Some(lane) = lanes_in(lanes & self.runner.awake(index)).next() {
             lanes &= lanes_from(lane + 1);
             if let [handler] = self.routine.handlers[..] {

@@ -57,12 +57,11 @@ impl Interpreter for Scalar<'_, '_> {
     #[inline(always)]
     fn end(&mut self, _: &Operands) -> Step {
         let context = &mut *self.context;
-        if context.rest != 0 {
-            context.row = context.first_row + context.rest.trailing_zeros() as usize;
-            context.rest &= context.rest - 1;
-        } else if context.setting.letters.is_none() || context.next_letter().is_none() {
+        if context.row >= context.last_in_a_row {
+            std::hint::cold_path();
             return Break(Stop::Done);
         }
+        context.row += 1;
         (context.fuel, self.ahead) = (context.budget, context.start);
         Continue(())
     }
@@ -128,7 +127,7 @@ impl Interpreter for Scalar<'_, '_> {
     fn load_variable_of(&mut self, operands: &Operands) -> Step {
         let (owner, column) = (self.object(operands), operands.at(3));
         let slot = match self.context.other_table(operands.at(2)) {
-            Some(table) => table.row_of(owner).map(|row| table.variables.get(column, row)),
+            Some(table) => table.row_of(owner).map(|row| table.variables.peek(column, row)),
             None => self.context.row_of(owner).map(|row| self.context.variables[column * self.context.stride + row]),
         };
         self.give_or(operands, slot, Stop::NoInstance)
@@ -137,7 +136,7 @@ impl Interpreter for Scalar<'_, '_> {
     #[inline(always)]
     fn load_field_of(&mut self, operands: &Operands) -> Step {
         let owners = &*self.context.owners;
-        let slot = owners.index(self.object(operands)).map(|index| owners.get(operands[2], index));
+        let slot = owners.index(self.object(operands)).map(|index| owners.fields.peek(operands.at(2), index));
         self.give_or(operands, slot, Stop::NoObject)
     }
 

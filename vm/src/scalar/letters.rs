@@ -10,7 +10,7 @@ use crate::store::{Address, Letter};
 
 impl Context<'_> {
     /// Moves on to the next message, if it is like this one, and only the running graph hears it.
-    #[inline(never)]
+    #[inline]
     pub(super) fn next_letter(&mut self) -> Option<()> {
         let (event, listeners) = self.setting.letters?;
         let Letter { to: Address::Object(owner), .. } = self.mail.second().filter(|it| it.event == event)? else {

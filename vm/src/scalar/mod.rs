@@ -1,14 +1,13 @@
 //! The scalar interpreter: any bytecode, one instance at a time.
 //!
-//! It is threaded: each instruction is a small function that ends by jumping to the next one's, which the processor
-//! predicts far better than one shared `match`. For whatever needs the host or another flow it stops, and the
-//! [`Machine`](crate::Machine) does that and starts it again. When a flow ends, it goes on by itself to the next
-//! instance of the block, or to the next message.
+//! For whatever needs the host or another flow it stops, and the [`Machine`](crate::Machine) does that and starts it
+//! again. When a flow ends, it goes on by itself to the next instance of the block, or to the next message.
 
 mod alone;
 mod calls;
 mod common;
 mod letters;
+mod thread;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -16,70 +15,16 @@ use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
 pub(crate) use calls::{Site, callers, sites};
+pub(crate) use thread::{Threaded, thread};
 
 use crate::batch::{LANES, Mask};
-use crate::bytecode::{Decoded, Kernel, Operands, OperandsExt, Visitor, specialize};
+use crate::bytecode::{Operands, OperandsExt};
 use crate::heap::Effort;
 use crate::machine::Window;
 use crate::store::{Awake, Mail, Table};
 use crate::{
-    Arguments, Clock, EventId, Graph, GraphId, HandlerId, Heap, Kind, Memory, Op, OwnerKey, Register, Slot, Trouble,
+    Arguments, Clock, EventId, Graph, GraphId, HandlerId, Heap, Kind, Memory, OwnerKey, Register, Slot, Trouble,
 };
-
-/// Rust does not promise to turn a last call into a jump. Returning after this many instructions keeps the stack
-/// shallow where it does not.
-const MOST_HOPS: u32 = 512;
-
-/// An instruction with the function that runs it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Threaded {
-    run: Handler,
-    operands: Operands,
-}
-
-/// Runs the first instruction of some code, and up to a number of further ones. None means that they are used up.
-type Handler = for<'a> fn(&'a [Threaded], &mut Window, &mut Context<'a>, u32) -> Option<Stop>;
-
-struct Threader;
-
-impl Visitor for Threader {
-    type Output = Handler;
-
-    fn visit<K: Kernel>(self) -> Handler {
-        handler::<K>
-    }
-}
-
-/// A spare instruction follows the code, so that one check finds both an instruction and the one after it. A call has
-/// the number of its [`Site`] in place of its frame's.
-pub(crate) fn thread(code: &[Decoded]) -> Vec<Threaded> {
-    let mut sites = 0_u32..;
-    let threaded = |&Decoded { op, mut operands }| {
-        if let Some(site) = (op == Op::CallFunction).then(|| sites.next()).flatten() {
-            operands[2..].copy_from_slice(&[site as u16, (site >> 16) as u16]);
-        }
-        Threaded { run: specialize(op, Threader), operands }
-    };
-    code.iter().chain(code.last()).map(threaded).collect()
-}
-
-fn handler<'a, K: Kernel>(
-    code: &'a [Threaded],
-    registers: &mut Window,
-    context: &mut Context<'a>,
-    hops: u32,
-) -> Option<Stop> {
-    let [instruction, _, ..] = code else { unreachable!("verified code never reaches the spare instruction") };
-    let mut scalar = Scalar { ahead: &code[1..], registers, context };
-    let step = K::run(&mut scalar, &instruction.operands);
-    let ahead = scalar.ahead;
-    if let (Continue(()), Some(next), Some(hops)) = (step, ahead.first(), hops.checked_sub(1)) {
-        return (next.run)(ahead, registers, context, hops);
-    }
-    std::hint::cold_path();
-    context.ahead = ahead;
-    step.break_value()
-}
 
 /// Where a flow is.
 #[derive(Clone, Copy, Debug)]
@@ -171,7 +116,7 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
         stride,
         row: cursor.row,
         fuel: cursor.fuel,
-        first_row: block * LANES,
+        last_in_a_row: cursor.row,
         rest: cursor.rest & table.awake.lanes(block, store.paused),
         real: table.awake.on(Clock::Real, block),
         awake: &table.awake,
@@ -184,9 +129,11 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
         heap,
         owners,
     };
+    context.take_adjoining_lanes();
     let stop = loop {
-        if let Some(stop) = (context.ahead[0].run)(context.ahead, registers, &mut context, MOST_HOPS) {
-            break stop;
+        match thread::run(registers, &mut context) {
+            Stop::Done if context.next_flow().is_some() => {}
+            stop => break stop,
         }
     };
     (cursor.row, cursor.pc, cursor.fuel) = (context.row, setting.code.len() - context.ahead.len(), context.fuel);
@@ -228,7 +175,8 @@ struct Context<'a> {
     stride: usize,
     row: usize,
     fuel: u64,
-    first_row: usize,
+    /// The handler is to run in every row up to this one, and then in the lanes of `rest`.
+    last_in_a_row: usize,
     rest: Mask,
     real: Mask,
     awake: &'a Awake,
@@ -245,6 +193,29 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Takes the lanes that follow this one without a gap out of the rest, so that `End` need only count.
+    #[inline(always)]
+    fn take_adjoining_lanes(&mut self) {
+        let lane = self.row % LANES;
+        let adjoining = (self.rest >> lane >> 1).trailing_ones() as usize;
+        self.last_in_a_row = self.row + adjoining;
+        self.rest &= (Mask::MAX << 1) << (lane + adjoining);
+    }
+
+    /// Begins the handler anew, in the next of the lanes or for the next message.
+    #[inline(always)]
+    fn next_flow(&mut self) -> Option<()> {
+        if self.rest == 0 {
+            self.next_letter()?;
+            self.last_in_a_row = self.row;
+        } else {
+            self.row = self.row / LANES * LANES + self.rest.trailing_zeros() as usize;
+            self.take_adjoining_lanes();
+        }
+        (self.fuel, self.ahead) = (self.budget, self.start);
+        Some(())
+    }
+
     /// A graph's table, unless it is the running one.
     #[inline(always)]
     fn other_table(&mut self, graph: usize) -> Option<&mut Table> {

@@ -26,6 +26,14 @@ fn int_division_rounds_down_and_never_traps() {
 }
 
 #[test]
+fn modulo_is_the_same_on_both_sides_of_32_bits() {
+    let edges = [1, 1 << 31, 1 << 32].into_iter().flat_map(|edge: i64| edge - 1..=edge + 1);
+    for (a, b) in edges.clone().flat_map(|a| edges.clone().map(move |b| (a, b))) {
+        assert_eq!(int(Op::ModuloInt, a, b), a.checked_rem(b).unwrap_or(0), "{a} by {b}");
+    }
+}
+
+#[test]
 fn float_modulo_takes_the_sign_of_the_divisor() {
     for (a, b, rest) in [(5.5, 2.0, 1.5), (-5.5, 2.0, 0.5), (5.5, -2.0, -0.5), (-4.0, 2.0, 0.0_f64), (4.0, -2.0, -0.0)]
     {
