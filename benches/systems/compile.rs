@@ -1,5 +1,8 @@
 //! Compiling one large graph, from its document to bytecode.
 
+use std::sync::Arc;
+
+use spindle_formats::documents::Graph;
 use spindle_test_kit::Sketch;
 
 use crate::timing::{best_of, seconds};
@@ -35,12 +38,21 @@ fn sketch(nodes: usize, in_a_flow: usize) -> Sketch {
     sketch
 }
 
+/// An edit leaves a new copy of the graph, and that is what the editor compiles.
+fn milliseconds(sketch: &mut Sketch) -> f64 {
+    sketch.documents.graphs.values_mut().for_each(|graph| *graph = Arc::new(Graph::clone(graph)));
+    seconds(|| sketch.build()) * 1e3
+}
+
 pub(crate) fn run() {
-    println!("| graph | 1,000 nodes, ms | 10,000 nodes, ms | ratio |\n|---|---|---|---|");
+    println!("| graph | sizes | 1,000 nodes, ms | 10,000 nodes, ms | ratio |\n|---|---|---|---|---|");
     for (what, in_a_flow) in [("flows of about 50 nodes", 2), ("all in one flow", usize::MAX)] {
-        let sketches = [1000, 10_000].map(|nodes| sketch(nodes, in_a_flow));
-        // The editor compiles one graph again and again, so the sizes do not take turns and clear each other from the cache.
-        let [[small], [large]] = sketches.map(|sketch| best_of(100, || [seconds(|| sketch.build()) * 1e3]));
-        println!("| {what} | {small:.2} | {large:.2} | {:.1} |", large / small);
+        let mut sketches = [1000, 10_000].map(|nodes| sketch(nodes, in_a_flow));
+        let in_turns = best_of(100, || sketches.each_mut().map(milliseconds));
+        // The small one then stays in the processor's second-level cache, which the large one never fits.
+        let apart = sketches.each_mut().map(|sketch| best_of(100, || [milliseconds(sketch)])[0]);
+        for (how, [small, large]) in [("taking turns", in_turns), ("each over and over", apart)] {
+            println!("| {what} | {how} | {small:.2} | {large:.2} | {:.1} |", large / small);
+        }
     }
 }

@@ -73,8 +73,7 @@ fn constants_are_folded_and_nothing_is_loaded_or_stored_twice() {
         [
             "LoadField r0, position.x",
             "LoadVariable r1, v",
-            "MultiplyFloat r2, r1, 5.0",
-            "AddFloat r0, r0, r2",
+            "MultiplyAddFloat r0, r1, 5.0, r0",
             "StoreField r0, position.x",
             "MultiplyFloat r0, r1, r1",
             "StoreVariable r0, v",
@@ -172,4 +171,13 @@ fn a_diamond_of_shared_pure_nodes_takes_instructions_in_proportion_to_its_depth(
         let [half, whole] = [50, 100].map(|depth| instructions(depth, optimize));
         assert!(half >= 150 && whole <= 2 * half && whole <= 6 * 100, "{half} and {whole}");
     }
+}
+
+#[test]
+fn a_product_is_rounded_before_it_is_added_to() {
+    let mut sketch = Sketch::new();
+    sketch.graph("g", "let a: float = 0.1; let b: float = 10; on_tick(|| a = a * b + -1); on_late_tick(|| log(a));");
+    assert!(sketch.bytecode("g").iter().any(|line| line.starts_with("MultiplyAddFloat")));
+    let crowd: Vec<_> = (0..130).map(|index| format!("o{index}: behaviors.g = {{}}")).collect();
+    assert_eq!(sketch.scene("s", &crowd).play().ticks(1), ["0"; 130]);
 }

@@ -37,6 +37,8 @@ pub(super) fn allocate(function: &Function, live_out: &[Vec<Reg>], registers: &m
 }
 
 /// The first and last position at which each register is live, by the first. An instruction reads before it writes.
+///
+/// What is carried around a cycle is live on the way into it too, which comes first in the code. So it spans the cycle.
 fn intervals(function: &Function, live_out: &[Vec<Reg>]) -> Vec<(usize, usize, Reg)> {
     let mut spans = vec![(usize::MAX, 0); function.registers.len()];
     let mut cover = |registers: &[Reg], position: usize| {
@@ -45,10 +47,8 @@ fn intervals(function: &Function, live_out: &[Vec<Reg>]) -> Vec<(usize, usize, R
             (*start, *end) = (position.min(*start), position.max(*end));
         }
     };
-    let mut starts = Vec::with_capacity(function.blocks.len());
     let mut position = 0;
-    for (index, (block, live)) in function.blocks.iter().zip(live_out).enumerate() {
-        starts.push(position);
+    for (block, live) in function.blocks.iter().zip(live_out) {
         for inst in &block.code {
             cover(&inst.inputs, position);
             cover(&inst.outputs, position + 1);
@@ -57,11 +57,9 @@ fn intervals(function: &Function, live_out: &[Vec<Reg>]) -> Vec<(usize, usize, R
         cover(block.exit.inputs(), position);
         cover(live, position);
         position += 1;
-        // What is carried around a cycle is live from the cycle's start.
-        block.exit.targets().filter(|&target| target <= index).for_each(|target| cover(live, starts[target]));
     }
     let used = (0..).map(Reg).zip(spans).filter(|&(it, (start, _))| start != usize::MAX && function.bits(it).is_none());
     let mut intervals: Vec<_> = used.map(|(register, (start, end))| (start, end, register)).collect();
-    intervals.sort_unstable();
+    intervals.sort_by_key(|&(start, ..)| start);
     intervals
 }

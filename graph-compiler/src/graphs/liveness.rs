@@ -32,7 +32,7 @@ pub(super) fn live_out(function: &Function) -> Result<Vec<Vec<Reg>>, TooLarge> {
         }
     }
     mentions.retain(|(register, ..)| crosses[register.index()]);
-    mentions.sort_unstable();
+    mentions.sort_unstable_by_key(|&(register, is_read, _)| u64::from(register.0) << 1 | u64::from(is_read));
 
     let mut live = vec![Vec::new(); count];
     let mut total = 0;

@@ -27,7 +27,7 @@ use spindle_formats::schema::fields;
 use spindle_formats::{Diagnostic, Place};
 use spindle_vm::{Graph, Program, Variable};
 
-pub(crate) use check::HiddenDocuments;
+pub(crate) use check::Arenas;
 pub use check::converts;
 pub use disassemble::disassemble;
 pub use language::language_nodes;

@@ -19,7 +19,7 @@ pub(crate) use data::{MessageSymbol, TableSymbol};
 pub(crate) use functions::{FunctionSymbol, Functions};
 pub(crate) use spindle_formats::documents::Filed;
 
-use crate::graphs::HiddenDocuments;
+use crate::graphs::Arenas;
 use crate::graphs::machines::{MachineSymbol, Machines, Scope};
 use crate::objects::number_mistake;
 
@@ -50,7 +50,7 @@ pub(crate) struct Symbols<'a> {
     /// Sorted by id.
     pub messages: IndexMap<&'a str, MessageSymbol>,
     pub documents: &'a Documents,
-    pub hidden: HiddenDocuments,
+    pub arenas: Arenas,
 }
 
 pub(crate) struct GraphSymbol<'a> {
@@ -91,7 +91,7 @@ impl<'a> Symbols<'a> {
             tables: IndexMap::new(),
             messages: IndexMap::new(),
             documents,
-            hidden: HiddenDocuments::default(),
+            arenas: Arenas::default(),
         };
         symbols.groups.sort_unstable();
         symbols.gather_data(problems);

@@ -165,17 +165,8 @@ pub(super) fn add_entries(nodes: &mut Vec<CheckedNode>) {
             let (id, document, meaning) =
                 (nodes[target].id, nodes[target].document, Meaning::Control(Control::Entry(target, entry)));
             nodes[index].flows[output].target = Some(nodes.len());
-            nodes.push(CheckedNode {
-                id,
-                document,
-                meaning,
-                inputs: vec![],
-                outputs: vec![],
-                flows: vec![],
-                entries: &["in"],
-                expression: None,
-                disabled: document.disabled,
-            });
+            let node = CheckedNode::new(id, document, meaning, nodes[target].flows.bump());
+            nodes.push(CheckedNode { entries: &["in"], ..node });
         }
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Checker<'a, '_> {
             let Some((mut outputs, is_run)) = named.remove(node.id) else { continue };
             outputs.retain(|name| node.outputs.iter().all(|known| known.name != *name));
             node.outputs.extend(outputs.into_iter().map(|name| output(name, None)));
-            node.inputs = node.document.from.keys().map(|name| input(name, None)).collect();
+            node.inputs.splice(.., node.document.from.keys().map(|name| input(name, None))).for_each(drop);
             let mut flows: IndexSet<Cow<str>> = node.flows.drain(..).map(|flow| flow.name).collect();
             flows.extend(node.document.then.keys().map(Cow::from));
             flows.extend((flows.is_empty() && is_run).then_some("out".into()));
@@ -145,8 +145,8 @@ pub(super) fn leave_out(nodes: &mut [CheckedNode]) {
         }
     }
     for (node, _) in nodes.iter_mut().zip(detours).filter(|&(_, is_detour)| is_detour) {
-        (node.meaning, node.inputs, node.outputs, node.flows) = (Meaning::LeftOut, vec![], vec![], vec![]);
-        node.entries = &[];
+        let empty = CheckedNode::new(node.id, node.document, Meaning::LeftOut, node.flows.bump());
+        *node = CheckedNode { expression: node.expression, ..empty };
     }
 }
 

@@ -9,7 +9,6 @@ use spindle_formats::documents::Node;
 use spindle_formats::nodes::{Lowering, NodeSpec};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Table, Type, Value};
-use typed_arena::Arena;
 
 use super::resolve::input;
 use super::wires::listing;
@@ -25,13 +24,6 @@ const REWORDINGS: [(&str, &str); 4] = [
     ("the setting `item` names the type", "a `make_list` node can be told the type"),
     ("a `format` node", "`text(…)`"),
 ];
-
-/// What hidden nodes borrow, where drawn ones borrow from their file.
-#[derive(Default)]
-pub(crate) struct HiddenDocuments {
-    nodes: Arena<Node>,
-    values: Arena<Value>,
-}
 
 /// The value of a term.
 #[derive(Clone, Copy)]
@@ -108,7 +100,7 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     fn keep(&self, value: Value) -> Operand<'a> {
-        Operand::Written(Some(self.checker.symbols.hidden.values.alloc(value)))
+        Operand::Written(Some(self.checker.symbols.arenas.values.alloc(value)))
     }
 
     /// A lone literal or unwired name needs a node to come out of: a choice between it and itself.
@@ -287,7 +279,7 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn resolved_from(&mut self, document: Node, term: &Term) -> CheckedNode<'a> {
         let before = self.checker.problems.len();
-        let node = self.checker.resolve(self.nodes[self.drawn].id, self.checker.symbols.hidden.nodes.alloc(document));
+        let node = self.checker.resolve(self.nodes[self.drawn].id, self.checker.symbols.arenas.nodes.alloc(document));
         self.reword(before, &node, &[], term);
         node
     }

@@ -2,7 +2,7 @@
 
 use spindle_formats::{Type, Value};
 
-use super::{CheckedNode, Meaning, NodeId, Source, at_port};
+use super::{CheckedNode, Meaning, NodeId, Source};
 use crate::graphs::language::{CollectionWord, Construct};
 
 /// How many different types are tried for values that must share one.
@@ -26,7 +26,7 @@ pub fn converts(from: &Type, to: &Type) -> bool {
 
 impl<'a> Given<'a> {
     pub(super) fn at(nodes: &[CheckedNode<'a>], node: NodeId, input: usize) -> Self {
-        let (document, input) = (nodes[node].document, &nodes[node].inputs[input]);
+        let input = &nodes[node].inputs[input];
         match input.source {
             Source::Wire { node, .. } if nodes[node].is_open_list() => {
                 let items: Vec<_> = (0..nodes[node].inputs.len()).map(|item| Self::at(nodes, node, item)).collect();
@@ -34,7 +34,7 @@ impl<'a> Given<'a> {
             }
             Source::Wire { node, output } => nodes[node].outputs[output].ty.clone().map_or(Self::Unknown, Self::Wire),
             Source::Loose => Self::Unknown,
-            _ => at_port(&document.with, input.name).or(input.default).map_or(Self::Nothing, Self::Written),
+            _ => input.written.or(input.default).map_or(Self::Nothing, Self::Written),
         }
     }
 

@@ -3,6 +3,7 @@
 //! A mistake is reported once, where it is. What depends on it gets no type and stays quiet, and everything else is
 //! checked all the same.
 
+mod arenas;
 mod collections;
 mod control;
 mod detours;
@@ -29,8 +30,8 @@ use spindle_formats::nodes::{Library, Signature};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
+pub(crate) use arenas::Arenas;
 pub(super) use control::{Control, case_value};
-pub(crate) use expand::HiddenDocuments;
 pub(super) use expand::credit_expressions;
 pub(super) use functions::{Body, FunctionUse};
 pub use given::converts;
@@ -43,6 +44,7 @@ use super::expression::Expression;
 use super::language::{Construct, DataWord, MachineWord, Overload};
 use super::lints::{DataWires, Lints};
 use crate::symbols::{GraphSymbol, Symbols};
+use arenas::Ports;
 
 /// An index in the graph's nodes, which are in the order of its file. The hidden nodes of expressions follow.
 pub(super) type NodeId = usize;
@@ -53,9 +55,9 @@ pub(super) struct CheckedNode<'a> {
     /// As in the document, which the many passes that ask would otherwise have to fetch from memory.
     pub disabled: bool,
     pub meaning: Meaning<'a>,
-    pub inputs: Vec<Input<'a>>,
-    pub outputs: Vec<Output<'a>>,
-    pub flows: Vec<FlowOutput<'a>>,
+    pub inputs: Ports<'a, Input<'a>>,
+    pub outputs: Ports<'a, Output<'a>>,
+    pub flows: Ports<'a, FlowOutput<'a>>,
     /// As its type's [`NodeSpec`](spindle_formats::nodes::NodeSpec) has them.
     pub entries: &'static [&'static str],
     /// For a hidden node, the expression that it is part of.
@@ -124,6 +126,8 @@ pub(super) struct Input<'a> {
     pub name: &'a str,
     pub ty: Option<Type>,
     pub generic: bool,
+    /// What its node's document has under `with`.
+    pub written: Option<&'a Value>,
     pub default: Option<&'a Value>,
     /// Like `default`, for the input of a declared field.
     pub declared: Option<&'a Constant>,
@@ -185,7 +189,14 @@ impl Meaning<'_> {
     }
 }
 
-impl CheckedNode<'_> {
+impl<'a> CheckedNode<'a> {
+    /// One without ports.
+    fn new(id: &'a str, document: &'a Node, meaning: Meaning<'a>, arena: &'a bumpalo::Bump) -> Self {
+        let (inputs, outputs, flows) = (Ports::new_in(arena), Ports::new_in(arena), Ports::new_in(arena));
+        let disabled = document.disabled;
+        Self { id, document, disabled, meaning, inputs, outputs, flows, entries: &[], expression: None }
+    }
+
     /// Whether it is evaluated when a value is needed, rather than run by a flow.
     pub(super) fn is_pure(&self) -> bool {
         self.flows.is_empty() && self.entries.is_empty()
@@ -202,14 +213,15 @@ impl CheckedNode<'_> {
     }
 }
 
-/// What a node has at a port. Nearly all have so few that comparing them all is quicker than hashing one.
+/// What a node has at a port, or as a setting.
 fn at_port<'t, T>(ports: &'t IndexMap<String, T>, name: &str) -> Option<&'t T> {
+    entry_at(ports, name).map(|(_, value)| value)
+}
+
+/// Nearly all nodes have so few that comparing them all is quicker than hashing one.
+fn entry_at<'t, T>(ports: &'t IndexMap<String, T>, name: &str) -> Option<(&'t String, &'t T)> {
     const MOST_COMPARED: usize = 8;
-    if ports.len() > MOST_COMPARED {
-        ports.get(name)
-    } else {
-        ports.iter().find(|(port, _)| *port == name).map(|it| it.1)
-    }
+    if ports.len() > MOST_COMPARED { ports.get_key_value(name) } else { ports.iter().find(|(port, _)| *port == name) }
 }
 
 struct Checker<'a, 'p> {

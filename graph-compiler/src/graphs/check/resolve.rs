@@ -11,7 +11,7 @@ use crate::graphs::language::{Construct, construct};
 use crate::symbols::{VariableSymbol, Variables};
 
 pub(super) fn input<'a>(name: &'a str, ty: Option<Type>) -> Input<'a> {
-    Input { name, generic: ty.is_none(), ty, default: None, declared: None, source: Source::Unknown }
+    Input { name, generic: ty.is_none(), ty, written: None, default: None, declared: None, source: Source::Unknown }
 }
 
 pub(super) fn output(name: &str, ty: Option<Type>) -> Output<'_> {
@@ -24,17 +24,7 @@ pub(super) fn flow(name: &str) -> FlowOutput<'_> {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn resolve(&mut self, id: &'a str, document: &'a Node) -> CheckedNode<'a> {
-        let mut node = CheckedNode {
-            id,
-            document,
-            meaning: Meaning::Broken,
-            inputs: vec![],
-            outputs: vec![],
-            flows: vec![],
-            entries: &[],
-            expression: None,
-            disabled: document.disabled,
-        };
+        let mut node = CheckedNode::new(id, document, Meaning::Broken, &self.symbols.arenas.ports);
         let Some(spec) = self.library.get(&document.kind) else {
             let error = self.place(id).key("type").error(format!("there is no node type `{}`", document.kind));
             self.problems.push(error.suggest(&document.kind, self.library.iter().map(|spec| spec.kind)));
@@ -49,9 +39,9 @@ impl<'a> Checker<'a, '_> {
             });
         }
         let with_default = |it: &'a PortSpec| Input { default: it.default.as_ref(), ..input(it.name, it.ty.clone()) };
-        node.inputs = spec.inputs.iter().map(with_default).collect();
-        node.outputs = spec.outputs.iter().map(|it| output(it.name, it.ty.clone())).collect();
-        node.flows = spec.flows.iter().map(|name| flow(name)).collect();
+        node.inputs.extend(spec.inputs.iter().map(with_default));
+        node.outputs.extend(spec.outputs.iter().map(|it| output(it.name, it.ty.clone())));
+        node.flows.extend(spec.flows.iter().map(|name| flow(name)));
         node.entries = spec.entries;
         node.meaning = self.meaning(spec, &mut node).unwrap_or(Meaning::Broken);
         node
@@ -94,7 +84,7 @@ impl<'a> Checker<'a, '_> {
                     Meaning::Properties { get, set }
                 }
                 Construct::Sequence => {
-                    node.flows = steps(node.document);
+                    node.flows.splice(.., steps(node.document)).for_each(drop);
                     Meaning::Plain(Construct::Sequence)
                 }
                 Construct::Control(word) => self.control_node(word, node)?,

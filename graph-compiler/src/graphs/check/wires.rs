@@ -3,7 +3,7 @@
 use spindle_formats::documents::PortRef;
 use spindle_formats::{Diagnostic, Place};
 
-use super::{CheckedNode, Checker, Meaning, NodeId, Source, at_port};
+use super::{CheckedNode, Checker, Meaning, NodeId, Source, at_port, entry_at};
 
 /// An error about a port that a node does not have.
 fn no_port<'a>(place: Place, what: String, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Diagnostic {
@@ -25,7 +25,9 @@ impl Checker<'_, '_> {
         let mut known = 0;
         for input in 0..nodes[index].inputs.len() {
             let name = nodes[index].inputs[input].name;
-            known += usize::from(at_port(&document.with, name).is_some());
+            let written = at_port(&document.with, name);
+            nodes[index].inputs[input].written = written;
+            known += usize::from(written.is_some());
             if let Some(far) = at_port(&document.from, name) {
                 known += 1;
                 let source = self.data_source(nodes, far, |checker| place(checker, "from", name));
@@ -44,7 +46,7 @@ impl Checker<'_, '_> {
 
         let mut known = 0;
         for flow in 0..nodes[index].flows.len() {
-            if let Some((name, far)) = document.then.get_key_value(&*nodes[index].flows[flow].name) {
+            if let Some((name, far)) = entry_at(&document.then, &nodes[index].flows[flow].name) {
                 known += 1;
                 if let Some((target, entry)) = self.flow_target(nodes, far, |checker| place(checker, "then", name)) {
                     (nodes[index].flows[flow].target, nodes[index].flows[flow].entry) = (Some(target), entry);

@@ -1,10 +1,10 @@
 //! Variables that no graph of the project reads.
 
 use rustc_hash::FxHashSet;
-use spindle_formats::{Diagnostic, Place, Value};
+use spindle_formats::{Diagnostic, Place};
 
 use super::{Drawing, wires_into};
-use crate::graphs::check::{CheckedNode, Control, Meaning};
+use crate::graphs::check::{CheckedNode, Control, Meaning, Storage};
 use crate::graphs::language::{CollectionWord, DataWord, Read};
 use crate::symbols::Symbols;
 
@@ -35,31 +35,59 @@ fn find_read(drawing: &Drawing, nodes: &[CheckedNode]) -> Vec<bool> {
     is_read
 }
 
-/// The variables that are read, each by the id of its graph or shared set, and its own.
+/// A variable, as all who name it agree. A graph is known by its index.
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Local(usize, &'a str),
+    Column(usize, u16),
+    Shared(u16),
+}
+
+/// The variables that are read.
 #[derive(Default)]
-pub(super) struct Reads<'a>(FxHashSet<(&'a str, &'a str)>);
+pub(super) struct Reads<'a> {
+    keys: FxHashSet<Key<'a>>,
+    /// How many graphs have been noted, which they are in the order of their indexes.
+    graphs: usize,
+}
 
 impl<'a> Reads<'a> {
     /// `nodes` has the hidden ones too.
     pub(super) fn note(&mut self, drawing: &Drawing<'a, '_>, nodes: &[CheckedNode<'a>]) {
         for (node, is_read) in nodes.iter().zip(find_read(drawing, nodes)) {
-            if (is_read && matches!(node.meaning, Meaning::Get(_))
-                || matches!(node.meaning, Meaning::Control(Control::Change(_))))
-                && let Some(name) = node.document.settings.get("variable").and_then(Value::as_text)
-            {
-                self.0.insert(name.split_once('.').unwrap_or((&drawing.symbol.document.id, name)));
-            }
+            let storage = match node.meaning {
+                Meaning::Get(storage) if is_read => storage,
+                Meaning::Control(Control::Change(storage)) => storage,
+                _ => continue,
+            };
+            self.keys.insert(match storage {
+                Storage::Local { id, .. } => Key::Local(self.graphs, id),
+                Storage::Own { column } => Key::Column(self.graphs, column),
+                Storage::Behavior { graph, column } => Key::Column(graph.into(), column),
+                Storage::Shared { slot } => Key::Shared(slot),
+            });
         }
+        self.graphs += 1;
     }
 
     pub(super) fn find_unread(&self, symbols: &Symbols, found: &mut Vec<Diagnostic>) {
-        let own = symbols.graphs.values().map(|it| (it.file, &it.document.id, &it.document.variables));
-        let shared = symbols.documents.variables.iter().map(|(file, set)| (file.as_str(), &set.id, &set.variables));
-        for (file, owner, variables) in own.chain(shared) {
-            for (id, variable) in variables.iter().filter(|(id, _)| !self.0.contains(&(owner, id))) {
-                let cause = format!("the variable `{}` is never read", variable.name.as_ref().unwrap_or(id));
-                let warning = Place::file(file).key("variables").key(id).warning(cause);
-                found.push(warning.help("use its value somewhere, or remove it"));
+        let own = (symbols.graphs.values().enumerate())
+            .map(|(graph, it)| (it.file, Some(graph), &it.document.variables, &it.variables));
+        let shared = (symbols.documents.variables.iter())
+            .filter_map(|(file, set)| Some((file.as_str(), None, &set.variables, symbols.shared.get(&*set.id)?)));
+        for (file, graph, written, declared) in own.chain(shared) {
+            for (&id, variable) in declared {
+                let key = match (graph, variable.as_ref().and_then(|it| it.slot)) {
+                    (Some(graph), Some(column)) => Key::Column(graph, column),
+                    (Some(graph), None) => Key::Local(graph, id),
+                    (None, slot) => Key::Shared(slot.unwrap_or_default()),
+                };
+                if !self.keys.contains(&key) {
+                    let name = written.get(id).and_then(|it| it.name.as_deref()).unwrap_or(id);
+                    let cause = format!("the variable `{name}` is never read");
+                    let warning = Place::file(file).key("variables").key(id).warning(cause);
+                    found.push(warning.help("use its value somewhere, or remove it"));
+                }
             }
         }
     }

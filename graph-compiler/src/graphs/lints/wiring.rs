@@ -89,26 +89,32 @@ impl Drawing<'_, '_> {
             self.next(node).for_each(|far| islands.join(node, far));
         }
         // Of the flow nodes that a value comes from, two on different islands are enough: one is strange to any reader.
-        let mut origins = vec![[None::<NodeId>; 2]; self.nodes.len()];
+        const NOBODY: NodeId = NodeId::MAX;
+        let mut origins = vec![[NOBODY; 2]; self.nodes.len()];
         for &index in order {
             let node = &self.nodes[index];
             let is_reader =
                 reached[index] && !node.is_pure() || matches!(node.meaning, Meaning::Machine(MachineWord::Guard, _));
+            let mut own = [NOBODY; 2];
             for &(input, far) in self.data.of(index).iter().filter(|_| !node.disabled) {
-                let giver = &self.nodes[far];
-                let is_origin = !giver.is_pure() && !giver.disabled && reached[far];
-                let givers = if giver.is_pure() { origins[far] } else { [is_origin.then_some(far), None] };
-                for giver in givers.into_iter().flatten() {
+                let givers = match &self.nodes[far] {
+                    giver if giver.is_pure() => &origins[far][..],
+                    giver if !giver.disabled && reached[far] => std::slice::from_ref(&far),
+                    _ => continue,
+                };
+                for &giver in givers.iter().filter(|&&giver| giver != NOBODY) {
                     if is_reader && islands.of(giver) != islands.of(index) {
                         found.push(self.strange_output(index, node.inputs[input].name, giver));
                         break;
                     }
-                    let first = *origins[index][0].get_or_insert(giver);
-                    if islands.of(first) != islands.of(giver) {
-                        origins[index][1] = Some(giver);
+                    if own[0] == NOBODY {
+                        own[0] = giver;
+                    } else if islands.of(own[0]) != islands.of(giver) {
+                        own[1] = giver;
                     }
                 }
             }
+            origins[index] = own;
         }
     }
 

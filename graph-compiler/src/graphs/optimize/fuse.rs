@@ -42,7 +42,8 @@ impl Fuser<'_> {
     fn add(&mut self, mut inst: Inst) {
         match inst.op {
             Op::Move if self.write_in_place(&inst) => return,
-            Op::AddInt => drop(self.multiply_add(&mut inst)),
+            Op::AddInt => drop(self.multiply_add(&mut inst, Op::MultiplyInt, Op::MultiplyAddInt)),
+            Op::AddFloat => drop(self.multiply_add(&mut inst, Op::MultiplyFloat, Op::MultiplyAddFloat)),
             Op::StoreVariable => drop(self.add_to_variable(&mut inst)),
             _ => {}
         }
@@ -78,14 +79,14 @@ impl Fuser<'_> {
         true
     }
 
-    /// Ints wrap exactly, so unlike with floats this changes no result.
-    fn multiply_add(&mut self, add: &mut Inst) -> Option<()> {
+    /// This saves a dispatch and no rounding, so it changes no result.
+    fn multiply_add(&mut self, add: &mut Inst, multiply: Op, both: Op) -> Option<()> {
         let (number, inputs) = (0..2).find_map(|side| {
-            let (number, product) = self.source(add.inputs[side]).filter(|(_, inst)| inst.op == Op::MultiplyInt)?;
+            let (number, product) = self.source(add.inputs[side]).filter(|(_, inst)| inst.op == multiply)?;
             let inputs = [product.inputs[0], product.inputs[1], add.inputs[1 - side]];
             product.inputs.iter().all(|&input| self.unchanged_since(input, number)).then_some((number, inputs))
         })?;
-        (add.op, add.inputs) = (Op::MultiplyAddInt, inputs[..].into());
+        (add.op, add.inputs) = (both, inputs[..].into());
         self.code[number - self.first] = None;
         Some(())
     }
@@ -101,5 +102,58 @@ impl Fuser<'_> {
         self.code[sum - self.first] = None;
         self.code[load - self.first] = None;
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use spindle_vm::Kind;
+    use spindle_vm::Op::*;
+
+    use super::*;
+    use crate::graphs::ir::{Detail, Role};
+
+    /// Named registers, and temporaries.
+    const X: Reg = Reg(0);
+    const Y: Reg = Reg(1);
+    const T: Reg = Reg(2);
+    const U: Reg = Reg(3);
+
+    type Line = (Op, &'static [Reg], &'static [Reg]);
+
+    /// The lines fuse to `together` without the one at `between`, and stay as they are with it.
+    #[track_caller]
+    fn check(lines: &[Line], between: usize, together: Op) {
+        let fused = |lines: &[Line]| {
+            let mut function = Function::default();
+            for role in [Role::Named("x".into()), Role::Named("y".into()), Role::Temporary, Role::Temporary] {
+                function.register(Kind::Int, role);
+            }
+            let block = function.block();
+            let inst = |&(op, outputs, inputs): &Line| Inst::new(op, outputs, inputs, Detail::Index(0), 0);
+            function.blocks[block].code.extend(lines.iter().map(inst));
+            fuse(&mut function);
+            function.blocks[block].code.iter().map(|inst| inst.op).collect::<Vec<_>>()
+        };
+        assert_eq!(fused(&[&lines[..between], &lines[between + 1..]].concat()), [together]);
+        assert_eq!(fused(lines), lines.iter().map(|line| line.0).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_variable_is_not_written_early_past_a_use_of_it() {
+        check(&[(AbsInt, &[T], &[Y]), (StoreShared, &[], &[X]), (Move, &[X], &[T])], 1, AbsInt);
+    }
+
+    #[test]
+    fn a_product_is_not_put_off_past_a_change_of_its_factor() {
+        check(&[(MultiplyInt, &[T], &[X, Y]), (AbsInt, &[X], &[X]), (AddInt, &[Y], &[T, Y])], 1, MultiplyAddInt);
+    }
+
+    #[test]
+    fn adding_to_a_variable_is_not_put_off_past_an_effect_or_a_change_of_the_amount() {
+        let [load, add, store]: [Line; 3] =
+            [(LoadVariable, &[T], &[]), (AddInt, &[U], &[T, X]), (StoreVariable, &[], &[U])];
+        check(&[load, (StoreVariable, &[], &[Y]), add, store], 1, AddToVariable);
+        check(&[load, add, (AbsInt, &[X], &[X]), store], 2, AddToVariable);
     }
 }

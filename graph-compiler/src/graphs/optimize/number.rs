@@ -5,7 +5,7 @@
 //! and moves comparisons into branches. Knowledge follows the code into blocks that have only one way in, and ends
 //! where ways join and where the flow waits or calls.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use spindle_vm::{Kind, Literal, Op};
 
@@ -74,7 +74,7 @@ pub(super) fn number_values(function: &mut Function) {
         registers: vec![None; size],
         places: FxHashMap::default(),
         history: Vec::with_capacity(size),
-        expressions: FxHashMap::default(),
+        expressions: FxHashMap::with_capacity_and_hasher(size / 2, FxBuildHasher),
         eras: Eras::default(),
         last_era: 0,
     };
@@ -196,9 +196,14 @@ impl Numbering<'_> {
 
     /// Folds constants, and puts a cheaper instruction for a dear one.
     fn simplify(&mut self, inst: &mut Inst) {
-        let bits: SmallVec<[_; 4]> = inst.inputs.iter().map(|&input| self.function.bits(input)).collect();
-        let inputs = std::array::from_fn(|index| bits.get(index).copied().flatten().unwrap_or(0));
-        if let Some(bits) = inst.op.evaluate(inputs).filter(|_| bits.iter().all(Option::is_some)) {
+        if inst.detail != Detail::None {
+            return;
+        }
+        let bits = |index: usize| inst.inputs.get(index).map_or(Some(0), |&input| self.function.bits(input));
+        let (a, b, c) = (bits(0), bits(1), bits(2));
+        if let (Some(a), Some(b), Some(c)) = (a, b, c)
+            && let Some(bits) = inst.op.evaluate([a, b, c])
+        {
             let kind = self.function.kind(inst.outputs[0]);
             // A pack must come out the same on every processor, whose NaNs differ.
             let bits = if kind == Kind::Float && f64::from_bits(bits).is_nan() { f64::NAN.to_bits() } else { bits };
@@ -206,17 +211,17 @@ impl Numbering<'_> {
             return;
         }
         let is_power_of_two = |bits: u64| bits.is_power_of_two() && bits as i64 > 0;
-        match (inst.op, &bits[..]) {
-            (Op::Select, &[Some(condition), ..]) => {
+        match (inst.op, a, b) {
+            (Op::Select, Some(condition), _) => {
                 (inst.op, inst.inputs) = (Op::Move, smallvec![inst.inputs[if condition != 0 { 1 } else { 2 }]]);
             }
-            (Op::ModuloInt, &[_, Some(divisor)]) if is_power_of_two(divisor) => {
+            (Op::ModuloInt, _, Some(divisor)) if is_power_of_two(divisor) => {
                 (inst.op, inst.inputs[1]) = (Op::And, self.function.int(divisor as i64 - 1));
             }
-            (Op::FloorDivideInt, &[_, Some(divisor)]) if is_power_of_two(divisor) => {
+            (Op::FloorDivideInt, _, Some(divisor)) if is_power_of_two(divisor) => {
                 (inst.op, inst.inputs[1]) = (Op::ShiftRight, self.function.int(divisor.trailing_zeros().into()));
             }
-            (Op::Equal, _) => {
+            (Op::Equal, ..) => {
                 let (test, operands) = self.plainest_test(Op::Equal, [inst.inputs[0], inst.inputs[1]]);
                 (inst.op, inst.inputs) = (test, operands[..].into());
             }
