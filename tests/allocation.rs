@@ -170,3 +170,18 @@ fn nodes_that_make_texts_and_lists_allocate_nothing_in_a_steady_tick() {
     assert_eq!(measure(|| play(1000)).count_total, 0);
     assert_eq!(run.output().count(), 0);
 }
+
+#[test]
+fn overlaps_that_begin_and_end_allocate_nothing_in_a_steady_tick() {
+    let mut sketch = Sketch::new();
+    sketch.graph("gun", r#"on_tick(|| spawn("shot", [0, 0]));"#);
+    let script = "let near: bool; on_tick(|| { me.position += [9, 0]; near = is_overlapping(); });";
+    sketch.graph("shot", &format!(r#"{script} on_overlap.exit(tag = "foe", || destroy());"#));
+    sketch.asset("shot", "hitbox = {}; behaviors.shot = {}");
+    let game = sketch.scene("a", &["gun: behaviors.gun = {}", "foe: tags = ['foe']; position = [99, 0]; hitbox = {}"]).game();
+    let mut run = Run::start(&game, &Options::default()).unwrap();
+    let mut play = |ticks: u32| (0..ticks).for_each(|_| run.tick(&[]));
+    play(200);
+    assert_eq!(measure(|| play(200)).count_total, 0);
+    assert!(run.object_count() < 20);
+}

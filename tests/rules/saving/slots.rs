@@ -48,7 +48,7 @@ fn a_damaged_save_is_reported_to_the_graph_and_not_written_over_until_it_is_dele
 fn a_name_a_slot_or_a_save_beyond_the_limits_is_refused_with_a_warning() {
     let big = |doublings: u32, more: &str| {
         format!(
-            r#"game.big = "x"; for i in 0..{doublings} {{ game.big = game.big + game.big; }} {more} log(save_game());"#
+            r#"game.big = "x"; for i in 0..{doublings} {{ game.big = text_repeat(game.big); }} {more} log(save_game());"#
         )
     };
     let shared = "for i in 0..20 { list_add(game.row, game.big); } for i in 0..5000 { list_add(game.rows, game.row); }";

@@ -52,7 +52,6 @@ const CARRIED_OVER: [&str; 8] = [
 fn a_save_fits_a_version_that_adds_removes_reorders_retypes_and_renames_variables() {
     let (files, mut second) = (&mut SaveFiles::new(), second_version());
     session(&first_version(), files, "s");
-    std::fs::write("/tmp/rooms/format-1.save", &files.values().next().unwrap()).unwrap();
     let shared = Arc::make_mut(second.documents.variables.values_mut().next().unwrap());
     shared.variables.values_mut().for_each(|variable| variable.name = Some("Renamed".into()));
     let (play, lines) = session(&second, files, "l0");
