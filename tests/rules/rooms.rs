@@ -2,6 +2,7 @@
 
 use spindle_formats::Datum;
 use spindle_formats::schema::Property;
+use spindle_runtime::Picture;
 use spindle_test_kit::{Play, Sketch};
 
 const HERO: &str = "hero: keep_on_scene_load = true; behaviors.hero = {}";
@@ -186,4 +187,30 @@ fn a_transition_with_pause_holds_the_game_until_the_next_scene() {
     let ask = r#"load_scene("b", transition = "wipe_up", seconds = 0.2, pause = true);"#;
     sketch.graph("hero", &format!("on_start(|| {{ wait(0); {ask} }}); on_tick(|| log(time().ticks));"));
     assert_eq!(sketch.scene("a", &[HERO]).scene("b", &["x"]).play().ticks(8), ["1", "7", "8"]);
+}
+
+#[test]
+fn a_fade_darkens_the_screen_and_clears_it_and_a_wipe_crosses_it() {
+    let frames = |style: &str| {
+        let mut sketch = Sketch::new();
+        let ask = format!(r##"load_scene("b", transition = "{style}", seconds = 0.07, color = "#102030");"##);
+        sketch.settings("window.size = [100, 50]").graph("g", &format!("on_start(|| {{ {ask} }});"));
+        let (mut play, mut picture) =
+            (sketch.scene("a", &["x: behaviors.g = {}"]).scene("b", &["x"]).play(), Picture::default());
+        let mut frame = |_| {
+            play.ticks(1);
+            picture.capture(&play.run);
+            picture.draw(&play.run, 1.0).quads().next().map(|quad| (quad.color, quad.center().x, quad.size().x))
+        };
+        (0..4).map(&mut frame).collect::<Vec<_>>()
+    };
+    let [half, whole] = [128, 255].map(|opacity| [16, 32, 48, opacity]);
+    assert_eq!(
+        frames("fade"),
+        [Some((half, 50.0, 100.0)), Some((whole, 50.0, 100.0)), Some((half, 50.0, 100.0)), None]
+    );
+    assert_eq!(
+        frames("wipe_left"),
+        [Some((whole, 75.0, 50.0)), Some((whole, 50.0, 100.0)), Some((whole, 25.0, 50.0)), None]
+    );
 }

@@ -27,7 +27,7 @@ const COATS: &[(Component, Coat)] = &[
 ];
 
 /// From back to front.
-pub(super) const COVERS: &[Cover] = &[];
+pub(super) const COVERS: &[Cover] = &[crate::rooms::cover];
 
 /// Some of [`COATS`], a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -67,8 +67,8 @@ impl Rooms {
             let stored = &tree.objects[watch.source.index as usize];
             let room = Arc::make_mut(memory.entry(tree.id.clone()).or_default());
             let mut now = watch.look(packer, stored);
-            // A place in another scene means nothing in its own.
-            if watch.source.tree != TreeId::Scene(scene) {
+            // A place in another scene means nothing in its own, and neither does that of who carries it off.
+            if watch.source.tree != TreeId::Scene(scene) || watch.travels(packer.world) {
                 now.place = room.get(&stored.id).and_then(|before| before.place);
             }
             if now == Remembered::default() {
@@ -112,6 +112,11 @@ fn is_remembered(object: &pack::Object) -> bool {
 impl Watch {
     fn is_there(&self, world: &World) -> bool {
         self.is_leaving || world.is_valid(self.object)
+    }
+
+    fn travels(&self, world: &World) -> bool {
+        let top = world.lineage(self.object).last().and_then(|top| world.record(top));
+        top.is_some_and(|top| top.keep_on_scene_load)
     }
 
     fn look(&self, packer: &mut Packer, stored: &pack::Object) -> Remembered {

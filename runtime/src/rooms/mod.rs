@@ -9,7 +9,7 @@ use spindle_formats::schema::Property;
 use spindle_formats::{Datum, pack};
 
 pub(crate) use memory::{Rooms, leave, recall};
-pub(crate) use transition::{Style, Transition};
+pub(crate) use transition::{Style, Transition, cover};
 pub(crate) use values::{Packer, Unpacker};
 
 use crate::world::{ObjectKey, Pose, World};

@@ -1,10 +1,13 @@
 //! Covering the screen before a scene load, and uncovering it after. It counts ticks, so it knows no pause.
 
+use glam::DVec2;
 use spindle_formats::schema::TRANSITION;
 use spindle_formats::{Color, Type};
 use spindle_vm::StateHasher;
 
 use crate::nodes::{FromSlots, Reader};
+use crate::picture::DrawList;
+use crate::state::State;
 
 /// The most seconds that a transition takes.
 const LONGEST: f64 = 60.0;
@@ -33,8 +36,8 @@ impl FromSlots<'_> for Option<Style> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Transition {
-    pub style: Style,
-    pub color: Color,
+    style: Style,
+    color: Color,
     /// How many ticks it takes each way.
     ticks: u32,
     /// How many of those it covers by now.
@@ -69,7 +72,7 @@ impl Transition {
     }
 
     /// How much of the screen it covers, from 0 to 1, when `blend` of the way from the last tick to this one is shown.
-    pub(crate) fn coverage(&self, blend: f64) -> f64 {
+    fn coverage(&self, blend: f64) -> f64 {
         let behind = if self.is_shut() {
             0.0
         } else if self.is_closing {
@@ -86,4 +89,18 @@ impl Transition {
             .for_each(|it| hasher.int(it.into()));
         hasher.bool(self.is_closing);
     }
+}
+
+/// Draws the transition that is under way. A wipe goes off the screen the way that it came on.
+pub(crate) fn cover(state: &State, blend: f64, list: &mut DrawList) {
+    let Some(transition) = state.scenes.transition else { return };
+    let (color, coverage) = (transition.color, transition.coverage(blend));
+    let direction = match transition.style {
+        Style::Fade => return list.fade(color, coverage),
+        Style::WipeLeft => DVec2::NEG_X,
+        Style::WipeRight => DVec2::X,
+        Style::WipeUp => DVec2::NEG_Y,
+        Style::WipeDown => DVec2::Y,
+    };
+    list.wipe(color, direction, if transition.is_closing { [0.0, coverage] } else { [1.0 - coverage, 1.0] });
 }
