@@ -48,9 +48,12 @@ fn busy_game() -> Sketch {
         "id = 'fly'\nrepeat = 'loop'\nmarkers = [{ time = 0, name = 'puff' }]\nlength = 0.05\nclip.frames = [0]",
     );
     sketch.asset("shot", "box = {}; sprite = {}; animator.autoplay = 'fly'; behaviors.shot = {}");
-    sketch.scene("a", &units.chain(["hud: text = {}; behaviors.hud = {}".into()]).collect::<Vec<_>>());
+    sketch.scene("a", &units.chain(["hud: text = {}; behaviors.hud = {}".into(), EYE.into()]).collect::<Vec<_>>());
     sketch
 }
+
+const EYE: &str =
+    "eye: z = -1; camera = { target = 'u1', smoothing = 0.2 }; particles.rate = 900; shape.kind = 'polygon'";
 
 #[test]
 fn a_steady_tick_allocates_nothing() {

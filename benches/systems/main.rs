@@ -2,6 +2,7 @@
 
 mod animation;
 mod compile;
+mod drawing;
 mod machines;
 mod overlaps;
 mod physics;
@@ -18,6 +19,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("compile", compile::run),
     ("swap", swap::run),
     ("animation", animation::run),
+    ("drawing", drawing::run),
     ("machines", machines::run),
     ("physics", physics::run),
     ("overlaps", overlaps::run),

@@ -12,6 +12,8 @@ pub const MOST_PARTICLES: u32 = 10_000;
 pub const LONGEST_PARTICLE_LIFE: f64 = 60.0;
 /// In pixels of the image. Each pixel of an outline looks this far around itself.
 pub const WIDEST_OUTLINE: f64 = 8.0;
+/// The least and the greatest zoom of a camera.
+pub const ZOOMS: [f64; 2] = [0.001, 1000.0];
 /// How many times its design size a window can open at.
 pub const LARGEST_WINDOW_SCALE: u32 = 16;
 

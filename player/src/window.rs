@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
-use sdl2::video::{GLProfile, SwapInterval};
+use sdl2::video::{FullscreenType, GLProfile, SwapInterval};
 use sdl2::{EventPump, VideoSubsystem};
 use spindle_formats::documents::Settings;
 use spindle_runtime::Placement;
@@ -41,6 +41,8 @@ pub struct Window {
 impl Window {
     /// Opens a resizable window of `size`, or of the same shape but smaller where the screen has no room for that.
     pub fn open(title: &str, size: [u32; 2]) -> Result<Self, WindowError> {
+        // Else Windows draws the window at the size in points, and enlarges that.
+        sdl2::hint::set("SDL_WINDOWS_DPI_SCALING", "1");
         let video = sdl2::init().and_then(|sdl| sdl.video()).map_err(WindowError::Sdl)?;
         if video.current_video_driver() == OFFSCREEN && sdl2::hint::get(DRIVER_HINT).as_deref() != Some(OFFSCREEN) {
             return Err(WindowError::NoDisplay);
@@ -122,6 +124,15 @@ impl Window {
         let density = UVec2::from(self.pixels()).as_vec2() / UVec2::from(self.window.size()).as_vec2().max(Vec2::ONE);
         let screen = UVec2::from(settings.window_size).as_vec2();
         Placement::new(screen, self.pixels(), settings.scaling).to_screen(point * density)
+    }
+
+    pub fn is_fullscreen(&self) -> bool {
+        self.window.fullscreen_state() != FullscreenType::Off
+    }
+
+    /// Takes the whole display at the resolution that it has. Where the system refuses, the window stays as it is.
+    pub fn set_fullscreen(&mut self, enabled: bool) {
+        self.window.set_fullscreen(if enabled { FullscreenType::Desktop } else { FullscreenType::Off }).ok();
     }
 
     /// Shows what was drawn, and waits until the next frame is due.

@@ -47,6 +47,9 @@ impl Builder<'_> {
             if let Some(joints) = self.world.parts.joints.get_mut(object) {
                 joints.connect(stored, find);
             }
+            if let Some(camera) = self.world.parts.cameras.get_mut(object) {
+                camera.connect(stored, find);
+            }
         }
     }
 }

@@ -30,6 +30,7 @@ mod state;
 mod tiles;
 mod time;
 mod timers;
+mod visuals;
 mod world;
 
 pub use camera::Placement;

@@ -20,6 +20,7 @@ use crate::scenes::Scenes;
 use crate::slots::{from_slots, names_from_slot, names_to_slot, to_slots};
 use crate::sound::Sounds;
 use crate::time::Time;
+use crate::visuals::Visuals;
 use crate::world::{ObjectKey, World};
 
 #[derive(Clone, Debug)]
@@ -37,6 +38,7 @@ pub(crate) struct State {
     pub saves: Saves,
     pub sounds: Sounds,
     pub animations: Animations,
+    pub visuals: Visuals,
     pub agenda: Agenda,
     pub outbox: Outbox,
     pub caller: Caller,
@@ -52,6 +54,7 @@ pub(crate) struct State {
 pub(crate) struct Scratch {
     pub made: Vec<ObjectKey>,
     pub names: Vec<Constant>,
+    pub cameras: Vec<ObjectKey>,
 }
 
 macro_rules! parts {
@@ -82,6 +85,7 @@ parts! {
     Physics = Effects::part(12);
     Overlaps = World::EFFECTS;
     Sounds = Effects::part(7);
+    Visuals = Sounds::EFFECTS;
 }
 
 impl State {
@@ -100,6 +104,7 @@ impl State {
             saves: Saves::default(),
             sounds: Sounds::default(),
             animations: Animations::new(game),
+            visuals: Visuals::default(),
             agenda: Agenda::default(),
             outbox: Outbox::default(),
             caller: Caller::default(),
@@ -137,6 +142,7 @@ impl State {
 
     /// Likewise, while the objects that stay are not ready to be shown to the systems.
     pub(crate) fn discard(&mut self, objects: &[ObjectKey]) {
+        self.visuals.remove(&self.world, objects, self.behaviors.seed);
         for &object in objects {
             self.physics.remove(object);
             self.behaviors.store.remove(object);
@@ -155,6 +161,7 @@ impl State {
         self.rooms.hash(&self.world, hasher);
         self.saves.hash(hasher);
         self.world.hash(hasher);
+        crate::camera::hash(&self.world, hasher);
         self.physics.hash(&self.world, hasher);
         self.overlaps.hash(&self.world, hasher);
         self.behaviors.store.hash(&self.heap, &|object| self.world.number(object), hasher);

@@ -8,6 +8,7 @@ mod coverage;
 mod crowds;
 mod data;
 mod detours;
+mod drawing;
 mod expression;
 mod graphs;
 mod groups;

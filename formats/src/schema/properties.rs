@@ -2,7 +2,7 @@
 
 use super::{ComponentSpec, Deserialize, PropertySpec, Serialize, field, table};
 use crate::animation::FASTEST;
-use crate::drawing::{Blend, ShapeKind, SpriteKind, WIDEST_OUTLINE};
+use crate::drawing::{Blend, LONGEST_PARTICLE_LIFE, MOST_PARTICLES, ShapeKind, SpriteKind, WIDEST_OUTLINE, ZOOMS};
 use crate::physics::{LARGEST, SMALLEST};
 use crate::types::{AssetKind, Choices, Color, Constant, Datum, Type};
 
@@ -30,6 +30,10 @@ const fn int(key: &'static str, label: &'static str, default: i64) -> PropertySp
 
 const fn float(key: &'static str, label: &'static str, default: f64) -> PropertySpec {
     PropertySpec::new(key, label, Type::Float, Datum::Float(default))
+}
+
+const fn fraction(key: &'static str, label: &'static str, default: f64) -> PropertySpec {
+    float(key, label, default).range(0.0, 1.0)
 }
 
 const fn vec2(key: &'static str, label: &'static str, default: [f64; 2]) -> PropertySpec {
@@ -69,13 +73,15 @@ table! {
         Box = component("box", "Box");
         /// Draws a rectangle, an ellipse, a polygon or a line, with smooth edges and an outline.
         Shape = component("shape", "Shape");
+        /// Emits small things that fly, change and fade. They are only seen, and meet nothing.
+        Particles = component("particles", "Particles");
         /// Draws a line of text at the object.
         Text = component("text", "Text");
         /// Draws a tile map from the object on, and blocks with its solid tiles.
         Tiles = component("tiles", "Tiles");
         /// Starts an animation with the object, and sets the speed of all its animations.
         Animator = component("animator", "Animator");
-        /// Shows the world around the object.
+        /// Shows the world around the object, or around one that it follows.
         Camera = component("camera", "Camera");
         /// Lets physics move the object, with its colliders and those below it that have no body of their own.
         Body = component("body", "Body");
@@ -121,7 +127,7 @@ table! {
         /// While this is off, the object and all below it is not drawn, but goes on working.
         Visible = bool("visible", "Visible", true);
         /// How much of the object and all below it is seen, from 0 to 1.
-        Opacity = float("opacity", "Opacity", 1.0).range(0.0, 1.0);
+        Opacity = fraction("opacity", "Opacity", 1.0);
         /// On a layer with y sorting, each child is sorted by its own y. Else it is sorted with this object.
         SortChildren = bool("sort_children", "Sort children", false).still();
 
@@ -203,6 +209,67 @@ table! {
         /// How it mixes with what is behind it: `add` and `screen` brighten, and `multiply` darkens.
         ShapeBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Shape, "shape_blend").still();
 
+        /// While this is off, no particles are born at the rate. Those that there are live on.
+        ParticlesEmitting = bool("emitting", "Emitting", true).of(Component::Particles, "particles_emitting");
+        /// How many are born in a second.
+        ParticlesRate = float("rate", "Rate", 20.0).range(0.0, 100_000.0).of(Component::Particles, "particles_rate");
+        /// How many are born at once when the object starts.
+        ParticlesBurst = int("burst", "Burst", 0).range(0.0, MOST_PARTICLES as f64).inside(Component::Particles);
+        /// It starts as if it had been emitting for a while.
+        ParticlesPrewarm = bool("prewarm", "Prewarm", false).inside(Component::Particles);
+        /// How many seconds each lives.
+        ParticlesLifetime =
+            float("lifetime", "Lifetime", 1.0).range(0.0, LONGEST_PARTICLE_LIFE).of(Component::Particles, "particles_lifetime");
+        /// Up to how much of that each lacks, from 0 to 1.
+        ParticlesLifetimeVariation =
+            fraction("lifetime_variation", "Lifetime variation", 0.0).inside(Component::Particles);
+        /// The size of the rectangle around the object that they are born in.
+        ParticlesArea = vec2("area", "Area", [0.0; 2]).range(0.0, LARGEST).of(Component::Particles, "particles_area");
+        /// Where they set out to, in degrees clockwise from the right of the object.
+        ParticlesDirection = float("direction", "Direction", -90.0).of(Component::Particles, "particles_direction");
+        /// How wide the fan around that direction is, in degrees.
+        ParticlesSpread =
+            float("spread", "Spread", 360.0).range(0.0, 360.0).of(Component::Particles, "particles_spread");
+        /// How fast they set out, in pixels a second.
+        ParticlesSpeed = float("speed", "Speed", 100.0).of(Component::Particles, "particles_speed");
+        /// Up to how much of that each lacks, from 0 to 1.
+        ParticlesSpeedVariation = fraction("speed_variation", "Speed variation", 0.5).inside(Component::Particles);
+        /// What pulls at them, in pixels a second squared.
+        ParticlesGravity = vec2("gravity", "Gravity", [0.0; 2]).of(Component::Particles, "particles_gravity");
+        /// How quickly they slow down.
+        ParticlesDamping = float("damping", "Damping", 0.0).range(0.0, 1000.0).inside(Component::Particles);
+        /// Up to how fast each turns, one way or the other, in degrees a second.
+        ParticlesSpin = float("spin", "Spin", 0.0).inside(Component::Particles);
+        /// Each points its right side where it is going.
+        ParticlesAlign = bool("align", "Align", false).inside(Component::Particles);
+        /// They move and turn with the object, and are not left behind in the world.
+        ParticlesLocal = bool("local", "Local", false).inside(Component::Particles);
+        /// What each shows. Without one it is a dot.
+        ParticlesImage = asset("image", "Image", AssetKind::Image).of(Component::Particles, "particles_image");
+        /// How many frames lie side by side in the image. A particle goes through all frames in its life.
+        ParticlesColumns = int("columns", "Columns", 1).range(1.0, 8192.0).inside(Component::Particles);
+        /// How many frames lie below each other in the image.
+        ParticlesRows = int("rows", "Rows", 1).range(1.0, 8192.0).inside(Component::Particles);
+        /// Whether a dot is round. Else it is a square.
+        ParticlesRound = bool("round", "Round", true).inside(Component::Particles);
+        /// How wide each is, in pixels. For a 0 it is as wide as its frame, and a dot 8.
+        ParticlesSize = float("size", "Size", 0.0).range(0.0, LARGEST).of(Component::Particles, "particles_size");
+        /// Up to how much of that each lacks, from 0 to 1.
+        ParticlesSizeVariation = fraction("size_variation", "Size variation", 0.0).inside(Component::Particles);
+        /// How many times its size each has at the end of its life.
+        ParticlesEndScale = float("end_scale", "End scale", 1.0).range(0.0, 1000.0).inside(Component::Particles);
+        /// The color that each is born with. It multiplies the image.
+        ParticlesColor = color("color", "Color").of(Component::Particles, "particles_color");
+        /// The color that each turns to over its life, as far as this is opaque.
+        ParticlesEndColor =
+            colored("end_color", "End color", Color::CLEAR).of(Component::Particles, "particles_end_color");
+        /// Over how much of its life each appears, from 0 to 1.
+        ParticlesFadeIn = fraction("fade_in", "Fade in", 0.0).inside(Component::Particles);
+        /// Over how much of its life each disappears, from 0 to 1.
+        ParticlesFadeOut = fraction("fade_out", "Fade out", 0.5).inside(Component::Particles);
+        /// How they mix with what is behind them: `add` makes them glow.
+        ParticlesBlend = choice("blend", "Blend", &Blend::CHOICES).inside(Component::Particles);
+
         /// What it says.
         Text = text("text", "Text").of(Component::Text, "text");
         /// The height of a line in pixels.
@@ -235,9 +302,24 @@ table! {
         AnimatorSpeed = float("speed", "Speed", 1.0).range(-FASTEST, FASTEST).of(Component::Animator, "animator_speed");
 
         /// How much the camera enlarges the world.
-        CameraZoom = float("zoom", "Zoom", 1.0).range(0.001, 1000.0).of(Component::Camera, "camera_zoom");
+        CameraZoom = float("zoom", "Zoom", 1.0).range(ZOOMS[0], ZOOMS[1]).of(Component::Camera, "camera_zoom");
         /// Of several cameras, the one with the highest priority is used; of equal ones, the first in the world.
         CameraPriority = int("priority", "Priority", 0).of(Component::Camera, "camera_priority");
+        /// The object that it follows, taking its own object along. Without one, it looks at its own.
+        CameraTarget = PropertySpec::new("target", "Target", Type::Object, Datum::Object(None))
+            .of(Component::Camera, "camera_target").still();
+        /// Where it looks, in pixels from what it follows.
+        CameraOffset = vec2("offset", "Offset", [0.0; 2]).of(Component::Camera, "camera_offset");
+        /// How many seconds it takes to catch up about two thirds of the way. At 0 it does not lag.
+        CameraSmoothing = float("smoothing", "Smoothing", 0.0).range(0.0, 1000.0).of(Component::Camera, "camera_smoothing");
+        /// The size of the rectangle in the middle of the view within which what it follows can move without moving it.
+        CameraDeadZone =
+            vec2("dead_zone", "Dead zone", [0.0; 2]).range(0.0, 1e9).of(Component::Camera, "camera_dead_zone");
+        /// The top left corner of the part of the world that it stays within.
+        CameraBoundsCorner = vec2("bounds_corner", "Bounds corner", [0.0; 2]).of(Component::Camera, "camera_bounds_corner");
+        /// The size of that part. Along an axis with a 0 there are no bounds.
+        CameraBoundsSize =
+            vec2("bounds_size", "Bounds size", [0.0; 2]).range(0.0, 1e9).of(Component::Camera, "camera_bounds_size");
 
         /// Forces and collisions move a dynamic body. A kinematic one goes by its velocity through everything, a fixed
         /// one stays, and a character walks and falls by its velocity without being pushed.

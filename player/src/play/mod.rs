@@ -63,7 +63,7 @@ impl PlayError {
 /// problem to `report` as it comes up.
 pub fn play(game: &Game, options: &PlayOptions, report: &mut dyn FnMut(&Diagnostic)) -> Result<(), PlayError> {
     let settings = &game.pack().settings;
-    let open = || Window::open(&settings.name, settings.window_size).map_err(PlayError::Window);
+    let open = || Window::open(&settings.name, settings.opening_size()).map_err(PlayError::Window);
     let mut window = (!options.headless).then(open).transpose()?;
     let mut session = Session::start(game, options, report)?;
     match &mut window {

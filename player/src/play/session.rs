@@ -167,12 +167,12 @@ impl<'a> Session<'a> {
         std::fs::write(file, format!("{stats:#}\n")).map_err(PlayError::writing(file))
     }
 
-    /// It has the project's size, whatever the window's is by now.
+    /// It has the size that the window opens at, whatever that has by now.
     fn write_screenshot(&mut self, file: &Path, window: Option<Window>) -> Result<(), PlayError> {
         let window = window.map_or_else(Window::offscreen, Ok).map_err(PlayError::Screenshot)?;
         let pack = self.game.pack();
         let (mut renderer, canvas) =
-            (Renderer::new(window.gl())?, Canvas::new(window.gl(), pack.settings.window_size)?);
+            (Renderer::new(window.gl())?, Canvas::new(window.gl(), pack.settings.opening_size())?);
         let mut picture = Picture::default();
         picture.capture(&self.run);
         renderer.draw_to(&canvas, picture.draw(&self.run, 1.0), pack);

@@ -3,10 +3,16 @@
 use std::time::Instant;
 
 use sdl2::event::Event;
+use sdl2::keyboard::{Mod, Scancode};
 use spindle_runtime::Picture;
 
 use super::{PlayError, Session};
 use crate::{Pacer, Renderer, Speakers, Window, input_event};
+
+/// Alt and Enter, which the game does not hear.
+fn toggles_fullscreen(event: &Event) -> bool {
+    matches!(event, Event::KeyDown { scancode: Some(Scancode::Return), keymod, .. } if keymod.intersects(Mod::LALTMOD | Mod::RALTMOD))
+}
 
 pub(super) fn play(session: &mut Session, window: &mut Window) -> Result<(), PlayError> {
     let pack = session.game.pack();
@@ -16,14 +22,21 @@ pub(super) fn play(session: &mut Session, window: &mut Window) -> Result<(), Pla
     picture.capture(&session.run);
     session.report(speakers.follow(pack, session.run.cues()));
 
-    let mut last_frame = Instant::now();
+    let (mut last_frame, mut is_toggled) = (Instant::now(), pack.settings.fullscreen);
     while !session.is_over() {
         for event in window.events().poll_iter() {
             if matches!(event, Event::Quit { .. }) {
                 return Ok(());
             }
+            if toggles_fullscreen(&event) {
+                is_toggled ^= matches!(event, Event::KeyDown { repeat: false, .. });
+                continue;
+            }
             input.extend(input_event(&event));
         }
+        let wish =
+            session.run.fullscreen_command().or(std::mem::take(&mut is_toggled).then(|| !window.is_fullscreen()));
+        wish.into_iter().for_each(|enabled| window.set_fullscreen(enabled));
         let now = Instant::now();
         for ticks_left in (0..pacer.advance(now - last_frame)).rev() {
             session.tick(&input)?;

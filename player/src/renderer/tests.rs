@@ -1,5 +1,8 @@
 //! The renderer's pixels, drawn by real GL without a display.
 
+mod paints;
+mod seams;
+
 use std::io::Cursor;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

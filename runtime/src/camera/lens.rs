@@ -26,14 +26,7 @@ impl Lens {
 
     /// That of the current camera, and without one the flat one.
     pub(crate) fn of(world: &World) -> Self {
-        let flat = Self::flat(world);
-        let camera = current(world).and_then(|(key, camera)| Some((camera, world.world_pose(key)?)));
-        camera.map_or(flat, |(camera, pose)| Self {
-            center: pose.position,
-            zoom: camera.zoom,
-            rotation: pose.rotation,
-            ..flat
-        })
+        current(world).map_or_else(|| Self::flat(world), |(key, camera)| camera.lens(world, key))
     }
 
     /// The lens that an object is seen through: a flat one if it is on the screen, else this with its layer's parallax.
@@ -54,6 +47,12 @@ impl Lens {
 
     pub(crate) fn with_parallax(self, parallax: DVec2) -> Self {
         Self { center: self.center - self.travel() * (1.0 - parallax), ..self }
+    }
+
+    /// The size of the upright rectangle of the world that holds all that it shows.
+    pub(crate) fn seen(self) -> DVec2 {
+        let turn = direction(self.rotation).abs();
+        DVec2::new(turn.dot(self.size), turn.perp().abs().dot(self.size)) / self.zoom
     }
 
     /// From the world to the screen.

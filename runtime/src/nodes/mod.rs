@@ -48,6 +48,8 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::sound::nodes,
     crate::sound::setting_nodes,
     crate::animation::nodes,
+    crate::camera::nodes,
+    crate::visuals::nodes,
     crate::library::nodes,
     crate::outbox::nodes,
 ];

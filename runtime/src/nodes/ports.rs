@@ -148,6 +148,14 @@ impl ToSlots for &str {
     }
 }
 
+/// The nearest number that is allowed. A slider or a speed that overshoots is no mistake.
+pub(crate) fn within(allowed: std::ops::RangeInclusive<f64>, number: f64) -> Result<f64, Trouble> {
+    if number.is_nan() {
+        return Err(Trouble::warning("an input here is not a number (NaN), so nothing happens"));
+    }
+    Ok(number.clamp(*allowed.start(), *allowed.end()))
+}
+
 /// A value of any type, as text.
 pub(crate) struct AnyText<'a>(pub &'a str);
 

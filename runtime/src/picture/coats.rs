@@ -7,7 +7,7 @@ use super::draw_list::DrawList;
 use super::geometry::Area;
 use super::pen::Pen;
 use super::sprites::Face;
-use super::{shapes, sprites};
+use super::{particles, real_time, shapes, sprites};
 use crate::game::Game;
 use crate::state::State;
 use crate::world::{ObjectKey, Parts, World};
@@ -23,11 +23,12 @@ const COATS: &[(Component, Coat)] = &[
     (Component::Box, sprites::draw_box),
     (Component::Shape, shapes::draw),
     (Component::Sprite, sprites::draw),
+    (Component::Particles, particles::draw),
     (Component::Text, text),
 ];
 
 /// From back to front.
-pub(super) const COVERS: &[Cover] = &[crate::rooms::cover];
+pub(super) const COVERS: &[Cover] = &[fades, crate::rooms::cover];
 
 /// Some of [`COATS`], a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +57,12 @@ impl Coats {
             pen.list.order.begin(rank, pen.list.made.len());
             draw(state, key, pen);
         }
+    }
+}
+
+fn fades(state: &State, blend: f64, list: &mut DrawList) {
+    for (color, amount) in [state.visuals.fade, state.visuals.glare].map(|fade| fade.at(real_time(state, blend))) {
+        list.fade(color, amount);
     }
 }
 

@@ -27,6 +27,7 @@ pub struct DrawList {
     /// As they were made. They are not moved again: `order` leads through them.
     pub(super) made: Vec<Quad>,
     pub(super) order: Order,
+    pub(super) lag: f64,
     pub(super) corners: Corners,
 }
 

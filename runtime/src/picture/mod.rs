@@ -7,14 +7,17 @@ mod coats;
 mod draw_list;
 mod geometry;
 mod order;
+mod particles;
 mod pen;
 mod places;
 mod shapes;
 mod sprites;
 
 use glam::Vec2;
+use spindle_vm::Clock;
 
 pub(crate) use coats::{Coats, extent};
+pub(crate) use draw_list::overlaid;
 pub use draw_list::{DrawList, Paint, Quad};
 pub use geometry::{Area, Borders, Flips, Frame};
 pub use order::Depth;
@@ -22,10 +25,10 @@ pub use pen::Pen;
 pub use shapes::Style;
 pub(crate) use sprites::Face;
 
-use crate::camera::{self, Lens};
+use crate::camera::{Lens, Shot};
 use crate::run::Run;
 use crate::state::State;
-use crate::world::{ObjectKey, World};
+use crate::world::World;
 use draw_list::Ink;
 use order::Rank;
 use pen::Band;
@@ -61,9 +64,6 @@ struct Capture {
     shot: Option<(Shot, Lens)>,
 }
 
-/// The current camera and its count of teleports. While that stays the same, the view glides.
-type Shot = (ObjectKey, u8);
-
 /// All that one frame is made with.
 #[derive(Debug, Default)]
 struct Easel {
@@ -73,9 +73,9 @@ struct Easel {
     list: DrawList,
 }
 
-fn shot(world: &World) -> Option<Shot> {
-    let (key, _) = camera::current(world)?;
-    Some((key, world.record(key)?.jumps))
+/// The real clock, `blend` of the way from the tick before to the last.
+fn real_time(state: &State, blend: f64) -> f64 {
+    state.time.seconds(Clock::Real) - state.time.delta(Clock::Real) * (1.0 - blend)
 }
 
 impl Picture {
@@ -87,7 +87,7 @@ impl Picture {
         let (world, capture) = (&run.state.world, &mut self.captured[0]);
         capture.moment = Some(run.moment);
         capture.traces.fill(self.easel.parents.survey(world));
-        capture.shot = shot(world).map(|shot| (shot, Lens::of(world)));
+        capture.shot = Shot::current(world).map(|shot| (shot, Lens::of(world)));
     }
 
     /// What the game's camera sees, `blend` of the way from the tick before to the last. Without a camera, the world's
@@ -96,11 +96,12 @@ impl Picture {
         let (state, world, back) = (&run.state, &run.state.world, 1.0 - f64::from(blend));
         let before = self.captured.iter().find(|it| back > 0.0 && it.moment == run.moment.checked_sub(1));
         let mut lens = Lens::of(world);
-        if let Some((_, then)) = before.and_then(|it| it.shot).filter(|&(then, _)| Some(then) == shot(world)) {
+        if let Some((_, then)) = before.and_then(|it| it.shot).filter(|&(then, _)| Some(then) == Shot::current(world)) {
             lens.center += (then.center - lens.center) * back;
             lens.zoom += (then.zoom - lens.zoom) * back;
             lens.rotation += within_half_a_turn(then.rotation - lens.rotation) * back;
         }
+        lens.center = lens.to_world(lens.size / 2.0 + state.visuals.shake.offset(real_time(state, blend.into())));
         let screen = Band::rigid(Lens::flat(world));
         self.easel.lay_out(world, |parallax| Band::drifting(lens.with_parallax(parallax.into())), screen);
         let list = self.easel.fill(state, lens.size.as_vec2(), before.map(|it| (&it.traces, back)));
@@ -135,6 +136,7 @@ impl Easel {
     fn fill(&mut self, state: &State, size: Vec2, before: Option<(&Traces, f64)>) -> &mut DrawList {
         let (list, mut survey) = (&mut self.list, self.parents.survey(&state.world));
         list.clear();
+        list.lag = before.map_or(0.0, |(_, back)| back);
         (list.size, list.background) = (size, Some(state.game.pack().settings.background));
         for figure in state.world.figures() {
             let (place, band) = (survey.place(figure), &self.bands[figure.band as usize]);
@@ -144,8 +146,7 @@ impl Easel {
             };
             let transform = band.to_screen * places::transform(pose);
             let ink = Ink { opacity: place.opacity, flash: place.flash, ..Ink::PLAIN };
-            let y = if band.y_sort { Rank::y(place.sort_y) } else { 0 };
-            list.order.begin(Rank { band: figure.band, z: figure.z, y }, list.made.len());
+            list.order.begin(Rank { band: figure.band, z: figure.z, y: band.y(place.sort_y) }, list.made.len());
             match &figure.face {
                 Some(face) => face.draw(list, &transform, ink),
                 None if ink.opacity > 0.0 => {
@@ -153,6 +154,17 @@ impl Easel {
                 }
                 None => {}
             }
+        }
+        for stray in &state.visuals.particles.strays {
+            let band = &self.bands[stray.band as usize];
+            list.order.begin(Rank { band: stray.band, z: stray.z, y: band.y(stray.pose.position.y) }, list.made.len());
+            let (transform, ink) = (band.to_screen * stray.pose.affine(), Ink { opacity: stray.opacity, ..Ink::PLAIN });
+            particles::draw_cloud(
+                &state.game,
+                &stray.emitter,
+                &stray.cloud,
+                &mut Pen { list, band, transform, ink, clip: None },
+            );
         }
         list.order.sort(list.made.len());
         list

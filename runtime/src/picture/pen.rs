@@ -26,6 +26,12 @@ impl Band {
         Self { to_screen: lens.transform(), ..Self::SCREEN }
     }
 
+    /// The part of a rank that comes from standing at this y.
+    #[inline]
+    pub(super) fn y(&self, y: f64) -> i32 {
+        if self.y_sort { Rank::y(y) } else { 0 }
+    }
+
     pub(super) fn drifting(lens: Lens) -> Self {
         let to_screen = lens.transform();
         Self { to_screen, drift: to_screen.matrix2 * DMat2::from_diagonal(lens.travel()), ..Self::SCREEN }
@@ -111,6 +117,11 @@ impl Pen<'_> {
     /// How many of the screen's pixels one of its own is long, on average.
     pub fn scale(&self) -> f64 {
         self.transform.matrix2.determinant().abs().sqrt()
+    }
+
+    /// How much of a tick the frame is behind the run, from 0 to 1.
+    pub fn lag(&self) -> f64 {
+        self.list.lag
     }
 
     /// Whether its layer sorts by y.

@@ -129,6 +129,11 @@ impl Run {
         self.state.sounds.cues(&self.state.world, self.state.time.will_be_paused())
     }
 
+    /// Takes what the game has asked since the last call: to have the whole display, or to go back into its window.
+    pub fn fullscreen_command(&mut self) -> Option<bool> {
+        self.state.visuals.fullscreen.take()
+    }
+
     pub fn game(&self) -> &Game {
         &self.state.game
     }

@@ -91,6 +91,7 @@ impl Run {
         state.overlaps = Overlaps::new(&state.game);
         state.animations.restart();
         state.sounds.restart();
+        state.visuals.restart();
         state.behaviors.restart(&state.game);
         state.time = Time::new(state.game.pack().settings.ticks_per_second);
         (state.rooms, state.saves.loading, state.saves.seconds_before) = (Rooms::default(), None, 0.0);
@@ -127,6 +128,8 @@ impl Run {
             state.scenes.entrance.map(|it| rooms::enter(&mut state.world, game.tree(tree), it, made[it as usize]));
         state.scratch.made = made;
         state.world.reorder_figures();
+        state.visuals.enter_scene(&state.world);
+        crate::camera::forget(&mut state.world);
         state.animations.enter_scene(&game, scene, |object| stand_in(object).unwrap_or(state.scratch.made[object]));
         state.agenda.now.push_back(Delivery::StartScene);
 

@@ -9,9 +9,11 @@ use spindle_vm::{Arguments, Clock, EventId, InstanceKey, StateHasher};
 use super::Run;
 use crate::agenda::{Delivery, Hearing};
 use crate::animation;
+use crate::camera;
 use crate::input::{self, InputEvent};
 use crate::machines;
 use crate::scenes::Request;
+use crate::visuals;
 use crate::world::ObjectKey;
 
 const ON_TICK: &str = "on_tick.out";
@@ -160,7 +162,11 @@ impl Run {
             }
             Phase::Animation => Phase::Changes(sweep(CHANGE)),
             Phase::Changes(_) => Phase::LateTick(sweep(ON_LATE_TICK)),
-            Phase::LateTick(_) => Phase::Destroy { told: 0 },
+            Phase::LateTick(_) => {
+                camera::follow(&mut self.state);
+                visuals::advance(&mut self.state);
+                Phase::Destroy { told: 0 }
+            }
             Phase::Destroy { .. } => {
                 self.remove_doomed();
                 match self.state.scenes.take_due() {
@@ -174,6 +180,7 @@ impl Run {
             Phase::Unload { next, .. } => self.tear_down(next),
             Phase::Build { next } => self.arrive(next, None),
             Phase::Arrive => {
+                camera::follow(&mut self.state);
                 self.state.physics.enter_scene(&self.state.world);
                 self.state.overlaps.enter_scene(&self.state.world);
                 Phase::BetweenTicks

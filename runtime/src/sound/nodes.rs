@@ -9,7 +9,7 @@ use super::voice::{Origin, Voice};
 use super::{BUSES, Bus, Fade, Sounds, VoiceId};
 use crate::behaviors::BehaviorSystem;
 use crate::game::Game;
-use crate::nodes::{Caller, FromSlots, Reader, SoundAsset, nodes};
+use crate::nodes::{Caller, FromSlots, Reader, SoundAsset, nodes, within};
 use crate::world::World;
 
 const VOLUMES: RangeInclusive<f64> = 0.0..=4.0;
@@ -35,14 +35,6 @@ impl FromSlots<'_> for VoiceId {
     fn read(reader: &mut Reader) -> Self {
         Self(reader.slot())
     }
-}
-
-/// The nearest number that is allowed. A slider or a speed that overshoots is no mistake.
-pub(super) fn within(allowed: RangeInclusive<f64>, number: f64) -> Result<f64, Trouble> {
-    if number.is_nan() {
-        return Err(Trouble::warning("an input here is not a number (NaN), so nothing happens"));
-    }
-    Ok(number.clamp(*allowed.start(), *allowed.end()))
 }
 
 fn ticks(game: &Game, seconds: f64) -> u32 {

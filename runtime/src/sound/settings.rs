@@ -61,7 +61,7 @@ nodes! {
     /// Sets how loud the player wants all sound, the effects or the music, from 0 to 1. It is kept with their settings.
     #[search("audio", "options", "master", "mute", "slider")]
     fn set_volume_setting(sounds: &mut Sounds; channel: Channel, volume: f64 = 1.0) {
-        sounds.settings.0[channel.0] = super::nodes::within(0.0..=1.0, volume)?;
+        sounds.settings.0[channel.0] = crate::nodes::within(0.0..=1.0, volume)?;
         Ok(())
     }
 

@@ -59,6 +59,11 @@ impl World {
         self.veils.get(key).copied().unwrap_or_default()
     }
 
+    pub(crate) fn set_flash(&mut self, key: ObjectKey, color: Color) {
+        self.veils.entry(key).flash = color;
+        self.refresh_figure(key);
+    }
+
     /// `key` is the last object in world order.
     pub(super) fn add_figure(&mut self, key: ObjectKey, stored: &pack::Object) {
         let (figures, coats) = (&mut self.figures, Coats::of(stored));

@@ -16,6 +16,7 @@ use crate::game::Game;
 use crate::overlaps::Hitbox;
 use crate::physics::{Body, Colliders, Joints};
 use crate::tiles::Tiles;
+use crate::visuals::Emitter;
 
 /// Declares the components, and which of their fields is which property. Defaults come from the schema.
 macro_rules! parts {
@@ -103,6 +104,36 @@ parts! {
         ShapeOutlineColor => outline_color,
         ShapeBlend => blend,
     }
+    Particles => emitters: Emitter {
+        ParticlesEmitting => emitting,
+        ParticlesRate => rate,
+        ParticlesBurst => burst,
+        ParticlesPrewarm => prewarm,
+        ParticlesLifetime => lifetime,
+        ParticlesLifetimeVariation => lifetime_variation,
+        ParticlesArea => area,
+        ParticlesDirection => direction,
+        ParticlesSpread => spread,
+        ParticlesSpeed => speed,
+        ParticlesSpeedVariation => speed_variation,
+        ParticlesGravity => gravity,
+        ParticlesDamping => damping,
+        ParticlesSpin => spin,
+        ParticlesAlign => align,
+        ParticlesLocal => local,
+        ParticlesImage => image,
+        ParticlesColumns => columns,
+        ParticlesRows => rows,
+        ParticlesRound => round,
+        ParticlesSize => size,
+        ParticlesSizeVariation => size_variation,
+        ParticlesEndScale => end_scale,
+        ParticlesColor => color,
+        ParticlesEndColor => end_color,
+        ParticlesFadeIn => fade_in,
+        ParticlesFadeOut => fade_out,
+        ParticlesBlend => blend,
+    }
     Text => texts: Text {
         Text => text,
         TextSize => size,
@@ -125,6 +156,11 @@ parts! {
     Camera => cameras: Camera {
         CameraZoom => zoom,
         CameraPriority => priority,
+        CameraOffset => offset,
+        CameraSmoothing => smoothing,
+        CameraDeadZone => dead_zone,
+        CameraBoundsCorner => bounds_corner,
+        CameraBoundsSize => bounds_size,
     }
     Body => bodies: Body {
         BodyKind => kind,
@@ -301,6 +337,9 @@ impl World {
             Property::WorldPosition => Datum::Vec2(self.world_pose(key)?.position.into()),
             Property::Layer => Datum::Text(record.own.layer.map_or("", |it| self.game.pack().id(AssetKind::Layer, it))),
             Property::Z => Datum::Int(record.z),
+            Property::CameraTarget => {
+                Datum::Object(self.index(self.parts.cameras.get(key)?.target).map(|it| it as u32))
+            }
             Property::Visible => Datum::Bool(self.veil(key).visible),
             Property::Opacity => Datum::Float(self.veil(key).opacity),
             Property::SortChildren => Datum::Bool(self.veil(key).sort_children),
@@ -326,6 +365,10 @@ impl World {
             (Property::Visible, Datum::Bool(on)) => self.veils.entry(key).visible = on,
             (Property::Opacity, Datum::Float(opacity)) => self.veils.entry(key).opacity = opacity,
             (Property::SortChildren, Datum::Bool(on)) => self.veils.entry(key).sort_children = on,
+            (Property::CameraTarget, Datum::Object(index)) if self.parts.cameras.get(key).is_some() => {
+                let target = index.and_then(|index| self.owners.keys().get(index as usize));
+                self.parts.cameras.entry(key).target = target.copied().unwrap_or_default();
+            }
             // A clip says its frame in every tick, and mostly the same one.
             (Property::SpriteFrame, Datum::Int(frame))
                 if self.parts.sprites.get(key).is_some_and(|it| it.frame == frame) =>
@@ -362,12 +405,12 @@ impl World {
         if self.record(key).is_some() { NO_COMPONENT } else { Trouble::NO_OBJECT }
     }
 
-    /// Gives a new object its components, and its stored values that are no fields.
+    /// Gives a new object its components, and its stored values that are neither fields nor objects.
     pub(super) fn apply_stored(&mut self, key: ObjectKey, stored: &pack::Object) {
         stored.parts.iter().for_each(|part| self.parts.add(key, part.component, &self.game));
         let parts = stored.parts.iter().filter(|part| !part.component.spec().named);
         let values = stored.values.iter().chain(parts.flat_map(|part| &part.values));
-        for (property, value) in values.filter(|(property, _)| property.spec().field.is_none()) {
+        for (property, value) in values.filter(|(it, _)| it.spec().field.is_none() && it.spec().ty != Type::Object) {
             // A validated pack has values only for the components that it has.
             self.set(key, *property, value.datum()).ok();
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use spindle_formats::documents::{Settings, is_id};
+use spindle_formats::drawing::{Filter, LARGEST_WINDOW_SCALE, Scaling};
 use spindle_formats::{AssetKind, Color, Type, Value};
 
 use super::{layers, row};
@@ -20,7 +21,7 @@ struct Setting {
     set: fn(&mut Settings, &Value) -> Option<()>,
 }
 
-const SETTINGS: [Setting; 8] = [
+const SETTINGS: [Setting; 12] = [
     Setting {
         label: "Name",
         doc: "The title of the game's window.",
@@ -41,6 +42,34 @@ const SETTINGS: [Setting; 8] = [
         field: Field::Ranged(Type::Vec2, [1.0, 16_384.0]),
         get: |it| Value::vec2(it.window_size.map(f64::from)),
         set: |it, value| value.as_vec2().map(|size| it.window_size = size.map(|side| side as u32)),
+    },
+    Setting {
+        label: "Window scale",
+        doc: "How many times that size the window opens at.",
+        field: Field::Ranged(Type::Int, [1.0, LARGEST_WINDOW_SCALE as f64]),
+        get: |it| Value::Int(it.window_scale.into()),
+        set: |it, value| value.as_number().map(|scale| it.window_scale = scale as u32),
+    },
+    Setting {
+        label: "Scaling",
+        doc: "In a window of another shape, `fit` leaves bars and `fill` cuts off. `whole_pixels` suits pixel art.",
+        field: Field::Typed(Type::Choice(&Scaling::CHOICES)),
+        get: |it| it.scaling.word().into(),
+        set: |it, value| value.as_text().and_then(Scaling::named).map(|scaling| it.scaling = scaling),
+    },
+    Setting {
+        label: "Fullscreen",
+        doc: "Whether the game begins on the whole display.",
+        field: Field::Typed(Type::Bool),
+        get: |it| it.fullscreen.into(),
+        set: |it, value| matches!(value, Value::Bool(_)).then(|| it.fullscreen = *value == Value::Bool(true)),
+    },
+    Setting {
+        label: "Filter",
+        doc: "Enlarged images keep hard pixels with `crisp` and `nearest`, and blend them with `smooth`.",
+        field: Field::Typed(Type::Choice(&Filter::CHOICES)),
+        get: |it| it.filter.word().into(),
+        set: |it, value| value.as_text().and_then(Filter::named).map(|filter| it.filter = filter),
     },
     Setting {
         label: "Background",
