@@ -208,7 +208,8 @@ impl Pen<'_> {
             let far = (borders.bottom_right[axis] as u16).min(room - near);
             let (min, max) = (area.min[axis], area.max[axis]);
             let shrink = ((max - min) / f64::from((near + far).max(1))).clamp(-1.0, 1.0);
-            let (first, second) = (min + f64::from(near) * shrink, max - f64::from(far) * shrink);
+            let first = min + f64::from(near) * shrink;
+            let second = if shrink.abs() < 1.0 { first } else { max - f64::from(far) * shrink };
             [(0, near, min, first), (near, length - near - far, first, second), (length - far, far, second, max)]
                 .map(|(offset, length, from, to)| (corner.saturating_add(offset), length, from, to))
         });

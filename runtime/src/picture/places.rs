@@ -70,7 +70,17 @@ impl Survey<'_> {
         Place { pose, opacity, flash, sort_y: pose.position.y }
     }
 
+    #[inline]
     fn above(&mut self, parent: ObjectKey) -> &Above {
+        if self.parents.known.get(parent).is_none_or(|known| known.survey != self.parents.surveys) {
+            self.work_out(parent);
+        }
+        &self.parents.known[parent]
+    }
+
+    /// From the top down to `parent`, as far as they are not known yet.
+    #[inline(never)]
+    fn work_out(&mut self, parent: ObjectKey) {
         let (world, survey) = (self.world, self.parents.surveys);
         let Parents { known, path, .. } = &mut *self.parents;
         path.extend(world.lineage(parent).take_while(|&key| known.get(key).is_none_or(|it| it.survey != survey)));
@@ -81,7 +91,6 @@ impl Survey<'_> {
             let holds = (!veil.sort_children).then_some(band);
             self.parents.known.insert(key, Above { survey, place, direction: heading(place.pose.rotation), holds });
         }
-        &self.parents.known[parent]
     }
 }
 
