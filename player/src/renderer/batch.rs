@@ -1,4 +1,4 @@
-//! Gathers quads into as few draw calls as their textures and blend modes allow.
+//! Gathers quads into as few draw calls as their textures, blend modes and shaders allow.
 
 use std::rc::Rc;
 
@@ -7,6 +7,7 @@ use image::RgbaImage;
 use spindle_runtime::{Placement, Quad};
 
 use super::atlas::{Atlas, Stored};
+use super::cost::Cost;
 use super::gpu::{Gl, GlError, Pages, Pipeline, Target, Top};
 
 pub(super) struct Batch {
@@ -18,6 +19,11 @@ pub(super) struct Batch {
     /// The page that `quads` read, unless they read the atlas.
     own: Option<Rc<Pages>>,
     factors: [u32; 2],
+    cost: Cost,
+    /// From the screen to the window.
+    scale: Vec2,
+    /// How many pixels may be drawn by a dearer shader than they need, to save a draw call.
+    most_waste: f32,
 }
 
 impl Batch {
@@ -31,11 +37,15 @@ impl Batch {
             quads: Vec::new(),
             own: None,
             factors: Pipeline::factors(0),
+            cost: Cost::default(),
+            scale: Vec2::ONE,
+            most_waste: 0.0,
         })
     }
 
     pub(super) fn begin(&mut self, target: Target, background: Option<spindle_formats::Color>) {
         (self.target, self.draw_calls, self.own) = (target, 0, None);
+        (self.scale, self.most_waste) = (target.placement.scale(), target.placement.size.element_product() / 2.0);
         self.atlas.begin_frame();
         self.pipeline.begin(&target, background);
     }
@@ -62,11 +72,12 @@ impl Batch {
     /// Adds a quad that reads no texture.
     #[inline]
     pub(super) fn push_plain(&mut self, quad: Quad) {
-        let factors = Pipeline::factors(quad.blend);
-        if factors != self.factors {
+        let (factors, cost) = (Pipeline::factors(quad.blend), Cost::of(&quad, self.scale));
+        if factors != self.factors || self.cost.and(cost).waste > self.most_waste {
             self.flush();
             self.factors = factors;
         }
+        self.cost = self.cost.and(cost);
         self.quads.push(quad);
     }
 
@@ -78,7 +89,8 @@ impl Batch {
 
     fn flush(&mut self) {
         if !self.quads.is_empty() {
-            self.pipeline.draw(self.own.as_deref().unwrap_or(&self.atlas.pages), self.factors, &self.quads);
+            let shader = std::mem::take(&mut self.cost).shader;
+            self.pipeline.draw(shader, self.own.as_deref().unwrap_or(&self.atlas.pages), self.factors, &self.quads);
             self.draw_calls += 1;
             self.quads.clear();
         }

@@ -1,10 +1,12 @@
 //! Draws a [`DrawList`] with GL.
 //!
-//! Images, shapes and glyphs are all quads of one shader and one atlas, so a frame is one draw call whatever their
-//! order. Only a clip, the blend modes `multiply` and `screen`, and an image that is too large for the atlas begin another.
+//! Images, shapes and glyphs are all quads of one atlas, so a frame is a handful of draw calls whatever their order.
+//! Only a clip, the blend modes `multiply` and `screen`, an image that is too large for the atlas, and a large area that
+//! a simpler shader can draw begin another.
 
 mod atlas;
 mod batch;
+mod cost;
 mod gpu;
 mod images;
 mod place;

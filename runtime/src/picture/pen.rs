@@ -213,8 +213,9 @@ impl Pen<'_> {
             [(0, near, min, first), (near, length - near - far, first, second), (length - far, far, second, max)]
                 .map(|(offset, length, from, to)| (corner.saturating_add(offset), length, from, to))
         });
-        for (y, height, top, bottom) in rows {
-            for (x, width, left, right) in columns.into_iter().filter(|it| height > 0 && it.1 > 0 && it.2 != it.3) {
+        let shows = |&(_, length, from, to): &(u16, u16, f64, f64)| length > 0 && from != to;
+        for (y, height, top, bottom) in rows.into_iter().filter(shows) {
+            for (x, width, left, right) in columns.into_iter().filter(shows) {
                 let area = Area { min: DVec2::new(left, top), max: DVec2::new(right, bottom) };
                 self.image(Frame { corner: [x, y], size: [width, height], ..frame }, area, tint);
             }

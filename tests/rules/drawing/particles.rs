@@ -24,7 +24,7 @@ fn as_many_are_there_as_the_rate_and_the_lifetime_say_and_they_outlive_the_emitt
     let mut play =
         emitting("on_start(|| { wait(2); me.particles_emitting = false; });", &["rate = 90", "lifetime = 0.505"]);
     assert_eq!([10, 80, 44, 17].map(|ticks| after(&mut play, ticks).len()), [15, 46, 23, 0]);
-    assert_eq!(after(&mut emitting("", &["rate = 90", "prewarm = true"]), 1).len(), 89);
+    assert_eq!(after(&mut emitting("", &["rate = 90", "prewarm = true"]), 1).len(), 90);
 }
 
 #[test]

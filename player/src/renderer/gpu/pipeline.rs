@@ -1,4 +1,4 @@
-//! The one shader program, and all the state that drawing with it needs.
+//! The shader programs, and all the state that drawing with it needs.
 
 use std::mem::offset_of;
 
@@ -9,6 +9,7 @@ use spindle_formats::drawing::{Blend, Filter};
 use spindle_runtime::{Paint, Placement, Quad};
 
 use super::{Gl, GlError, Pages};
+use crate::renderer::cost::Shader;
 
 /// Where the top of the picture is in a framebuffer.
 #[derive(Clone, Copy)]
@@ -53,23 +54,63 @@ enum Read {
     Integers,
 }
 
-/// The program, and the buffer that its quads are streamed through.
-pub(crate) struct Pipeline {
+struct Program {
     gl: Gl,
-    program: glow::Program,
+    handle: glow::Program,
     /// `scale`, `origin`, `sense` and `framebuffer`.
     uniforms: [Option<glow::UniformLocation>; 4],
+}
+
+impl Program {
+    fn new(gl: &Gl, shader: Shader) -> Result<Self, GlError> {
+        let embedded = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2DArray;";
+        let version = if gl.version().is_embedded { embedded } else { "#version 330 core" };
+        let (shapes, full) = (shader >= Shader::Shapes, shader == Shader::Full);
+        let header = format!("{version}\n{}const bool SHAPES = {shapes}, FULL = {full};", constants());
+        let stages =
+            [(glow::VERTEX_SHADER, include_str!("quad.vert")), (glow::FRAGMENT_SHADER, include_str!("quad.frag"))];
+        // SAFETY: The context is current, and no memory is handed over.
+        unsafe {
+            let handle = gl.create_program().map_err(GlError)?;
+            let mut log = String::new();
+            for (stage, source) in stages {
+                let shader = gl.create_shader(stage).map_err(GlError)?;
+                gl.shader_source(shader, &format!("{header}\n{source}"));
+                gl.compile_shader(shader);
+                log += &gl.get_shader_info_log(shader);
+                gl.attach_shader(handle, shader);
+                gl.delete_shader(shader);
+            }
+            gl.link_program(handle);
+            if !gl.get_program_link_status(handle) {
+                return Err(GlError(log + &gl.get_program_info_log(handle)));
+            }
+            let uniforms =
+                ["scale", "origin", "sense", "framebuffer"].map(|name| gl.get_uniform_location(handle, name));
+            Ok(Self { gl: gl.clone(), handle, uniforms })
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // SAFETY: The context is current, and the program is this value's own.
+        unsafe { self.gl.delete_program(self.handle) }
+    }
+}
+
+/// The programs, and the buffer that their quads are streamed through.
+pub(crate) struct Pipeline {
+    gl: Gl,
+    /// One for each [`Shader`].
+    programs: Vec<Program>,
     layout: glow::VertexArray,
     buffer: glow::Buffer,
 }
 
 impl Pipeline {
     pub(crate) fn new(gl: &Gl) -> Result<Self, GlError> {
-        let embedded = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2DArray;";
-        let header =
-            format!("{}\n{}", if gl.version().is_embedded { embedded } else { "#version 330 core" }, constants());
-        let stages =
-            [(glow::VERTEX_SHADER, include_str!("quad.vert")), (glow::FRAGMENT_SHADER, include_str!("quad.frag"))];
+        let programs = Shader::ALL.into_iter().map(|shader| Program::new(gl, shader)).collect::<Result<_, _>>()?;
         let attributes = [
             (4, glow::FLOAT, Read::Floats, offset_of!(Quad, corners)),
             (4, glow::FLOAT, Read::Floats, offset_of!(Quad, corners) + size_of::<[f32; 4]>()),
@@ -82,21 +123,6 @@ impl Pipeline {
         ];
         // SAFETY: The context is current, and each attribute lies within a `Quad` of the bound buffer.
         unsafe {
-            let program = gl.create_program().map_err(GlError)?;
-            let mut log = String::new();
-            for (stage, source) in stages {
-                let shader = gl.create_shader(stage).map_err(GlError)?;
-                gl.shader_source(shader, &format!("{header}\n{source}"));
-                gl.compile_shader(shader);
-                log += &gl.get_shader_info_log(shader);
-                gl.attach_shader(program, shader);
-                gl.delete_shader(shader);
-            }
-            gl.link_program(program);
-            if !gl.get_program_link_status(program) {
-                return Err(GlError(log + &gl.get_program_info_log(program)));
-            }
-
             let layout = gl.create_vertex_array().map_err(GlError)?;
             let buffer = gl.create_buffer().map_err(GlError)?;
             gl.bind_vertex_array(Some(layout));
@@ -111,9 +137,7 @@ impl Pipeline {
                 gl.vertex_attrib_divisor(index, 1);
             }
             gl.bind_vertex_array(None);
-            let uniforms =
-                ["scale", "origin", "sense", "framebuffer"].map(|name| gl.get_uniform_location(program, name));
-            Ok(Self { gl: gl.clone(), program, uniforms, layout, buffer })
+            Ok(Self { gl: gl.clone(), programs, layout, buffer })
         }
     }
 
@@ -140,9 +164,11 @@ impl Pipeline {
             gl.enable(glow::BLEND);
             gl.blend_equation(glow::FUNC_ADD);
             gl.active_texture(glow::TEXTURE0);
-            gl.use_program(Some(self.program));
-            for (location, value) in self.uniforms.iter().zip(uniforms) {
-                gl.uniform_2_f32(location.as_ref(), value.x, value.y);
+            for program in &self.programs {
+                gl.use_program(Some(program.handle));
+                for (location, value) in program.uniforms.iter().zip(uniforms) {
+                    gl.uniform_2_f32(location.as_ref(), value.x, value.y);
+                }
             }
         }
     }
@@ -174,10 +200,11 @@ impl Pipeline {
     }
 
     /// Each quad's `image` is a page, and its `source` lies on that.
-    pub(crate) fn draw(&self, pages: &Pages, [own, behind]: [u32; 2], quads: &[Quad]) {
+    pub(in crate::renderer) fn draw(&self, shader: Shader, pages: &Pages, [own, behind]: [u32; 2], quads: &[Quad]) {
         let gl = pages.bind();
         // SAFETY: The context is current, and the buffer holds as many quads as are drawn.
         unsafe {
+            gl.use_program(Some(self.programs[shader as usize].handle));
             gl.blend_func_separate(own, behind, glow::ZERO, glow::ONE);
             gl.bind_vertex_array(Some(self.layout));
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer));
@@ -190,9 +217,8 @@ impl Pipeline {
 
 impl Drop for Pipeline {
     fn drop(&mut self) {
-        // SAFETY: The context is current, and all three are this value's own.
+        // SAFETY: The context is current, and both are this value's own.
         unsafe {
-            self.gl.delete_program(self.program);
             self.gl.delete_vertex_array(self.layout);
             self.gl.delete_buffer(self.buffer);
         }

@@ -26,14 +26,20 @@ vec2 filtered(vec2 texel, vec2 footprint) {
     return kinds.w == SMOOTH ? texel : kinds.w == NEAREST ? floor(texel) + 0.5 : crisp;
 }
 
-vec4 image(vec2 texel, vec2 footprint) {
-    vec4 color;
-    if (max(footprint.x, footprint.y) > 2.0 && kinds.w != NEAREST) {
-        // An image that is made much smaller would glitter as it moves.
-        vec4 near = vec4(footprint, -footprint) / 4.0 + texel.xyxy;
-        color = (found(near.xy) + found(near.zy) + found(near.xw) + found(near.zw)) / 4.0;
-    } else {
-        color = found(filtered(texel, footprint));
+// A glyph or an image.
+vec4 textured(vec2 footprint) {
+    bool is_glyph = kinds.x == GLYPH;
+    vec2 texel = kinds.x == TILED ? mod(within, first.zw) : within;
+    // An image that is made much smaller would glitter as it moves, so it is read in four places.
+    bool is_shrunk = SHAPES && max(footprint.x, footprint.y) > 2.0 && kinds.w != NEAREST;
+    vec4 near = vec4(footprint, -footprint) / 4.0 + texel.xyxy;
+    vec4 color = found(is_shrunk ? near.xy : is_glyph ? texel : filtered(texel, footprint));
+    if (is_shrunk) {
+        color = (color + found(near.zy) + found(near.xw) + found(near.zw)) / 4.0;
+    }
+    if (is_glyph) {
+        // The outline of an enlarged glyph is where its coverage is one half.
+        return tint * clamp((color - 0.5) * second.y + 0.5, 0.0, 1.0);
     }
     return vec4(color.rgb * tint.rgb * (1.0 - trim.a) + trim.rgb * color.a * tint.a, color.a * tint.a);
 }
@@ -112,18 +118,15 @@ void main() {
     uint paint = kinds.x;
     if (paint == FILL) {
         result = tint;
-    } else if (paint == GLYPH) {
-        // The outline of an enlarged glyph is where its coverage is one half.
-        result = tint * clamp((found(within) - 0.5) * second.y + 0.5, 0.0, 1.0);
-    } else if (paint == RECTANGLE || paint == ELLIPSE) {
+    } else if (SHAPES && (paint == RECTANGLE || paint == ELLIPSE)) {
         float filled = covered(outside(within, first.w));
         result = tint * filled + trim * max(covered(outside(within, 0.0)) - filled, 0.0);
-    } else if (paint == STROKE || paint == FRINGE) {
+    } else if (FULL && (paint == STROKE || paint == FRINGE)) {
         result = tint * stroke();
-    } else if (paint == OUTLINE) {
+    } else if (FULL && paint == OUTLINE) {
         result = tint * outline(filtered(within, footprint), second.y);
     } else {
-        result = image(paint == TILED ? mod(within, first.zw) : within, footprint);
+        result = textured(footprint);
     }
     if (kinds.y == ADD) {
         result.a = 0.0;

@@ -48,7 +48,7 @@ void main() {
     trim = premultiplied(accent);
     kinds = modes;
 
-    if (paint == STROKE || paint == FRINGE) {
+    if (FULL && (paint == STROKE || paint == FRINGE)) {
         float reach = detail.x * scale.x;
         vec2 along = b == c ? vec2(1.0, 0.0) : normalize(c - b);
         pixel = (corner.x == 0.0 ? b : c) + (along * side.x + vec2(-along.y, along.x) * side.y) * (reach + 1.0);
@@ -56,7 +56,7 @@ void main() {
         first = vec4(a, b);
         second = vec4(c, d);
         trim = vec4(reach);
-    } else if (paint == RECTANGLE || paint == ELLIPSE) {
+    } else if (SHAPES && (paint == RECTANGLE || paint == ELLIPSE)) {
         vec2 center = (a + d) / 2.0, x = normalize(b - a), y = normalize(c - a);
         first = vec4(detail.xy / 2.0, detail.zw) * scale.x;
         // The straight edges of an upright rectangle, and of its border, lie on whole pixels.

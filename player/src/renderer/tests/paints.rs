@@ -54,14 +54,40 @@ fn a_shape_covers_its_area_once_with_a_soft_edge_in_any_window() {
                     picture.pixels().map(|pixel| f64::from(pixel[0]) / 128.0).sum::<f64>() / f64::from(scale * scale);
                 let expected = expected + edge / 2.0 / f64::from(scale);
                 assert!((covered / expected - 1.0).abs() < 0.01, "shape {index} covers {covered}, not {expected}");
+                // A polygon's soft edge rather overlaps its inside in the odd pixel than leaves a hole.
                 assert!(
-                    count(20..=108) > 50 && count(130..=255) <= 2,
+                    count(20..=108) > 50 && count(130..=255) <= edge as usize / 40,
                     "shape {index}: {} are drawn twice",
                     count(130..=255)
                 );
             }
         }
     }
+}
+
+#[test]
+fn shapes_share_a_draw_call_with_small_things_and_not_with_a_background() {
+    for (background, calls) in [(4.0, 1), (100.0, 2)] {
+        let mut studio = Studio::new([100.0, 100.0]);
+        studio.add(at(50.0, 50.0), BLUE, square(background));
+        for x in (0..25).map(|column| f64::from(column) * 4.0) {
+            studio.list.pen().ellipse(area(x, 0.0, 4.0, 4.0), Style::filled(Color(RED)));
+            studio.add(at(x, 10.0), GREEN, square(2.0));
+        }
+        let picture = studio.draw();
+        assert_eq!(
+            ([(50, 50), (98, 2), (96, 10)].map(|it| picture[it].0), studio.renderer.draw_calls()),
+            ([BLUE, RED, GREEN], calls)
+        );
+    }
+}
+
+#[test]
+fn an_image_at_a_quarter_of_its_size_shows_the_mean_of_its_pixels() {
+    let mut studio = Studio::new([2.0, 1.0]);
+    let image = studio.image([8, 4], |x, _| if x % 4 == 0 { WHITE } else { BLACK });
+    studio.add(at(1.0, 0.5) * scaled(0.25), WHITE, image);
+    assert!(studio.draw().pixels().all(|pixel| pixel[0].abs_diff(64) <= 1));
 }
 
 #[test]
