@@ -21,6 +21,7 @@ impl Pack {
     /// Says what is wrong with a pack that no compiler made. Its program is left to the VM's verifier.
     pub fn validate(&self) -> Result<(), String> {
         require(self.settings.ticks_per_second > 0, "it has no ticks")?;
+        require(!self.settings.opening_size().contains(&0), "its window has no size")?;
         require(self.settings.input.is_valid(), "its input actions are out of bounds")?;
         for kind in AssetKind::SORTED.iter().copied() {
             require(

@@ -176,6 +176,20 @@ fn the_screen_is_fitted_filled_or_enlarged_by_whole_pixels() {
 }
 
 #[test]
+fn what_a_project_says_of_its_window_and_its_drawing_is_written_back_as_it_was_read() {
+    let text = "format = 1\nname = \"\"\n\n[window]\nscale = 16\nscaling = \"whole_pixels\"\nfullscreen = true\n\n\
+                [drawing]\nfilter = \"smooth\"\n\n[drawing.filters]\n\"a b.png\" = \"nearest\"\n\n\
+                [[drawing.layers]]\nid = \"far\"\nparallax = [0.5, 0]\ny_sort = true\n";
+    let (file, mut documents) = ("spindle.toml", spindle_formats::Documents::default());
+    let kind = spindle_formats::text::Kind::of(file).unwrap();
+    assert_eq!(kind.read(file, text, &mut documents).unwrap(), []);
+    assert_eq!(kind.write(&kind.table(&documents, file).unwrap()), text);
+    assert_eq!(documents.settings.opening_size(), [15_360, 8640]);
+    let mistaken = text.replace("16", "17").replace("nearest", "sharp");
+    assert_eq!(kind.read(file, &mistaken, &mut documents).unwrap().len(), 2);
+}
+
+#[test]
 fn a_wish_for_fullscreen_leaves_the_run_once_and_changes_nothing_in_it() {
     let mut plays =
         ["true", "false"].map(|wish| play(&format!("on_start(|| set_fullscreen({wish}));"), &["it: behaviors.g = {}"]));

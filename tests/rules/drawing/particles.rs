@@ -124,6 +124,27 @@ fn past_the_limit_the_oldest_go_early() {
 }
 
 #[test]
+fn only_so_many_destroyed_emitters_leave_their_particles_behind() {
+    let mut sketch = sketch("", "", &["it: behaviors.fire = {}"]);
+    sketch.graph("fire", r#"on_start(|| for i in 0..10001 { destroy(spawn("boom", [50, 50])); });"#);
+    let game = sketch.asset("boom", "particles = { burst = 1, round = false }").game();
+    let mut run = spindle_runtime::Run::start(&game, &Default::default()).unwrap();
+    run.tick(&[]);
+    assert_eq!((run.object_count(), Picture::default().draw(&run, 1.0).quads().len()), (1, 10_000));
+}
+
+#[test]
+fn none_lives_longer_than_a_minute() {
+    let script = "on_start(|| { me.particles_lifetime = 1000; set_time_scale(60); });";
+    let mut play = emitting(script, &["burst = 1", "speed = 0"]);
+    assert_eq!([59, 2].map(|ticks| after(&mut play, ticks).len()), [1, 0]);
+    assert_eq!(
+        [60, 61].map(|life| sketch("", "", &[format!("it: particles.lifetime = {life}")]).problems().len()),
+        [0, 1]
+    );
+}
+
+#[test]
 fn a_clone_of_the_run_shows_the_same_and_no_random_number_is_spent_on_them() {
     let script = |count| format!("on_tick(|| {{ emit_particles(me, {count}); log(random_int(0, 1000000)); }});");
     let [mut few, mut many] = [0, 9].map(|count| emitting(&script(count), &["spread = 360", "rate = 33"]));
