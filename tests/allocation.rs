@@ -34,7 +34,7 @@ fn busy_game() -> Sketch {
     sketch.graph(
         "hud",
         r#"
-        on_tick(|| { me.text = "Score {game.score % 1000} at {key_axis()}"; log(time().ticks % 10); });
+        on_tick(|| { me.name = "Score {game.score % 1000} at {key_axis()}"; me.text = "Unchanged"; log(time().ticks % 10); });
         on_key.pressed(key = "space", || game.score += 1);
         on_state.enter(machine = "day", state = "b", || game.score += 1);"#,
     );
@@ -181,10 +181,45 @@ fn overlaps_that_begin_and_end_allocate_nothing_in_a_steady_tick() {
     let script = "let near: bool; on_tick(|| { me.position += [9, 0]; near = is_overlapping(); });";
     sketch.graph("shot", &format!(r#"{script} on_overlap.exit(tag = "foe", || destroy());"#));
     sketch.asset("shot", "hitbox = {}; behaviors.shot = {}");
-    let game = sketch.scene("a", &["gun: behaviors.gun = {}", "foe: tags = ['foe']; position = [99, 0]; hitbox = {}"]).game();
+    let game =
+        sketch.scene("a", &["gun: behaviors.gun = {}", "foe: tags = ['foe']; position = [99, 0]; hitbox = {}"]).game();
     let mut run = Run::start(&game, &Options::default()).unwrap();
     let mut play = |ticks: u32| (0..ticks).for_each(|_| run.tick(&[]));
     play(200);
     assert_eq!(measure(|| play(200)).count_total, 0);
     assert!(run.object_count() < 20);
+}
+
+#[test]
+fn a_steady_tick_with_a_menu_the_pointer_and_actions_allocates_nothing() {
+    let mut sketch = Sketch::new();
+    sketch.graph(
+        "g",
+        r#"on_hover.entered(|| me.z += 1); on_pointer.clicked(|| me.z += 1); on_button.clicked(|| me.z += 1);
+           on_action.pressed(action = "action", || consume_input()); on_tick(|| me.rotation = action_axis());"#,
+    );
+    let widgets = ["button.text = 'Go'", "slider = {}", "toggle.text = 'On'", "label.text = 'Some words'", "bar = {}"];
+    let widgets = widgets.iter().zip(0..).map(|(keys, index)| format!("w{index}: parent = 'menu'; {keys}"));
+    let others = [
+        "o: box = {}; behaviors.g = {}",
+        "menu: ui = { anchor = 'center', menu = true }; layout = {}; behaviors.g = {}",
+    ];
+    let game = sketch.scene("a", &others.map(String::from).into_iter().chain(widgets).collect::<Vec<_>>()).game();
+    let mut events = Vec::new();
+    for position in [[0.0, 0.0], [480.0, 200.0]] {
+        events.push(InputEvent::MouseMoved { position });
+        events.extend([true, false].map(|down| InputEvent::Mouse { button: Default::default(), down }));
+    }
+    for key in ["down", "right", "space", "e"].map(|name| Key::named(name).unwrap()) {
+        events.extend([true, false].map(|down| InputEvent::Key { key, down }));
+    }
+    let (mut run, mut picture) = (Run::start(&game, &Options::default()).unwrap(), Picture::default());
+    let mut play = || {
+        for event in events.iter().cycle().take(100) {
+            run.tick(&[*event]);
+            picture.draw(&run, 1.0);
+        }
+    };
+    play();
+    assert_eq!(measure(play).count_total, 0);
 }

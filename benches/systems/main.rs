@@ -9,6 +9,7 @@ mod physics;
 mod scripts;
 mod swap;
 mod timing;
+mod ui;
 
 /// As in the `spindle` program.
 #[global_allocator]
@@ -23,6 +24,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("machines", machines::run),
     ("physics", physics::run),
     ("overlaps", overlaps::run),
+    ("ui", ui::run),
 ];
 
 fn main() {

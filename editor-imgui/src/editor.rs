@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use imgui::{BackendFlags, ConfigFlags, Context};
 use sdl2::event::{Event, WindowEvent};
+use spindle_player::Devices;
 use spindle_project::Project;
 use spindle_runtime::{Registry, Run};
 
@@ -41,6 +42,8 @@ enum Screen {
 /// A process can have one at a time, since imgui keeps its context in a global.
 pub struct Editor {
     pub(crate) imgui: Context,
+    /// What a game is played with.
+    pub(crate) devices: Devices,
     fonts: Fonts,
     registry: Rc<Registry>,
     home: Home,
@@ -69,7 +72,16 @@ impl Editor {
         theme::apply(imgui.style_mut());
         let fonts = Fonts::bake(imgui.fonts());
         let screen = Screen::Start(StartScreen::new(&home).into());
-        Self { imgui, fonts, registry: Rc::new(registry), home, screen, recording: None, quiet: Default::default() }
+        Self {
+            imgui,
+            devices: Devices::default(),
+            fonts,
+            registry: Rc::new(registry),
+            home,
+            screen,
+            recording: None,
+            quiet: Default::default(),
+        }
     }
 
     pub fn open(&mut self, project: Project) {
@@ -115,20 +127,27 @@ impl Editor {
         self.project().map_or_else(|| "Spindle".to_owned(), name)
     }
 
+    /// A release always gets through, or what was held before would stay down.
+    fn keeps_from_game(&self, event: &Event) -> bool {
+        let play = self.session().and_then(|session| session.play.as_ref());
+        match event {
+            Event::KeyDown { .. } | Event::TextInput { .. } => self.imgui.io().want_text_input,
+            Event::MouseButtonDown { .. } | Event::MouseWheel { .. } => {
+                !play.and_then(|play| play.shown).is_some_and(|(_, is_hovered)| is_hovered)
+            }
+            _ => false,
+        }
+    }
+
     pub fn handle(&mut self, event: &Event) {
         self.quiet = Default::default();
-        let is_typing = self.imgui.io().want_text_input;
+        if !self.keeps_from_game(event) {
+            self.devices.hear(event);
+        }
         input::feed(self.imgui.io_mut(), event);
         let closes = matches!(event, Event::Quit { .. } | Event::Window { win_event: WindowEvent::Close, .. });
         match &mut self.screen {
             Screen::Project(workspace) if closes => workspace.leaving = Some(Exit::Quit),
-            Screen::Project(workspace) => {
-                // A release always gets through, or a key that was held before typing began would stay down.
-                let is_typed = is_typing && matches!(event, Event::KeyDown { .. });
-                if let Some(play) = workspace.session.play.as_mut().filter(|_| !is_typed) {
-                    play.input.extend(spindle_player::input_event(event));
-                }
-            }
             _ if closes => self.screen = Screen::Quit,
             _ => {}
         }
@@ -156,9 +175,12 @@ impl Editor {
 
         let (mut opened, mut exit) = (None, None);
         match &mut self.screen {
-            Screen::Start(start) => opened = start.show(&gui),
+            Screen::Start(start) => {
+                self.devices.rest();
+                opened = start.show(&gui);
+            }
             Screen::Project(workspace) => {
-                workspace.session.advance(elapsed, backend.is_some());
+                workspace.session.advance(elapsed, &mut self.devices, backend.is_some());
                 exit = workspace.show(&gui, backend.as_deref_mut());
             }
             Screen::Quit => {}

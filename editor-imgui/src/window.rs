@@ -5,7 +5,7 @@ use std::time::Instant;
 use imgui::{ClipboardBackend, MouseCursor};
 use sdl2::clipboard::ClipboardUtil;
 use sdl2::mouse::{Cursor, SystemCursor};
-use spindle_player::Window;
+use spindle_player::{Devices, Window};
 use spindle_project::Project;
 use spindle_runtime::Registry;
 
@@ -40,6 +40,7 @@ pub fn run(registry: Registry, project: Option<Project>) -> Result<(), Error> {
     // A game keeps the screen awake, which SDL does by default. An editor should not.
     video.enable_screen_saver();
     let mut editor = Editor::new(registry, Home::of_user());
+    editor.devices = Devices::new(&video);
     editor.imgui.set_clipboard_backend(Clipboard(video.clipboard()));
     let mut backend = Backend::new(window.gl(), &mut editor, window.pixels())?;
     if let Some(project) = project {
@@ -63,12 +64,7 @@ pub fn run(registry: Registry, project: Option<Project>) -> Result<(), Error> {
         if window.sdl().title() != title {
             window.sdl().set_title(&title).ok();
         }
-        // While a game plays, an input method must not take the keys that it is played with.
-        match (editor.run().is_none() || editor.imgui.io().want_text_input, video.text_input().is_active()) {
-            (true, false) => video.text_input().start(),
-            (false, true) => video.text_input().stop(),
-            _ => {}
-        }
+        editor.devices.ask_for_text(editor.run().is_none() || editor.imgui.io().want_text_input);
         if std::mem::replace(&mut shape, editor.imgui.mouse_cursor()) != shape {
             let (_, cursor) = cursors.iter().find(|(known, _)| Some(*known) == shape).unwrap_or(&cursors[0]);
             cursor.iter().for_each(Cursor::set);

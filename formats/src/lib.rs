@@ -26,6 +26,7 @@ pub mod saves;
 pub mod schema;
 pub mod sound;
 pub mod text;
+pub mod theme;
 pub mod tiles;
 pub mod types;
 pub mod value;

@@ -23,6 +23,7 @@ impl Pack {
         require(self.settings.ticks_per_second > 0, "it has no ticks")?;
         require(!self.settings.opening_size().contains(&0), "its window has no size")?;
         require(self.settings.input.is_valid(), "its input actions are out of bounds")?;
+        require(self.settings.theme.is_valid(), "its theme is out of bounds")?;
         for kind in AssetKind::SORTED.iter().copied() {
             require(
                 (0..self.count(kind)).map(|index| self.id(kind, index)).is_sorted(),

@@ -12,7 +12,7 @@ mod tiles;
 use spindle_formats::documents::{SETTINGS_FILE, Settings};
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
-use spindle_formats::{AssetKind, Diagnostic, Documents, Place};
+use spindle_formats::{AssetKind, Diagnostic, Documents, Place, Type};
 
 pub use graphs::{NodePorts, Port, converts, disassemble, language_nodes, ports};
 pub use media::media_damage;
@@ -97,6 +97,15 @@ fn settings(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> Settings {
     let mut settings = Settings::clone(&symbols.documents.settings);
     settings.drawing_layers = settings.layers();
     settings.input = input::compile(&settings.input, problems);
+    for (keys, kind, id) in [
+        (["text", "font"], AssetKind::Font, &settings.font),
+        (["ui", "font"], AssetKind::Font, &settings.theme.font),
+        (["ui", "panel_image"], AssetKind::Image, &settings.theme.panel_image),
+        (["ui", "button_image"], AssetKind::Image, &settings.theme.button_image),
+    ] {
+        let (id, place) = (id.as_deref().unwrap_or("").into(), || Place::file(SETTINGS_FILE).key(keys[0]).key(keys[1]));
+        symbols.sceneless_constant(&Type::Asset(kind), &id, place, problems);
+    }
     if let Some(id) = settings.start_scene.take_if(|id| !symbols.scenes.contains_key(id.as_str())) {
         let warning = Place::file(SETTINGS_FILE).key("start_scene").warning(format!("there is no scene `{id}`"));
         problems.push(warning.suggest(&id, symbols.scenes.keys().copied()));

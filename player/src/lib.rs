@@ -1,7 +1,7 @@
 //! Internal to Spindle: the window, input, GL renderer and audio output.
 
 mod audio;
-mod keyboard;
+mod input;
 mod pacer;
 mod play;
 mod renderer;
@@ -9,7 +9,7 @@ mod save_folder;
 mod window;
 
 pub use audio::Speakers;
-pub use keyboard::input_event;
+pub use input::{Devices, Viewport};
 pub use pacer::Pacer;
 pub use play::{PlayError, PlayOptions, play};
 pub use renderer::{Canvas, Gl, GlError, Renderer};

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use glam::{UVec2, Vec2};
 use sdl2::video::{FullscreenType, GLProfile, SwapInterval};
 use sdl2::{EventPump, VideoSubsystem};
-use spindle_formats::documents::Settings;
-use spindle_runtime::Placement;
 
+use crate::input::Viewport;
 use crate::renderer::Gl;
 
 /// SDL's video driver that has GL but shows nothing. SDL chooses it by itself where there is no display.
@@ -119,11 +118,10 @@ impl Window {
         self.window.drawable_size().into()
     }
 
-    /// The point of a game's screen at a place in the window, which is in points as SDL's events give it.
-    pub fn to_screen(&self, settings: &Settings, point: Vec2) -> Vec2 {
-        let density = UVec2::from(self.pixels()).as_vec2() / UVec2::from(self.window.size()).as_vec2().max(Vec2::ONE);
-        let screen = UVec2::from(settings.window_size).as_vec2();
-        Placement::new(screen, self.pixels(), settings.scaling).to_screen(point * density)
+    /// That of a game which has the whole window.
+    pub(crate) fn viewport(&self) -> Viewport {
+        let (window, size) = (UVec2::from(self.window.size()).as_vec2().max(Vec2::ONE), self.pixels());
+        Viewport { window, density: UVec2::from(size).as_vec2() / window, corner: Vec2::ZERO, size }
     }
 
     pub fn is_fullscreen(&self) -> bool {
@@ -147,4 +145,11 @@ impl Window {
         std::thread::sleep(shortest_frame.saturating_sub(self.presented.elapsed()));
         self.presented = Instant::now();
     }
+}
+
+/// A test holds this for as long as it has a window.
+#[cfg(test)]
+pub(crate) fn only_window() -> std::sync::MutexGuard<'static, ()> {
+    static ONLY_WINDOW: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    ONLY_WINDOW.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -13,6 +13,7 @@ use spindle_vm::{EventId, GraphId, LinkError, Linked, Unbatched};
 
 use crate::nodes::{Body, Registry};
 use crate::run::SWEPT_EVENTS;
+use crate::text::Fonts;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
@@ -35,6 +36,7 @@ struct Loaded {
     /// One for each of the program's imports.
     bodies: Vec<Body>,
     default_layer: u32,
+    fonts: Fonts,
     /// By name, then by topic.
     events: BTreeMap<String, BTreeMap<String, EventId>>,
 }
@@ -62,7 +64,14 @@ impl Game {
         }
         let default_layer =
             pack.settings.drawing_layers.iter().take_while(|it| it.id != DrawingLayer::DEFAULT).count() as u32;
-        Ok(Self(Arc::new(Loaded { pack, default_layer, program: Arc::new(program), bodies, events })))
+        Ok(Self(Arc::new(Loaded {
+            pack,
+            fonts: Fonts::default(),
+            default_layer,
+            program: Arc::new(program),
+            bodies,
+            events,
+        })))
     }
 
     pub fn pack(&self) -> &Pack {
@@ -91,6 +100,10 @@ impl Game {
     /// Its place among the drawing layers, from the back.
     pub(crate) fn default_layer(&self) -> u32 {
         self.0.default_layer
+    }
+
+    pub(crate) fn fonts(&self) -> &Fonts {
+        &self.0.fonts
     }
 
     pub(crate) fn body(&self, import: usize) -> Body {

@@ -27,10 +27,12 @@ mod scenes;
 mod slots;
 mod sound;
 mod state;
+mod text;
 mod tiles;
 mod time;
 mod timers;
 mod visuals;
+mod ui;
 mod world;
 
 pub use camera::Placement;
@@ -43,4 +45,5 @@ pub use run::{ObjectView, Options, Run, StartError};
 pub use sound::{Cue, VoiceId};
 pub use spindle_formats::input::Key;
 pub use spindle_vm::Counters;
+pub use text::{BUILT_IN_FONT, font_file};
 pub use world::ObjectKey;

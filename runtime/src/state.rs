@@ -21,6 +21,7 @@ use crate::slots::{from_slots, names_from_slot, names_to_slot, to_slots};
 use crate::sound::Sounds;
 use crate::time::Time;
 use crate::visuals::Visuals;
+use crate::ui::Ui;
 use crate::world::{ObjectKey, World};
 
 #[derive(Clone, Debug)]
@@ -33,6 +34,7 @@ pub(crate) struct State {
     pub overlaps: Overlaps,
     pub time: Time,
     pub input: Input,
+    pub ui: Ui,
     pub scenes: Scenes,
     pub rooms: Rooms,
     pub saves: Saves,
@@ -76,6 +78,7 @@ parts! {
     Heap = Effects::part(1);
     Time = Effects::part(2);
     Input = Effects::part(3);
+    Ui = Input::EFFECTS;
     Scenes = Effects::part(4);
     Rooms = Scenes::EFFECTS;
     Saves = Scenes::EFFECTS;
@@ -99,6 +102,7 @@ impl State {
             overlaps: Overlaps::new(game),
             time: Time::new(game.pack().settings.ticks_per_second),
             input: Input::new(game),
+            ui: Ui::new(game),
             scenes: Scenes::default(),
             rooms: Rooms::default(),
             saves: Saves::default(),
@@ -156,7 +160,8 @@ impl State {
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         hasher.int(self.behaviors.seed);
         self.time.hash(hasher);
-        self.input.hash(hasher);
+        self.input.hash(&self.world, hasher);
+        self.ui.hash(&self.world, hasher);
         self.scenes.hash(&self.game, hasher);
         self.rooms.hash(&self.world, hasher);
         self.saves.hash(hasher);

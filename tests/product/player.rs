@@ -44,6 +44,34 @@ impl Drop for Running {
     }
 }
 
+/// An X server of the test's own.
+#[cfg(target_os = "linux")]
+struct Desktop {
+    display: String,
+    _server: Running,
+}
+
+#[cfg(target_os = "linux")]
+impl Desktop {
+    fn start() -> Self {
+        let mut server = Running::start(Command::new("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]));
+        Self { display: format!(":{}", server.line()), _server: server }
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        Outcome::of(Command::new("xdotool").env("DISPLAY", &self.display).args(words.split(' '))).ends(0, &[]).stdout
+    }
+
+    /// Starts a game that logs `ready`, and gives its window's id too. The ticks only end one that has missed a key.
+    fn play(&self, folder: &Folder) -> (Running, String) {
+        let mut command = program();
+        command.env("DISPLAY", &self.display).arg("run").arg(folder.path("")).args(["--ticks", "3600"]);
+        let mut game = Running::start(&mut command);
+        assert_eq!(game.line(), "ready");
+        (game, self.xdotool("search --sync --name Window.test").trim().to_owned())
+    }
+}
+
 #[test]
 fn a_run_ends_after_its_ticks_which_a_restart_does_not_reset() {
     let folder = game(&format!("{LOG_TICKS} on_start(|| {{ wait(0.05); restart_game(); }});"));
@@ -118,20 +146,11 @@ fn real_keys_reach_a_game_in_a_real_window_and_losing_the_focus_releases_them() 
         r#"on_start(|| log("ready"));
         on_key.pressed(key = "left", || log("down"));
         on_key.released(key = "left", || log("up"));
-        on_key.pressed(key = "escape", || quit_game());"#,
+        on_action.pressed(action = "pause", || quit_game());"#,
     );
-    let mut server = Running::start(Command::new("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]));
-    let display = format!(":{}", server.line());
-    let xdotool = |words: &str| {
-        let mut command = Command::new("xdotool");
-        Outcome::of(command.env("DISPLAY", &display).args(words.split(' '))).ends(0, &[]).stdout
-    };
-    // The ticks only end a game that has missed a key.
-    let mut command = program();
-    command.env("DISPLAY", &display).arg("run").arg(folder.path("")).args(["--ticks", "3600"]);
-    let mut game = Running::start(&mut command);
-    assert_eq!(game.line(), "ready");
-    let focus = format!("windowfocus --sync {}", xdotool("search --sync --name Window.test").trim());
+    let desktop = Desktop::start();
+    let (mut game, window) = desktop.play(&folder);
+    let (xdotool, focus) = (|words: &str| desktop.xdotool(words), format!("windowfocus --sync {window}"));
 
     xdotool(&format!("{focus} key --delay 0 Left"));
     assert_eq!([game.line(), game.line()], ["down", "up"], "the shortest tap");
@@ -142,4 +161,25 @@ fn real_keys_reach_a_game_in_a_real_window_and_losing_the_focus_releases_them() 
     assert_eq!(game.line(), "up");
     xdotool(&format!("keyup Left {focus} key Escape"));
     assert!(game.1.next().is_none() && game.0.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_real_mouse_and_keyboard_work_a_text_field_in_a_window_of_another_size() {
+    let mut sketch = Sketch::new();
+    sketch.settings("name = 'Window test'; window.size = [200, 100]").graph(
+        "act",
+        r#"on_start(|| log("ready"));
+        on_focus.gained(|| { wait(0.2); log(pointer().screen_position); });
+        on_text_field.submitted(|| { log(me.field_text); quit_game(); });"#,
+    );
+    let folder =
+        Folder::of(sketch.scene("a", &["it: text_field = {}; ui.anchor = 'bottom_right'; behaviors.act = {}"]));
+    let desktop = Desktop::start();
+    let (mut game, window) = desktop.play(&folder);
+    desktop.xdotool(&format!("windowsize --sync {window} 400 400 windowfocus --sync {window} sleep 0.5"));
+    desktop.xdotool(&format!("mousemove --window {window} 380 290 sleep 0.1 click 1"));
+    assert_eq!(game.line(), "(190, 95)");
+    desktop.xdotool("key A space d x BackSpace Return");
+    assert_eq!(game.line(), "A d");
 }

@@ -64,7 +64,7 @@ impl SceneView {
                 "Open a scene in Assets, or make one there with New.",
             );
         };
-        let figures = figures(gui, stage);
+        let figures = figures(stage);
         let frame = frame_of(stage);
         if gui.panel_key(Key::F) {
             self.views.remove(&file);
@@ -148,11 +148,12 @@ fn frame_of(stage: &Stage) -> Rect {
     Rect::sized(center - size / zoom / 2.0, size / zoom)
 }
 
-fn figures(gui: &Gui, stage: &Stage) -> Vec<Figure> {
+fn figures(stage: &Stage) -> Vec<Figure> {
     let figure = |key| {
         let object = stage.run.object(key)?;
         let transform = object.transform().as_affine2();
-        let corners = extent(gui, &object).map(|Rect { min, max }| {
+        let corners = object.extent().filter(|area| area.size().x > 0.0).map(|area| {
+            let (min, max) = (area.min.as_vec2(), area.max.as_vec2());
             [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
                 .map(|corner| transform.transform_point2(corner))
         });
@@ -160,24 +161,6 @@ fn figures(gui: &Gui, stage: &Stage) -> Vec<Figure> {
         figure.points().all(|point| point.abs().max_element() < 1e9).then_some(figure)
     };
     stage.run.objects().filter_map(figure).collect()
-}
-
-/// What an object draws, in its own pixels.
-fn extent(gui: &Gui, object: &ObjectView) -> Option<Rect> {
-    let text = |property| if let Datum::Text(text) = object.get(property)? { Some(text) } else { None };
-    let centered = |size: Vec2| Rect::between(size / -2.0, size / 2.0);
-    let line = || {
-        let (line, Datum::Float(size)) = (text(Property::Text)?, object.get(Property::TextSize)?) else { return None };
-        let size = Vec2::new(gui.width_of(line, size as f32), size as f32);
-        let side = match text(Property::TextAlign)? {
-            "left" => 0.5,
-            "right" => -0.5,
-            _ => 0.0,
-        };
-        (size.x > 0.0).then(|| centered(size).moved(Vec2::X * size.x * side))
-    };
-    let drawn = object.extent().map(|area| Rect::between(area.min.as_vec2(), area.max.as_vec2()));
-    drawn.into_iter().chain(line()).reduce(Rect::union)
 }
 
 impl Figure {

@@ -4,9 +4,9 @@ use std::error::Error;
 use std::time::Duration;
 
 use spindle_formats::pack::Pack;
-use spindle_player::{Pacer, Speakers};
+use spindle_player::{Devices, Pacer, Speakers, Viewport};
 use spindle_project::edits::assets::{self, Asset, Kind};
-use spindle_runtime::{Game, InputEvent, ObjectKey, Options, Output, Picture, Registry, Run};
+use spindle_runtime::{Game, ObjectKey, Options, Output, Picture, Registry, Run};
 
 use super::{Log, Selection, Session, Tone};
 use crate::panels::Panel;
@@ -43,8 +43,8 @@ impl Stage {
 pub(crate) struct Play {
     pub stage: Stage,
     pub pacer: Pacer,
-    /// What the next tick hears.
-    pub input: Vec<InputEvent>,
+    /// Where the Game tab has shown it in the last frame, and whether the pointer was on it.
+    pub shown: Option<(Viewport, bool)>,
     speakers: Speakers,
     /// What was selected before, and is again after Stop.
     selection: Selection,
@@ -83,7 +83,7 @@ impl Session {
         {
             self.selection = stage.find(&subject.id).map_or(Selection::Project, Selection::Live);
         }
-        self.play = Some(Play { stage, pacer, input: Vec::new(), speakers: Speakers::default(), selection });
+        self.play = Some(Play { stage, pacer, shown: None, speakers: Speakers::default(), selection });
         self.log = Log::default();
         self.reveal = Some(Panel::Game);
     }
@@ -100,8 +100,11 @@ impl Session {
     }
 
     /// Runs the ticks that are due, `elapsed` after the last call.
-    pub(crate) fn advance(&mut self, elapsed: Duration, is_audible: bool) {
-        let Some(Play { stage: Stage { run, picture }, pacer, input, speakers, .. }) = &mut self.play else { return };
+    pub(crate) fn advance(&mut self, elapsed: Duration, devices: &mut Devices, is_audible: bool) {
+        let Some(Play { stage: Stage { run, picture }, pacer, shown, speakers, .. }) = &mut self.play else {
+            return devices.rest();
+        };
+        devices.follow(run, shown.take().map(|(viewport, _)| viewport));
         let mut sound = |run: &Run| {
             if is_audible && let Some(problem) = speakers.follow(run.game().pack(), run.cues()) {
                 self.log.hear(Output::Problem(&problem));
@@ -110,8 +113,8 @@ impl Session {
         // For what `On start` began, and what a live edit changed.
         sound(run);
         for left in (0..pacer.advance(elapsed)).rev() {
-            run.tick(input);
-            input.clear();
+            run.tick(devices.events());
+            devices.events().clear();
             sound(run);
             if left < 2 {
                 picture.capture(run);

@@ -89,6 +89,23 @@ fn keys_reach_the_game_unless_they_are_typed_into_a_field() {
 }
 
 #[test]
+fn a_click_reaches_the_game_at_its_place_on_the_screen_but_only_in_the_game_tab() {
+    let graph = r#"id = "game"
+        nodes.hear = { type = "on_button", then.pressed = "say" }
+        nodes.say = { type = "log", from.value = "hear.button" }"#;
+    let button = |id: &str, size| {
+        format!(
+            "[[objects]]\nid = '{id}'\nbutton = {{}}\nbehaviors.game = {{}}\nui = {{ anchor = 'center', size = [{size}, {size}] }}\n"
+        )
+    };
+    let mut driver = Driver::with_scene(&(button("all", 9000) + &button("dot", 12)), &[("game.graph.toml", graph)]);
+    driver.click("Menu/Play");
+    driver.click("Game/View");
+    driver.click("Assets/Search");
+    assert_eq!(driver.log(), ["dot"]);
+}
+
+#[test]
 fn play_begins_at_the_start_scene_or_at_the_open_one() {
     let mut driver = Driver::with_files(&[("cave.scene.toml", "id = \"cave\"")]);
     driver.click("Assets/Scene/cave");

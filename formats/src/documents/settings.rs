@@ -8,6 +8,7 @@ use super::is_id;
 use crate::drawing::{Filter, LARGEST_WINDOW_SCALE, Scaling};
 use crate::input::InputSettings;
 use crate::text::{Document, Entries, Field, Fields, Style};
+use crate::theme::Theme;
 use crate::types::Color;
 use crate::value::{Table, Value};
 
@@ -39,6 +40,10 @@ pub struct Settings {
     /// `drawing.layers`, from back to front. [`Self::layers`] has the default one too.
     pub drawing_layers: Vec<DrawingLayer>,
     pub input: InputSettings,
+    /// `text.font`: that of all text which names none.
+    pub font: Option<String>,
+    /// `ui`
+    pub theme: Theme,
     /// `physics.gravity`, in pixels a second squared.
     pub gravity: [f64; 2],
     /// `physics.layers`: the layers that colliders can be on, beside the default one.
@@ -135,6 +140,8 @@ impl Default for Settings {
             filters: BTreeMap::new(),
             drawing_layers: Vec::new(),
             input: InputSettings::default(),
+            font: None,
+            theme: Theme::default(),
             gravity: [0.0, 980.0],
             physics_layers: Vec::new(),
             saves_folder: None,
@@ -167,6 +174,8 @@ impl Document for Settings {
             drawing.set("layers", &mut it.drawing_layers, |it| it.list(DrawingLayer::read));
         });
         fields.section("input", |input| it.input.read(input));
+        fields.section("text", |text| it.font = text.text("font"));
+        fields.section("ui", |ui| it.theme.read(ui));
         fields.section("physics", |physics| {
             physics.set("gravity", &mut it.gravity, |it| it.vec2());
             physics.set("layers", &mut it.physics_layers, |it| it.ids(crate::physics::MOST_LAYERS));
@@ -217,6 +226,8 @@ impl Document for Settings {
             .section("window", window)
             .section("drawing", drawing)
             .section("input", self.input.entries())
+            .section("text", new().text("font", self.font.as_deref()))
+            .section("ui", self.theme.entries())
             .section("physics", physics)
             .section("saves", new().text("folder", self.saves_folder.as_deref()))
             .section("limits", limits)

@@ -10,7 +10,7 @@ use spindle_vm::{Field, Kind};
 
 use crate::types::{Datum, Type};
 
-pub use properties::{Component, Property, TEXT_ALIGN, TRANSITION};
+pub use properties::{Component, LONGEST_FIELD, Property, TEXT_ALIGN, TRANSITION};
 
 #[derive(Debug)]
 pub struct PropertySpec {

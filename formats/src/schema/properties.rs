@@ -9,6 +9,17 @@ use crate::types::{AssetKind, Choices, Color, Constant, Datum, Type};
 pub static TEXT_ALIGN: Choices = Choices { name: "alignment", options: &["center", "left", "right"] };
 pub static TRANSITION: Choices =
     Choices { name: "transition", options: &["none", "fade", "wipe_left", "wipe_right", "wipe_up", "wipe_down"] };
+static VERTICAL_ALIGN: Choices = Choices { name: "vertical alignment", options: &["center", "top", "bottom"] };
+#[rustfmt::skip]
+static ANCHOR: Choices = Choices {
+    name: "anchor",
+    options: &["none", "top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"],
+};
+static DIRECTION: Choices = Choices { name: "direction", options: &["column", "row"] };
+static ACROSS: Choices = Choices { name: "alignment across", options: &["stretch", "start", "center", "end"] };
+static ALONG: Choices = Choices { name: "alignment along", options: &["start", "center", "end", "spread"] };
+/// How many characters a player can type into a text field.
+pub const LONGEST_FIELD: usize = 1000;
 static BODY_KIND: Choices = Choices { name: "kind of body", options: &["dynamic", "kinematic", "fixed", "character"] };
 static SHAPE: Choices = Choices { name: "shape", options: &["box", "circle", "capsule", "polygon"] };
 static HITBOX_SHAPE: Choices = Choices { name: "shape of hitbox", options: &["box", "circle"] };
@@ -75,8 +86,26 @@ table! {
         Shape = component("shape", "Shape");
         /// Emits small things that fly, change and fade. They are only seen, and meet nothing.
         Particles = component("particles", "Particles");
-        /// Draws a line of text at the object.
+        /// Draws a text at the object.
         Text = component("text", "Text");
+        /// Gives the object a rectangle in the UI, and a place for it. A layout, a panel and each widget come with this.
+        Ui = component("ui", "UI");
+        /// Puts the objects below this one in a column or a row.
+        Layout = component("layout", "Layout");
+        /// A background for other parts of the UI. Clicks do not pass through it.
+        Panel = component("panel", "Panel");
+        /// A text in the UI's theme, whose lines are broken where there is no more room.
+        Label = component("label", "Label");
+        /// A button. Its object and those above it hear `on_button`.
+        Button = component("button", "Button");
+        /// Shows how full something is.
+        Bar = component("bar", "Bar");
+        /// Lets the player choose a number. Its object and those above it hear `on_slider`.
+        Slider = component("slider", "Slider");
+        /// A switch with a text. Its object and those above it hear `on_toggle`.
+        Toggle = component("toggle", "Toggle");
+        /// A line for the player to type into. Its object and those above it hear `on_text_field`.
+        TextField = component("text_field", "Text field");
         /// Draws a tile map from the object on, and blocks with its solid tiles.
         Tiles = component("tiles", "Tiles");
         /// Starts an animation with the object, and sets the speed of all its animations.
@@ -272,12 +301,109 @@ table! {
 
         /// What it says.
         Text = text("text", "Text").of(Component::Text, "text");
-        /// The height of a line in pixels.
+        /// The font. Without one, it is the project's.
+        TextFont = asset("font", "Font", AssetKind::Font).of(Component::Text, "text_font");
+        /// The size of the font in pixels.
         TextSize = float("size", "Size", 24.0).range(1.0, 1000.0).of(Component::Text, "text_size");
         /// The color of the letters.
         TextColor = color("color", "Color").of(Component::Text, "text_color");
-        /// Which part of the line lies at the object.
+        /// Which part of each line lies at the object.
         TextAlign = choice("align", "Align", &TEXT_ALIGN).of(Component::Text, "text_align");
+        /// Which part of the lines together lies at the object.
+        TextVerticalAlign =
+            choice("vertical_align", "Vertical align", &VERTICAL_ALIGN).of(Component::Text, "text_vertical_align");
+        /// Lines are broken so that none is wider than this. At 0 they end only at line breaks.
+        TextWidth = float("width", "Width", 0.0).range(0.0, LARGEST).of(Component::Text, "text_width");
+        /// Multiplies the font's distance between lines.
+        TextLineSpacing =
+            float("line_spacing", "Line spacing", 1.0).range(0.0, 100.0).of(Component::Text, "text_line_spacing");
+        /// How many characters are drawn, each where it is in the whole text. -1 draws all.
+        TextVisibleCharacters =
+            int("visible_characters", "Visible characters", -1).of(Component::Text, "text_visible_characters");
+        /// The width of a line around the letters, in pixels. It is half their size at most.
+        TextOutlineWidth =
+            float("outline_width", "Outline width", 0.0).range(0.0, 500.0).of(Component::Text, "text_outline_width");
+        /// The color of the line around the letters.
+        TextOutlineColor =
+            colored("outline_color", "Outline color", Color([0, 0, 0, 255])).of(Component::Text, "text_outline_color");
+
+        /// Where it lies in the element above it, or else on the screen. With `none`, a layout or its position decides.
+        UiAnchor = choice("anchor", "Anchor", &ANCHOR).of(Component::Ui, "ui_anchor");
+        /// The room that is kept clear on each side of it, in pixels.
+        UiMargin = float("margin", "Margin", 0.0).range(0.0, LARGEST).of(Component::Ui, "ui_margin");
+        /// Moves it from where its anchor or a layout puts it.
+        UiOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST).of(Component::Ui, "ui_offset");
+        /// The width and height in pixels. Where one is 0, it fits what is in it.
+        UiSize = vec2("size", "Size", [0.0; 2]).range(0.0, LARGEST).of(Component::Ui, "ui_size");
+        /// Makes it as wide as there is room for.
+        UiFillX = bool("fill_x", "Fill x", false).of(Component::Ui, "ui_fill_x");
+        /// Makes it as high as there is room for.
+        UiFillY = bool("fill_y", "Fill y", false).of(Component::Ui, "ui_fill_y");
+        /// While this is shown, keys and gamepads work the widgets in it. Of several menus only the one in front works.
+        UiMenu = bool("menu", "Menu", false).of(Component::Ui, "ui_menu");
+        /// Dims the widgets on and below the object, and keeps the player from working them.
+        UiDisabled = bool("disabled", "Disabled", false).of(Component::Ui, "ui_disabled");
+        /// The size that it has been given at the end of the last tick.
+        UiActualSize = vec2("actual_size", "Actual size", [0.0; 2]).of(Component::Ui, "ui_actual_size").unstored().still();
+
+        /// Whether the objects lie below each other or side by side.
+        LayoutDirection = choice("direction", "Direction", &DIRECTION).of(Component::Layout, "layout_direction");
+        /// The room between two of them, in pixels. -1 takes the theme's.
+        LayoutGap = float("gap", "Gap", -1.0).range(-1.0, LARGEST).of(Component::Layout, "layout_gap");
+        /// The room around them, in pixels. -1 takes the theme's on a panel or a button, and none elsewhere.
+        LayoutPadding = float("padding", "Padding", -1.0).range(-1.0, LARGEST).of(Component::Layout, "layout_padding");
+        /// Where each lies across the column or the row.
+        LayoutAlign = choice("align", "Align", &ACROSS).of(Component::Layout, "layout_align");
+        /// Where they lie along it, if they leave room.
+        LayoutJustify = choice("justify", "Justify", &ALONG).of(Component::Layout, "layout_justify");
+
+        /// Its color. `#00000000` takes the theme's.
+        PanelColor = colored("color", "Color", Color::CLEAR).of(Component::Panel, "panel_color");
+
+        /// What it says.
+        LabelText = text("text", "Text").of(Component::Label, "label_text");
+        /// The size of the font in pixels. 0 takes the theme's.
+        LabelSize = float("size", "Size", 0.0).range(0.0, 1000.0).of(Component::Label, "label_size");
+        /// The color of the letters. `#00000000` takes the theme's.
+        LabelColor = colored("color", "Color", Color::CLEAR).of(Component::Label, "label_color");
+        /// Where its lines lie in its rectangle.
+        LabelAlign = choice("align", "Align", &TEXT_ALIGN).of(Component::Label, "label_align");
+
+        /// What it says.
+        ButtonText = text("text", "Text").of(Component::Button, "button_text");
+        /// Its color. `#00000000` takes the theme's.
+        ButtonColor = colored("color", "Color", Color::CLEAR).of(Component::Button, "button_color");
+        /// An action that is down while the button is, for playing by touch.
+        ButtonAction = asset("action", "Action", AssetKind::Action).of(Component::Button, "button_action").still();
+
+        /// How full it is, from 0 to `max`.
+        BarValue = float("value", "Value", 1.0).of(Component::Bar, "bar_value");
+        /// The value at which it is full.
+        BarMax = float("max", "Max", 1.0).of(Component::Bar, "bar_max");
+        /// The color of its full part. `#00000000` takes the theme's.
+        BarColor = colored("color", "Color", Color::CLEAR).of(Component::Bar, "bar_color");
+
+        /// The number that is chosen.
+        SliderValue = float("value", "Value", 0.0).of(Component::Slider, "slider_value");
+        /// The value at the left end.
+        SliderMin = float("min", "Min", 0.0).of(Component::Slider, "slider_min");
+        /// The value at the right end.
+        SliderMax = float("max", "Max", 1.0).of(Component::Slider, "slider_max");
+        /// The player's values lie this far apart. At 0 the pointer can choose any, and a key moves it by a twentieth.
+        SliderStep = float("step", "Step", 0.0).range(0.0, LARGEST).of(Component::Slider, "slider_step");
+
+        /// What it says beside the switch.
+        ToggleText = text("text", "Text").of(Component::Toggle, "toggle_text");
+        /// Whether it is switched on.
+        ToggleOn = bool("on", "On", false).of(Component::Toggle, "toggle_on");
+
+        /// What has been typed.
+        FieldText = text("text", "Text").of(Component::TextField, "field_text");
+        /// What it shows while it is empty.
+        FieldPlaceholder = text("placeholder", "Placeholder").of(Component::TextField, "field_placeholder");
+        /// How many characters the player can type.
+        FieldMaxLength = int("max_length", "Max length", 100).range(1.0, LONGEST_FIELD as f64)
+            .of(Component::TextField, "field_max_length");
 
         /// The tile map. Given another, the object forgets the tiles that graphs have changed.
         TilesMap = asset("map", "Map", AssetKind::TileMap).of(Component::Tiles, "tiles_map").still();

@@ -190,7 +190,8 @@ fn the_canonical_form_is_what_new_files_get_and_what_formatting_leaves_alone() {
     let asset = "id = \"player\"\nkeep_on_scene_load = true\nbox = { size = [16, 16] }\n\n[behaviors.counter]\nwith.count = 5\n";
     let scene = "id = \"level\"\n\n[groups]\nfoes = {}\n\n[[objects]]\nid = \"hero\"\nasset = \"car\"\nposition = [10, 20]\n\
                  behaviors.counter.with.count = 7\nbehaviors.spin = {}\ncontent.\"driver/hat\".box = { size = [1, 1] }\n";
-    let settings = "format = 1\nname = \"Counter\"\n\n[physics]\ngravity = [0, 100]\n";
+    let settings = "format = 1\nname = \"Counter\"\n\n[input.actions]\ndash = { bindings = [\"x\"], gamepad = 2 }\n\n\
+                    [ui]\ntext_size = 8\naccent_color = \"#ffd866\"\n\n[physics]\ngravity = [0, 100]\n";
     for (file, text) in [(GRAPH, graph), ("a.object.toml", asset), (SCENE, scene), ("spindle.toml", settings)] {
         assert_eq!(kind(file).write(&kind(file).table(&read(file, text).0, file).unwrap()), text);
         assert_eq!(kind(file).format(file, text).unwrap(), text);

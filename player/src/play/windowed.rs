@@ -7,7 +7,7 @@ use sdl2::keyboard::{Mod, Scancode};
 use spindle_runtime::Picture;
 
 use super::{PlayError, Session};
-use crate::{Pacer, Renderer, Speakers, Window, input_event};
+use crate::{Devices, Pacer, Renderer, Speakers, Window};
 
 /// Alt and Enter, which the game does not hear.
 fn toggles_fullscreen(event: &Event) -> bool {
@@ -18,12 +18,15 @@ pub(super) fn play(session: &mut Session, window: &mut Window) -> Result<(), Pla
     let pack = session.game.pack();
     let mut renderer = Renderer::new(window.gl())?;
     let mut pacer = Pacer::new(pack.settings.ticks_per_second);
-    let (mut input, mut picture, mut speakers) = (Vec::new(), Picture::default(), Speakers::default());
+    let (mut picture, mut speakers) = (Picture::default(), Speakers::default());
+    let mut devices = Devices::new(window.sdl().subsystem());
     picture.capture(&session.run);
     session.report(speakers.follow(pack, session.run.cues()));
 
     let (mut last_frame, mut is_toggled) = (Instant::now(), pack.settings.fullscreen);
     while !session.is_over() {
+        devices.follow(&session.run, Some(window.viewport()));
+        devices.ask_for_text(false);
         for event in window.events().poll_iter() {
             if matches!(event, Event::Quit { .. }) {
                 return Ok(());
@@ -32,15 +35,15 @@ pub(super) fn play(session: &mut Session, window: &mut Window) -> Result<(), Pla
                 is_toggled ^= matches!(event, Event::KeyDown { repeat: false, .. });
                 continue;
             }
-            input.extend(input_event(&event));
+            devices.hear(&event);
         }
         let wish =
             session.run.fullscreen_command().or(std::mem::take(&mut is_toggled).then(|| !window.is_fullscreen()));
         wish.into_iter().for_each(|enabled| window.set_fullscreen(enabled));
         let now = Instant::now();
         for ticks_left in (0..pacer.advance(now - last_frame)).rev() {
-            session.tick(&input)?;
-            input.clear();
+            session.tick(devices.events())?;
+            devices.events().clear();
             if session.is_over() {
                 return Ok(());
             }

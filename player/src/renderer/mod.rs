@@ -33,7 +33,7 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(gl: &Gl) -> Result<Self, GlError> {
-        Ok(Self { batch: Batch::new(gl)?, images: Images::new(gl), text: Text::new() })
+        Ok(Self { batch: Batch::new(gl)?, images: Images::new(gl), text: Text::default() })
     }
 
     /// Draws into the current framebuffer, which is `pixels` large, as the list's scaling says.
@@ -67,8 +67,7 @@ impl Renderer {
                 Paint::Fill | Paint::Rectangle | Paint::Ellipse | Paint::Stroke | Paint::Fringe => {
                     batch.push_plain(*quad)
                 }
-                Paint::Glyph => self.text.draw_glyph(batch, quad),
-                Paint::Text => self.text.draw_lines(batch, quad, &list.text[list.lines[quad.image as usize].clone()]),
+                Paint::Glyph => self.text.draw(batch, pack, quad),
                 Paint::Clip => batch.clip([quad.corners[0].into(), quad.corners[3].into()]),
             }
         }

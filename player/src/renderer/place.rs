@@ -9,12 +9,6 @@ pub(super) struct Area {
     pub(super) size: Vec2,
 }
 
-impl Area {
-    pub(super) fn centered(size: Vec2) -> Self {
-        Self { corner: size * -0.5, size }
-    }
-}
-
 /// Where a quad lies: from the unit square to the viewport's pixels.
 #[derive(Clone, Copy)]
 pub(super) struct Place(Affine2);

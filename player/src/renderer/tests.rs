@@ -4,13 +4,13 @@ mod paints;
 mod seams;
 
 use std::io::Cursor;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
 use glam::{DAffine2, DVec2, UVec2, dvec2};
 use image::{Rgba, RgbaImage};
 use spindle_formats::Color;
 use spindle_formats::pack::Image;
-use spindle_runtime::{Area, Frame};
+use spindle_runtime::{Area, BUILT_IN_FONT, Frame, font_file};
 
 use super::*;
 use crate::window::{EMBEDDED_GL, Window, WindowError};
@@ -25,8 +25,8 @@ const BLUE: [u8; 4] = [0, 0, 255, 255];
 enum Look {
     Square(f64),
     Image(Frame),
-    /// With its size and its anchor.
-    Text(&'static str, f64, f32),
+    /// Of the built-in font, with its size and its outline.
+    Letter(char, f64, f64),
 }
 
 /// A list that is being made, and all that it takes to draw it.
@@ -44,8 +44,7 @@ impl Studio {
     }
 
     fn with_window(size: [f32; 2], open: fn() -> Result<Window, WindowError>) -> Self {
-        static ONLY_WINDOW: Mutex<()> = Mutex::new(());
-        let _only_window = ONLY_WINDOW.lock().unwrap_or_else(PoisonError::into_inner);
+        let _only_window = crate::window::only_window();
         let window = open().unwrap();
         let list = DrawList::new(size.into());
         Self { list, pack: Pack::default(), renderer: Renderer::new(window.gl()).unwrap(), window, _only_window }
@@ -57,7 +56,10 @@ impl Studio {
         match look {
             Look::Square(side) => pen.fill(Area::centered(DVec2::splat(side)), color),
             Look::Image(frame) => pen.image(frame, Area::centered(frame.extent()), color),
-            Look::Text(text, size, anchor) => pen.text(text, size, anchor, color),
+            Look::Letter(letter, size, outline) => {
+                let font = swash::FontRef::from_index(font_file(&self.pack, BUILT_IN_FONT), 0).unwrap();
+                pen.glyph(BUILT_IN_FONT, font.charmap().map(letter), DVec2::ZERO, size, outline, color);
+            }
         }
     }
 
@@ -187,7 +189,7 @@ fn a_tint_multiplies_color_and_opacity() {
 #[test]
 fn boxes_images_and_text_in_any_order_take_one_draw_call() {
     let mut studio = Studio::new([100.0, 100.0]);
-    let looks = [square(4.0), studio.image([2, 2], four_colors), Look::Text("Hi", 12.0, 0.5)];
+    let looks = [square(4.0), studio.image([2, 2], four_colors), Look::Letter('H', 12.0, 0.0)];
     for (index, look) in looks.iter().cycle().take(3000).enumerate() {
         studio.add(at((index % 100) as f64, (index / 30) as f64), WHITE, *look);
     }
@@ -247,23 +249,23 @@ fn a_damaged_image_is_magenta_and_warned_of_once() {
 }
 
 #[test]
-fn text_lies_at_its_anchor_and_within_its_height() {
-    for (anchor, left) in [(0.0, 100), (0.5, 78), (1.0, 56)] {
-        let mut studio = Studio::new([200.0, 60.0]);
-        let text = Look::Text("Hgy", 30.0, anchor);
-        studio.add(at(100.0, 30.0), WHITE, text);
-        let (min, max) = ink(&studio.draw());
-        assert!(min.x.abs_diff(left) <= 3 && max.x.abs_diff(left + 44) <= 3, "{min} to {max}");
-        assert!((15..22).contains(&min.y) && (41..46).contains(&max.y), "{min} to {max}");
-    }
+fn a_glyph_stands_on_its_origin_and_its_outline_reaches_around_it() {
+    let [plain, outlined] = [0.0, 4.0].map(|outline| {
+        let mut studio = Studio::new([80.0, 80.0]);
+        studio.add(at(20.0, 60.0), WHITE, Look::Letter('H', 40.0, outline));
+        ink(&studio.draw())
+    });
+    assert!((20..26).contains(&plain.0.x) && plain.1.y.abs_diff(60) <= 1 && (28..34).contains(&plain.0.y), "{plain:?}");
+    let grown = [plain.0 - outlined.0, outlined.1 - plain.1];
+    assert!(grown.iter().flat_map(UVec2::to_array).all(|by| by.abs_diff(4) <= 1), "{grown:?}");
 }
 
 #[test]
 fn the_edges_of_a_glyph_are_sharp_at_any_size() {
     for size in [40.0, 300.0, 1000.0, 4000.0] {
         let mut studio = Studio::new([100.0, 1.0]);
-        let text = Look::Text("I", size / 8.0, 0.5);
-        studio.add(at(50.0, 0.5), WHITE, text);
+        let em = size / 8.0;
+        studio.add(at(50.0 - em / 8.0, em / 3.0), WHITE, Look::Letter('I', em, 0.0));
         let row = spell(&studio.draw_at([800, 8])).remove(4);
         assert!(row.contains('w') && row.matches('?').count() <= 4, "at {size}: {row}");
     }
@@ -272,7 +274,7 @@ fn the_edges_of_a_glyph_are_sharp_at_any_size() {
 #[test]
 fn what_has_no_finite_place_or_no_image_is_left_out() {
     let mut studio = Studio::new([2.0, 1.0]);
-    let looks = [square(1.0), studio.image([2, 2], four_colors), Look::Text("a\0\u{10ffff}\n", 9.0, 0.5)];
+    let looks = [square(1.0), studio.image([2, 2], four_colors), Look::Letter('a', 9.0, 1.0)];
     for look in looks {
         for transform in [at(f64::NAN, 0.0), at(0.0, f64::INFINITY), scaled(f64::INFINITY), scaled(0.0)] {
             studio.add(transform, WHITE, look);

@@ -6,7 +6,7 @@ use super::current;
 use crate::world::{ObjectKey, World, direction};
 
 /// How a camera shows the world at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Lens {
     /// The place in the world that is in the middle of the screen.
     pub center: DVec2,

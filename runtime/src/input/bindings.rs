@@ -8,16 +8,17 @@ use super::{Input, Source};
 use crate::game::Game;
 use crate::nodes::Signal;
 
-/// Far from those that other systems count up or down from 0.
-const NEXT_PRESS: i64 = i64::MIN;
+/// The signals of these waits count up from here, far from those that other systems count from 0.
+const FIRST_SIGNAL: i64 = i64::MIN;
 
 /// A flow that waits for the next press.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Listener {
-    pub instance: InstanceKey,
+    instance: InstanceKey,
+    signal: i64,
     /// The action that the press is to be bound to.
-    pub action: Option<u32>,
-    pub device: Option<Device>,
+    action: Option<u32>,
+    device: Option<Device>,
 }
 
 impl Listener {
@@ -66,19 +67,27 @@ impl Input {
         self.resettle();
     }
 
-    pub(super) fn listen(&mut self, listener: Listener) -> Signal {
-        self.listeners.push(listener);
-        Signal(NEXT_PRESS)
+    pub(super) fn listen(&mut self, instance: InstanceKey, action: Option<u32>, device: Option<Device>) -> Signal {
+        self.waits += 1;
+        let signal = FIRST_SIGNAL + self.waits;
+        self.listeners.push(Listener { instance, signal, action, device });
+        Signal(signal)
+    }
+
+    /// Forgets the flows that have ended while they waited: with their object, or as the losers of a race.
+    pub(super) fn drop_ended_listeners(&mut self, store: &Store) {
+        self.listeners.retain(|listener| store.waits_for(listener.instance, listener.signal));
     }
 
     /// Gives a press to the flows that wait for one, and returns whether any did. While one waits for another device,
     /// the press is lost too.
     pub(super) fn give_to_listeners(&mut self, source: Source, store: &mut Store) -> bool {
+        self.drop_ended_listeners(store);
         let (control, mut is_taken) = (source.control, false);
         let mut listeners = std::mem::take(&mut self.listeners);
         listeners.retain(|listener| {
             if !store.is_awake(listener.instance) {
-                return store.owner_of(listener.instance).is_some();
+                return true;
             }
             is_taken = true;
             match listener.action {
@@ -91,7 +100,7 @@ impl Input {
                 }
                 None => {}
             }
-            store.signal(listener.instance, NEXT_PRESS);
+            store.signal(listener.instance, listener.signal);
             false
         });
         self.listeners = listeners;

@@ -48,6 +48,11 @@ pub enum InputEvent {
     },
     /// A saved game or the settings could not be written.
     SaveFailed,
+    /// The part of the screen that the window shows, which is what the UI is anchored to. At first it is all.
+    Visible {
+        min: [f32; 2],
+        max: [f32; 2],
+    },
     /// The window has lost the focus, and will not hear of what is let go.
     ReleaseAll,
 }

@@ -5,21 +5,27 @@
 mod bindings;
 mod event;
 mod nodes;
+pub(crate) mod pointer;
 mod route;
 
 use std::collections::VecDeque;
 
 use glam::DVec2;
 use smallvec::SmallVec;
+use spindle_formats::AssetKind;
 use spindle_formats::input::{Control, Device, Key};
 use spindle_vm::StateHasher;
 
 pub use event::InputEvent;
 pub(crate) use nodes::{events, nodes};
-pub(crate) use route::route_next;
+pub(crate) use route::{begin_tick, route_next};
 
+use crate::camera::Lens;
 use crate::game::Game;
+use crate::picture::Area;
+use crate::world::World;
 use bindings::Listener;
+use pointer::Touched;
 
 /// A control of one gamepad, or one finger. For all else the unit is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +34,21 @@ pub(crate) struct Source {
     pub unit: u8,
 }
 
+impl Source {
+    pub(crate) fn hash(self, hasher: &mut StateHasher) {
+        hasher.text(self.control.name());
+        hasher.int(self.unit.into());
+    }
+}
+
 /// Whom a press counts for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     /// It is still on its way to the actions.
     Offered,
     All,
+    /// A button of the UI has taken it, and holds this action down with it.
+    Only(u32),
     /// It has been taken.
     Nobody,
 }
@@ -61,6 +76,8 @@ impl Held {
 
 #[derive(Clone, Debug, Default)]
 struct Action {
+    /// Its place among the pack's.
+    index: u32,
     controls: SmallVec<[Control; 8]>,
     gamepad: Option<u8>,
     dead_zone: f64,
@@ -79,8 +96,16 @@ impl Action {
             && (control.device() != Device::Gamepad || self.gamepad.is_none_or(|only| only == unit))
     }
 
+    fn is_driven_by(&self, held: &Held) -> bool {
+        match held.reach {
+            Reach::Only(action) => action == self.index,
+            Reach::All | Reach::Offered => self.is_bound_to(held.source),
+            Reach::Nobody => false,
+        }
+    }
+
     fn drivers<'a>(&self, held: &'a [Held]) -> impl Iterator<Item = &'a Held> {
-        held.iter().filter(|it| it.reach == Reach::All && self.is_bound_to(it.source))
+        held.iter().filter(|it| it.reach != Reach::Offered && self.is_driven_by(it))
     }
 
     /// Works out how far it is pressed, and returns whether a control holds it down.
@@ -112,6 +137,8 @@ pub(crate) struct Input {
     hearing: Option<Source>,
     /// The flows that wait for the next press.
     listeners: Vec<Listener>,
+    /// Counts those waits, which gives each its signal.
+    waits: i64,
     last_press: Option<Source>,
     /// What was used last.
     pub device: Device,
@@ -119,27 +146,37 @@ pub(crate) struct Input {
     gamepads: u16,
     key_caps: Vec<(Key, char)>,
     /// Where the mouse or the first finger is or last was, on the screen.
-    pub pointer: DVec2,
+    pointer: DVec2,
     /// Where the mouse is, while it is over the game.
     pub mouse: Option<DVec2>,
     /// The fingers, in the order that they came down.
     fingers: SmallVec<[(u8, DVec2); 10]>,
+    /// The part of the screen that the player sees.
+    pub screen: Area,
+    /// The camera as the last tick left it, which is what the player has aimed by.
+    pub lens: Lens,
+    /// Whether the pointer is on a panel or a widget.
+    is_over_ui: bool,
+    touched: Touched,
 }
 
 impl Input {
     pub(crate) fn new(game: &Game) -> Self {
         let settings = &game.pack().settings.input;
-        let actions = settings.actions.iter().map(|action| Action {
+        let actions = (0..).zip(&settings.actions).map(|(index, action)| Action {
+            index,
             controls: bindings::controls(&action.bindings),
             gamepad: action.gamepad,
             dead_zone: action.dead_zone.unwrap_or(settings.dead_zone),
             ..Action::default()
         });
-        Self { actions: actions.collect(), ..Self::default() }
+        let screen = Area::sized(DVec2::ZERO, game.pack().settings.window_size.map(f64::from).into());
+        let lens = Lens { center: screen.center(), zoom: 1.0, rotation: 0.0, size: screen.size() };
+        Self { actions: actions.collect(), screen, lens, ..Self::default() }
     }
 
     /// Forgets the last tick's presses, and queues this one's events.
-    pub(crate) fn begin_tick(&mut self, events: &[InputEvent]) {
+    fn begin_tick(&mut self, events: &[InputEvent]) {
         self.queue.extend(events);
         self.held.retain(|it| !it.is_tap());
         self.held.iter_mut().for_each(|it| it.fresh = false);
@@ -158,6 +195,24 @@ impl Input {
         self.held.iter().any(|it| it.source.control == control && it.counts() && it.reach == Reach::All)
     }
 
+    pub(crate) fn is_shift_down(&self) -> bool {
+        self.held.iter().any(|it| it.down && matches!(it.source.control.name(), "left_shift" | "right_shift"))
+    }
+
+    /// Whether a control is bound to the action with this id.
+    pub(crate) fn drives(&self, game: &Game, source: Source, action: &str) -> bool {
+        game.find(AssetKind::Action, action).is_some_and(|index| self.actions[index as usize].is_bound_to(source))
+    }
+
+    /// Where on the screen a finger is, or the mouse that a button belongs to.
+    pub(crate) fn point_of(&self, source: Source) -> Option<DVec2> {
+        match source.control {
+            Control::Mouse(_) => self.mouse,
+            Control::Touch => self.fingers.iter().find(|it| it.0 == source.unit).map(|it| it.1),
+            Control::Key(_) | Control::Pad(_) => None,
+        }
+    }
+
     /// Whether the press that is being heard has been taken.
     pub(crate) fn is_taken(&self) -> bool {
         self.held.iter().any(|it| Some(it.source) == self.hearing && it.down && it.reach == Reach::Nobody)
@@ -167,7 +222,8 @@ impl Input {
     fn take(&mut self, action: Option<u32>) {
         let action = action.map(|index| &self.actions[index as usize]);
         for held in self.held.iter_mut().filter(|it| it.fresh) {
-            if action.map_or(held.down && Some(held.source) == self.hearing, |it| it.is_bound_to(held.source)) {
+            let drives = |action: &Action| action.is_driven_by(held);
+            if action.map_or(held.down && Some(held.source) == self.hearing, drives) {
                 held.reach = Reach::Nobody;
             }
         }
@@ -187,27 +243,23 @@ impl Input {
 
     /// Brings the actions up to date, and tells `changed` of each that goes down or up.
     fn settle(&mut self, mut changed: impl FnMut(u32, bool)) {
-        for (index, action) in (0..).zip(&mut self.actions) {
+        for action in &mut self.actions {
             let down = action.measure(&self.held);
             if std::mem::replace(&mut action.down, down) != down {
                 action.pressed |= down;
                 action.released |= !down;
-                changed(index, down);
+                changed(action.index, down);
             }
         }
     }
 
-    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
-        let source = |source: Option<Source>, hasher: &mut StateHasher| {
-            hasher.text(source.map_or("", |it| it.control.name()));
-            hasher.int(source.map_or(0, |it| it.unit.into()));
-        };
+    pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
         for count in [self.queue.len(), self.held.len(), self.listeners.len(), self.key_caps.len(), self.fingers.len()]
         {
             hasher.count(count);
         }
         for held in &self.held {
-            source(Some(held.source), hasher);
+            held.source.hash(hasher);
             hasher.float(held.value);
             [held.down, held.fresh, held.reach == Reach::All].into_iter().for_each(|it| hasher.bool(it));
         }
@@ -216,9 +268,10 @@ impl Input {
             action.controls.iter().for_each(|control| hasher.text(control.name()));
             [action.down, action.pressed, action.released].into_iter().for_each(|it| hasher.bool(it));
         }
+        hasher.int(self.waits as u64);
         self.listeners.iter().for_each(|listener| listener.hash(hasher));
-        source(self.hearing, hasher);
-        source(self.last_press, hasher);
+        self.hearing.into_iter().chain(self.last_press).for_each(|source| source.hash(hasher));
+        self.touched.hash(world, hasher);
         hasher.text(self.device.name());
         hasher.int(self.gamepads.into());
         for &(key, letter) in &self.key_caps {
@@ -226,7 +279,11 @@ impl Input {
             hasher.int(letter.into());
         }
         hasher.bool(self.mouse.is_some());
-        let places = self.fingers.iter().map(|&(_, place)| place).chain(self.mouse).chain([self.pointer]);
+        let places = self.fingers.iter().map(|&(_, place)| place).chain(self.mouse).chain([
+            self.pointer,
+            self.screen.min,
+            self.screen.max,
+        ]);
         places.flat_map(|place| place.to_array()).for_each(|half| hasher.float(half));
     }
 }

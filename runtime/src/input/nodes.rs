@@ -1,24 +1,32 @@
-//! The nodes about actions, keys, gamepads and bindings.
+//! The nodes about actions, keys, the pointer, gamepads and bindings.
 
 use glam::DVec2;
-use spindle_formats::input::{Bindings, Control, Device, Key, MOST_BINDINGS, MOST_GAMEPADS};
+use spindle_formats::input::{Bindings, Control, Device, Key, MOST_BINDINGS, MOST_GAMEPADS, MouseButton};
 use spindle_formats::{Choices, Type};
 use spindle_vm::Trouble;
 
-use super::bindings::{Listener, controls};
+use super::bindings::controls;
 use super::{Action, Input, beyond};
 use crate::game::Game;
-use crate::nodes::{self as declare, ActionId, Caller, Draft, FromSlots, List, NewText, NewTexts, Reader, Signal};
+use crate::nodes::{
+    self as declare, ActionId, Caller, Draft, FromSlots, List, NewList, NewText, NewTexts, Reader, Signal,
+};
 
-impl FromSlots<'_> for Key {
-    fn ty() -> Option<Type> {
-        Some(Type::Choice(Self::CHOICES))
-    }
+macro_rules! chosen_by_name {
+    ($($name:ty),+) => {$(
+        impl FromSlots<'_> for $name {
+            fn ty() -> Option<Type> {
+                Some(Type::Choice(Self::CHOICES))
+            }
 
-    fn read(reader: &mut Reader) -> Self {
-        Self::named(reader.text()).unwrap_or_default()
-    }
+            fn read(reader: &mut Reader) -> Self {
+                Self::named(reader.text()).unwrap_or_default()
+            }
+        }
+    )+};
 }
+
+chosen_by_name!(Key, MouseButton);
 
 impl FromSlots<'_> for Option<Device> {
     fn ty() -> Option<Type> {
@@ -58,6 +66,15 @@ declare::events! {
     /// Runs when a key goes down, and when it comes up again. An action works with gamepads too, and can be rebound.
     #[search("keyboard", "press", "input", "button")]
     on_key(key: Key) [pressed, released];
+
+    /// Runs when a mouse button or a finger goes down on this object, while it moves from there, and when it comes up.
+    /// `clicked` follows if that is on the object again. Only the object in front hears it.
+    #[search("click", "tap", "touch", "mouse", "drag", "press")]
+    on_pointer(button: MouseButton) [pressed, dragged, released, clicked] -> (position: DVec2);
+
+    /// Runs when the mouse comes over this object, and when it leaves. Only the object in front hears it.
+    #[search("mouse", "over", "enter", "highlight", "pointer")]
+    on_hover [entered, exited];
 
     /// Runs when a gamepad is plugged in, and when one is taken away.
     #[search("controller", "joystick", "plug", "input")]
@@ -135,6 +152,20 @@ declare::nodes! {
         Ok(f64::from(held(positive) - held(negative)))
     }
 
+    /// Where the mouse or the first finger is or last was, in the world and on the screen. It is `held` while the left
+    /// button or a finger is down that nobody has taken.
+    #[search("mouse", "cursor", "touch", "aim", "position")]
+    fn pointer(input: &Input;) -> (position: DVec2, screen_position: DVec2, held: bool, over_ui: bool) {
+        let held = input.is_held(Control::Mouse(MouseButton::LEFT)) || input.is_held(Control::Touch);
+        Ok((input.lens.to_world(input.pointer), input.pointer, held, input.is_over_ui))
+    }
+
+    /// Where on the screen the fingers are, in the order that they came down.
+    #[search("multi", "fingers", "pinch", "pointer")]
+    fn touches(input: &Input, draft: &Draft;) -> (screen_positions: NewList<DVec2>) {
+        Ok(draft.list(input.fingers.iter().map(|&(_, position)| position)))
+    }
+
     /// What the player has last pressed something on: `keyboard` (the mouse too), `gamepad` or `touch`.
     #[search("controller", "prompt", "last used")]
     fn input_device(input: &Input;) -> (device: &'static str) {
@@ -152,14 +183,14 @@ declare::nodes! {
     /// press reaches nobody else. Escape cancels.
     #[search("remap", "controls", "options", "key binding", "listen")]
     fn rebind_action(input: &mut Input, caller: &Caller; action: ActionId, device: Option<Device>) -> (end: Signal) {
-        Ok(input.listen(Listener { instance: caller.instance, action: Some(action.index()?), device }))
+        Ok(input.listen(caller.instance, Some(action.index()?), device))
     }
 
     /// Waits for the next press on a device, which reaches nobody else. Escape always ends the wait. `last_press` says
     /// what it was.
     #[search("any key", "remap", "listen", "continue")]
     fn wait_for_press(input: &mut Input, caller: &Caller; device: Option<Device>) -> (end: Signal) {
-        Ok(input.listen(Listener { instance: caller.instance, action: None, device }))
+        Ok(input.listen(caller.instance, None, device))
     }
 
     /// What was pressed last: its name for `set_bindings`, what a player calls it, and its gamepad's number or 0.

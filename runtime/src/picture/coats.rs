@@ -11,6 +11,7 @@ use super::{particles, real_time, shapes, sprites};
 use crate::game::Game;
 use crate::state::State;
 use crate::world::{ObjectKey, Parts, World};
+use crate::{text, ui};
 
 /// Draws one component of an object, in the object's own pixels.
 type Coat = fn(&State, ObjectKey, &mut Pen);
@@ -20,11 +21,18 @@ type Cover = fn(&State, f64, &mut DrawList);
 
 /// The components that draw, from back to front on one object. One that is not listed here costs a frame nothing.
 const COATS: &[(Component, Coat)] = &[
+    (Component::Panel, ui::draw_panel),
+    (Component::Button, ui::draw_button),
+    (Component::Bar, ui::draw_bar),
+    (Component::Slider, ui::draw_slider),
+    (Component::Toggle, ui::draw_toggle),
+    (Component::TextField, ui::draw_text_field),
+    (Component::Label, ui::draw_label),
     (Component::Box, sprites::draw_box),
     (Component::Shape, shapes::draw),
     (Component::Sprite, sprites::draw),
     (Component::Particles, particles::draw),
-    (Component::Text, text),
+    (Component::Text, text::draw),
 ];
 
 /// From back to front.
@@ -66,23 +74,15 @@ fn fades(state: &State, blend: f64, list: &mut DrawList) {
     }
 }
 
-/// The rectangle around an object's sprite, box and shape, in its own pixels.
+/// The rectangle around an object's sprite, box, shape, text and UI element, in its own pixels.
 pub(crate) fn extent(world: &World, key: ObjectKey) -> Option<Area> {
-    let Parts { boxes, shapes, sprites, .. } = &world.parts;
+    let Parts { boxes, shapes, sprites, texts, elements, .. } = &world.parts;
     let extents = [
         boxes.get(key).map(|part| Area::centered(part.size.abs())),
         shapes.get(key).and_then(|shape| shape.extent()),
         sprites.get(key).and_then(|sprite| sprite.extent(world.game())),
+        texts.get(key).and_then(|text| text.extent(world.game())),
+        elements.get(key).map(|element| element.area()),
     ];
     extents.into_iter().flatten().reduce(Area::union)
-}
-
-fn text(state: &State, key: ObjectKey, pen: &mut Pen) {
-    let Some(part) = state.world.parts.texts.get(key).filter(|part| part.size > 0.0) else { return };
-    let anchor = match part.align.0 {
-        "left" => 0.0,
-        "right" => 1.0,
-        _ => 0.5,
-    };
-    pen.text(&part.text, part.size, anchor, part.color);
 }

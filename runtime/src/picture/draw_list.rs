@@ -1,7 +1,5 @@
 //! What a renderer is asked to draw: quads, back to front.
 
-use std::ops::Range;
-
 use glam::{DAffine2, DVec2, Vec2, Vec4};
 use spindle_formats::Color;
 use spindle_formats::drawing::{Blend, Scaling};
@@ -21,9 +19,6 @@ pub struct DrawList {
     /// How a renderer puts that into its window.
     pub scaling: Scaling,
     pub background: Option<Color>,
-    /// What the quads of [`Paint::Text`] say, one after another.
-    pub text: String,
-    pub lines: Vec<Range<usize>>,
     /// As they were made. They are not moved again: `order` leads through them.
     pub(super) made: Vec<Quad>,
     pub(super) order: Order,
@@ -56,11 +51,8 @@ pub enum Paint {
     /// The smooth edge of a polygon in `color`: as a stroke, but only what is to the left of its direction.
     Fringe,
     /// The glyph `source[0]` of the font `image`, in `color`. The first corner is its origin on the baseline, and the
-    /// next two are one em to its right and below it.
+    /// next two are one em to its right and below it. `detail[0]` is the width of its outline in ems, or 0 to fill it.
     Glyph,
-    /// The text `lines[image]`, in `color`. The corners are as a glyph's, for a line's height. `detail[0]` is how much
-    /// of its width lies left of the origin.
-    Text,
     /// Draws nothing, but keeps the quads after it within its first and last corner, until the next.
     Clip,
 }
@@ -166,8 +158,6 @@ impl DrawList {
     pub(super) fn clear(&mut self) {
         self.made.clear();
         self.order.clear();
-        self.text.clear();
-        self.lines.clear();
     }
 
     /// Adds a quad that covers `area`, unless it is out of sight.

@@ -231,30 +231,18 @@ impl Pen<'_> {
     }
 
     /// One glyph of a font, with its origin on the baseline at `origin`, and an em of `size` pixels. The renderer
-    /// rasterizes it at the size that it has in the window.
-    pub fn glyph(&mut self, font: u32, glyph: u16, origin: DVec2, size: f64, color: Color) {
+    /// rasterizes it at the size that it has in the window. With an `outline` above 0, it is a line along the glyph's
+    /// edge that reaches that many pixels to each side.
+    pub fn glyph(&mut self, font: u32, glyph: u16, origin: DVec2, size: f64, outline: f64, color: Color) {
         /// No glyph reaches further from its origin, in ems.
-        const REACH: f64 = 4.0;
-        let quad = Quad { paint: Paint::Glyph, image: font, source: [glyph, 0, 0, 0], ..Quad::default() };
-        self.letters(Area::sized(origin, DVec2::splat(size)), REACH, quad, color);
-    }
-
-    /// Lines in the built-in font, each `size` high, around the origin. `anchor` is how much of each lies left of it.
-    pub fn text(&mut self, text: &str, size: f64, anchor: f32, color: Color) {
-        let DrawList { text: all, lines, .. } = &mut *self.list;
-        let quad = Quad { paint: Paint::Text, image: lines.len() as u32, detail: [anchor; 4], ..Quad::default() };
-        lines.push(all.len()..all.len() + text.len());
-        all.push_str(text);
-        self.letters(Area::sized(DVec2::ZERO, DVec2::splat(size)), 2.0 * text.len() as f64, quad, color);
-    }
-
-    /// Adds a quad that shows what reaches `reach` times its size beyond it.
-    fn letters(&mut self, Area { min, max }: Area, reach: f64, quad: Quad, color: Color) {
-        let corners =
-            [min, min.with_x(max.x), min.with_y(max.y), max].map(|it| narrow(self.transform.transform_point2(it)));
-        let quad = self.ink.apply(Quad { corners, ..quad }, color);
+        const REACH: f32 = 4.0;
+        let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
+            .map(|corner| narrow(self.transform.transform_point2(origin + corner * size)));
+        let (source, detail) = ([glyph, 0, 0, 0], [(outline / size) as f32; 4]);
+        let quad = Quad { paint: Paint::Glyph, image: font, source, detail, corners, ..Quad::default() };
+        let quad = self.ink.apply(quad, color);
         if quad.color[3] > 0 {
-            self.list.add_near(quad.size().max_element() * reach as f32, quad);
+            self.list.add_near(quad.size().max_element() * REACH, quad);
         }
     }
 }

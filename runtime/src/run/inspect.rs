@@ -107,7 +107,7 @@ impl<'a> ObjectView<'a> {
         Depth::of(&self.state.world, self.key)
     }
 
-    /// The rectangle around its sprite, box and shape, in its own pixels.
+    /// The rectangle around what it draws, in its own pixels.
     pub fn extent(&self) -> Option<Area> {
         extent(&self.state.world, self.key)
     }

@@ -17,8 +17,10 @@ use crate::game::Game;
 use crate::input::InputEvent;
 use crate::keep::Traveller;
 use crate::outbox::Output;
+use crate::picture::Area;
 use crate::sound::Cue;
 use crate::state::State;
+use crate::ui;
 use crate::world::ObjectKey;
 use tick::{Phase, Stride};
 
@@ -68,7 +70,9 @@ impl Run {
 
     /// Builds a scene and runs nothing, to look at it.
     pub fn preview(game: &Game, scene: &str) -> Result<Self, StartError> {
-        Self::build(game, &Options { scene: Some(scene.into()), ..Options::default() })
+        let mut run = Self::build(game, &Options { scene: Some(scene.into()), ..Options::default() })?;
+        ui::arrange(&mut run.state);
+        Ok(run)
     }
 
     fn build(game: &Game, options: &Options) -> Result<Self, StartError> {
@@ -132,6 +136,11 @@ impl Run {
     /// Takes what the game has asked since the last call: to have the whole display, or to go back into its window.
     pub fn fullscreen_command(&mut self) -> Option<bool> {
         self.state.visuals.fullscreen.take()
+    }
+
+    /// Where on the screen the text field is, while the player types into one.
+    pub fn typing_area(&self) -> Option<Area> {
+        ui::typing_area(&self.state)
     }
 
     pub fn game(&self) -> &Game {

@@ -14,6 +14,7 @@ use crate::input::{self, InputEvent};
 use crate::machines;
 use crate::scenes::Request;
 use crate::visuals;
+use crate::ui;
 use crate::world::ObjectKey;
 
 const ON_TICK: &str = "on_tick.out";
@@ -85,7 +86,7 @@ impl Run {
         let time = &state.time;
         state.behaviors.store.set_time(time.seconds(Clock::Game), time.seconds(Clock::Real), time.is_paused());
         state.sounds.advance(&state.world, time.is_paused());
-        state.input.begin_tick(events);
+        input::begin_tick(state, events);
     }
 
     /// Returns whether the tick has more to do.
@@ -101,6 +102,9 @@ impl Run {
                 self.state.overlaps.end_phase(&self.state.world);
             }
             self.phase = self.next_phase();
+            if self.is_between_ticks() {
+                ui::arrange(&mut self.state);
+            }
         }
         !self.is_between_ticks()
     }

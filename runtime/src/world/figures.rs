@@ -55,6 +55,11 @@ impl World {
         self.figures.all.iter().filter(|figure| figure.clearness > 0.0)
     }
 
+    /// Whether an object is active, and neither it nor one above it is hidden.
+    pub(crate) fn is_shown(&self, key: ObjectKey) -> bool {
+        self.is_active(key) && self.lineage(key).all(|key| self.veil(key).clearness() > 0.0)
+    }
+
     pub(crate) fn veil(&self, key: ObjectKey) -> Veil {
         self.veils.get(key).copied().unwrap_or_default()
     }

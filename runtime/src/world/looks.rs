@@ -7,7 +7,7 @@ use spindle_formats::drawing::{Blend, MOST_POINTS, ShapeKind, SpriteKind};
 use spindle_formats::schema::Property;
 use spindle_formats::{Color, Constant, Datum, Type};
 
-use super::properties::{AssetIndex, Chosen, Held};
+use super::properties::{AssetIndex, Held};
 use crate::game::Game;
 
 /// What an object does to the looks of itself and all below it.
@@ -113,12 +113,4 @@ impl Held for Points {
 pub(crate) struct ColoredBox {
     pub size: DVec2,
     pub color: Color,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Text {
-    pub text: String,
-    pub size: f64,
-    pub color: Color,
-    pub align: Chosen,
 }

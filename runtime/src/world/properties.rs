@@ -8,15 +8,17 @@ use spindle_formats::schema::{Component, FIELDS, Property};
 use spindle_formats::{AssetKind, Color, Datum, Type, pack};
 use spindle_vm::{StateHasher, Trouble};
 
-use super::looks::{ColoredBox, Shape, Sprite, Text};
+use super::looks::{ColoredBox, Shape, Sprite};
 use super::{Components, ObjectKey, Pose, World};
 use crate::animation::Animator;
 use crate::camera::Camera;
 use crate::game::Game;
 use crate::overlaps::Hitbox;
 use crate::physics::{Body, Colliders, Joints};
+use crate::text::Text;
 use crate::tiles::Tiles;
 use crate::visuals::Emitter;
+use crate::ui;
 
 /// Declares the components, and which of their fields is which property. Defaults come from the schema.
 macro_rules! parts {
@@ -139,6 +141,65 @@ parts! {
         TextSize => size,
         TextColor => color,
         TextAlign => align,
+        TextFont => font,
+        TextVerticalAlign => vertical_align,
+        TextWidth => width,
+        TextLineSpacing => line_spacing,
+        TextVisibleCharacters => visible_characters,
+        TextOutlineWidth => outline_width,
+        TextOutlineColor => outline_color,
+    }
+    Ui => elements: ui::Element {
+        UiAnchor => anchor,
+        UiMargin => margin,
+        UiOffset => offset,
+        UiSize => size,
+        UiFillX => fill_x,
+        UiFillY => fill_y,
+        UiMenu => menu,
+        UiDisabled => disabled,
+        UiActualSize => actual_size,
+    }
+    Layout => layouts: ui::Layout {
+        LayoutDirection => direction,
+        LayoutGap => gap,
+        LayoutPadding => padding,
+        LayoutAlign => align,
+        LayoutJustify => justify,
+    }
+    Panel => panels: ui::Panel {
+        PanelColor => color,
+    }
+    Label => labels: ui::Label {
+        LabelText => text,
+        LabelSize => size,
+        LabelColor => color,
+        LabelAlign => align,
+    }
+    Button => buttons: ui::Button {
+        ButtonText => text,
+        ButtonColor => color,
+        ButtonAction => action,
+    }
+    Bar => bars: ui::Bar {
+        BarValue => value,
+        BarMax => max,
+        BarColor => color,
+    }
+    Slider => sliders: ui::Slider {
+        SliderValue => value,
+        SliderMin => min,
+        SliderMax => max,
+        SliderStep => step,
+    }
+    Toggle => toggles: ui::Toggle {
+        ToggleText => text,
+        ToggleOn => on,
+    }
+    TextField => text_fields: ui::TextField {
+        FieldText => text,
+        FieldPlaceholder => placeholder,
+        FieldMaxLength => max_length,
     }
     Tiles => tiles: Tiles {
         TilesMap => map,
@@ -408,6 +469,9 @@ impl World {
     /// Gives a new object its components, and its stored values that are neither fields nor objects.
     pub(super) fn apply_stored(&mut self, key: ObjectKey, stored: &pack::Object) {
         stored.parts.iter().for_each(|part| self.parts.add(key, part.component, &self.game));
+        if stored.parts.iter().any(|part| ui::Element::comes_with(part.component)) {
+            self.parts.add(key, Component::Ui, &self.game);
+        }
         let parts = stored.parts.iter().filter(|part| !part.component.spec().named);
         let values = stored.values.iter().chain(parts.flat_map(|part| &part.values));
         for (property, value) in values.filter(|(it, _)| it.spec().field.is_none() && it.spec().ty != Type::Object) {

@@ -1,6 +1,7 @@
 //! Playing a game twice at once, with batching and without, so that every test also checks that batching never shows.
 
 use spindle_formats::Datum;
+use spindle_formats::input::MouseButton;
 use spindle_formats::saves::SaveFiles;
 use spindle_formats::schema::Property;
 use spindle_runtime::{Game, InputEvent, Key, ObjectView, Options, Output, Run};
@@ -80,6 +81,16 @@ impl Play {
     /// Presses a key and lets it go before the next tick.
     pub fn tap(&mut self, name: &str) -> &mut Self {
         self.key(name, true).key(name, false)
+    }
+
+    /// Moves the mouse to a point of the screen before the next tick.
+    pub fn point(&mut self, position: [f32; 2]) -> &mut Self {
+        self.input(InputEvent::MouseMoved { position })
+    }
+
+    pub fn click(&mut self, position: [f32; 2]) -> &mut Self {
+        let left = |down| InputEvent::Mouse { button: MouseButton::LEFT, down };
+        self.point(position).input(left(true)).input(left(false))
     }
 
     pub fn input(&mut self, event: InputEvent) -> &mut Self {

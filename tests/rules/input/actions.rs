@@ -1,8 +1,8 @@
-use spindle_formats::input::{Control, MOST_ACTIONS, MouseButton};
+use spindle_formats::input::{Control, MOST_ACTIONS};
 use spindle_runtime::{InputEvent, Key, Options, Run};
 use spindle_test_kit::Sketch;
 
-use super::{NOTHING, pad, play, sketch};
+use super::{NOTHING, finger, mouse, pad, play, sketch};
 
 const JUMP: &str =
     r#"on_action.pressed(action = "jump", || log("down")); on_action.released(action = "jump", || log("up"));"#;
@@ -38,8 +38,8 @@ fn losing_the_focus_releases_keys_buttons_fingers_and_sticks() {
     let settings = "input.actions.jump.bindings = ['space', 'mouse_right', 'touch']";
     let mut play = sketch(settings, &format!("{JUMP} on_tick(|| log(action_axis()));")).play();
     play.key("space", true).input(pad(2, "left_stick_left", 1.0)).input(pad(1, "left_stick_right", 0.25));
-    play.input(InputEvent::Mouse { button: MouseButton::named("mouse_right").unwrap(), down: true });
-    play.input(InputEvent::Touch { finger: 3, position: [0.0; 2], down: true }).ticks(1);
+    play.input(mouse("mouse_right", true));
+    play.input(finger(3, [0.0; 2], true)).ticks(1);
     assert_eq!(play.input(InputEvent::ReleaseAll).ticks(1), ["up", "0"]);
 }
 

@@ -35,6 +35,14 @@ fn a_flow_that_has_ended_with_its_object_takes_no_press() {
 }
 
 #[test]
+fn a_wait_that_has_lost_a_race_against_the_clock_takes_no_press() {
+    let race = r#"on_start(|| { match race() { 0 => rebind_action("jump"), 1 => wait(0.1) } log("over"); });"#;
+    let mut play = play(&format!("{HEAR} {race}"));
+    assert_eq!(play.ticks(10), ["over"]);
+    assert_eq!(play.tap("j").tap("space").ticks(1), ["jump"]);
+}
+
+#[test]
 fn a_flow_can_wait_for_any_press_and_ask_what_it_was() {
     let script = r#"on_start(|| while true {
         wait_for_press(); let last = last_press(); let label = last_press().label; let gamepad = last_press().gamepad;

@@ -193,6 +193,11 @@ impl Store {
         self.tables[usize::from(graph.0)].instances.len()
     }
 
+    /// A graph's instances in world order, with a null key in each gap.
+    pub fn instances(&self, graph: GraphId) -> &[InstanceKey] {
+        &self.tables[usize::from(graph.0)].instances
+    }
+
     /// How many instances lie before a row, gaps aside.
     pub fn instances_before(&self, graph: GraphId, row: usize) -> usize {
         self.tables[usize::from(graph.0)].instances.iter().take(row).filter(|key| !key.is_null()).count()
@@ -249,6 +254,11 @@ impl Store {
         if let Some(instance) = self.instances.get(instance) {
             self.sleepers.signal(instance.sleepers, signal);
         }
+    }
+
+    /// Whether a flow of this instance still waits for `signal`.
+    pub fn waits_for(&self, instance: InstanceKey, signal: i64) -> bool {
+        self.instances.get(instance).is_some_and(|it| self.sleepers.listener(it.sleepers, signal).is_some())
     }
 
     /// Has an instance hear `event` after some seconds, once or again and again. A timer for that event starts anew.

@@ -238,11 +238,14 @@ impl Sleepers {
     }
 
     pub(super) fn signal(&mut self, newest: SleeperKey, signal: i64) {
-        let listener = self.chain(newest).find(|(_, it)| it.state == State::Listening { signal }).map(|(key, _)| key);
-        if let Some(key) = listener {
+        if let Some(key) = self.listener(newest, signal) {
             self.all[key].state = State::Due { late: 0.0 };
             self.due.push_back(Entry { end: 0, number: self.all[key].number, sleeper: key });
         }
+    }
+
+    pub(super) fn listener(&self, newest: SleeperKey, signal: i64) -> Option<SleeperKey> {
+        self.chain(newest).find(|(_, it)| it.state == State::Listening { signal }).map(|(key, _)| key)
     }
 
     pub(super) fn advance(&mut self, now: [f64; 2], paused: bool) {
