@@ -31,8 +31,8 @@ mod text;
 mod tiles;
 mod time;
 mod timers;
-mod visuals;
 mod ui;
+mod visuals;
 mod world;
 
 pub use camera::Placement;

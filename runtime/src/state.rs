@@ -20,8 +20,8 @@ use crate::scenes::Scenes;
 use crate::slots::{from_slots, names_from_slot, names_to_slot, to_slots};
 use crate::sound::Sounds;
 use crate::time::Time;
-use crate::visuals::Visuals;
 use crate::ui::Ui;
+use crate::visuals::Visuals;
 use crate::world::{ObjectKey, World};
 
 #[derive(Clone, Debug)]

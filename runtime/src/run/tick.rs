@@ -13,8 +13,8 @@ use crate::camera;
 use crate::input::{self, InputEvent};
 use crate::machines;
 use crate::scenes::Request;
-use crate::visuals;
 use crate::ui;
+use crate::visuals;
 use crate::world::ObjectKey;
 
 const ON_TICK: &str = "on_tick.out";

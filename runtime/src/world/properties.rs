@@ -17,8 +17,8 @@ use crate::overlaps::Hitbox;
 use crate::physics::{Body, Colliders, Joints};
 use crate::text::Text;
 use crate::tiles::Tiles;
-use crate::visuals::Emitter;
 use crate::ui;
+use crate::visuals::Emitter;
 
 /// Declares the components, and which of their fields is which property. Defaults come from the schema.
 macro_rules! parts {
