@@ -36,12 +36,15 @@ pub(crate) fn hint(setting: DataSetting) -> &'static str {
     }
 }
 
-/// The spellings of the types that are no collections: the built-in ones, and then the project's.
+/// The spellings of the types that are no collections: the plain ones, the project's, and then those that name things.
 pub(crate) fn types(documents: &Documents) -> Vec<String> {
-    (Type::DECLARABLE.iter().map(Type::to_string))
+    let (plain, rarer) =
+        Type::DECLARABLE.iter().partition::<Vec<_>, _>(|ty| !matches!(ty, Type::Asset(_) | Type::Choice(_)));
+    (plain.into_iter().map(Type::to_string))
         .chain(documents.enums.values().map(|it| it.id.clone()))
         .chain(documents.records.values().map(|it| it.id.clone()))
         .chain(documents.tables.values().map(|it| format!("row<{}>", it.id)))
+        .chain(rarer.into_iter().map(Type::to_string))
         .collect()
 }
 

@@ -25,6 +25,7 @@ pub mod physics;
 pub mod saves;
 pub mod schema;
 pub mod sound;
+pub mod stock;
 pub mod text;
 pub mod theme;
 pub mod tiles;

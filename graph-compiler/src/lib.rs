@@ -59,7 +59,7 @@ pub fn compile(documents: &Documents, library: &Library) -> Build {
 }
 
 pub fn compile_with(documents: &Documents, library: &Library, options: Options) -> Build {
-    let mut problems = Vec::new();
+    let (documents, mut problems) = (&*documents.with_stock(), Vec::new());
     let symbols = Symbols::gather(documents, &mut problems);
     let mut lints = graphs::Lints::default();
     let (program, shared, machines) = graphs::compile(&symbols, library, options, &mut lints, &mut problems);

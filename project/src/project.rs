@@ -26,7 +26,8 @@ impl Project {
         let whole_path = folder.canonicalize().map_err(Error::io("find", folder))?;
         let name = whole_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let scene = Scene { id: "main".to_owned(), ..Scene::default() };
-        let settings = Arc::new(Settings { name, start_scene: Some(scene.id.clone()), ..Settings::default() });
+        let (start_scene, saves_folder) = (Some(scene.id.clone()), Some(crate::edits::fresh_id(&name, |_| false)));
+        let settings = Arc::new(Settings { name, start_scene, saves_folder, ..Settings::default() });
         let scenes = [("scenes/main.scene.toml".to_owned(), Arc::new(scene))].into();
         let documents = Documents { settings, scenes, ..Documents::default() };
         store.save(&documents)?;

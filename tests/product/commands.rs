@@ -8,7 +8,8 @@ use crate::folder::{Folder, Outcome, program};
 fn a_new_project_has_no_problems_and_is_canonical() {
     let folder = Folder::empty();
     folder.spindle("new", &[]).ends(0, &[]);
-    assert_eq!(folder.read("spindle.toml"), "format = 1\nname = \"my gäme\"\nstart_scene = \"main\"\n");
+    let settings = "format = 1\nname = \"my gäme\"\nstart_scene = \"main\"\n\n[saves]\nfolder = \"my-gäme-";
+    assert!(folder.read("spindle.toml").starts_with(settings), "{}", folder.read("spindle.toml"));
     assert_eq!(folder.spindle("check", &[]).ends(0, &[]).lines(), ["Found no problems."]);
     assert_eq!(folder.spindle("fmt", &[]).ends(0, &[]).stdout, "");
 }

@@ -7,4 +7,5 @@ mod folder;
 mod game;
 mod player;
 mod reference;
+mod saves;
 mod sound;

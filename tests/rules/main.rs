@@ -25,6 +25,7 @@ mod rooms;
 mod saving;
 mod scenes;
 mod text;
+mod stock;
 mod time;
 mod tweens;
 mod ui;

@@ -35,6 +35,7 @@ icons! {
     Closed = ChevronRight,
     Component = Puzzle,
     Container = Boxes,
+    Copy = Copy,
     Delete = Trash2,
     Down = ArrowDown,
     Enum = List,

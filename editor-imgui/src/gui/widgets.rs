@@ -30,6 +30,8 @@ pub(crate) struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub(crate) const HEIGHT: f32 = 20.0;
+    /// From the right end to where the mark begins.
+    pub(crate) const MARK_WIDTH: f32 = 30.0;
 
     pub(crate) fn new(text: &'a str) -> Self {
         Self { text, ..Self::default() }

@@ -1,6 +1,7 @@
 //! The assets list: opens, makes, places and deletes assets, and chooses the start scene.
 
 use spindle_formats::Documents;
+use spindle_formats::stock;
 use spindle_project::edits::assets::{self, Asset, Kind};
 use spindle_project::edits::objects::{self, Spot};
 
@@ -35,6 +36,7 @@ impl Assets {
         let compiled = session.compiled.clone();
         let search = self.search.to_lowercase();
         let is_found = |name: &str| name.to_lowercase().contains(&search);
+        let is_listed = |asset: &Asset| is_found(asset.label()) && !stock::is_stock(asset.file);
         scrolling(gui, || {
             let project = Row { selected: session.selection == Selection::Project, ..Row::new("Project settings") };
             if project.icon(Icon::Settings, theme::LABEL).show(gui) {
@@ -42,8 +44,7 @@ impl Assets {
             }
             for kind in Kind::ALL {
                 let _scope = gui.scope(look_of_kind(kind).2);
-                for asset in assets::list(&compiled.documents, kind).into_iter().filter(|asset| is_found(asset.label()))
-                {
+                for asset in assets::list(&compiled.documents, kind).into_iter().filter(is_listed) {
                     row(gui, session, &compiled.documents, asset);
                 }
             }

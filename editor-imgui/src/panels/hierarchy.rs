@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use imgui::{DragDropFlags, Key, WindowFocusedFlags};
+use spindle_formats::stock;
 use spindle_project::containers;
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::objects::{self, Spot};
@@ -166,7 +167,8 @@ fn additions(gui: &Gui, session: &mut Session, file: &str, spot: Spot) {
     {
         session.selection = Selection::Group(id);
     }
-    for asset in [Kind::Object, Kind::Container].into_iter().flat_map(|kind| assets::list(&compiled.documents, kind)) {
+    let listed = [Kind::Object, Kind::Container].into_iter().flat_map(|kind| assets::list(&compiled.documents, kind));
+    for asset in listed.filter(|asset| !stock::is_stock(asset.file)) {
         let (_id, (icon, color, detail)) = (gui.distinct(asset.file), look_of_kind(asset.kind));
         if (Row { detail, ..Row::new(asset.label()) }).icon(icon, color).show(gui) {
             session.add_object("Place object", |documents| objects::place(documents, file, asset.file, spot));

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use spindle_formats::diagnostic::Step;
 use spindle_formats::nodes::Library;
 use spindle_formats::saves::SaveFiles;
+use spindle_formats::stock;
 use spindle_formats::{Diagnostic, Documents, Place, Value};
 use spindle_graph_compiler::{NodePorts, ports};
 use spindle_project::Project;
@@ -76,6 +77,7 @@ pub(crate) struct Session {
 #[derive(Default)]
 pub(crate) struct Compiled {
     pub revision: u64,
+    /// The project's, and the stock ones that it uses.
     pub documents: Documents,
     pub problems: Vec<Diagnostic>,
     pub is_modified: bool,
@@ -132,7 +134,7 @@ impl Session {
 
     /// The ports of the open graph's nodes.
     pub(crate) fn ports(&mut self) -> Rc<Ports> {
-        let documents = self.project.documents();
+        let documents = &self.compiled.documents;
         let find = || self.graph.iter().flat_map(|file| ports(documents, &self.library, &documents.graphs[file].id));
         self.ports.get_or_insert_with(|| Rc::new(find().collect())).clone()
     }
@@ -155,6 +157,10 @@ impl Session {
             return None;
         }
         let result = self.project.edit_gesture(name, self.gesture, change);
+        let is_on_stock = matches!(&self.selection, Selection::Asset(file) if stock::is_stock(file));
+        if is_on_stock && self.project.revision() == self.compiled.revision {
+            self.say(Tone::Warning, "A stock behavior stays as it is. To change it, copy it into the project.");
+        }
         self.follow_project();
         Some(result)
     }
@@ -215,7 +221,7 @@ impl Session {
     }
 
     fn compile(&mut self) {
-        let documents = self.project.documents().clone();
+        let documents = self.project.documents().with_stock().into_owned();
         self.graph.take_if(|file| !documents.graphs.contains_key(file));
         self.nodes.retain(|id| self.graph.as_ref().is_some_and(|file| documents.graphs[file].nodes.contains_key(id)));
         self.tree.take_if(|file| !documents.scenes.contains_key(file) && !documents.containers.contains_key(file));

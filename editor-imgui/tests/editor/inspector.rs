@@ -148,7 +148,7 @@ fn a_drawing_layer_is_added_named_ordered_chosen_and_deleted() {
     driver.click(&format!("Inspector/Drawing layers/{id}/Send backward"));
     assert_eq!(labels(&driver), ["Sky", "default"]);
     let listed = format!("[[drawing.layers]]\nid = \"{id}\"\nname = \"Sky\"\n\n[[drawing.layers]]\nid = \"default\"\n");
-    assert!(driver.saved("spindle.toml").ends_with(&listed), "{}", driver.saved("spindle.toml"));
+    assert!(driver.saved("spindle.toml").contains(&listed), "{}", driver.saved("spindle.toml"));
 
     driver.click("Hierarchy/hero");
     assert_eq!(driver.text("Inspector/Drawing layer"), "Inherited");

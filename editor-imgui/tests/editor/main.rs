@@ -14,3 +14,4 @@ mod objects;
 mod pictures;
 mod playing;
 mod projects;
+mod stock;

@@ -157,3 +157,20 @@ fn a_fault_leads_to_its_node_and_the_editor_goes_on() {
     assert_eq!(driver.text("Inspector/Node/Title"), "While");
     assert!(driver.editor.run().is_some());
 }
+
+#[test]
+fn what_one_play_saves_is_there_in_the_next_and_in_no_file() {
+    let graph = r#"id = "game"
+        nodes.start = { type = "on_start", then.out = "say" }
+        nodes.slots = { type = "saved_slots" }
+        nodes.say = { type = "log", from.value = "slots.slots", then.out = "save" }
+        nodes.save = { type = "save_game" }"#;
+    let mut driver = Driver::with_scene("[[objects]]\nid = 'x'\nbehaviors.game = {}", &[("game.graph.toml", graph)]);
+    let before = driver.bytes_on_disk();
+    for slots in ["[]", "[main]"] {
+        driver.click("Menu/Play");
+        assert_eq!(driver.log(), [slots]);
+        driver.click("Menu/Stop");
+    }
+    assert_eq!(driver.bytes_on_disk(), before);
+}

@@ -62,6 +62,8 @@ pub struct Variable {
     pub saved: bool,
     /// The least and the greatest value that files may give a number, or each half of a vec2.
     pub range: Option<[f64; 2]>,
+    /// It is the graph's own business, and so the inspector of a stored object leaves it out.
+    pub hidden: bool,
     pub tooltip: Option<String>,
 }
 
@@ -217,6 +219,7 @@ impl Variable {
                 local: fields.flag("local"),
                 setting: fields.flag("setting"),
                 saved: fields.flag("saved"),
+                hidden: fields.flag("hidden"),
                 range: fields.get("range", |range| {
                     let ordered = |value: &Value| value.as_vec2().filter(|[least, most]| least <= most);
                     range.shaped(ordered, "the least and the greatest value, as in [0, 100] or [1, inf]")
@@ -235,6 +238,7 @@ impl Variable {
             .unless("local", self.local, false, Value::Bool)
             .unless("setting", self.setting, false, Value::Bool)
             .unless("saved", self.saved, false, Value::Bool)
+            .unless("hidden", self.hidden, false, Value::Bool)
             .maybe("range", self.range.map(Value::vec2))
             .text("tooltip", self.tooltip.as_deref())
             .into()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::is_id;
+use super::{is_id, slug};
 use crate::drawing::{Filter, LARGEST_WINDOW_SCALE, Scaling};
 use crate::input::InputSettings;
 use crate::text::{Document, Entries, Field, Fields, Style};
@@ -102,10 +102,7 @@ impl DrawingLayer {
 impl Settings {
     /// The name of the folder of a player's saves: the one that is given, or else one made of the game's name.
     pub fn save_folder(&self) -> String {
-        let name = self.saves_folder.as_ref().unwrap_or(&self.name).to_lowercase();
-        let words: Vec<_> =
-            name.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).collect();
-        if words.is_empty() { "untitled".to_owned() } else { words.join("-").chars().take(60).collect() }
+        self.saves_folder.clone().filter(|folder| is_id(folder)).unwrap_or_else(|| slug(&self.name))
     }
 
     /// All drawing layers from back to front. Unless it is listed, the default one is behind the others.

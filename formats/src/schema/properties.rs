@@ -132,13 +132,13 @@ table! {
         Enabled = bool("enabled", "Enabled", true);
         /// At the top level, the object and all below it goes on into the next scene, with its behaviors running.
         KeepOnSceneLoad = bool("keep_on_scene_load", "Keep on scene load", false).still();
+        /// The object and all below it follows the real clock, which knows neither pause nor time scale.
+        RunsWhilePaused = bool("runs_while_paused", "Runs while paused", false).still();
         /// While it is kept and not on the screen, it is put at the entrance of a scene that is loaded.
         UsesEntrances = bool("uses_entrances", "Uses entrances", true).fixed();
         /// When its scene is built again, it has the place, `enabled` and variables that it was left with, or is not
         /// there if it was destroyed.
         Remember = bool("remember", "Remember", false).fixed();
-        /// The object and all below it follows the real clock, which knows neither pause nor time scale.
-        RunsWhilePaused = bool("runs_while_paused", "Runs while paused", false).still();
         /// Where the object is, in pixels from its parent.
         Position = vec2("position", "Position", [0.0; 2]).field(field::POSITION);
         /// Where the object is in the world, whatever its parent.

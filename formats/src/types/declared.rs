@@ -25,7 +25,8 @@ pub struct Types<'a> {
 impl Documents {
     /// The type with this spelling, if it has no mistake.
     pub fn type_named(&self, spelling: &str) -> Option<Type> {
-        Type::built_in(spelling).or_else(|| Types::gather(self, &mut Vec::new()).parse(spelling).ok())
+        Type::built_in(spelling)
+            .or_else(|| Types::gather(&self.with_stock_for(spelling), &mut Vec::new()).parse(spelling).ok())
     }
 }
 

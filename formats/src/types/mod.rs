@@ -172,6 +172,11 @@ impl Type {
         matches!(self, Self::List(_) | Self::Map(_) | Self::Record(_))
     }
 
+    /// For a map from texts to records, the record. The id of a table of those can be written for such a map.
+    pub fn table_record(&self) -> Option<&Record> {
+        if let [Self::Text, Self::Record(record)] = self.item_parts() { Some(record) } else { None }
+    }
+
     pub fn can_have_range(&self) -> bool {
         matches!(self, Self::Int | Self::Float | Self::Vec2)
     }

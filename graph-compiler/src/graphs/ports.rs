@@ -32,7 +32,8 @@ pub struct Port {
 
 /// The ports of each node of a graph. A node of an unknown type has none.
 pub fn ports(documents: &Documents, library: &Library, graph: &str) -> IndexMap<String, NodePorts> {
-    let symbols = Symbols::gather(documents, &mut Vec::new());
+    let documents = documents.with_stock();
+    let symbols = Symbols::gather(&documents, &mut Vec::new());
     let Some(graph) = symbols.graphs.get(graph) else { return IndexMap::new() };
     let nodes = check_as_drawn(&symbols, library, graph, &mut Vec::new()).nodes;
     nodes[..graph.document.nodes.len()].iter().map(|node| (node.id.to_owned(), ports_of(node))).collect()

@@ -1,6 +1,7 @@
 //! Reading written values, and checking the ids in them.
 
 use spindle_formats::documents::media_kind;
+use spindle_formats::types::Record;
 use spindle_formats::{AssetKind, Constant, Diagnostic, Place, Type, Value};
 
 use super::Symbols;
@@ -73,11 +74,42 @@ impl<'a> Symbols<'a> {
         problems: &mut Vec<Diagnostic>,
         mut object: impl FnMut(&str, &mut Vec<Diagnostic>) -> Option<u32>,
     ) -> Option<Constant> {
+        if let (Some(record), Some(id)) = (ty.table_record(), value.as_text()) {
+            return self.whole_table(id, record, place, problems);
+        }
         let constant = ty.read_with(value, &mut |ty, id| {
             problems.extend(self.dangling(ty, id, &place));
             if *ty == Type::Object { object(id, problems) } else { None }
         });
         constant.map_err(|message| problems.push(place().error(message))).ok()
+    }
+
+    /// Whether a file's values are read before the tables are known.
+    fn is_data(&self, file: &str) -> bool {
+        self.documents.tables.contains_key(file) || self.documents.records.contains_key(file)
+    }
+
+    /// A table as a map from its rows' ids. The empty id is the empty map.
+    fn whole_table(
+        &self,
+        id: &str,
+        record: &Record,
+        place: impl Fn() -> Place,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Option<Constant> {
+        let cause = match self.types.tables.get(id).map(|table| &table.document.record) {
+            None => {
+                let warning =
+                    || place().warning(format!("there is no table `{id}`")).suggest(id, self.tables.keys().copied());
+                problems.extend((!id.is_empty()).then(warning));
+                return Some(Constant::List(Vec::new()));
+            }
+            Some(other) if *other != record.id => format!("the table `{id}` holds `{other}`, not `{}`", record.id),
+            Some(_) if self.is_data(&place().file) => "a record or a table cannot hold a table".to_owned(),
+            Some(_) => return self.tables[id].content.as_ref().map(|(_, rows)| rows.clone()),
+        };
+        problems.push(place().error(cause));
+        None
     }
 
     /// Like [`Self::constant`] outside any scene, where an object's id has nothing to name.

@@ -83,6 +83,7 @@ pub(crate) fn leaves<'a>(table: &'a Table, above: &[&'a str]) -> Vec<(Vec<&'a st
 fn type_at(documents: &Documents, keys: &[&str]) -> Option<Type> {
     match *keys {
         [BEHAVIORS, graph, WITH, variable] => {
+            let documents = documents.with_stock_for(graph);
             documents.type_named(&documents.graphs.values().find(|it| it.id == graph)?.variables.get(variable)?.ty)
         }
         [key] => Some(Property::stored_as(None, key)?.spec().ty.clone()),

@@ -77,6 +77,13 @@ impl Kind {
         })
     }
 
+    /// A path for a new asset, with `stem` as its name or the start of that.
+    pub(super) fn free_file(self, documents: &Documents, stem: &str) -> String {
+        let (folder, ending) = self.filing();
+        let path = |stem: &str| format!("{folder}{stem}.{ending}.toml");
+        path(&numbered(stem, "-", |stem| in_file(documents, &path(stem)).is_some()))
+    }
+
     /// The folder that new files go into, and their ending.
     fn filing(self) -> (&'static str, &'static str) {
         match self {
@@ -135,9 +142,7 @@ pub fn in_file<'a>(documents: &'a Documents, file: &str) -> Option<Asset<'a>> {
 /// Makes an empty asset, and gives its file.
 pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
     let id = fresh_id(name, |id| Kind::ALL.into_iter().any(|kind| with_id(documents, kind, id).is_some()));
-    let (folder, ending) = kind.filing();
-    let path = |stem: &str| format!("{folder}{stem}.{ending}.toml");
-    let file = path(&numbered(&slug(name), "-", |stem| in_file(documents, &path(stem)).is_some()));
+    let file = kind.free_file(documents, &slug(name));
     let key = file.clone();
     match kind {
         Kind::Scene => drop(documents.scenes.insert(key, Arc::new(Scene { id, ..Scene::default() }))),

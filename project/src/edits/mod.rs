@@ -10,6 +10,7 @@ pub mod nodes;
 pub mod notes;
 pub mod objects;
 pub mod reroutes;
+pub mod stock;
 pub mod values;
 pub mod variables;
 pub mod wires;
@@ -34,7 +35,7 @@ impl From<&str> for Refusal {
 }
 
 /// An id from a name and a random tail, so that two branches of a project do not make the same one.
-fn fresh_id(name: &str, taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn fresh_id(name: &str, taken: impl Fn(&str) -> bool) -> String {
     loop {
         let tail: String = (0..4).map(|_| fastrand::digit(36)).collect();
         let id = format!("{}-{tail}", slug(name));

@@ -11,6 +11,7 @@ mod directory;
 mod noise;
 mod numbers;
 mod numerals;
+mod paths;
 mod queries;
 mod text;
 mod vectors;
@@ -27,6 +28,7 @@ pub(crate) fn nodes() -> Vec<Declaration> {
         noise::nodes,
         angles::nodes,
         vectors::nodes,
+        paths::nodes,
         colors::nodes,
         text::nodes,
         numerals::nodes,

@@ -117,6 +117,17 @@ nodes! {
         Ok(())
     }
 
+    /// Whether an object has a body that its `velocity` `moves`, whether that is a character, and the `gravity` that pulls
+    /// at it. Without a body all are blank.
+    #[search("has body", "kind", "falls", "weight")]
+    fn body_info(world: &World; object: ObjectKey) -> (moves: bool, is_character: bool, gravity: DVec2) {
+        world.record(object).ok_or(Trouble::NO_OBJECT)?;
+        let Some(body) = world.parts.bodies.get(object) else { return Ok(Default::default()) };
+        let (kind, gravity) = (body.kind(), DVec2::from(world.game().pack().settings.gravity) * body.tamed().gravity_scale);
+        let falls = matches!(kind, Kind::Dynamic | Kind::Character);
+        Ok((kind != Kind::Fixed, kind == Kind::Character, if falls { gravity + 0.0 } else { DVec2::ZERO }))
+    }
+
     /// Switches one of an object's colliders on or off, by its name.
     #[search("disable", "hitbox", "crouch", "shape")]
     fn enable_collider(

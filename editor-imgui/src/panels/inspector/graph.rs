@@ -2,7 +2,7 @@
 
 use spindle_formats::documents::Variable;
 use spindle_formats::{Type, Types, Value};
-use spindle_project::edits::{document, nodes, variables};
+use spindle_project::edits::{document, nodes, stock, variables};
 
 use super::{ranged, row};
 use crate::canvas::written_on;
@@ -38,6 +38,18 @@ pub(super) fn selected_node(gui: &Gui, session: &mut Session, file: &str) -> Opt
         if let Some(value) = row(gui, &title(written.slot.name()), "", written.field, &written.value, &around) {
             session.write_on_node(file, &id, &written.slot, Some(value));
         }
+    }
+    Some(())
+}
+
+/// What there is to say of a graph that ships with the program, and the way to change it.
+pub(super) fn stock_behavior(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let graph = session.compiled.documents.graphs.get(file)?.clone();
+    gui.paragraph("Doc", theme::TEXT, graph.tooltip.as_deref().unwrap_or_default());
+    gui.hint("This is a stock behavior. A copy of it can be changed, and takes its place on all objects.");
+    if gui.action(Some(Icon::Add), "Copy into the project", gui.room()) {
+        let copy = session.edit("Copy stock behavior", |documents| stock::copy(documents, &graph.id))??;
+        session.open(&copy);
     }
     Some(())
 }
@@ -180,6 +192,10 @@ fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, ar
         if gui.text_field("Tooltip", &mut tooltip, "", gui.room()) {
             variable.tooltip = Some(tooltip);
         }
+    }
+    if !variable.local && !is_shared {
+        gui.label("Hidden", theme::LABEL, "It is not for tuning, so the inspector of an object leaves it out.");
+        gui.switch("Hidden", &mut variable.hidden);
     }
     if !variable.local && !variable.setting {
         gui.label("Saved", theme::LABEL, "A saved game holds it, if it is shared or on a kept object.");

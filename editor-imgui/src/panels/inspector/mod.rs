@@ -7,6 +7,7 @@ mod object;
 mod project;
 
 use spindle_formats::schema::{Property, PropertySpec};
+use spindle_formats::stock::is_stock;
 use spindle_formats::{Type, Value};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::objects;
@@ -89,6 +90,9 @@ fn asset(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
     }
     let (icon, color, kind) = look_of_kind(asset.kind);
     gui.section((icon, color), kind, file, None);
+    if is_stock(file) {
+        return graph::stock_behavior(gui, session, file);
+    }
     if let Some(name) = name_row(gui, asset.label()) {
         session.edit("Rename", |documents| assets::rename(documents, file, &name));
     }

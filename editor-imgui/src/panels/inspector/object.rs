@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use spindle_formats::documents::{BEHAVIORS, TAGS};
+use spindle_formats::nodes::DataSetting;
 use spindle_formats::schema::{Component, Property};
+use spindle_formats::stock::is_stock;
 use spindle_formats::{Documents, Value};
 use spindle_project::containers::{self, Base, BaseKind};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::values::{self, Role, Sheet, Subject};
-use spindle_project::edits::{numbered, variables};
+use spindle_project::edits::{numbered, stock, variables};
 
 use super::{field_of, ranged};
 use crate::fields::{Field, Surroundings};
@@ -219,24 +221,29 @@ impl Form<'_> {
     fn behavior(&mut self, graph: &str) {
         let asset = assets::with_id(self.documents, Kind::Graph, graph);
         let title = asset.map_or(graph, |asset| asset.label());
+        let tooltip = asset.and_then(|asset| self.documents.graphs.get(asset.file)?.tooltip.as_deref());
         let (_scope, _id) = (self.gui.scope(title), self.gui.distinct(graph));
         self.part(
             &[BEHAVIORS, graph],
             (Icon::Graph, theme::GRAPH),
             title,
-            "A behavior: a graph that runs on this object.",
+            tooltip.unwrap_or("A behavior: a graph that runs on this object."),
         );
         let Some(asset) = asset else {
             return self.gui.paragraph("Problem", theme::WARNING, "There is no such graph.");
         };
         for (id, variable) in variables::declared(self.documents, asset.file).into_iter().flatten() {
-            if let Some(ty) = self.documents.type_named(&variable.ty).filter(|_| !variable.local) {
+            if let Some(ty) = self.documents.type_named(&variable.ty).filter(|_| !variable.local && !variable.hidden) {
                 let default = variable.value.clone().unwrap_or_else(|| ty.default_written());
+                let field = match ty.table_record() {
+                    Some(_) if default.as_text().is_some() => Field::Data(DataSetting::Table),
+                    _ => ranged(ty, variable.range),
+                };
                 self.row(
                     &values::variable_keys(graph, id),
                     variables::name(id, variable),
                     &variables::tooltip(variable),
-                    ranged(ty, variable.range),
+                    field,
                     &default,
                 );
             }
@@ -266,12 +273,33 @@ impl Form<'_> {
                 let keys = [spec.key, &name];
                 offer(&keys[..1 + usize::from(spec.named)], Row::new(spec.label).icon(Icon::Component, theme::SCENE));
             }
-            for graph in assets::list(self.documents, Kind::Graph) {
+            for graph in assets::list(self.documents, Kind::Graph).into_iter().filter(|graph| !is_stock(graph.file)) {
                 offer(
                     &[BEHAVIORS, graph.id],
                     Row { detail: "Behavior", ..Row::new(graph.label()) }.icon(Icon::Graph, theme::GRAPH),
                 );
             }
         });
+        let opens = gui.action(Some(Icon::Add), "Add stock behavior", gui.room());
+        gui.menu_of("Stock", opens, || self.stock_additions());
+    }
+
+    /// A click on a row adds the behavior, and one on its mark adds a copy.
+    fn stock_additions(&mut self) {
+        let (gui, subject) = (self.gui, self.subject);
+        for graph in stock::offered(self.documents).filter(|it| self.sheet.values.get(&[BEHAVIORS, &it.id]).is_none()) {
+            let (name, mark) = (graph.name.as_deref().unwrap_or(&graph.id), Some((Icon::Copy, theme::DIM, "Copy")));
+            let _id = gui.distinct(&graph.id);
+            let clicked = Row { mark, ..Row::new(name) }.icon(Icon::Graph, theme::GRAPH).show(gui);
+            let copies = gui.pointer().x > gui.item_rect().max.x - Row::MARK_WIDTH;
+            let tooltip = graph.tooltip.as_deref().unwrap_or_default();
+            gui.tip(if copies { "Add a copy that belongs to the project, and can be changed." } else { tooltip });
+            if clicked {
+                self.session.edit(&format!("Add {name}"), |documents| {
+                    copies.then(|| stock::copy(documents, &graph.id));
+                    stock::add_behavior(documents, subject, &graph.id);
+                });
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What takes two, and has only one: a message and its hearer, a function and its caller, a task and its `cancel`.
 
 use rustc_hash::FxHashSet;
-use spindle_formats::{Diagnostic, Place, Value};
+use spindle_formats::{Diagnostic, Place, Value, stock};
 
 use super::place;
 use crate::graphs::check::{CheckedNode, Control, Meaning};
@@ -66,6 +66,8 @@ impl<'a> Partners<'a> {
     pub(super) fn find_lonely(&self, symbols: &Symbols, found: &mut Vec<Diagnostic>) {
         for &(deed, symbol, node) in self.needed.iter().filter(|(deed, ..)| !self.done.contains(deed)) {
             let (cause, help) = match deed {
+                // A stock behavior tells of what happens, whether or not this game cares.
+                Deed::Hears(message) | Deed::Sends(message) if message.starts_with(stock::PREFIX) => continue,
                 Deed::Hears(message) => (format!("no graph hears the message `{message}`"), "add an `on_message` node"),
                 Deed::Sends(message) => (format!("no graph sends the message `{message}`"), "add a `send` node"),
                 Deed::Starts(name, _) if !self.done.contains(&Deed::Starts(name, Scope::Libraries)) => {
