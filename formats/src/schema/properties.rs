@@ -368,6 +368,9 @@ table! {
         LabelColor = colored("color", "Color", Color::CLEAR).of(Component::Label, "label_color");
         /// Where its lines lie in its rectangle.
         LabelAlign = choice("align", "Align", &TEXT_ALIGN).of(Component::Label, "label_align");
+        /// How many of its characters are drawn, for a typewriter. All are if it is negative.
+        LabelVisibleCharacters =
+            int("visible_characters", "Visible characters", -1).of(Component::Label, "label_visible_characters");
 
         /// What it says.
         ButtonText = text("text", "Text").of(Component::Button, "button_text");

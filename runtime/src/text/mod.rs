@@ -81,8 +81,12 @@ impl Block {
     }
 
     pub(crate) fn draw(&self, pen: &mut Pen, origin: DVec2, color: Color) {
+        self.draw_first(u32::MAX, pen, origin, color);
+    }
+
+    pub(crate) fn draw_first(&self, characters: u32, pen: &mut Pen, origin: DVec2, color: Color) {
         let Some(seen) = pen.visible() else { return };
-        self.each_glyph(seen, origin, u32::MAX, |font, id, origin| pen.glyph(font, id, origin, self.em, 0.0, color));
+        self.each_glyph(seen, origin, characters, |font, id, origin| pen.glyph(font, id, origin, self.em, 0.0, color));
     }
 }
 

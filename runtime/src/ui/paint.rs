@@ -101,7 +101,13 @@ pub(crate) fn draw_label(state: &State, key: ObjectKey, pen: &mut Pen) {
         return;
     };
     let block = skin.label(label, area.size().x);
-    block.draw(pen, DVec2::new(area.min.x + area.size().x * block.pivot.x, 0.0), or(label.color, skin.text));
+    let characters = u32::try_from(label.visible_characters).unwrap_or(u32::MAX);
+    block.draw_first(
+        characters,
+        pen,
+        DVec2::new(area.min.x + area.size().x * block.pivot.x, 0.0),
+        or(label.color, skin.text),
+    );
 }
 
 pub(crate) fn draw_button(state: &State, key: ObjectKey, pen: &mut Pen) {

@@ -42,6 +42,7 @@ pub(crate) struct Label {
     pub size: f64,
     pub color: Color,
     pub align: Chosen,
+    pub visible_characters: i64,
     /// As it is with all the room it wants, and as it is broken to fit less.
     pub memos: [Memo; 2],
 }

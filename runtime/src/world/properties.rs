@@ -175,6 +175,7 @@ parts! {
         LabelSize => size,
         LabelColor => color,
         LabelAlign => align,
+        LabelVisibleCharacters => visible_characters,
     }
     Button => buttons: ui::Button {
         ButtonText => text,

@@ -14,7 +14,9 @@ fn smithy(values: &str) -> Play {
         "bye: text = 'Bye.'",
     ];
     let smith = with("smith", "dialogue", &format!("lines = 'talk', speed = 30{values}"), "hitbox = {}");
-    sketch.table("talk", "stock-line", &rows).scene("a", &[&smith, "hero: tags = ['player']; hitbox = {}; behaviors.g = {}"]);
+    sketch
+        .table("talk", "stock-line", &rows)
+        .scene("a", &[&smith, "hero: tags = ['player']; hitbox = {}; behaviors.g = {}"]);
     assert_eq!(sketch.lints(), [""; 0]);
     let mut play = sketch.play();
     play.ticks(2);
@@ -43,13 +45,19 @@ fn a_line_is_typed_letter_by_letter_and_a_press_shows_the_rest_and_then_the_next
     assert_eq!(shown(&play), None);
     tap(&mut play, "e");
     play.ticks(9);
-    assert_eq!((shown(&play).unwrap(), play.get("speaker", Property::LabelText)), ("Héll".into(), Datum::Text("Smith")));
+    assert_eq!(
+        (shown(&play).unwrap(), play.get("speaker", Property::LabelText)),
+        ("Héll".into(), Datum::Text("Smith"))
+    );
     keys(&mut play, &["space"]);
     assert_eq!(shown(&play).unwrap(), "Héllo there");
     let Datum::Vec2(position) = play.get("words", Property::WorldPosition) else { panic!() };
     let finger = |down| InputEvent::Touch { finger: 0, position: position.map(|it| it as f32), down };
     play.input(finger(true)).input(finger(false)).ticks(60);
-    assert_eq!((shown(&play).unwrap(), play.get("speaker", Property::Enabled)), ("A sword?".into(), Datum::Bool(false)));
+    assert_eq!(
+        (shown(&play).unwrap(), play.get("speaker", Property::Enabled)),
+        ("A sword?".into(), Datum::Bool(false))
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The stock behaviors, played as a player would.
 
+mod dialogue;
 mod library;
 mod movers;
 mod platformer;
