@@ -8,6 +8,7 @@ mod evaluator;
 mod failure;
 mod generator;
 mod graphs;
+mod imports;
 mod packs;
 mod play;
 mod project;
@@ -37,6 +38,8 @@ pub enum Target {
     Graphs,
     /// A damaged pack is refused, or runs within its budget.
     Packs,
+    /// Any bytes as outside files are refused, or give documents that can be saved and imported over.
+    Imports,
 }
 
 /// How far a case has come: `compiles`, `runs blocks` and the like.
@@ -76,10 +79,10 @@ impl fmt::Display for Tally {
 }
 
 impl Target {
-    pub const ALL: [Self; 3] = [Self::Text, Self::Graphs, Self::Packs];
+    pub const ALL: [Self; 4] = [Self::Text, Self::Graphs, Self::Packs, Self::Imports];
 
     pub fn name(self) -> &'static str {
-        ["text", "graphs", "packs"][self as usize]
+        ["text", "graphs", "packs", "imports"][self as usize]
     }
 
     /// The input that a seed stands for.
@@ -88,6 +91,7 @@ impl Target {
             Self::Text => text::input(seed),
             Self::Graphs => seed.to_le_bytes().into(),
             Self::Packs => packs::input(seed),
+            Self::Imports => imports::input(seed),
         }
     }
 
@@ -96,13 +100,14 @@ impl Target {
             Self::Text => text::check(&Files::split(input), marks),
             Self::Graphs => graphs::check(&graphs::project(input, marks), marks),
             Self::Packs => packs::check(input, marks),
+            Self::Imports => imports::check(&Files::split(input), marks),
         })
     }
 
     /// What an input stands for. Nothing is run, so this also serves for one that hangs.
     pub fn files(self, input: &[u8]) -> Files {
         match self {
-            Self::Text => Files::split(input),
+            Self::Text | Self::Imports => Files::split(input),
             Self::Graphs => graphs::project(input, &mut Marks::default()).files(),
             Self::Packs => packs::files(input),
         }

@@ -44,6 +44,12 @@ fn a_damaged_pack_is_refused_or_runs_within_its_budget() {
 }
 
 #[test]
+fn any_outside_file_is_refused_or_imported() {
+    let tally = search(Target::Imports, 600);
+    assert_shares(&tally, &[("is refused", 0.2), ("compiles", 0.3)]);
+}
+
+#[test]
 fn every_type_of_node_is_generated_in_a_project_that_compiles() {
     let mut missing: Vec<_> = library().iter().map(|spec| spec.kind).collect();
     let mut seeds = 0..10_000;

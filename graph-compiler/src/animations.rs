@@ -145,12 +145,27 @@ impl Checker<'_> {
         let Some(frames) = frames.and_then(|frames| frames.iter().map(frame).collect::<Option<Vec<_>>>()) else {
             return self.report(place.key("frames").error("expected a list of frames from 0 up, as in [0, 1, 2]"));
         };
-        let (rate, length) = (rate?, frames.len() as f64 / rate?);
+        let rate = rate?;
+        let times = match &clip.durations {
+            None => (0..=frames.len()).map(|index| index as f64 / rate).collect(),
+            Some(_) if clip.frames_per_second.is_some() => {
+                return self
+                    .report(place.key("durations").error("a clip has `durations` or `frames_per_second`, not both"));
+            }
+            Some(durations) => {
+                frame_times(durations).filter(|times| times.len() == frames.len() + 1).or_else(|| {
+                    self.report(
+                        place.key("durations").error("expected the seconds of each frame, as in [0.1, 0.25, 0.1]"),
+                    )
+                })?
+            }
+        };
+        let length = times[frames.len()];
         if length > LONGEST {
             return self.report(place.key("frames").error(format!("a clip can last {LONGEST} seconds at most")));
         }
-        let key = |(index, value)| Keyframe { time: index as f64 / rate, value, easing: Easing::Hold };
-        let keys = frames.into_iter().enumerate().map(key).collect();
+        let key = |(time, value)| Keyframe { time, value, easing: Easing::Hold };
+        let keys = times.into_iter().zip(frames).map(key).collect();
         Some((Row { id: None, target: target?, driven: Driven::Property(Property::SpriteFrame), keys }, length))
     }
 
@@ -265,4 +280,12 @@ pub(crate) fn animated_property(name: &str, place: Place) -> Result<Property, Di
             Err(error.suggest(name, Property::animated().map(|it| it.spec().port)))
         }
     }
+}
+
+/// When each frame begins, and when the last one ends.
+fn frame_times(durations: &Value) -> Option<Vec<f64>> {
+    durations.as_list()?.iter().try_fold(vec![0.0], |mut times, seconds| {
+        times.push(times.last()? + seconds.as_number().filter(|&seconds| seconds > 0.0)?);
+        Some(times)
+    })
 }

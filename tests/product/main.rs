@@ -5,6 +5,7 @@ mod containers;
 mod files;
 mod folder;
 mod game;
+mod import;
 mod player;
 mod reference;
 mod saves;

@@ -67,6 +67,13 @@ fn each_mistake_is_one_problem_that_names_the_file() {
         ("autoplay = true".into(), "error", "only a scene's animation begins by itself"),
         ("length = 1\nmarkers = [{ time = 2, name = 'm' }]".into(), "warning", "this lies after the animation's end"),
         ("clip.frames = [0, 1.5]".into(), "error", "expected a list of frames"),
+        ("clip = { frames = [0, 1], durations = [1] }".into(), "error", "expected the seconds of each frame"),
+        ("clip = { frames = [0], durations = [0] }".into(), "error", "expected the seconds of each frame"),
+        (
+            "clip = { frames = [0], durations = [1], frames_per_second = 1 }".into(),
+            "error",
+            "a clip has `durations` or",
+        ),
         ("clip = { frames = [0], frames_per_second = 0 }".into(), "error", "`frames_per_second` must be at least"),
     ] {
         let mut sketch = sketch(&[("a", &[&text])]);

@@ -30,12 +30,14 @@ pub struct Marker {
     pub name: Option<String>,
 }
 
-/// Frames of a sprite sheet, each shown equally long.
+/// Frames of a sprite sheet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Clip {
     pub object: Option<String>,
     pub frames: Option<Value>,
     pub frames_per_second: Option<Value>,
+    /// The seconds of each frame, where they are not all shown equally long.
+    pub durations: Option<Value>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -68,6 +70,7 @@ impl Document for Animation {
             object: it.text("object"),
             frames: written(it, "frames"),
             frames_per_second: written(it, "frames_per_second"),
+            durations: written(it, "durations"),
         };
         let key = |it: &mut Fields| Keyframe {
             time: written(it, "time"),
@@ -99,7 +102,10 @@ impl Document for Animation {
         let marker = |it: &Marker| new().maybe("time", it.time.clone()).text("name", it.name.as_deref()).into();
         let clip = |it: &Clip| {
             let frames = new().text("object", it.object.as_deref()).maybe("frames", it.frames.clone());
-            frames.maybe("frames_per_second", it.frames_per_second.clone()).into()
+            frames
+                .maybe("frames_per_second", it.frames_per_second.clone())
+                .maybe("durations", it.durations.clone())
+                .into()
         };
         let key = |it: &Keyframe| {
             let value = new().maybe("time", it.time.clone()).maybe("value", it.value.clone());

@@ -39,6 +39,8 @@ pub(super) struct Classes<'a> {
     assets: HashMap<String, (&'a str, &'a ObjectValues)>,
     graphs: HashMap<&'a str, &'a Graph>,
     types: HashMap<&'a str, Option<Type>>,
+    /// The project with the enums and tables that this import makes, for types to name.
+    pub declared: Documents,
 }
 
 /// A name without what tools spell differently: `MaxHealth`, `max_health` and `max-health` are one.
@@ -62,6 +64,7 @@ impl<'a> Classes<'a> {
             assets: named.chain(by_id(loose)).chain(by_id(str::to_owned)).filter(|(key, _)| !key.is_empty()).collect(),
             graphs: project.graphs.values().map(|graph| (graph.id.as_str(), &**graph)).collect(),
             types: HashMap::new(),
+            declared: project.clone(),
         }
     }
 
@@ -91,6 +94,16 @@ impl Import<'_> {
         self.classes.asset(class).map(|(id, _)| id.to_owned())
     }
 
+    /// What the asset that a class names has at these keys.
+    pub fn asset_value(&self, class: &str, keys: &[&str]) -> Option<&Value> {
+        self.classes.asset(class)?.1.get(keys)
+    }
+
+    /// Whether a field of this name would set a variable of the asset that a class names.
+    pub fn has_variable(&self, class: &str, field: &str) -> bool {
+        self.classes.asset(class).is_some_and(|(_, asset)| !self.classes.variables(asset, field).is_empty())
+    }
+
     /// Makes `object` the asset that `class` names, and sets its variables by `fields`. Without such an asset the class
     /// becomes a tag. What finds no place is noted. Ask for the ids of the import's scenes first, since a field can name one.
     pub fn classify(
@@ -111,7 +124,8 @@ impl Import<'_> {
                 _ => {}
             }
             for (graph, variable, spelling) in variables {
-                let ty = self.classes.types.entry(spelling).or_insert_with(|| self.project.type_named(spelling));
+                let ty =
+                    self.classes.types.entry(spelling).or_insert_with(|| self.classes.declared.type_named(spelling));
                 let Some(ty) = ty.clone() else { continue };
                 if let Some(value) = self.converted(value, &ty)? {
                     object.values.set(&[BEHAVIORS, graph, WITH, variable], value);
@@ -142,7 +156,7 @@ impl Import<'_> {
     }
 
     /// The value as a file spells one of this type, if it means one. A file that it names is brought in.
-    fn converted(&mut self, value: &FieldValue, ty: &Type) -> Result<Option<Value>> {
+    pub(super) fn converted(&mut self, value: &FieldValue, ty: &Type) -> Result<Option<Value>> {
         use FieldValue as F;
         let project = self.project;
         let written = match (value, ty) {

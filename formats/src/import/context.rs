@@ -1,5 +1,6 @@
 //! What an importer works with: it reads files here, and hands in what it makes.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -7,10 +8,13 @@ use indexmap::IndexMap;
 
 use super::classes::Classes;
 use super::names::{Names, Origin};
-use super::{BroughtImage, Imported, Reader, Request, Result, Source, Summary};
+use super::{BroughtImage, Imported, LARGEST_FILE, Reader, Request, Result, Source, Summary};
 use crate::diagnostic::Place;
 use crate::documents::{Content, Documents, ImportRecord, Made};
-use crate::text::Document;
+use crate::text::{Document, Kind};
+
+/// How many bytes one import reads in all. A small file can refer to a large one any number of times.
+const MOST_READ: u64 = 4 * LARGEST_FILE;
 
 pub struct Import<'a> {
     pub project: &'a Documents,
@@ -19,6 +23,7 @@ pub struct Import<'a> {
     /// The images that have been brought in, since many tiles and objects refer to one.
     pub(super) images: HashMap<Source, BroughtImage>,
     read: Reader<'a>,
+    bytes_read: Cell<u64>,
     source: Source,
     bytes: Arc<[u8]>,
     made: IndexMap<String, Made>,
@@ -36,6 +41,7 @@ impl<'a> Import<'a> {
             classes: Classes::of(request.project),
             images: HashMap::new(),
             read: request.read,
+            bytes_read: Cell::new(0),
             bytes: read(request.read, &source)?,
             source,
             made: IndexMap::new(),
@@ -50,7 +56,12 @@ impl<'a> Import<'a> {
     }
 
     pub fn bytes(&self, file: &Source) -> Result<Arc<[u8]>> {
-        if *file == self.source { Ok(self.bytes.clone()) } else { read(self.read, file) }
+        let bytes = if *file == self.source { self.bytes.clone() } else { read(self.read, file)? };
+        self.bytes_read.update(|before| before + bytes.len() as u64);
+        if self.bytes_read.get() > MOST_READ {
+            return Err(file.error(format!("one import can read {} MiB at most", MOST_READ >> 20)));
+        }
+        Ok(bytes)
     }
 
     /// The text of a file in UTF-8, or in the encoding that its byte order mark names.
@@ -89,6 +100,9 @@ impl<'a> Import<'a> {
         let mut made = Made { from: None, part: String::new(), content };
         let (file, origin) = self.names.claimed(ending, made.id(""));
         (made.from, made.part) = (origin.from.as_ref().map(Source::to_string), origin.part.clone());
+        if let Some(kind) = Kind::of(ending).filter(|_| ending == ".enum.toml") {
+            kind.put(file, document.table(), &mut self.classes.declared);
+        }
         self.made.insert(file.to_owned(), made);
     }
 

@@ -4,11 +4,16 @@
 //! asks for ids, brings in the images that it refers to, adds documents, and notes what it cannot carry over. It always
 //! makes everything afresh: `spindle-project` merges that with what the designer has done since the last time.
 
+mod aseprite;
 mod classes;
 mod context;
+mod csv;
 mod images;
+mod ldtk;
 mod media;
 mod names;
+mod scenes;
+mod sheet;
 mod source;
 mod summary;
 
@@ -72,6 +77,9 @@ fn importer(source: &Source) -> Option<fn(&mut Import) -> Result<Summary>> {
         (_, Some(AssetKind::Image)) => images::import,
         (_, Some(AssetKind::Sound)) => media::sound,
         (_, Some(AssetKind::Font)) => media::font,
+        (ending, _) if aseprite::ENDINGS.contains(&ending) => aseprite::import,
+        ("csv" | "tsv", _) => csv::import,
+        ("ldtk", _) => ldtk::import,
         _ => return None,
     })
 }

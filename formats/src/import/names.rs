@@ -113,6 +113,11 @@ impl<'a> Names<'a> {
         id
     }
 
+    /// Whether the document with this id has come from the imported file itself.
+    pub(super) fn has_made(&self, ending: &'static str, id: &str) -> bool {
+        self.given.iter().any(|((kind, from, _), given)| (*kind, from, given.as_str()) == (ending, &self.path, id))
+    }
+
     pub(super) fn claimed(&self, ending: &'static str, id: &str) -> (&str, &Origin) {
         let (file, origin) = &self.claims[&(ending, id.to_owned())];
         (file, origin)

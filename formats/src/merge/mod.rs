@@ -1,15 +1,18 @@
 //! Three-way merging of a document by its ids: what either side has changed since their common base is kept.
 //!
-//! Tables are merged key by key, and lists of things with ids thing by thing. Any other value is one whole.
+//! Tables are merged key by key, and lists of things with ids thing by thing. A tile map is merged cell by
+//! cell. Any other value is one whole.
 
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 
 use crate::documents::{BEHAVIORS, ObjectValues, WITH};
+use crate::text::Kind;
 use crate::value::{Table, Value};
 
 /// The keys of tables that only hold things. One that is not there is an empty one, as is any at the top of a document.
@@ -37,7 +40,16 @@ impl fmt::Display for Conflict {
     }
 }
 
-pub fn three_way(base: &Table, ours: &Table, theirs: &Table) -> Merged {
+/// Merges three versions of a document of this kind.
+pub fn three_way(kind: &Kind, base: &Table, ours: &Table, theirs: &Table) -> Merged {
+    let needs_cells = kind.ending == tiles::ENDING && base != ours && base != theirs;
+    needs_cells
+        .then(|| tiles::merge(kind, [base, ours, theirs]))
+        .flatten()
+        .unwrap_or_else(|| tables(base, ours, theirs))
+}
+
+fn tables(base: &Table, ours: &Table, theirs: &Table) -> Merged {
     let mut merger = Merger::default();
     let table = merger.entries([base, ours, theirs].map(by_key));
     Merged { table, conflicts: merger.conflicts }

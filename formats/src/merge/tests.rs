@@ -7,7 +7,7 @@ fn table(text: &str) -> Table {
 /// Compares as text, so that the order of keys counts.
 #[track_caller]
 fn check([base, ours, theirs]: [&str; 3], expected: &str, conflicts: &[&str]) {
-    let merged = three_way(&table(base), &table(ours), &table(theirs));
+    let merged = tables(&table(base), &table(ours), &table(theirs));
     assert_eq!(Value::Table(merged.table).to_toml(), Value::Table(table(expected)).to_toml());
     assert_eq!(Vec::from_iter(merged.conflicts.iter().map(Conflict::to_string)), conflicts);
 }
@@ -77,8 +77,38 @@ fn a_side_that_changed_nothing_gives_way_to_the_other() {
     for _ in 0..500 {
         let (base, changed) = (scene(), scene());
         for (ours, theirs) in [(&base, &changed), (&changed, &base), (&changed, &changed)] {
-            let merged = three_way(&base, ours, theirs);
+            let merged = tables(&base, ours, theirs);
             assert_eq!((&merged.table, merged.conflicts), (&changed, Vec::new()));
         }
     }
+}
+
+#[track_caller]
+fn check_map(sides: [&str; 3], expected: &str, conflicts: &[&str]) {
+    let [base, ours, theirs] = sides.map(|side| table(&format!("id = 'map', cell_size = [8, 8], {side}")));
+    let merged = three_way(Kind::of(tiles::ENDING).unwrap(), &base, &ours, &theirs);
+    assert_eq!(merged.table, table(&format!("id = 'map', cell_size = [8, 8], {expected}")));
+    assert_eq!(Vec::from_iter(merged.conflicts.iter().map(Conflict::to_string)), conflicts);
+}
+
+#[test]
+fn a_row_of_tiles_is_merged_cell_by_cell() {
+    let [base, ours, theirs, merged] = ["1 1 1 1", "2 1 3 .", "1 4 5 1 6", "  2   4   3   .   6"]
+        .map(|row| format!("tile_sets = ['a'], rows.0 = '{row}'"));
+    check_map([&base, &ours, &theirs], &merged, &["rows.0.2"]);
+}
+
+#[test]
+fn a_tile_stays_in_its_set_when_the_other_side_lists_the_sets_anew() {
+    let loose = |tiles: &[&str]| {
+        format!(
+            "loose = [{}]",
+            tiles.iter().map(|it| format!("{{ tile = '{it}', position = [1, 1] }},")).collect::<String>()
+        )
+    };
+    let base = format!("tile_sets = ['a'], rows.0 = '1', {}", loose(&["7", "8"]));
+    let ours = format!("tile_sets = ['a', 'c'], rows.0 = '1 2x 1:3', {}", loose(&["8", "9"]));
+    let theirs = format!("tile_sets = ['b', 'a'], rows.0 = '1:1 . . 4', {}", loose(&["5", "1:7", "1:8"]));
+    let merged = format!("tile_sets = ['b', 'a', 'c'], rows.0 = '1:1 1:2x 2:3   4', {}", loose(&["5", "1:8", "1:9"]));
+    check_map([&base, &ours, &theirs], &merged, &[]);
 }

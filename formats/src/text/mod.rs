@@ -47,6 +47,11 @@ pub fn newer_format(settings: &str) -> Option<i64> {
     }
 }
 
+/// The ids of a table's rows, in their order.
+fn rows(table: &Table) -> Vec<&String> {
+    table.get("rows").and_then(Value::as_table).into_iter().flat_map(Table::keys).collect()
+}
+
 impl Value {
     /// As TOML without a line break.
     pub fn to_toml(&self) -> String {
@@ -87,11 +92,21 @@ impl Kind {
     /// `text` may have been changed by someone else since `old` was read from it. Without `old`, it is made to say `new`.
     pub fn rewrite(&self, file: &str, text: &str, old: Option<&Table>, new: &Table) -> Result<String, Unreadable> {
         let stored = parse::table(file, text)?;
-        let target = match old {
+        let mut target = match old {
             Some(old) => merge::tables(&stored, old, new),
             None => merge::tables(&stored, &self.understood(file, &stored), new),
         };
-        Ok(patch::file(text, &stored, &target, self.style))
+        let patched = patch::file(text, &stored, &target, self.style);
+        // A patch moves no key, and only among a table's rows does their order mean something.
+        let is_reordered = self.ending == ".table.toml" && rows(old.unwrap_or(&stored)) != rows(new);
+        let is_in_order = |table: &Table| {
+            rows(table).into_iter().filter_map(|id| new.get("rows")?.as_table()?.get_index_of(id)).is_sorted()
+        };
+        if is_reordered && !is_in_order(&parse::table(file, &patched)?) {
+            print::order_like(&mut target, new);
+            return Ok(print::file(&target, self.style, comments::Comments::of(&patched)));
+        }
+        Ok(patched)
     }
 
     /// The canonical form of `text`, with the same keys, values and comments.

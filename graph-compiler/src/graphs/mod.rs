@@ -53,7 +53,7 @@ pub(crate) fn compile<'a>(
     let mut guarded = Guarded::new();
     let mut checked = Vec::new();
     for symbol in symbols.graphs.values() {
-        if checked.len() == u16::MAX.into() {
+        if checked.len() == usize::from(u16::MAX) {
             problems.push(Place::file(symbol.file).error(format!("a project can have {} graphs at most", u16::MAX)));
             checked.iter_mut().for_each(|graph: &mut CheckedGraph| graph.is_sound = false);
             break;

@@ -71,7 +71,7 @@ fn merge(documents: &mut Documents, kind: &Kind, file: &str, base: Option<&Conte
     let (Some(Content::Document(base)), Some(own)) = (base, kind.table(documents, file)) else {
         return kind.put(file, new.clone(), documents);
     };
-    let merged = three_way(base, &own, new);
+    let merged = three_way(kind, base, &own, new);
     let own_scene = documents.scenes.get(file).cloned();
     let mut notes = kind.put(file, merged.table, documents);
     notes.extend(merged.conflicts.iter().map(|conflict| Place::file(file).warning(explain(conflict))));

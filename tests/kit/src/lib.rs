@@ -32,6 +32,7 @@
 //! `for (key, value) in map` are `for_each`. A closure is an input that is asked for each item, as in
 //! `list_filter(list, |item, index| item > 2)`, and `if let (item, index) = list_find(..)` takes both its flows.
 
+pub mod outside;
 mod play;
 mod script;
 mod sketch;
