@@ -8,6 +8,7 @@ mod overlaps;
 mod physics;
 mod scripts;
 mod swap;
+mod tiles;
 mod timing;
 mod ui;
 
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("physics", physics::run),
     ("overlaps", overlaps::run),
     ("ui", ui::run),
+    ("tiles", tiles::run),
 ];
 
 fn main() {

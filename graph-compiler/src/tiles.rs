@@ -60,7 +60,12 @@ fn unknown_tile(
     let counted = map.tile_sets.iter().map(|id| {
         let set = sets.iter().find(|set| set.id == *id)?;
         let size = set.image.as_deref().map_or(Some([0; 2]), &size_of)?;
-        Some((set, set.image.as_ref().map_or(0, |_| set.cut(size, map.grid.cell_size).iter().product())))
+        Some((
+            set,
+            set.image
+                .as_ref()
+                .map_or(0, |_| set.cut(size, map.grid.cell_size).into_iter().fold(1, u32::saturating_mul)),
+        ))
     });
     let counted: Vec<_> = counted.collect();
     let lack = |tile: Tile| match counted.get(tile.set()) {

@@ -14,6 +14,7 @@ use spindle_vm::{EventId, GraphId, LinkError, Linked, Unbatched};
 use crate::nodes::{Body, Registry};
 use crate::run::SWEPT_EVENTS;
 use crate::text::Fonts;
+use crate::tiles::Legend;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
@@ -37,6 +38,8 @@ struct Loaded {
     bodies: Vec<Body>,
     default_layer: u32,
     fonts: Fonts,
+    /// One for each of the pack's tile maps.
+    legends: Vec<Legend>,
     /// By name, then by topic.
     events: BTreeMap<String, BTreeMap<String, EventId>>,
 }
@@ -65,6 +68,7 @@ impl Game {
         let default_layer =
             pack.settings.drawing_layers.iter().take_while(|it| it.id != DrawingLayer::DEFAULT).count() as u32;
         Ok(Self(Arc::new(Loaded {
+            legends: Legend::all(&pack),
             pack,
             fonts: Fonts::default(),
             default_layer,
@@ -104,6 +108,10 @@ impl Game {
 
     pub(crate) fn fonts(&self) -> &Fonts {
         &self.0.fonts
+    }
+
+    pub(crate) fn legend(&self, tile_map: u32) -> &Legend {
+        &self.0.legends[tile_map as usize]
     }
 
     pub(crate) fn body(&self, import: usize) -> Body {

@@ -26,6 +26,7 @@ mod saving;
 mod scenes;
 mod stock;
 mod text;
+mod tiles;
 mod time;
 mod tweens;
 mod ui;

@@ -35,6 +35,8 @@ pub struct TileSet {
     pub fit: TileFit,
     /// Whether a tile blocks its whole cell, unless it says otherwise.
     pub solid: bool,
+    /// Whether all its tiles that block are one-way.
+    pub one_way: bool,
     /// By number. A tile of `image` need not be listed.
     pub tiles: BTreeMap<u32, TileKind>,
 }
@@ -63,7 +65,7 @@ pub struct TileKind {
     pub color: Option<Color>,
     /// The tiles that it shows in turn, for ever.
     pub frames: Vec<TileFrame>,
-    /// Whether it blocks its whole cell. Without it, the set says so.
+    /// Whether it blocks. Without this it does if the set is solid, or it has shapes or is one-way.
     pub solid: Option<bool>,
     /// Polygons that block in place of the whole cell, in pixels from the top left of its picture.
     pub shapes: Vec<Vec<[f64; 2]>>,
@@ -129,10 +131,15 @@ impl TileSet {
         if let Some(region) = kind.and_then(|kind| kind.region).or(own.map(|_| [0, 0, width, height])) {
             return Some((image, region));
         }
-        let ([columns, rows], [width, height]) = (self.cut(size, cell_size), self.tile_size.unwrap_or(cell_size));
+        Some((image, self.region(number, size, cell_size)?))
+    }
+
+    /// The left, top, width and height of the tile that is cut with this number from an image of this size.
+    pub fn region(&self, number: u32, image: [u32; 2], cell_size: [u32; 2]) -> Option<[u32; 4]> {
+        let ([columns, rows], [width, height]) = (self.cut(image, cell_size), self.tile_size.unwrap_or(cell_size));
         let row = number.checked_div(columns).filter(|&row| row < rows)?;
         let place = |index: u32, side: u32| self.margin + index * (side + self.spacing);
-        Some((image, [place(number % columns, width), place(row, height), width, height]))
+        Some([place(number % columns, width), place(row, height), width, height])
     }
 
     /// What is wrong with it, whatever else the project holds.
@@ -280,6 +287,7 @@ impl Document for TileSet {
             offset: fields.get("offset", |offset| offset.vec2()).unwrap_or_default(),
             fit: fields.get("fit", |fit| fit.word()).unwrap_or_default(),
             solid: fields.flag("solid"),
+            one_way: fields.flag("one_way"),
             tiles: fields.get("tiles", |tiles| tiles.keyed(tile)).into_iter().flatten().map(|(_, it)| it).collect(),
         }
     }
@@ -295,6 +303,7 @@ impl Document for TileSet {
             .unless("offset", self.offset, [0.0; 2], Value::vec2)
             .word("fit", self.fit)
             .unless("solid", self.solid, false, Value::Bool)
+            .unless("one_way", self.one_way, false, Value::Bool)
             .section("tiles", Entries(tiles.collect()))
             .0
     }

@@ -88,7 +88,16 @@ impl<'a> Classes<'a> {
     }
 }
 
-impl Import<'_> {
+impl<'a> Import<'a> {
+    /// The values of the asset that a class names.
+    pub(super) fn asset_values(&self, class: &str) -> Option<&'a ObjectValues> {
+        self.classes.asset(class).map(|(_, values)| values)
+    }
+
+    pub(super) fn is_container(&self, class: &str) -> bool {
+        self.classes.asset(class).is_some_and(|(id, _)| self.project.containers.values().any(|it| it.id == id))
+    }
+
     /// The id of the object asset or container that a class names: by its id or its name, in any spelling.
     pub fn asset_named(&self, class: &str) -> Option<String> {
         self.classes.asset(class).map(|(id, _)| id.to_owned())

@@ -16,6 +16,7 @@ mod scenes;
 mod sheet;
 mod source;
 mod summary;
+mod tiled;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -80,8 +81,15 @@ fn importer(source: &Source) -> Option<fn(&mut Import) -> Result<Summary>> {
         (ending, _) if aseprite::ENDINGS.contains(&ending) => aseprite::import,
         ("csv" | "tsv", _) => csv::import,
         ("ldtk", _) => ldtk::import,
+        ("json", _) => either_map,
+        (ending, _) if tiled::ENDINGS.contains(&ending) => tiled::import,
         _ => return None,
     })
+}
+
+/// Both LDtk and Tiled can save with the ending `.json`.
+fn either_map(import: &mut Import) -> Result<Summary> {
+    if ldtk::is_project(import) { ldtk::import(import) } else { tiled::import(import) }
 }
 
 pub fn import(request: Request) -> Result<Imported> {

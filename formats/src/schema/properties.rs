@@ -182,6 +182,8 @@ table! {
         SpriteFlipY = bool("flip_y", "Flip y", false).of(Component::Sprite, "sprite_flip_y");
         /// How it mixes with what is behind it: `add` and `screen` brighten, and `multiply` darkens.
         SpriteBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Sprite, "sprite_blend").still();
+        /// Multiplies the parallax of its drawing layer. It moves only the picture.
+        SpriteParallax = vec2("parallax", "Parallax", [1.0; 2]).of(Component::Sprite, "sprite_parallax");
         /// The top left corner of the part of the image that holds its frames.
         SpriteRegionCorner =
             vec2("region_corner", "Region corner", [0.0; 2]).range(0.0, 8192.0).of(Component::Sprite, "sprite_region_corner");
@@ -412,8 +414,10 @@ table! {
         TilesMap = asset("map", "Map", AssetKind::TileMap).of(Component::Tiles, "tiles_map").still();
         /// Multiplies the tiles' colors and opacity.
         TilesTint = color("tint", "Tint").of(Component::Tiles, "tiles_tint");
-        /// While this is off, the tiles are not drawn. They still block, and graphs still read them.
-        TilesVisible = bool("visible", "Visible", true).of(Component::Tiles, "tiles_visible");
+        /// How they mix with what is behind them.
+        TilesBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Tiles, "tiles_blend").still();
+        /// Multiplies the parallax of its drawing layer. It moves only the picture.
+        TilesParallax = vec2("parallax", "Parallax", [1.0; 2]).of(Component::Tiles, "tiles_parallax");
         /// While this is off, no tile blocks a body or is found by a cast.
         TilesSolid = bool("solid", "Solid", true).of(Component::Tiles, "tiles_solid");
         /// How much the tiles hold back what slides on them.

@@ -61,7 +61,7 @@ impl Region {
     }
 
     /// Row by row.
-    pub fn cells(self) -> impl Iterator<Item = Cell> {
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         (self.least.y..=self.most.y).flat_map(move |y| (self.least.x..=self.most.x).map(move |x| Cell::new(x, y)))
     }
 

@@ -137,6 +137,15 @@ impl Grid {
         self.corner(cell) + self.size() / 2.0
     }
 
+    /// The least and the greatest corner of a box around the boxes of a region's cells.
+    pub fn bounds(&self, Region { least, most }: Region) -> [DVec2; 2] {
+        // The line next to an outer one may be shifted where that is not.
+        let lines = |axis: usize| [least[axis], (least[axis] + 1).min(most[axis]), most[axis]];
+        let corners = lines(0).into_iter().flat_map(|x| lines(1).map(|y| self.corner(Cell::new(x, y))));
+        let [least, most] = corners.fold([self.corner(least); 2], |[least, most], it| [least.min(it), most.max(it)]);
+        [least, most + self.size()]
+    }
+
     /// The corners of a cell, clockwise, from the corner of its box.
     pub fn outline(&self) -> Vec<DVec2> {
         let DVec2 { x: width, y: height } = self.as_rows(self.size());

@@ -4,6 +4,8 @@ mod cells;
 mod grid;
 mod rows;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod tile;
 
 pub use cells::{Cell, Cells, Crowded, FARTHEST_CELL, MOST_CHUNKS, Region};

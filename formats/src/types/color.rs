@@ -33,6 +33,12 @@ impl Color {
         !self.to_bits() as Slot
     }
 
+    /// Each part times the other's.
+    #[must_use]
+    pub fn multiplied(self, Self(other): Self) -> Self {
+        Self(std::array::from_fn(|part| ((u16::from(self.0[part]) * u16::from(other[part]) + 127) / 255) as u8))
+    }
+
     /// From `0xrrggbbaa`.
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits.to_be_bytes())

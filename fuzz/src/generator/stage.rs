@@ -95,7 +95,7 @@ impl Plan {
         object
     }
 
-    /// An animation, a machine, an image and a sound.
+    /// An animation, a machine, a tile map, an image and a sound.
     fn props(&self, dice: &mut Dice, project: &mut Project) {
         let own = self.graphs[0].variables.iter().find(|it| !it.local && it.ty.is_number());
         let own = own.map(|it| ("variable", format!("g.{}", it.name), it.ty.clone()));
@@ -113,6 +113,16 @@ impl Plan {
             table!("id" => "a", "length" => 0.05, "repeat" => repeat, "rows" => rows, "markers" => markers),
         );
         add(project, "machine", table!("id" => "global").into_iter().chain(machine(dice)).collect());
+        let slope = Value::List([[0.0, 8.0], [8.0, 0.0], [8.0, 8.0]].map(Value::vec2).into());
+        let tiles = table!("0" => table!("name" => "a", "terrain" => "a"), "1" => table!("shapes" => vec![slope]), "2" => table!("one_way" => true));
+        add(project, "tileset", table!("id" => "thing", "image" => "image.png", "solid" => true, "tiles" => tiles));
+        let (grid, size) = (dice.pick(&["orthogonal", "orthogonal", "isometric", "hexagonal"]), Value::vec2([8.0; 2]));
+        let rows = table!("-1" => "@-2 0 . 1x 2", "2" => "0 0 1 0");
+        add(
+            project,
+            "tilemap",
+            table!("id" => "thing", "tile_sets" => vec!["thing"], "grid" => grid, "cell_size" => size, "rows" => rows),
+        );
         project.media.insert("image.png".into(), include_bytes!("../../../games/firefly/images/heart.png").into());
         project.media.insert("sound.wav".into(), include_bytes!("../../../games/firefly/sounds/squeak.wav").into());
     }

@@ -4,7 +4,7 @@ use spindle_formats::containers::Expanded;
 use spindle_formats::diagnostic::Step;
 use spindle_formats::documents::Settings;
 use spindle_formats::pack::{Object, Part};
-use spindle_formats::physics::{Collider, Flaw, Joint, Layering};
+use spindle_formats::physics::{self, Collider, Flaw, Joint, Layering};
 use spindle_formats::schema::{Component, Property};
 use spindle_formats::{Datum, Diagnostic};
 
@@ -21,6 +21,7 @@ pub(super) fn check(
         let flaw = match part.component {
             Component::Collider => Collider::read(part, settings).err().map(|flaw| (flaw, true)).or(unused_key(part)),
             Component::Joint => joint(index, object, part).err().map(|flaw| (flaw, true)),
+            Component::Tiles => tiles(part, settings).map(|flaw| (flaw, true)),
             Component::Hitbox => {
                 Layering::of_hitbox(object, settings).and_then(Result::err).map(|it| (it, true)).or(unused_key(part))
             }
@@ -53,6 +54,11 @@ fn unused_key(part: &Part) -> Option<(Flaw, bool)> {
     let property = keys().find(|&it| !it.spec().only.is_empty() && is_stored(it)).filter(|_| !is_stored(own))?;
     let message = format!("a {shape} takes `{}`, so `{}` does nothing", own.spec().key, property.spec().key);
     Some((Flaw { property, message }, false))
+}
+
+fn tiles(part: &Part, settings: &Settings) -> Option<Flaw> {
+    let Datum::Text(layer) = part.get(Property::TilesLayer) else { return None };
+    physics::mask([layer].into_iter(), settings).err().map(|message| Flaw { property: Property::TilesLayer, message })
 }
 
 fn joint(index: usize, object: &Object, part: &Part) -> Result<(), Flaw> {

@@ -65,7 +65,7 @@ nodes! {
     /// `a` as it looks in light of the color `b`: each part is multiplied by the other's. To mix two, use `lerp`.
     #[search("tint", "modulate", "darken", "blend")]
     fn multiply_colors(; a: Color, b: Color) -> (result: Color) {
-        Ok(color(std::array::from_fn(|part| parts(a)[part] * parts(b)[part])))
+        Ok(a.multiplied(b))
     }
 
     /// Reads a color that is written as `#ff8800` or `#ff880080`. Anything else has `failed`, and gives white.

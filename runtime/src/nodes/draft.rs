@@ -7,11 +7,12 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
 use glam::DVec2;
-use spindle_formats::{AssetKind, Type};
+use spindle_formats::{AssetKind, Type, tiles};
 use spindle_vm::{Heap, LayoutId, MAX_HEAP_BYTES, MAX_TEXT_BYTES, Slot, TEXT_OVERHEAD, Trouble};
 
 use super::{FromSlots, Reader, ToSlots, Writer};
 use crate::game::Game;
+use crate::tiles::Search;
 use crate::world::{ObjectKey, World};
 
 /// Buffers, which are no state: a clone has none.
@@ -19,6 +20,9 @@ use crate::world::{ObjectKey, World};
 pub(crate) struct Draft {
     text: RefCell<String>,
     slots: RefCell<Vec<Slot>>,
+    pub search: RefCell<Search>,
+    /// Those of one map that are in sight.
+    pub tiles: RefCell<Vec<(tiles::Cell, tiles::Tile)>>,
 }
 
 impl Clone for Draft {

@@ -48,6 +48,7 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::physics::joint_nodes,
     crate::physics::query_nodes,
     crate::overlaps::nodes,
+    crate::tiles::nodes,
     crate::sound::nodes,
     crate::sound::setting_nodes,
     crate::animation::nodes,

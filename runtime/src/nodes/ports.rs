@@ -255,5 +255,5 @@ macro_rules! references {
     )+};
 }
 
-references!(AnimationAsset: Animation, ImageAsset: Image, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound, GroupId: Group);
+references!(AnimationAsset: Animation, ImageAsset: Image, SceneAsset: Scene, ObjectAsset: Object, SoundAsset: Sound, TileSetAsset: TileSet, GroupId: Group);
 references!(ActionId: Action);

@@ -235,7 +235,9 @@ impl Simulation {
         let rise = up * travel.dot(up);
         let cling = body.step_height + (travel - rise).length() * slope.y / slope.x + 2.0 * SKIN;
         let mut obstacles = std::mem::take(&mut self.scratch.obstacles);
-        self.gather(world, object, carried.length() + travel.length() + cling + 1.0, &mut obstacles);
+        let reach = carried.length() + travel.length() + cling + 1.0;
+        self.lay_tiles_around(world, object, reach);
+        self.gather(world, object, reach, &mut obstacles);
 
         let (step_height, offset) = (body.step_height, DVec2::ZERO);
         let mut mover =

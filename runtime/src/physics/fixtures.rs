@@ -18,6 +18,7 @@ use spindle_formats::schema::Component;
 
 use super::Simulation;
 use super::hull::Hull;
+use super::mirror::Member;
 use super::parts::{self, Kind};
 use super::rapier::frame;
 use crate::game::Game;
@@ -35,8 +36,8 @@ pub(super) struct Fixture {
     pub carrier: ObjectKey,
     pub kind: Kind,
     source: Option<Source>,
-    /// The index of the stored collider among the object's parts.
-    part: usize,
+    /// The index of the stored collider among the object's parts. Tiles have none.
+    pub part: Option<usize>,
     /// From the object.
     offset: Pose,
     pub sensor: bool,
@@ -85,8 +86,8 @@ impl Fixture {
 
     fn admits(&self, other: &Self, game: &Game) -> bool {
         let objects = || self.stored(game).zip(other.stored(game));
-        !self.filters_tags
-            || objects().is_some_and(|(own, other)| TagFilter::of(&own.parts[self.part]).admits(&other.tags))
+        let admits = |part: usize| objects().is_some_and(|(own, it)| TagFilter::of(&own.parts[part]).admits(&it.tags));
+        !self.filters_tags || self.part.is_some_and(admits)
     }
 
     pub(super) fn tags_agree(&self, other: &Self, game: &Game) -> bool {
@@ -134,6 +135,14 @@ pub(super) fn pieces(shape: &Shape, scale: DVec2) -> Option<SmallVec<[SharedShap
     }])
 }
 
+/// The corners of each convex piece of a sound polygon.
+pub(crate) fn convex_parts(points: &[[f64; 2]]) -> Vec<Vec<DVec2>> {
+    let pieces = convex_pieces(points.iter().map(|&point| DVec2::from(point).as_vec2()).collect());
+    let corners =
+        |piece: SharedShape| Some(piece.as_convex_polygon()?.points().iter().map(|it| it.as_dvec2()).collect());
+    pieces.into_iter().flatten().filter_map(corners).collect()
+}
+
 fn convex_pieces(mut points: Vec<Vec2>) -> Option<SmallVec<[SharedShape; 1]>> {
     let area = |points: &[Vec2]| -> f64 {
         points.windows(2).map(|ends| (ends[0] - points[0]).as_dvec2().perp_dot((ends[1] - points[0]).as_dvec2())).sum()
@@ -158,82 +167,94 @@ impl Simulation {
     }
 
     pub(super) fn remove_fixtures(&mut self, object: ObjectKey) {
+        self.tiling.forget(object);
         let Some(member) = self.members.get_mut(object).filter(|member| !member.fixtures.is_empty()) else { return };
         self.unweighed.push(member.carrier);
-        for handle in member.fixtures.drain(..) {
-            self.fixtures.part_from_neighbors(handle);
-            self.rapier.remove_collider(handle);
-            self.fixtures.unsolved -=
-                usize::from(self.fixtures[handle].sensor || self.fixtures[handle].kind == Kind::Character);
-        }
+        std::mem::take(&mut member.fixtures).into_iter().for_each(|handle| self.remove_fixture(handle));
+    }
+
+    /// It is for the caller to take it out of its member's list.
+    pub(super) fn remove_fixture(&mut self, handle: ColliderHandle) {
+        self.fixtures.part_from_neighbors(handle);
+        self.rapier.remove_collider(handle);
+        self.fixtures.unsolved -=
+            usize::from(self.fixtures[handle].sensor || self.fixtures[handle].kind == Kind::Character);
     }
 
     /// Gives a member without fixtures those of its colliders. They are placed by [`Self::fit_fixtures`].
     pub(super) fn add_fixtures(&mut self, world: &World, object: ObjectKey) {
-        let (Some(member), Some(stored)) = (self.members.get(object), world.stored(object)) else { return };
-        let (carrier, fit, source) = (member.carrier, member.fit, world.record(object).map(|it| it.source));
-        let Some((Some(body), kind)) = self.members.get(carrier).map(|it| (it.body, it.kind)) else { return };
+        let (Some(member), Some(stored)) = (self.members.get_mut(object), world.stored(object)) else { return };
         let Some(state) = world.parts.colliders.get(object) else { return };
-        self.members.entry(object).revision = state.revision;
-        self.unweighed.push(carrier);
+        member.revision = state.revision;
+        self.unweighed.push(member.carrier);
         for (part, values) in parts::stored(stored, Component::Collider) {
-            let mut warn = |why: &str| {
-                self.warnings.give(world, object, &format!("goes without its collider `{}`: {why}", values.name));
+            let current = state.current(values);
+            let why = match stored::Collider::read(&current, &world.game().pack().settings) {
+                Ok(collider) if collider.enabled == state.is_switched(part) => continue,
+                Ok(collider) if self.insert_fixtures(world, object, Some(part), &collider).is_some() => continue,
+                Ok(_) => "its scale makes that too small or too large, or is not a number".to_owned(),
+                Err(flaw) => flaw.message,
             };
-            let values = state.current(values);
-            let read = stored::Collider::read(&values, &world.game().pack().settings);
-            let Ok(collider) = read.map_err(|flaw| warn(&flaw.message)) else { continue };
-            if collider.enabled == state.is_switched(part) {
-                continue;
-            }
-            let Some(pieces) = pieces(&collider.shape, fit.scale) else {
-                warn("its scale makes that too small or too large, or is not a number");
-                continue;
-            };
-            let offset = offset(&collider);
-            let (one_way, filters_tags) = (collider.one_way && !collider.sensor, collider.tags != TagFilter::default());
-            let mut hooks = ActiveHooks::empty();
-            hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, one_way || filters_tags);
-            hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way);
-            let [layer, mask] = [collider.layer, collider.mask].map(Group::from_bits_retain);
-            for piece in pieces {
-                let builder = ColliderBuilder::new(piece)
-                    .density(0.0)
-                    .sensor(collider.sensor)
-                    .friction(collider.friction as f32)
-                    .friction_combine_rule(CoefficientCombineRule::Min)
-                    .restitution(collider.bounce as f32)
-                    .restitution_combine_rule(CoefficientCombineRule::Max)
-                    .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
-                    .active_hooks(hooks);
-                let handle = self.rapier.insert_collider(builder, Some(body));
-                *self.fixtures.entry(handle) = Fixture {
-                    object,
-                    carrier,
-                    kind,
-                    source,
-                    part,
-                    offset,
-                    sensor: collider.sensor,
-                    one_way,
-                    filters_tags,
-                    neighbors: Vec::new(),
-                };
-                self.fixtures.unsolved += usize::from(collider.sensor || kind == Kind::Character);
-                self.members.entry(object).fixtures.push(handle);
-            }
+            self.warnings.give(world, object, &format!("goes without its collider `{}`: {why}", values.name));
         }
+    }
+
+    /// Adds the fixtures of one collider to a member's, unless its scale leaves nothing of it.
+    pub(super) fn insert_fixtures(
+        &mut self,
+        world: &World,
+        object: ObjectKey,
+        part: Option<usize>,
+        collider: &stored::Collider,
+    ) -> Option<()> {
+        let &Member { carrier, fit, .. } = self.members.get(object)?;
+        let &Member { body, kind, .. } = self.members.get(carrier)?;
+        let (source, offset) = (world.record(object).map(|it| it.source), offset(collider));
+        let (one_way, filters_tags) = (collider.one_way && !collider.sensor, collider.tags != TagFilter::default());
+        let mut hooks = ActiveHooks::empty();
+        hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, one_way || filters_tags);
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way);
+        let [layer, mask] = [collider.layer, collider.mask].map(Group::from_bits_retain);
+        for piece in pieces(&collider.shape, fit.scale)? {
+            let builder = ColliderBuilder::new(piece)
+                .density(0.0)
+                .sensor(collider.sensor)
+                .friction(collider.friction as f32)
+                .friction_combine_rule(CoefficientCombineRule::Min)
+                .restitution(collider.bounce as f32)
+                .restitution_combine_rule(CoefficientCombineRule::Max)
+                .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
+                .active_hooks(hooks);
+            let handle = self.rapier.insert_collider(builder, Some(body?));
+            *self.fixtures.entry(handle) = Fixture {
+                object,
+                carrier,
+                kind,
+                source,
+                part,
+                offset,
+                sensor: collider.sensor,
+                one_way,
+                filters_tags,
+                neighbors: Vec::new(),
+            };
+            self.fixtures.unsolved += usize::from(collider.sensor || kind == Kind::Character);
+            self.members.entry(object).fixtures.push(handle);
+        }
+        Some(())
     }
 
     /// Puts a member's fixtures where it is on its carrier.
     pub(super) fn fit_fixtures(&mut self, object: ObjectKey) {
         let Some(member) = self.members.get(object) else { return };
         self.unweighed.push(member.carrier);
-        for handle in member.fixtures.clone() {
-            let pose = self.members.entry(object).fit.then(&self.fixtures[handle].offset);
-            self.rapier.colliders[handle].set_position_wrt_parent(frame(&pose));
-            self.place_fixture(handle);
-        }
+        member.fixtures.clone().into_iter().for_each(|handle| self.fit_fixture(handle));
+    }
+
+    pub(super) fn fit_fixture(&mut self, handle: ColliderHandle) {
+        let pose = self.members.entry(self.fixtures[handle].object).fit.then(&self.fixtures[handle].offset);
+        self.rapier.colliders[handle].set_position_wrt_parent(frame(&pose));
+        self.place_fixture(handle);
     }
 
     /// Where a fixture is now. Until the step, rapier has a kinematic body where its way begins.

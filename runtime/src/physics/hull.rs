@@ -64,6 +64,19 @@ impl Hull {
         Self { corners: corners.map(|sign| center + turn.rotate(half * DVec2::from(sign))).into(), radius: 0.0 }
     }
 
+    /// A convex polygon, whose corners may go either way around.
+    pub(super) fn polygon(mut corners: SmallVec<[DVec2; 4]>) -> Self {
+        if corners.windows(2).map(|ends| (ends[0] - corners[0]).perp_dot(ends[1] - corners[0])).sum::<f64>() < 0.0 {
+            corners.reverse();
+        }
+        Self { corners, radius: 0.0 }
+    }
+
+    /// The point that it is, if it is no more.
+    pub(super) fn point(&self) -> Option<DVec2> {
+        (self.corners.len() == 1 && self.radius == 0.0).then(|| self.corners[0])
+    }
+
     pub(super) fn of(collider: &Collider) -> Self {
         Self::placed(collider, collider.position())
     }

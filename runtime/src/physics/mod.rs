@@ -19,6 +19,8 @@ mod parts;
 mod query_nodes;
 mod rapier;
 mod step;
+mod tile_queries;
+mod tiles;
 mod touches;
 
 use std::collections::BTreeSet;
@@ -28,6 +30,7 @@ use spindle_vm::{StateHasher, WriteMark};
 
 pub(crate) use body_nodes::nodes as body_nodes;
 pub(crate) use contacts::events;
+pub(crate) use fixtures::convex_parts;
 pub(crate) use hull::{Hull, Spot};
 pub(crate) use joints::nodes as joint_nodes;
 pub(crate) use outlines::outlines;
@@ -42,6 +45,7 @@ use fixtures::Fixtures;
 use joints::Joint;
 use mirror::{Member, Watch};
 use rapier::Rapier;
+use tiles::Tiling;
 
 /// Empty, and free, until the first object with a body or a collider.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +56,7 @@ struct Simulation {
     rapier: Rapier,
     members: Components<Member>,
     fixtures: Fixtures,
+    tiling: Tiling,
     joints: Vec<Joint>,
     /// The objects whose stored joints have been made.
     jointed: Components<()>,

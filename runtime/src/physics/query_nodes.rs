@@ -1,12 +1,14 @@
 //! The nodes that ask what is where. They have flow ports because they first take in all that has moved by now.
 
 use glam::DVec2;
-use rapier2d::prelude::ColliderHandle;
 use spindle_formats::physics as stored;
 use spindle_vm::Trouble;
 
 use super::body_nodes::finite;
 use super::hull::Hull;
+use super::mirror::carrier_of;
+use super::tile_queries::TileQuery;
+use super::tiles::{Solids, Surface};
 use super::{Physics, Simulation};
 use crate::nodes::{Draft, List, NewList, nodes};
 use crate::world::{ObjectKey, World, direction};
@@ -23,28 +25,53 @@ struct Filter<'a> {
 /// Whether anything was hit, what, where, its normal there, and how far that is along the way.
 type Cast = (bool, ObjectKey, DVec2, DVec2, f64);
 
-impl Simulation {
-    fn candidates(
+/// A [`Filter`] that has been looked up.
+struct Sieve<'a> {
+    world: &'a World,
+    /// The carrier that is not found.
+    asker: ObjectKey,
+    mask: u32,
+    tags: List<'a, &'a str>,
+    sensors: bool,
+}
+
+impl<'a> Sieve<'a> {
+    fn new(world: &'a World, Filter { object, mask, tags, sensors }: Filter<'a>) -> Result<Self, Trouble> {
+        let mask = stored::mask(mask, &world.game().pack().settings).map_err(|it| Trouble::Warning(it.into()))?;
+        Ok(Self { world, asker: carrier_of(world, object), mask, tags, sensors })
+    }
+
+    fn admits(&self, object: ObjectKey, carrier: ObjectKey, layer: u32) -> bool {
+        let has_a_tag = |own: &[String]| self.tags.clone().any(|tag| own.iter().any(|it| it == tag));
+        carrier != self.asker
+            && layer & self.mask != 0
+            && (self.tags.is_empty() || self.world.stored(object).is_some_and(|stored| has_a_tag(&stored.tags)))
+    }
+
+    /// The colliders that may meet a hull on its way. Tiles are not among them.
+    fn colliders(
         &self,
-        world: &World,
+        simulation: &Simulation,
         hull: &Hull,
         travel: DVec2,
-        filter: Filter,
-    ) -> Result<impl Iterator<Item = (ObjectKey, Hull)>, Trouble> {
-        let mask =
-            stored::mask(filter.mask, &world.game().pack().settings).map_err(|it| Trouble::Warning(it.into()))?;
-        let asker = world.lineage(filter.object).find(|&it| world.parts.bodies.get(it).is_some());
-        let Filter { object, tags, sensors, .. } = filter;
-        let has_a_tag = move |own: &[String]| tags.is_empty() || tags.clone().any(|tag| own.iter().any(|it| it == tag));
-        let admits = move |handle: ColliderHandle| {
-            let (fixture, collider) = (&self.fixtures[handle], &self.rapier.colliders[handle]);
-            fixture.carrier != asker.unwrap_or(object)
-                && (sensors || !collider.is_sensor())
-                && collider.collision_groups().memberships.bits() & mask != 0
-                && world.stored(fixture.object).is_some_and(|stored| has_a_tag(&stored.tags))
-        };
-        let near = self.rapier.near(hull.bounds(0.0), travel).filter(move |&(handle, _)| admits(handle));
-        Ok(near.map(|(handle, _)| (self.fixtures[handle].object, self.hull(handle))))
+    ) -> impl Iterator<Item = (ObjectKey, Hull)> {
+        let near = simulation.rapier.near(hull.bounds(0.0), travel).filter(|&(handle, collider)| {
+            let fixture = &simulation.fixtures[handle];
+            fixture.part.is_some()
+                && (self.sensors || !collider.is_sensor())
+                && self.admits(fixture.object, fixture.carrier, collider.collision_groups().memberships.bits())
+        });
+        near.map(|(handle, _)| (simulation.fixtures[handle].object, simulation.hull(handle)))
+    }
+
+    fn tiles(&self, simulation: &Simulation) -> TileQuery<'a, impl Iterator<Item = Solids<'a>> + Clone> {
+        let world = self.world;
+        let maps = world.parts.tiles.iter().filter_map(move |(object, _)| {
+            let solids = Solids::of(simulation, world, object)?;
+            let layer = Surface::of(world, &solids.layer).ok()?.layer;
+            self.admits(object, carrier_of(world, object), layer).then_some(solids)
+        });
+        TileQuery { world, maps }
     }
 }
 
@@ -58,9 +85,10 @@ fn cast(
     let travel = finite(to)? - finite(from)?;
     let nothing = (false, ObjectKey::default(), to, DVec2::ZERO, travel.length());
     let Some(simulation) = physics.current(world) else { return Ok(nothing) };
-    let candidates = simulation.candidates(world, hull, travel, filter)?;
-    let hits = candidates.filter_map(|(object, other)| Some((hull.cast(travel, &other)?, object)));
-    let first = hits.min_by(|((a, _), first), ((b, _), second)| {
+    let sieve = Sieve::new(world, filter)?;
+    let (colliders, tiles) = (sieve.colliders(simulation, hull, travel), sieve.tiles(simulation));
+    let hits = colliders.filter_map(|(object, other)| Some((hull.cast(travel, &other)?, object)));
+    let first = hits.chain(tiles.hits(hull, travel)).min_by(|((a, _), first), ((b, _), second)| {
         a.total_cmp(b).then_with(|| world.index(*first).cmp(&world.index(*second)))
     });
     Ok(first.map_or(nothing, |((part, spot), other)| (true, other, spot.point, spot.normal, travel.length() * part)))
@@ -74,8 +102,10 @@ fn overlap(
     draft: &Draft,
 ) -> Result<(NewList<ObjectKey>, bool), Trouble> {
     let Some(simulation) = physics.current(world) else { return Ok((draft.list([]), false)) };
-    let candidates = simulation.candidates(world, hull, DVec2::ZERO, filter)?;
-    let mut found = candidates.filter(|(_, other)| hull.gap(other).0 <= 0.0).map(|(object, _)| object).peekable();
+    let sieve = Sieve::new(world, filter)?;
+    let (colliders, tiles) = (sieve.colliders(simulation, hull, DVec2::ZERO), sieve.tiles(simulation));
+    let found = colliders.filter(|(_, other)| hull.gap(other).0 <= 0.0).map(|(object, _)| object);
+    let mut found = found.chain(tiles.overlapping(hull)).peekable();
     let hit = found.peek().is_some();
     Ok((draft.list(found).in_world_order(world), hit))
 }

@@ -37,6 +37,7 @@ impl Simulation {
         self.mirror(world);
         self.members.iter_mut().for_each(|(_, member)| member.has_jumped = false);
         if seconds >= SHORTEST_STEP {
+            self.review_tiles(world);
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
             self.solve(world, seconds);
@@ -122,6 +123,7 @@ impl Simulation {
                 let rotation = goal.rotation + (start.rotation - goal.rotation) * left;
                 self.rapier.bodies[*handle].set_next_kinematic_position(frame(&Pose { position, rotation, ..*goal }));
             }
+            self.lay_tiles(world, seconds / pieces);
             let hooks = Hooks {
                 game: world.game(),
                 fixtures: &self.fixtures,

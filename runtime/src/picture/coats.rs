@@ -21,6 +21,7 @@ type Cover = fn(&State, f64, &mut DrawList);
 
 /// The components that draw, from back to front on one object. One that is not listed here costs a frame nothing.
 const COATS: &[(Component, Coat)] = &[
+    (Component::Tiles, crate::tiles::draw),
     (Component::Panel, ui::draw_panel),
     (Component::Button, ui::draw_button),
     (Component::Bar, ui::draw_bar),

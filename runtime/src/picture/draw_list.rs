@@ -9,7 +9,7 @@ use super::order::Order;
 use super::shapes::Corners;
 
 /// How many quads a frame can have. What comes later in world order is left out.
-pub(super) const MOST_QUADS: usize = 1 << 22;
+pub(crate) const MOST_QUADS: usize = 1 << 22;
 
 /// One frame. Its coordinates are pixels of the screen, from the top left corner, y down: the camera is applied.
 #[derive(Debug, Default)]

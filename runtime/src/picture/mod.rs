@@ -17,8 +17,8 @@ use glam::Vec2;
 use spindle_vm::Clock;
 
 pub(crate) use coats::{Coats, extent};
-pub(crate) use draw_list::overlaid;
 pub use draw_list::{DrawList, Paint, Quad};
+pub(crate) use draw_list::{MOST_QUADS, overlaid};
 pub use geometry::{Area, Borders, Flips, Frame};
 pub use order::Depth;
 pub use pen::Pen;

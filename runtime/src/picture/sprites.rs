@@ -61,7 +61,7 @@ impl Sprite {
 
     /// None unless it is one quad.
     pub(super) fn face(&self, game: &Game) -> Option<Face> {
-        let is_one_quad = self.kind == SpriteKind::Plain && self.outline_width <= 0.0;
+        let is_one_quad = self.kind == SpriteKind::Plain && self.outline_width <= 0.0 && self.parallax == DVec2::ONE;
         let (frame, Area { min, max }) = self.layout(game).filter(|_| is_one_quad)?;
         let area = [min, max].map(|corner| (corner * self.mirror()).as_vec2());
         Some(Face { frame, area, color: self.tint, paint: Paint::Image, blend: self.blend })
@@ -77,6 +77,7 @@ pub(super) fn draw_box(state: &State, key: ObjectKey, pen: &mut Pen) {
 pub(super) fn draw(state: &State, key: ObjectKey, pen: &mut Pen) {
     let Some(sprite) = state.world.parts.sprites.get(key) else { return };
     let Some((frame, area)) = sprite.layout(&state.game) else { return };
+    let mut pen = pen.with_parallax(sprite.parallax);
     let mut pen = pen.within(DAffine2::from_scale(sprite.mirror()));
     if sprite.kind == SpriteKind::Plain && sprite.outline_width > 0.0 {
         pen.faded(f64::from(sprite.tint.0[3]) / 255.0).outline(frame, area, sprite.outline_width, sprite.outline_color);

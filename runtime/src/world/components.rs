@@ -61,7 +61,7 @@ impl<T> Components<T> {
     }
 
     /// In no order that a game may come to see: sort by [`World::index`](super::World::index) where it could.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectKey, &T)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectKey, &T)> + Clone {
         self.values.iter().map(|(object, value)| (*object, value))
     }
 }

@@ -43,6 +43,7 @@ pub(crate) struct Sprite {
     pub frame: i64,
     pub size: DVec2,
     pub pivot: DVec2,
+    pub parallax: DVec2,
     pub flip_x: bool,
     pub flip_y: bool,
     pub blend: Blend,

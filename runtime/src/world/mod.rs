@@ -24,7 +24,7 @@ pub(crate) use groups::nodes as group_nodes;
 pub(crate) use looks::{Shape, Sprite, Veil};
 pub(crate) use pose::{Pose, direction};
 pub(crate) use properties::Chosen;
-pub(crate) use properties::{AssetIndex, Parts, hash_plain};
+pub(crate) use properties::{AssetIndex, Held, Parts, hash_plain};
 
 use crate::game::{Game, TreeId};
 use figures::Figures;
@@ -256,6 +256,7 @@ impl World {
             hasher.int(self.parent(key).map_or(0, |parent| self.number(parent)));
             hasher.bool(record.doomed);
             hasher.bool(self.group_of(key).is_some());
+            self.hash_tiles(key, hasher);
             for &property in Property::ALL.iter().filter(|&&property| property != Property::WorldPosition) {
                 self.hash_property(key, property, hasher);
             }

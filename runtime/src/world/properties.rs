@@ -31,6 +31,7 @@ macro_rules! parts {
         impl Parts {
             pub(crate) fn is_physical(&self, key: ObjectKey) -> bool {
                 self.colliders.get(key).is_some() || self.bodies.get(key).is_some()
+                    || self.tiles.get(key).is_some_and(|tiles| tiles.map.can_block)
             }
 
             /// Gives an object a component with the schema's defaults.
@@ -79,6 +80,7 @@ parts! {
         SpritePivot => pivot,
         SpriteFlipX => flip_x,
         SpriteFlipY => flip_y,
+        SpriteParallax => parallax,
         SpriteBlend => blend,
         SpriteRegionCorner => region_corner,
         SpriteRegionSize => region_size,
@@ -205,7 +207,8 @@ parts! {
     Tiles => tiles: Tiles {
         TilesMap => map,
         TilesTint => tint,
-        TilesVisible => visible,
+        TilesBlend => blend,
+        TilesParallax => parallax,
         TilesSolid => solid,
         TilesFriction => friction,
         TilesBounce => bounce,
@@ -248,7 +251,7 @@ parts! {
 }
 
 /// A field that holds a property of the type `ty`. A value of another type leaves it as it is.
-pub(super) trait Held {
+pub(crate) trait Held {
     fn get<'a>(&'a self, game: &'a Game, ty: &Type) -> Datum<'a>;
     fn set(&mut self, game: &Game, ty: &Type, value: Datum);
 }
@@ -447,7 +450,9 @@ impl World {
                 _ => return Err(self.lacks(key)),
             },
         }
-        if matches!(spec.component, Some(Component::Body | Component::Collider)) && spec.field.is_none() {
+        if matches!(spec.component, Some(Component::Body | Component::Collider)) && spec.field.is_none()
+            || property == Property::TilesMap
+        {
             self.repaced.push(key);
         }
         match (spec.component, property) {

@@ -129,7 +129,7 @@ fn levels_in_several_worlds_and_in_files_of_their_own_are_all_found() {
     world["levels"] = json!([]);
     world["worlds"] =
         json!([{ "identifier": "Below", "levels": [cave] }, { "identifier": "Above", "levels": [attic] }]);
-    let json = folder.imports("world.ldtk", format!("\u{feff}{world}"), &[]);
+    let json = folder.imports("world.json", format!("\u{feff}{world}"), &[]);
     assert_eq!((&json["scenes"], &json["entities"]), (&json!(["below-cave", "above-attic"]), &json!(3)));
 }
 

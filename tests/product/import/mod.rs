@@ -5,6 +5,7 @@ mod aseprite;
 mod csv;
 mod ldtk;
 mod media;
+mod tiled;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -39,6 +39,10 @@ struct World<'a, 'b> {
     objects: HashMap<String, (String, String)>,
 }
 
+pub(super) fn is_project(import: &Import) -> bool {
+    read::<Version>(import, &import.source()).is_ok()
+}
+
 pub(super) fn import(import: &mut Import) -> Result<Summary> {
     let file = import.source();
     let Version { json_version: version } = read(import, &file)?;

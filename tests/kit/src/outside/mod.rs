@@ -2,6 +2,7 @@
 
 mod aseprite;
 pub mod ldtk;
+mod tiled;
 
 use std::io::Cursor;
 
@@ -69,5 +70,7 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("a.gif", gif(&[(RED, 100), (BLUE, 30)])),
         ("a.csv", "Prices\n\nid;Name;cost;tint\n1;\"a;b\";1.234,5;#ff0000\n2;é;7;\n".into()),
         ("a.ldtk", ldtk::project().to_string().into()),
+        ("a.tmx", tiled::XML.into()),
+        ("a.tmj", tiled::JSON.into()),
     ]
 }
