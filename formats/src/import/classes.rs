@@ -103,11 +103,6 @@ impl<'a> Import<'a> {
         self.classes.asset(class).map(|(id, _)| id.to_owned())
     }
 
-    /// What the asset that a class names has at these keys.
-    pub fn asset_value(&self, class: &str, keys: &[&str]) -> Option<&Value> {
-        self.classes.asset(class)?.1.get(keys)
-    }
-
     /// Whether a field of this name would set a variable of the asset that a class names.
     pub fn has_variable(&self, class: &str, field: &str) -> bool {
         self.classes.asset(class).is_some_and(|(_, asset)| !self.classes.variables(asset, field).is_empty())

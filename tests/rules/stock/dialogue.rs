@@ -70,7 +70,8 @@ fn a_choice_leads_to_its_row_or_the_one_below_and_the_game_goes_on_afterwards_wi
         heard.extend(keys(&mut play, &["space", "e", "e"]));
         let rows = ["hello", "ask", last].map(|row| format!("smith line-shown {row}"));
         assert_eq!(heard, [&rows[..], &[format!("smith dialogue-ended {last}")]].concat());
-        assert_eq!((play.names(), keys(&mut play, &["space"])), (vec!["smith", "hero"], vec!["jump".to_owned()]));
+        assert_eq!(play.names(), ["smith", "hero"]);
+        assert_eq!(keys(&mut play, &["space"]), ["jump"]);
     }
 }
 

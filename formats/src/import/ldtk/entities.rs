@@ -40,7 +40,7 @@ impl World<'_, '_> {
         self.import.classify(&self.file, &mut object, class, &fields)?;
 
         // The object lies in the entity's rectangle where its own sprite has its pivot, so that the two cover each other.
-        let pivot = self.import.asset_value(class, &["sprite", "pivot"]).and_then(Value::as_vec2);
+        let pivot = self.import.asset_values(class).and_then(|it| it.get(&["sprite", "pivot"])?.as_vec2());
         let values = &mut object.values;
         set_pair(values, &["position"], corner + size * pivot.map_or(CENTER, DVec2::from));
         if object.asset.is_some() {
