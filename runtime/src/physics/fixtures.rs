@@ -213,7 +213,7 @@ impl Simulation {
         let (one_way, filters_tags) = (collider.one_way && !collider.sensor, collider.tags != TagFilter::default());
         let mut hooks = ActiveHooks::empty();
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, one_way || filters_tags);
-        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way);
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way || matches!(collider.shape, stored::Shape::Polygon(_)));
         let [layer, mask] = [collider.layer, collider.mask].map(Group::from_bits_retain);
         for piece in pieces(&collider.shape, fit.scale)? {
             let builder = ColliderBuilder::new(piece)

@@ -14,6 +14,8 @@ use crate::world::Components;
 
 /// How deep in a one-way collider a body may be, beyond the way of its last step, and still land on it.
 const LANDING_DEPTH: f64 = 1.0;
+/// A contact that is deeper than this is measured again.
+const DOUBTFUL_DEPTH: f64 = 2.0;
 
 pub(super) struct Hooks<'a> {
     pub game: &'a Game,
@@ -28,8 +30,8 @@ impl Hooks<'_> {
     }
 
     /// Whether a spot on `ground` is none of the outline that it has together with its neighbors: the side of a box
-    /// that lies against the next, or a corner where the floor goes on.
-    fn is_seam(&self, colliders: &ColliderSet, ground: ColliderHandle, mover: ColliderHandle, spot: Spot) -> bool {
+    /// that lies against the next, or a corner where the floor goes on. The mover gets to that spot by `way`.
+    fn is_seam(&self, colliders: &ColliderSet, [ground, mover]: [ColliderHandle; 2], way: DVec2, spot: Spot) -> bool {
         let is_near = |[least, most]: [DVec2; 2]| spot.point.cmpge(least).all() && spot.point.cmple(most).all();
         self.fixtures[ground].neighbors.iter().filter(|&&(_, bounds)| is_near(bounds)).any(|&(handle, _)| {
             let neighbor = &colliders[handle];
@@ -43,7 +45,7 @@ impl Hooks<'_> {
             let covers = gap < 1.002 && (gap < 0.0 || nearest.normal.distance(spot.normal) > 0.02);
             // Nothing stands inside a one-way neighbor, but its top makes a floor with ours.
             let holds = || {
-                let top = is_on_top(neighbor, Hull::of(&colliders[mover]).gap(&hull).1.normal);
+                let top = is_on_top(neighbor, Hull::of(&colliders[mover]).moved(way).gap(&hull).1.normal);
                 !fixture.one_way || (top && !self.is_dropping(mover))
             };
             covers && fixture.tags_agree(&self.fixtures[mover], self.game) && holds()
@@ -52,9 +54,9 @@ impl Hooks<'_> {
 
     /// Whether a fast body's way through this step ends at `ground`.
     fn stops(&self, colliders: &ColliderSet, ground: ColliderHandle, mover: ColliderHandle, travel: DVec2) -> bool {
-        Hull::of(&colliders[mover]).cast(travel, &Hull::of(&colliders[ground])).is_some_and(|(_, spot)| {
+        Hull::of(&colliders[mover]).cast(travel, &Hull::of(&colliders[ground])).is_some_and(|(part, spot)| {
             let passes = self.is_dropping(mover) || !is_on_top(&colliders[ground], spot.normal);
-            !(self.fixtures[ground].one_way && passes || self.is_seam(colliders, ground, mover, spot))
+            !(self.fixtures[ground].one_way && passes || self.is_seam(colliders, [ground, mover], travel * part, spot))
         })
     }
 }
@@ -77,6 +79,12 @@ impl PhysicsHooks for Hooks<'_> {
         let (bodies, colliders, pair) = (context.bodies, context.colliders, [context.collider1, context.collider2]);
         let Some(manifold) = context.rigid_mut() else { return };
         let was_held = std::mem::take(manifold.user_data) != 0;
+        // Where a polygon barely touches another face, rapier now and then finds them deep in each other, sideways.
+        let depth = f64::from(manifold.solver_contacts.iter().map(|it| -it.dist).fold(0.0, f32::max));
+        let true_depth = || -Hull::of(&colliders[pair[0]]).gap(&Hull::of(&colliders[pair[1]])).0;
+        if depth > DOUBTFUL_DEPTH && true_depth() < TOUCH {
+            manifold.solver_contacts.clear();
+        }
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
             if manifold.solver_contacts.is_empty() {
                 return;
@@ -84,7 +92,7 @@ impl PhysicsHooks for Hooks<'_> {
             let (ground, mover, normal) = (pair[side], pair[1 - side], manifold.normal.as_dvec2() * sign);
             let is_seam = !self.fixtures[ground].neighbors.is_empty() && {
                 let spot = Hull::of(&colliders[mover]).spot(&Hull::of(&colliders[ground]), normal);
-                self.is_seam(colliders, ground, mover, spot)
+                self.is_seam(colliders, [ground, mover], DVec2::ZERO, spot)
             };
             let passes = self.fixtures[ground].one_way && {
                 let speed = |it: ColliderHandle| {

@@ -195,7 +195,7 @@ fn a_map_that_moves_has_a_limit_to_its_tiles() {
 fn a_copy_of_a_run_among_changing_tiles_goes_on_as_the_run_does() {
     let script =
         "on_tick(|| { if time().ticks % 20 == 0 { set_tile(map, cell_at(map, me.position + [0, 12]), -1); } });";
-    let mut play = play(&vec!["#/_#".repeat(5); 20], script, &[MAP, &body("dynamic", [130, -20], BOX)]);
+    let mut play = play(&vec!["#/_#".repeat(5); 20], script, &[MAP, &body("dynamic", [136, -20], BOX)]);
     play.ticks(50);
     let mut copy = play.run.clone();
     for _ in 0..150 {
