@@ -66,7 +66,7 @@ fn a_choice_leads_to_its_row_or_the_one_below_and_the_game_goes_on_afterwards_wi
         let mut play = smithy(values);
         let mut heard = keys(&mut play, &["e", "space", "space", "space", choice]);
         assert_eq!(play.names().iter().filter(|&&name| name == "Dialogue choice").count(), 2);
-        assert_eq!(heard.is_empty(), values.is_empty(), "a paused smith hears nothing yet");
+        assert_eq!(heard.len(), if values.is_empty() { 1 } else { 2 }, "the pause begins after the first line");
         heard.extend(keys(&mut play, &["space", "e", "e"]));
         let rows = ["hello", "ask", last].map(|row| format!("smith line-shown {row}"));
         assert_eq!(heard, [&rows[..], &[format!("smith dialogue-ended {last}")]].concat());
