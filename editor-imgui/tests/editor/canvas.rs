@@ -64,7 +64,8 @@ fn a_graph_that_is_wired_with_the_mouse_runs() {
 
     driver.choose("Hierarchy/Add", "Empty object");
     driver.click("Inspector/Add component or behavior");
-    driver.click("Inspector/Add/Greeter");
+    driver.type_text("greet");
+    driver.press(ENTER);
     driver.click("Menu/Play");
     assert_eq!(driver.log(), ["42"]);
 }

@@ -16,6 +16,7 @@ fn with_hero_selected(files: &[(&str, &str)]) -> Driver {
 
 fn add(driver: &mut Driver, part: &str) {
     driver.click("Inspector/Add component or behavior");
+    driver.type_text(part);
     driver.click(&format!("Inspector/Add/{part}"));
 }
 

@@ -29,6 +29,8 @@ pub(super) struct Memory {
     /// The bases of each stored value, by its keys.
     bases: HashMap<String, Vec<Base>>,
     new_tag: String,
+    /// What is typed in the list of parts to add.
+    search: String,
 }
 
 struct Form<'a> {
@@ -58,7 +60,7 @@ pub(super) fn show(gui: &Gui, session: &mut Session, memory: &mut Memory, subjec
     for graph in form.names_in(BEHAVIORS) {
         form.behavior(&graph);
     }
-    form.additions();
+    form.additions(&mut memory.search);
     Some(())
 }
 
@@ -253,14 +255,26 @@ impl Form<'_> {
         }
     }
 
-    fn additions(&mut self) {
+    fn additions(&mut self, search: &mut String) {
         let (gui, subject) = (self.gui, self.subject);
         gui.dummy([0.0, 4.0]);
         let opens = gui.action(Some(Icon::Add), "Add component or behavior", gui.room());
+        if opens {
+            search.clear();
+        }
         gui.menu_of("Add", opens, || {
+            gui.focus_first_field();
+            gui.text_field("Search", search, "Search", gui.room());
+            let words = search.to_lowercase();
+            let mut is_first = !words.is_empty();
             let mut offer = |keys: &[&str], row: Row| {
-                let _id = gui.distinct(keys);
-                if self.sheet.values.get(keys).is_none() && row.show(gui) {
+                let (_id, text) = (gui.distinct(keys), row.text.to_lowercase());
+                if self.sheet.values.get(keys).is_some() || !words.split_whitespace().all(|word| text.contains(word)) {
+                    return;
+                }
+                let selected = std::mem::take(&mut is_first);
+                if (Row { selected, ..row }).show(gui) || (selected && gui.enter_pressed()) {
+                    gui.close_current_popup();
                     self.session
                         .edit(&format!("Add {}", row.text), |documents| values::add_part(documents, subject, keys));
                 }
