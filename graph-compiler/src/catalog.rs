@@ -2,23 +2,86 @@
 
 use std::collections::HashMap;
 
-use spindle_formats::saves::{Catalog, Entry, Lifetime};
+use indexmap::IndexMap;
+use spindle_formats::documents::{SavedNames, Variable};
+use spindle_formats::saves::{Catalog, Entry, Lifetime, Shape};
+use spindle_formats::{Diagnostic, Documents, Place, Type};
 
 use crate::symbols::{Symbols, Variables};
 
+type Declared = IndexMap<String, Variable>;
+
 /// `graphs` is how many of the graphs are in the program.
-pub(crate) fn compile(symbols: &Symbols, graphs: usize) -> Catalog {
-    let (mut catalog, mut known) = (Catalog::default(), HashMap::new());
-    let mut entries = |owner: &str, variables: &Variables| {
+pub(crate) fn compile(symbols: &Symbols, graphs: usize, problems: &mut Vec<Diagnostic>) -> Catalog {
+    let (documents, mut catalog, mut known) = (symbols.documents, Catalog::default(), HashMap::new());
+    let mut entries = |owner: &str, variables: &Variables, declared: &Declared| {
         let entries = variables.iter().filter_map(|(id, variable)| {
             let variable = variable.as_ref()?;
             let (slot, shape) = (variable.slot?, catalog.add_shape(&variable.ty, &mut known));
-            Some(Entry { id: format!("{owner}.{id}"), slot, shape, lifetime: variable.lifetime })
+            Some(Entry { id: format!("{owner}.{}", saved_as(declared, id)), slot, shape, lifetime: variable.lifetime })
         });
         entries.collect::<Vec<_>>()
     };
-    let graphs = symbols.graphs.iter().take(graphs).map(|(id, graph)| entries(id, &graph.variables)).collect();
-    let shared = symbols.shared.iter().flat_map(|(id, variables)| entries(id, variables));
-    let shared = shared.filter(|entry| entry.lifetime != Lifetime::Run).collect();
+    let graphs = symbols.graphs.iter().take(graphs);
+    let graphs = graphs.map(|(id, graph)| entries(id, &graph.variables, &graph.document.variables)).collect();
+    let shared = symbols.shared.iter().filter_map(|(&id, variables)| {
+        Some(entries(id, variables, &documents.variables.values().find(|set| set.id == id)?.variables))
+    });
+    let shared = shared.flatten().filter(|entry| entry.lifetime != Lifetime::Run).collect();
+    for (ty, shape) in known {
+        give_saved_names(documents, &ty, &mut catalog.shapes[shape as usize]);
+    }
+    report_clashes(documents, problems);
     Catalog { shared, graphs, ..catalog }
+}
+
+fn saved_as<'a>(declared: &'a Declared, id: &'a str) -> &'a str {
+    declared.get(id).and_then(|it| it.saved_as.as_deref()).unwrap_or(id)
+}
+
+fn give_saved_names(documents: &Documents, ty: &Type, shape: &mut Shape) -> Option<()> {
+    match (ty, shape) {
+        (Type::Record(record), Shape::Record(fields)) => {
+            let declared = &documents.records.values().find(|it| it.id == record.id)?.fields;
+            fields.iter_mut().for_each(|(id, ..)| *id = saved_as(declared, id).to_owned());
+        }
+        (Type::Enum(enumeration), Shape::Enum(values)) => {
+            let names = &documents.enums.values().find(|it| it.id == enumeration.id)?.saved_as;
+            values.iter_mut().for_each(|id| *id = names.get(id.as_str()).unwrap_or(id).clone());
+        }
+        (Type::Row(table), Shape::Row(renamed)) => {
+            let names = &documents.tables.values().find(|it| *it.id == **table)?.saved_as;
+            *renamed = names.iter().map(|(id, name)| [id.clone(), name.clone()]).collect();
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+/// Reports two things that a save would call the same.
+fn report_clashes(documents: &Documents, problems: &mut Vec<Diagnostic>) {
+    let mut check = |file: &str, ids: Vec<&String>, names: &SavedNames| {
+        let mut seen = HashMap::new();
+        for id in ids.into_iter().filter(|_| !names.is_empty()) {
+            let name = names.get(id).unwrap_or(id);
+            if let Some(first) = seen.insert(name, id).filter(|&first| first != id) {
+                let error =
+                    Place::file(file).error(format!("saved games would call both `{first}` and `{id}` `{name}`"));
+                problems.push(error.help("give the newer one a `saved_as` of its own"));
+            }
+        }
+    };
+    let declarations = (documents.graphs.iter().map(|(file, it)| (file, &it.variables)))
+        .chain(documents.variables.iter().map(|(file, it)| (file, &it.variables)))
+        .chain(documents.records.iter().map(|(file, it)| (file, &it.fields)));
+    for (file, declared) in declarations {
+        let names = declared.iter().filter_map(|(id, it)| Some((id.clone(), it.saved_as.clone()?))).collect();
+        check(file, declared.keys().collect(), &names);
+    }
+    for (file, it) in &documents.enums {
+        check(file, it.values.iter().collect(), &it.saved_as);
+    }
+    for (file, it) in &documents.tables {
+        check(file, it.rows.iter().map(|(id, _)| id).collect(), &it.saved_as);
+    }
 }

@@ -14,7 +14,7 @@ use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
 use spindle_formats::{AssetKind, Diagnostic, Documents, Place, Type};
 
-pub use graphs::{NodePorts, Port, converts, disassemble, language_nodes, ports};
+pub use graphs::{Mention, Mentioned, NodePorts, Port, converts, disassemble, language_nodes, mentions, ports};
 pub use media::media_damage;
 
 use symbols::Symbols;
@@ -71,7 +71,7 @@ pub fn compile_with(documents: &Documents, library: &Library, options: Options) 
     let (tile_sets, tile_maps) = tiles::compile(&symbols, &images, &mut problems);
     let settings = settings(&symbols, &mut problems);
     let groups = symbols.groups.iter().map(|&id| id.to_owned()).collect();
-    let catalog = catalog::compile(&symbols, program.graphs.len());
+    let catalog = catalog::compile(&symbols, program.graphs.len(), &mut problems);
     let pack = Pack {
         catalog,
         settings,

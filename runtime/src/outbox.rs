@@ -4,7 +4,7 @@ use std::fmt::{Arguments, Write};
 use std::ops::Range;
 
 use spindle_formats::Diagnostic;
-use spindle_vm::Trouble;
+use spindle_vm::{Origin, Trouble};
 
 use crate::nodes::{AnyText, nodes};
 
@@ -22,7 +22,7 @@ pub enum Output<'a> {
 
 #[derive(Clone, Debug)]
 enum Entry {
-    Log(Range<usize>),
+    Log(Range<usize>, Option<Origin>),
     Note(Range<usize>),
     Problem(Box<Diagnostic>),
 }
@@ -35,6 +35,8 @@ pub(crate) struct Outbox {
     /// How many entries have been handed out.
     taken: usize,
     logged_in_tick: usize,
+    /// The node that is being called.
+    pub speaker: Option<Origin>,
 }
 
 impl Outbox {
@@ -62,12 +64,13 @@ impl Outbox {
         self.entries.push(Entry::Problem(Box::new(problem)));
     }
 
-    pub(crate) fn take(&mut self) -> impl Iterator<Item = Output<'_>> {
+    /// A log line comes with its node.
+    pub(crate) fn take(&mut self) -> impl Iterator<Item = (Output<'_>, Option<Origin>)> {
         let first = std::mem::replace(&mut self.taken, self.entries.len());
         self.entries[first..].iter().map(|entry| match entry {
-            Entry::Log(bytes) => Output::Log(&self.text[bytes.clone()]),
-            Entry::Note(bytes) => Output::Note(&self.text[bytes.clone()]),
-            Entry::Problem(problem) => Output::Problem(problem),
+            Entry::Log(bytes, origin) => (Output::Log(&self.text[bytes.clone()]), *origin),
+            Entry::Note(bytes) => (Output::Note(&self.text[bytes.clone()]), None),
+            Entry::Problem(problem) => (Output::Problem(problem), None),
         })
     }
 }
@@ -84,7 +87,7 @@ nodes! {
         }
         outbox.logged_in_tick += line.len() + 1;
         let bytes = outbox.write(format_args!("{line}"));
-        outbox.entries.push(Entry::Log(bytes));
+        outbox.entries.push(Entry::Log(bytes, outbox.speaker));
         Ok(())
     }
 

@@ -32,6 +32,8 @@ pub(crate) struct Scenes {
     pub entrance: Option<u32>,
     /// The scene that the run began with.
     pub first: u32,
+    /// Whether the run may not leave that scene.
+    pub stays: bool,
     request: Option<Request>,
     /// From the tick that asked for a load until its scene is built.
     pub heading: Option<Destination>,
@@ -65,6 +67,14 @@ impl Request {
 
 impl Scenes {
     pub(crate) fn ask(&mut self, request: Request) -> Result<(), Trouble> {
+        let leaves = match request {
+            Request::Load(..) | Request::Resume => true,
+            Request::Restart(scene) => scene.is_some_and(|scene| scene != self.first),
+            Request::Quit => false,
+        };
+        if self.stays && leaves {
+            return Err(Trouble::warning("this is ignored, because Run in editor stays in the open scene"));
+        }
         if self.unloading.is_some() {
             return Err(Trouble::warning("this is ignored, because the scene is being unloaded already"));
         }
@@ -152,7 +162,7 @@ nodes! {
         let rate = game.pack().settings.ticks_per_second;
         let transition = transition.and_then(|style| Transition::new(style, color, seconds, rate));
         let asked = scenes.ask(Request::Load(destination, transition));
-        if pause && transition.is_some() && scenes.unloading.is_none() {
+        if pause && transition.is_some() && scenes.unloading.is_none() && !scenes.stays {
             time.pause();
         }
         if destination.entrance.is_none() && !entrance.is_empty() {

@@ -195,6 +195,7 @@ impl Host for State {
                     call.inputs[0] = property as u64;
                 }
                 self.caller = Caller { instance: call.instance };
+                self.outbox.speaker = Some(call.origin);
                 body(self, call)
             }
             Body::Get(property) => {

@@ -60,6 +60,8 @@ pub struct Variable {
     pub setting: bool,
     /// A saved game holds it, if it is shared or on a traveller.
     pub saved: bool,
+    /// What saved games call a variable or a record's field, if not its id. It keeps them loading after a rename.
+    pub saved_as: Option<String>,
     /// The least and the greatest value that files may give a number, or each half of a vec2.
     pub range: Option<[f64; 2]>,
     /// It is the graph's own business, and so the inspector of a stored object leaves it out.
@@ -170,6 +172,11 @@ impl Document for Graph {
             _ => Style::Inline,
         }
     }
+
+    fn listed(&self) -> Vec<&String> {
+        let ports = self.functions.values().flat_map(|it| it.inputs.keys().chain(it.outputs.keys()));
+        self.variables.keys().chain(ports).collect()
+    }
 }
 
 impl Document for SharedVariables {
@@ -183,6 +190,10 @@ impl Document for SharedVariables {
 
     fn style(keys: &[&str]) -> Style {
         Graph::style(keys)
+    }
+
+    fn listed(&self) -> Vec<&String> {
+        self.variables.keys().collect()
     }
 }
 
@@ -219,6 +230,7 @@ impl Variable {
                 local: fields.flag("local"),
                 setting: fields.flag("setting"),
                 saved: fields.flag("saved"),
+                saved_as: fields.text("saved_as"),
                 hidden: fields.flag("hidden"),
                 range: fields.get("range", |range| {
                     let ordered = |value: &Value| value.as_vec2().filter(|[least, most]| least <= most);
@@ -238,6 +250,7 @@ impl Variable {
             .unless("local", self.local, false, Value::Bool)
             .unless("setting", self.setting, false, Value::Bool)
             .unless("saved", self.saved, false, Value::Bool)
+            .text("saved_as", self.saved_as.as_deref())
             .unless("hidden", self.hidden, false, Value::Bool)
             .maybe("range", self.range.map(Value::vec2))
             .text("tooltip", self.tooltip.as_deref())

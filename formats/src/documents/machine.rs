@@ -13,6 +13,8 @@ pub struct Machine {
     pub states: Vec<String>,
     /// By id. Where several could be taken, the first is.
     pub transitions: Vec<(String, Transition)>,
+    /// Where the editor's diagram shows each state, and [`Self::ANY_STATE`].
+    pub layout: IndexMap<String, [f64; 2]>,
 }
 
 /// A machine that belongs to the run rather than to a behavior.
@@ -43,11 +45,14 @@ impl Document for GlobalMachine {
     }
 
     fn style(keys: &[&str]) -> Style {
-        if keys == ["transitions"] { Style::Section } else { Style::Inline }
+        if let ["transitions" | "layout"] = keys { Style::Section } else { Style::Inline }
     }
 }
 
 impl Machine {
+    /// What the layout calls the box that the transitions without a `from` leave.
+    pub const ANY_STATE: &str = "*";
+
     pub(super) fn read(fields: &mut Fields) -> Self {
         let transition = |fields: &mut Fields| Transition {
             from: fields.text("from"),
@@ -60,6 +65,7 @@ impl Machine {
             start: fields.text("start"),
             states: fields.get("states", |states| states.texts()).unwrap_or_default(),
             transitions: fields.get("transitions", |it| it.by_id(transition)).into_iter().flatten().collect(),
+            layout: fields.get("layout", |layout| layout.map(|place| place.vec2())).unwrap_or_default(),
         }
     }
 
@@ -77,5 +83,6 @@ impl Machine {
             .text("start", self.start.as_deref())
             .list("states", &self.states, |state| state.as_str().into())
             .map("transitions", &IndexMap::from_iter(self.transitions.iter().cloned()), transition)
+            .map("layout", &self.layout, |&place| Value::vec2(place))
     }
 }

@@ -24,7 +24,7 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::types::AssetKind;
 
 pub use animation::Animation;
-pub use data::{DataTable, Enumeration, FieldSet, MOST_ENUM_VALUES};
+pub use data::{DataTable, Enumeration, FieldSet, MOST_ENUM_VALUES, SavedNames};
 pub use graph::{Function, Graph, Node, PortRef, SharedVariables, Variable};
 pub use import::{Content, ImportRecord, Made};
 pub use machine::{GlobalMachine, Machine, Transition};

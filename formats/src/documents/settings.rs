@@ -21,6 +21,8 @@ pub const FORMAT: i64 = 1;
 pub struct Settings {
     pub name: String,
     pub start_scene: Option<String>,
+    /// `editor.play_open_scene`: whether the editor's Play begins at the open scene, and not at the start scene.
+    pub play_open_scene: bool,
     /// `time.ticks_per_second`
     pub ticks_per_second: u32,
     /// `window.size`: how much of the world a camera at zoom 1 shows, in pixels.
@@ -127,6 +129,7 @@ impl Default for Settings {
         Self {
             name: String::new(),
             start_scene: None,
+            play_open_scene: false,
             ticks_per_second: 60,
             window_size: [960, 540],
             window_scale: 1,
@@ -181,6 +184,7 @@ impl Document for Settings {
             let id = |value: &Value| value.as_text().filter(|it| is_id(it)).map(str::to_owned);
             it.saves_folder = saves.get("folder", |folder| folder.shaped(id, "letters, digits, `-` and `_`"));
         });
+        fields.section("editor", |editor| it.play_open_scene = editor.flag("play_open_scene"));
         fields.section("limits", |limits| {
             limits.set("loop_rounds", &mut it.loop_rounds, |it| it.int(1..=1_000_000_000_000));
             limits.set("objects", &mut it.max_objects, |it| it.int(1..=100_000_000));
@@ -228,6 +232,7 @@ impl Document for Settings {
             .section("physics", physics)
             .section("saves", new().text("folder", self.saves_folder.as_deref()))
             .section("limits", limits)
+            .section("editor", new().unless("play_open_scene", self.play_open_scene, false, Value::Bool))
             .0
     }
 

@@ -28,6 +28,8 @@ pub enum Shape {
     Color,
     Object,
     Enum(Vec<String>),
+    /// A row of a table. It holds those that saves call otherwise: each one's id, and that name.
+    Row(Vec<[String; 2]>),
     List(u32),
     Map([u32; 2]),
     /// Each field's id, shape and declared value.
@@ -36,7 +38,7 @@ pub enum Shape {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// As other graphs name it: `game.score`.
+    /// As saves name it: `game.score`.
     pub id: String,
     /// Its first column or shared slot.
     pub slot: u16,
@@ -65,7 +67,8 @@ impl Catalog {
             Type::Bool => Shape::Bool,
             Type::Int => Shape::Int,
             Type::Float => Shape::Float,
-            Type::Text | Type::Asset(_) | Type::Choice(_) | Type::Row(_) => Shape::Text,
+            Type::Text | Type::Asset(_) | Type::Choice(_) => Shape::Text,
+            Type::Row(_) => Shape::Row(Vec::new()),
             Type::Vec2 => Shape::Vec2,
             Type::Color => Shape::Color,
             Type::Object => Shape::Object,

@@ -22,6 +22,11 @@ pub(crate) trait Document: Default + PartialEq {
 
     /// How the table at `keys` is written. Items of a list have the keys of the list.
     fn style(keys: &[&str]) -> Style;
+
+    /// The keys whose order counts, which equality does not look at.
+    fn listed(&self) -> Vec<&String> {
+        Vec::new()
+    }
 }
 
 /// A kind of document, known by how its files' names end.
@@ -44,7 +49,7 @@ macro_rules! kind {
             },
             table: |documents, file| documents.$files.get(file).map(|document| document.table()),
             style: <$document>::style,
-            changed: |old, new| changed(&old.$files, &new.$files),
+            changed: |old, new| changed(&old.$files, &new.$files, |a, b| a != b || a.listed() != b.listed()),
             ids: |documents| documents.$files.iter().map(|(file, it)| (it.id.as_str(), file.as_str())).collect(),
             remove: |documents, file| drop(documents.$files.remove(file)),
         }
@@ -108,7 +113,7 @@ impl Documents {
     /// The files that differ between the two, or that only one of them has. What they share is not looked into.
     pub fn changed_files(&self, other: &Self) -> Vec<String> {
         let documents = KINDS.iter().chain([&SETTINGS]).flat_map(|kind| (kind.changed)(self, other));
-        changed(&self.media, &other.media).into_iter().chain(documents).collect()
+        changed(&self.media, &other.media, |a, b| a != b).into_iter().chain(documents).collect()
     }
 }
 
@@ -116,8 +121,8 @@ fn read<D: Document>(file: &str, table: Table, problems: &mut Vec<Diagnostic>) -
     Arc::new(Field::file(file, table, problems).fields(D::read).unwrap_or_default())
 }
 
-fn changed<T: PartialEq + ?Sized>(old: &Files<T>, new: &Files<T>) -> Vec<String> {
-    let differs = |file: &str, new: &Arc<T>| old.get(file).is_none_or(|old| !Arc::ptr_eq(old, new) && old != new);
+fn changed<T: ?Sized>(old: &Files<T>, new: &Files<T>, differ: fn(&T, &T) -> bool) -> Vec<String> {
+    let differs = |file: &str, new: &Arc<T>| old.get(file).is_none_or(|old| !Arc::ptr_eq(old, new) && differ(old, new));
     let written = new.iter().filter(|(file, document)| differs(file, document)).map(|(file, _)| file);
     written.chain(old.keys().filter(|file| !new.contains_key(*file))).cloned().collect()
 }

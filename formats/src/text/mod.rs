@@ -47,9 +47,17 @@ pub fn newer_format(settings: &str) -> Option<i64> {
     }
 }
 
-/// The ids of a table's rows, in their order.
-fn rows(table: &Table) -> Vec<&String> {
-    table.get("rows").and_then(Value::as_table).into_iter().flat_map(Table::keys).collect()
+/// The ids of a file's rows, variables, fields or ports, in their order, each after the key of the function or the
+/// list that it is in.
+fn listed(file: &Table) -> Vec<[&str; 3]> {
+    fn keys<'a>(owner: &'a str, table: &'a Table, lists: &'a [&'a str]) -> impl Iterator<Item = [&'a str; 3]> {
+        let ids = move |list: &str| table.get(list).and_then(Value::as_table).into_iter().flat_map(Table::keys);
+        lists.iter().flat_map(move |&list| ids(list).map(move |id| [owner, list, id.as_str()]))
+    }
+    let own: &[&str] = if file.contains_key("record") { &["rows"] } else { &["variables", "fields"] };
+    let functions = file.get("functions").and_then(Value::as_table).into_iter().flatten();
+    let ports = functions.filter_map(|(id, it)| Some(keys(id, it.as_table()?, &["inputs", "outputs"])));
+    keys("", file, own).chain(ports.flatten()).collect()
 }
 
 impl Value {
@@ -97,10 +105,13 @@ impl Kind {
             None => merge::tables(&stored, &self.understood(file, &stored), new),
         };
         let patched = patch::file(text, &stored, &target, self.style);
-        // A patch moves no key, and only among a table's rows does their order mean something.
-        let is_reordered = self.ending == ".table.toml" && rows(old.unwrap_or(&stored)) != rows(new);
+        // A patch moves no key, and only among rows and declarations does their order mean something.
+        let wanted = indexmap::IndexSet::<_>::from_iter(listed(new));
+        let is_reordered = !listed(old.unwrap_or(&stored)).iter().eq(&wanted);
         let is_in_order = |table: &Table| {
-            rows(table).into_iter().filter_map(|id| new.get("rows")?.as_table()?.get_index_of(id)).is_sorted()
+            let lists = listed(table);
+            let mut lists = lists.chunk_by(|a, b| a[..2] == b[..2]);
+            lists.all(|list| list.iter().filter_map(|id| wanted.get_index_of(id)).is_sorted())
         };
         if is_reordered && !is_in_order(&parse::table(file, &patched)?) {
             print::order_like(&mut target, new);

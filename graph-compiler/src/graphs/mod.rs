@@ -14,6 +14,7 @@ mod lints;
 mod liveness;
 mod lower;
 pub(crate) mod machines;
+mod mentions;
 mod optimize;
 mod pools;
 mod ports;
@@ -32,6 +33,7 @@ pub use check::converts;
 pub use disassemble::disassemble;
 pub use language::language_nodes;
 pub(crate) use lints::Lints;
+pub use mentions::{Mention, Mentioned, mentions};
 pub use ports::{NodePorts, Port, ports};
 
 use crate::Options;

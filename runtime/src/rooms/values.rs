@@ -86,6 +86,10 @@ impl<'a> Packer<'a> {
             Shape::Color => Saved::Color(Color::from_slot(next(Kind::Int)?).0),
             Shape::Text => Saved::Text(self.text(heap.text(next(Kind::Text)?))?),
             Shape::Enum(names) => Saved::Text(self.text(names.get(usize::try_from(next(Kind::Int)?).ok()?)?)?),
+            Shape::Row(renamed) => {
+                let id = heap.text(next(Kind::Text)?);
+                Saved::Text(self.text(renamed.iter().find(|it| it[0] == id).map_or(id, |it| it[1].as_str()))?)
+            }
             Shape::Object => {
                 Saved::Object(placed_as(world, ObjectKey::from_slot(next(Kind::Object)?)).map(|it| it.map(Into::into)))
             }
@@ -179,6 +183,9 @@ impl<'a> Unpacker<'a> {
             (Shape::Vec2, &Saved::Vec2(halves)) => Some(Constant::Vec2(halves)),
             (Shape::Color, &Saved::Color(channels)) => Some(Constant::Color(Color(channels))),
             (Shape::Text, Saved::Text(text)) => Some(Constant::Text(text.clone())),
+            (Shape::Row(renamed), Saved::Text(name)) => {
+                Some(Constant::Text(renamed.iter().find(|it| it[1] == *name).map_or(name, |it| &it[0]).clone()))
+            }
             (Shape::Enum(names), Saved::Text(name)) => {
                 names.iter().position(|it| it == name).map(|index| Constant::Int(index as i64))
             }

@@ -7,7 +7,7 @@ mod tick;
 use spindle_formats::AssetKind;
 use spindle_formats::documents::Settings;
 use spindle_formats::saves::SaveFiles;
-use spindle_vm::{Counters, Limits, Machine, StateHasher};
+use spindle_vm::{Counters, Limits, Machine, Origin, StateHasher};
 
 pub use inspect::ObjectView;
 
@@ -33,11 +33,13 @@ pub struct Options {
     pub batch: bool,
     /// The player's saved games and settings.
     pub saves: SaveFiles,
+    /// Whether all that would lead to another scene is ignored, with a warning.
+    pub stays_in_scene: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scene: None, seed: 0, batch: true, saves: SaveFiles::new() }
+        Self { scene: None, seed: 0, batch: true, saves: SaveFiles::new(), stays_in_scene: false }
     }
 }
 
@@ -93,7 +95,7 @@ impl Run {
             travellers: Vec::new(),
             moment: 0,
         };
-        run.state.scenes.first = scene;
+        (run.state.scenes.first, run.state.scenes.stays) = (scene, options.stays_in_scene);
         crate::saving::begin(&mut run.state, &options.saves);
         run.arrive(scene, None);
         Ok(run)
@@ -125,7 +127,17 @@ impl Run {
 
     /// Takes what has been said since the last call.
     pub fn output(&mut self) -> impl Iterator<Item = Output<'_>> {
-        self.state.outbox.take()
+        self.state.outbox.take().map(|(output, _)| output)
+    }
+
+    /// Like [`Self::output`], and a log line comes with the file and the id of its node.
+    pub fn traced_output(&mut self) -> impl Iterator<Item = (Output<'_>, Option<[&str; 2]>)> {
+        let program = self.state.game.program();
+        let names = move |Origin { graph, node }| {
+            let graph = program.graph(graph);
+            [graph.file_of(node), &*graph.nodes[node as usize]]
+        };
+        self.state.outbox.take().map(move |(output, origin)| (output, origin.map(names)))
     }
 
     /// What is to be heard until the next tick, in the order that the voices began.

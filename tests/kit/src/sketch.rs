@@ -93,7 +93,8 @@ impl Sketch {
     }
 
     pub fn enumeration(&mut self, id: &str, values: &[&str]) -> &mut Self {
-        let document = Enumeration { id: id.into(), name: None, values: values.iter().map(|&it| it.into()).collect() };
+        let values = values.iter().map(|&it| it.into()).collect();
+        let document = Enumeration { id: id.into(), values, ..Enumeration::default() };
         self.documents.enums.insert(format!("{id}.enum.toml"), Arc::new(document));
         self
     }

@@ -72,7 +72,7 @@ pub(super) fn import(import: &mut Import) -> Result<Summary> {
     if !is_designers {
         import.add(RECORD, &FieldSet { id: record_id.clone(), name: None, fields });
     }
-    import.add(TABLE, &DataTable { id, name: None, record: record_id, rows });
+    import.add(TABLE, &DataTable { id, record: record_id, rows, ..DataTable::default() });
     Ok(summary)
 }
 

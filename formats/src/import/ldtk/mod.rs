@@ -98,7 +98,7 @@ fn add_enums(import: &mut Import, defs: &Definitions) {
         } else if !values.is_empty() && own.is_none_or(|own| import.names.has_made(ENUM, &own.id)) {
             let id = import.asset_id(ENUM, &file, &source.uid.to_string(), &source.identifier);
             let name = Some(source.identifier.clone());
-            import.add(ENUM, &Enumeration { id, name, values: values.into_iter().collect() });
+            import.add(ENUM, &Enumeration { id, name, values: values.into_iter().collect(), ..Default::default() });
         }
     }
 }

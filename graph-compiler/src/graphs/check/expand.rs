@@ -14,6 +14,7 @@ use super::resolve::input;
 use super::wires::listing;
 use super::{CheckedNode, Checker, Input, Meaning, NodeId, Source};
 use crate::graphs::expression::{Expression, Form, Mistake, Span, Term, parse, whereabouts};
+use crate::graphs::mentions::{Mention, Mentioned};
 
 const SETTING: &str = "expression";
 
@@ -97,6 +98,10 @@ impl<'a> Expander<'a, '_, '_> {
         let problem = self.checker.in_expression(self.nodes[self.drawn].id, self.expression.text, mistake);
         self.checker.problems.push(problem);
         Operand::Unknown
+    }
+
+    fn mention(&mut self, span: Span, what: Mentioned) {
+        self.checker.mentions.push(Mention { node: self.drawn, span, what });
     }
 
     fn keep(&self, value: Value) -> Operand<'a> {
@@ -198,6 +203,9 @@ impl<'a> Expander<'a, '_, '_> {
                 return Err(Mistake { help, ..mistake("there is no such node or function".into()) });
             }
         };
+        if kind == "call" {
+            self.mention(term.span.clone(), Mentioned::Call(name.into()));
+        }
         let node = self.resolved(kind, setting, term);
         if matches!(node.meaning, Meaning::Broken) {
             return Ok(Operand::Unknown);
@@ -219,11 +227,15 @@ impl<'a> Expander<'a, '_, '_> {
 
     /// Another output of a call, half of a vec2, a field of a record or a row, or a property of an object.
     fn member(&mut self, name: &str, term: &Term<'a>) -> Result<Operand<'a>, Mistake> {
-        let whole = term.operands[0];
-        if let (Form::Call(_), Operand::Wire(node, _)) = (&self.expression.terms[whole].form, self.values[whole])
+        let (whole, span) = (term.operands[0], term.span.end - name.len()..term.span.end);
+        if let (&Form::Call(called), Operand::Wire(node, _)) = (&self.expression.terms[whole].form, self.values[whole])
             && let Some(output) = self.nodes[node].outputs.iter().position(|output| output.name == name)
         {
+            self.mention(span, Mentioned::Output(called.into()));
             return Ok(Operand::Wire(node, output));
+        }
+        if let Some(ty @ (Type::Record(_) | Type::Row(_))) = self.type_of(whole).cloned() {
+            self.mention(span, Mentioned::Field(ty));
         }
         let is_unwired = matches!(self.values[whole], Operand::Written(_));
         let is_property = Property::with_port(name).is_some();
@@ -298,6 +310,11 @@ impl<'a> Expander<'a, '_, '_> {
         let [drawn, node] = self.nodes.get_disjoint_mut([self.drawn, index]).expect("hidden nodes come last");
         for (input, &operand) in node.inputs.iter_mut().skip(first).zip(operands) {
             input.mean_none_for_self();
+            if let Term { form: Form::Literal(Value::Text(_)), span, .. } = &self.expression.terms[operand]
+                && let Some(ty) = input.ty.clone()
+            {
+                self.checker.mentions.push(Mention { node: self.drawn, span: span.clone(), what: Mentioned::Text(ty) });
+            }
             // An input without a wire shows the type that its first use asks for.
             if let Form::Input(name) = self.expression.terms[operand].form
                 && drawn.inputs[name].ty.is_none()

@@ -43,6 +43,7 @@ pub(super) use template::{Piece, Shape};
 use super::expression::Expression;
 use super::language::{Construct, DataWord, MachineWord, Overload};
 use super::lints::{DataWires, Lints};
+use super::mentions::Mention;
 use crate::symbols::{GraphSymbol, Symbols};
 use arenas::Ports;
 
@@ -166,6 +167,7 @@ pub(super) struct Drawn<'a> {
     /// Has each node after the pure nodes that it takes values from.
     pub order: Vec<NodeId>,
     pub data: DataWires,
+    pub mentions: Vec<Mention>,
 }
 
 /// A graph as it is to be lowered.
@@ -232,6 +234,7 @@ struct Checker<'a, 'p> {
     /// The graph's nodes by id. This is quicker to ask, and smaller, than the document's own index.
     ids: FxHashMap<&'a str, NodeId>,
     problems: &'p mut Vec<Diagnostic>,
+    mentions: Vec<Mention>,
 }
 
 impl Checker<'_, '_> {
@@ -271,7 +274,7 @@ pub(super) fn check_as_drawn<'a>(
     let problems = &mut Vec::new();
     let graph = symbol.document;
     let ids = graph.nodes.keys().map(String::as_str).zip(0..).collect();
-    let mut checker = Checker { symbols, library, symbol, graph, ids, problems };
+    let mut checker = Checker { symbols, library, symbol, graph, ids, problems, mentions: Vec::new() };
     // With room for hidden nodes, so that the first does not move all the others.
     let mut nodes = Vec::with_capacity(graph.nodes.len() * 3 / 2);
     nodes.extend(graph.nodes.iter().map(|(id, node)| checker.resolve(id, node)));
@@ -283,9 +286,10 @@ pub(super) fn check_as_drawn<'a>(
     let data = DataWires::among(&nodes);
     let order = checker.evaluation_order(&mut nodes);
     checker.infer_all(&mut nodes, &order);
+    let mentions = checker.mentions;
     let node_of = |problem: &Diagnostic| graph.nodes.get_index_of(problem.place.node()?);
     problems.retain(|problem| node_of(problem).is_none_or(|node| !graph.nodes[node].disabled));
     problems.sort_by_cached_key(node_of);
     all_problems.append(problems);
-    Drawn { nodes, order, data }
+    Drawn { nodes, order, data, mentions }
 }

@@ -72,7 +72,7 @@ impl<'a> Lints<'a> {
         &mut self,
         library: &Library,
         symbol: &'a GraphSymbol<'a>,
-        Drawn { nodes, order, data }: &Drawn<'a>,
+        Drawn { nodes, order, data, .. }: &Drawn<'a>,
     ) {
         let mut is_used = vec![false; symbol.document.nodes.len()];
         data.all.iter().for_each(|&(_, far)| is_used[far] = true);
