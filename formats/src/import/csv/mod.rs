@@ -48,8 +48,9 @@ pub(super) fn import(import: &mut Import) -> Result<Summary> {
     let usual_decimal = sheet.usual_decimal(&columns);
     for column in columns {
         let name = grid.header.cell(column);
-        let unused = present.iter().flat_map(|it| it.fields.keys()).filter(|id| !fields.contains_key(*id));
-        let known = meant(name, unused.map(String::as_str));
+        let unused = || present.iter().flat_map(|it| &it.fields).filter(|(id, _)| !fields.contains_key(*id));
+        let namesake = unused().find(|(id, field)| field.name.as_ref().unwrap_or(id) == name);
+        let known = namesake.map(|(id, _)| id.as_str()).or_else(|| meant(name, unused().map(|(id, _)| id.as_str())));
         if is_designers && known.is_none() {
             import.note(file, format!("the column `{name}` is left out: the record `{record_id}` has no such field"));
             continue;
