@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use spindle_player::PlayOptions;
+use spindle_project::Template;
 
 /// A 2D game maker. Without a command, it opens the editor.
 #[derive(Parser)]
@@ -24,10 +25,13 @@ Exit status: 0; 1 if the project has an error, a flow was stopped by a fault or 
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Make a project with one empty start scene
+    /// Make a project with one empty start scene, or with a small game
     New {
         /// The folder to make it in, which must be new or empty
         dir: PathBuf,
+        /// The game to begin with
+        #[arg(long, value_name = "NAME", value_parser = Template::ALL.map(|it| it.id))]
+        template: Option<String>,
     },
     /// Open a project in the editor
     Edit {

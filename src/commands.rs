@@ -21,7 +21,7 @@ pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
     let Some(command) = command else { return edit(None, registry) };
     let library = spindle_project::library(&registry);
     match command {
-        Command::New { dir } => new(&dir),
+        Command::New { dir, template } => new(&dir, template.as_deref()),
         Command::Edit { dir } => edit(Some(&dir), registry),
         Command::Check { dir, json: false } => check(&dir, &library),
         Command::Check { dir, json: true } => check_as_json(&dir, &library),
@@ -35,8 +35,11 @@ pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
     }
 }
 
-fn new(dir: &Path) -> Result<(), Failure> {
-    Project::create(dir)?;
+fn new(dir: &Path, template: Option<&str>) -> Result<(), Failure> {
+    match spindle_project::Template::ALL.into_iter().find(|it| Some(it.id) == template) {
+        Some(template) => Project::create_from(dir, template)?,
+        None => Project::create(dir)?,
+    };
     print(&format!("Made a project in {}. Open it with `spindle edit`.\n", dir.display()))
 }
 

@@ -5,8 +5,11 @@ pub mod edits;
 mod error;
 mod history;
 pub mod import;
+mod outside;
 mod project;
+mod recovery;
 mod store;
+mod templates;
 #[cfg(test)]
 mod tests;
 
@@ -14,8 +17,11 @@ use spindle_formats::nodes::Library;
 use spindle_runtime::Registry;
 
 pub use error::Error;
+pub use outside::{Incoming, Winner};
 pub use project::Project;
+pub use recovery::Unsaved;
 pub use store::Formatted;
+pub use templates::Template;
 
 /// Every type of node that a project can use: the language's, and the engine's.
 pub fn library(registry: &Registry) -> Library {

@@ -13,23 +13,33 @@ use spindle_graph_compiler::{Build, compile};
 use crate::error::Error;
 use crate::history::History;
 use crate::store::{Formatted, Store};
+use crate::templates::Template;
 
 pub struct Project {
-    store: Store,
+    pub(crate) store: Store,
     history: History,
 }
 
 impl Project {
     /// Makes a project with one empty start scene, named after its folder. That may hold hidden files, such as git's.
     pub fn create(folder: &Path) -> Result<Self, Error> {
+        let scene = Scene { id: "main".to_owned(), ..Scene::default() };
+        let settings = Arc::new(Settings { start_scene: Some(scene.id.clone()), ..Settings::default() });
+        let scenes = [("scenes/main.scene.toml".to_owned(), Arc::new(scene))].into();
+        Self::create_with(folder, Documents { settings, scenes, ..Documents::default() })
+    }
+
+    /// Like [`Self::create`], with a small game in place of the empty scene.
+    pub fn create_from(folder: &Path, template: Template) -> Result<Self, Error> {
+        Self::create_with(folder, template.documents())
+    }
+
+    fn create_with(folder: &Path, mut documents: Documents) -> Result<Self, Error> {
         let mut store = Store::create(folder)?;
         let whole_path = folder.canonicalize().map_err(Error::io("find", folder))?;
-        let name = whole_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let scene = Scene { id: "main".to_owned(), ..Scene::default() };
-        let (start_scene, saves_folder) = (Some(scene.id.clone()), Some(crate::edits::fresh_id(&name, |_| false)));
-        let settings = Arc::new(Settings { name, start_scene, saves_folder, ..Settings::default() });
-        let scenes = [("scenes/main.scene.toml".to_owned(), Arc::new(scene))].into();
-        let documents = Documents { settings, scenes, ..Documents::default() };
+        let settings = Arc::make_mut(&mut documents.settings);
+        settings.name = whole_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        settings.saves_folder = Some(crate::edits::fresh_id(&settings.name, |_| false));
         store.save(&documents)?;
         Ok(Self { store, history: History::new(documents) })
     }

@@ -35,6 +35,7 @@ mod ui;
 mod visuals;
 mod world;
 
+pub use animation::easing::ease;
 pub use camera::Placement;
 pub use game::{Game, LoadError};
 pub use input::InputEvent;

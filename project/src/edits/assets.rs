@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use spindle_formats::Documents;
 use spindle_formats::documents::{
     Animation, Container, DataTable, Enumeration, FieldSet, Files, GlobalMachine, Graph, ObjectAsset, ObjectValues,
-    Scene, SharedVariables, TileMap, TileSet,
+    Scene, SharedVariables, TileMap, TileSet, is_id,
 };
 use spindle_formats::schema::Property;
+use spindle_formats::{Documents, text};
 
 use super::values::Subject;
-use super::{document, fresh_id, label, numbered, objects, slug};
+use super::{Refusal, document, fresh_id, label, numbered, objects, slug};
 
 /// The kinds of document that a project holds any number of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,20 +62,6 @@ impl Kind {
         Self::TileSet,
         Self::TileMap,
     ];
-
-    /// What of such an asset is typed into its file, since no operation makes it.
-    pub fn written_part(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Animation => "rows and keys",
-            Self::Machine => "states and transitions",
-            Self::Record | Self::Message => "fields",
-            Self::Enum => "values",
-            Self::Table => "rows",
-            Self::TileSet => "image and tiles",
-            Self::TileMap => "tile sets and rows",
-            Self::Scene | Self::Object | Self::Container | Self::Graph | Self::Variables => return None,
-        })
-    }
 
     /// A path for a new asset, with `stem` as its name or the start of that.
     pub(super) fn free_file(self, documents: &Documents, stem: &str) -> String {
@@ -139,7 +125,7 @@ pub fn in_file<'a>(documents: &'a Documents, file: &str) -> Option<Asset<'a>> {
     Kind::ALL.into_iter().flat_map(|kind| list(documents, kind)).find(|asset| asset.file == file)
 }
 
-/// Makes an empty asset, and gives its file.
+/// Makes an asset with the least that it needs, and gives its file. A table comes with a record for its rows.
 pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
     let id = fresh_id(name, |id| Kind::ALL.into_iter().any(|kind| with_id(documents, kind, id).is_some()));
     let file = kind.free_file(documents, &slug(name));
@@ -151,11 +137,21 @@ pub fn create(documents: &mut Documents, kind: Kind, name: &str) -> String {
         Kind::Graph => drop(documents.graphs.insert(key, Arc::new(Graph { id, ..Graph::default() }))),
         Kind::Animation => drop(documents.animations.insert(key, Arc::new(Animation { id, ..Animation::default() }))),
         Kind::Machine => {
-            drop(documents.machines.insert(key, Arc::new(GlobalMachine { id, ..GlobalMachine::default() })))
+            let mut global = GlobalMachine { id, ..GlobalMachine::default() };
+            super::machines::add_state(&mut global.machine, "idle", [0.0; 2]);
+            documents.machines.insert(key, Arc::new(global));
         }
         Kind::Record => drop(documents.records.insert(key, Arc::new(FieldSet { id, ..FieldSet::default() }))),
-        Kind::Enum => drop(documents.enums.insert(key, Arc::new(Enumeration { id, ..Enumeration::default() }))),
-        Kind::Table => drop(documents.tables.insert(key, Arc::new(DataTable { id, ..DataTable::default() }))),
+        Kind::Enum => {
+            let values = vec!["first".into(), "second".into()];
+            documents.enums.insert(key, Arc::new(Enumeration { id, values, ..Enumeration::default() }));
+        }
+        Kind::Table => {
+            let rows = create(documents, Kind::Record, &format!("{name} row"));
+            super::members::Owner::Asset(&rows).add(documents, "value");
+            let record = documents.records[&rows].id.clone();
+            documents.tables.insert(key, Arc::new(DataTable { id, record, ..DataTable::default() }));
+        }
         Kind::Message => drop(documents.messages.insert(key, Arc::new(FieldSet { id, ..FieldSet::default() }))),
         Kind::TileSet => drop(documents.tile_sets.insert(key, Arc::new(TileSet { id, ..TileSet::default() }))),
         Kind::TileMap => drop(documents.tile_maps.insert(key, Arc::new(TileMap { id, ..TileMap::default() }))),
@@ -194,21 +190,42 @@ pub fn rename(documents: &mut Documents, file: &str, name: &str) {
     }
 }
 
-/// Deletes an asset. What names it keeps the id, and shows as a problem until it is given another.
+/// Deletes an asset or a media file. What names it keeps the id, and shows as a problem until it is given another.
 pub fn delete(documents: &mut Documents, file: &str) {
-    documents.scenes.remove(file);
-    documents.objects.remove(file);
-    documents.containers.remove(file);
-    documents.graphs.remove(file);
-    documents.variables.remove(file);
-    documents.animations.remove(file);
-    documents.machines.remove(file);
-    documents.records.remove(file);
-    documents.enums.remove(file);
-    documents.tables.remove(file);
-    documents.messages.remove(file);
-    documents.tile_sets.remove(file);
-    documents.tile_maps.remove(file);
+    documents.media.remove(file);
+    text::Kind::of(file).inspect(|kind| kind.remove(documents, file));
+}
+
+/// Copies an asset under a new id, and gives the copy's file.
+pub fn duplicate(documents: &mut Documents, file: &str) -> Option<String> {
+    let (asset, filed) = (in_file(documents, file)?, text::Kind::of(file)?);
+    let taken = |name: &str| list(documents, asset.kind).iter().any(|it| it.label() == name);
+    let (kind, name, mut table) = (asset.kind, numbered(asset.label(), " ", taken), filed.table(documents, file)?);
+    let copy = create(documents, kind, &name);
+    table.insert("id".into(), in_file(documents, &copy)?.id.into());
+    filed.put(&copy, table, documents);
+    rename(documents, &copy, &name);
+    Some(copy)
+}
+
+/// Puts an asset's file into a folder of the project, and gives its new path. Nothing refers to a path.
+pub fn move_to(documents: &mut Documents, file: &str, folder: &str) -> Result<String, Refusal> {
+    let names: Vec<_> = folder.split(['/', '\\']).map(str::trim).filter(|name| !name.is_empty()).collect();
+    if !names.iter().all(|name| is_id(&name.replace(' ', "-"))) {
+        return Err("A folder's name can have letters, digits, spaces, `-` and `_`.".into());
+    }
+    let path = [&names[..], &[file.rsplit('/').next().unwrap_or(file)]].concat().join("/");
+    let kind = in_file(documents, file)
+        .and(text::Kind::of(file))
+        .ok_or("An image, a sound or a font is known by its path, so it stays.")?;
+    if path != file {
+        if Kind::ALL.into_iter().flat_map(|kind| list(documents, kind)).any(|it| it.file.eq_ignore_ascii_case(&path)) {
+            return Err(Refusal(format!("There is a {path} already.")));
+        }
+        kind.put(&path, kind.table(documents, file).unwrap_or_default(), documents);
+        kind.remove(documents, file);
+    }
+    Ok(path)
 }
 
 pub fn set_start_scene(documents: &mut Documents, id: Option<&str>) {

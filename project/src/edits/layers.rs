@@ -43,3 +43,8 @@ pub fn shift(documents: &mut Documents, id: &str, by: isize) {
 pub fn remove(documents: &mut Documents, id: &str) {
     change(documents, |layers| layers.retain(|layer| layer.id != id || id == DrawingLayer::DEFAULT));
 }
+
+/// Puts a layer in the place of the one with its id.
+pub fn replace(documents: &mut Documents, layer: DrawingLayer) {
+    change(documents, |layers| layers.iter_mut().filter(|it| it.id == layer.id).for_each(|it| it.clone_from(&layer)));
+}

@@ -4,13 +4,21 @@
 //! undone. A document is named by its file, which is unique even in a project whose ids are not. An operation on
 //! something that is not there changes nothing.
 
+pub mod animations;
 pub mod assets;
+pub mod cuttings;
+pub mod keys;
 pub mod layers;
+pub mod machines;
+pub mod members;
 pub mod nodes;
 pub mod notes;
 pub mod objects;
 pub mod reroutes;
 pub mod stock;
+pub mod tiles;
+mod typed;
+pub mod uses;
 pub mod values;
 pub mod variables;
 pub mod wires;
@@ -20,6 +28,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use spindle_formats::documents::Files;
 pub use spindle_formats::documents::{numbered, slug};
 
@@ -53,4 +62,11 @@ pub fn document<'a, T: Clone>(files: &'a mut Files<T>, file: &str) -> Option<&'a
 /// A label as documents store it: an empty one is none, so that the id shows.
 fn label(name: &str) -> Option<String> {
     (!name.is_empty()).then(|| name.to_owned())
+}
+
+/// Gives an entry another key, in its place.
+fn rename_key<T>(map: &mut IndexMap<String, T>, old: &str, new: &str) {
+    if let Some(index) = map.get_index_of(old) {
+        map.replace_index(index, new.to_owned()).ok();
+    }
 }

@@ -122,17 +122,53 @@ fn insert(
     Ok(subject)
 }
 
+/// Where their file lists some objects, and all below them.
+pub(crate) fn listed_with_all_below(documents: &Documents, subjects: &[Subject]) -> Result<HashSet<usize>, Refusal> {
+    let tree = Tree::of(documents, &subjects.first().ok_or_else(gone)?.file)?;
+    let (objects, mut listed) = (&tree.expansion.objects, HashSet::new());
+    let mut indexes = subjects.iter().map(|it| tree.index(&it.id)).collect::<Result<Vec<_>, _>>()?;
+    indexes.sort_unstable();
+    let mut end = 0;
+    for index in indexes {
+        if index >= end {
+            tree.listed(index)?;
+            // The tree is in depth-first order, so what is below an object follows it without a gap.
+            end = (index + 1..objects.len()).find(|&it| objects[it].parent < Some(index)).unwrap_or(objects.len());
+            listed.extend((index..end).filter_map(|index| tree.listed(index).ok()));
+        }
+    }
+    Ok(listed)
+}
+
 /// Deletes an object and all below it.
-pub fn delete(documents: &mut Documents, Subject { file, id }: &Subject) -> Result<(), Refusal> {
-    let tree = Tree::of(documents, file)?;
-    let index = tree.index(id)?;
-    tree.listed(index)?;
-    // The tree is in depth-first order, so what is below an object follows it without a gap.
-    let below =
-        (index + 1..tree.expansion.objects.len()).take_while(|&it| tree.expansion.objects[it].parent >= Some(index));
-    let doomed: HashSet<_> = below.chain([index]).filter_map(|index| tree.listed(index).ok()).collect();
-    let mut places = 0..;
-    placed_mut(documents, file).ok_or_else(gone)?.retain(|_| places.next().is_some_and(|it| !doomed.contains(&it)));
+pub fn delete(documents: &mut Documents, subject: &Subject) -> Result<(), Refusal> {
+    delete_all(documents, std::slice::from_ref(subject))
+}
+
+/// Like [`delete`], for several objects of one file.
+pub fn delete_all(documents: &mut Documents, subjects: &[Subject]) -> Result<(), Refusal> {
+    let (doomed, mut places) = (listed_with_all_below(documents, subjects)?, 0..);
+    let placed = placed_mut(documents, &subjects[0].file).ok_or_else(gone)?;
+    placed.retain(|_| places.next().is_some_and(|it| !doomed.contains(&it)));
+    Ok(())
+}
+
+/// Makes an object the sibling that comes right before another.
+pub fn move_before(documents: &mut Documents, subject: &Subject, other: &str) -> Result<(), Refusal> {
+    let before = documents.clone();
+    let tree = Tree::of(&before, &subject.file)?;
+    let index = tree.index(other)?;
+    let (from, to) = (tree.listed(tree.index(&subject.id)?)?, tree.listed(index)?);
+    let group = before.scenes.get(&subject.file).and_then(|scene| scene.objects[to].group.as_deref());
+    let parent = tree.expansion.objects[index].parent.and_then(|parent| tree.expansion.objects.get_index(parent));
+    move_to(
+        documents,
+        subject,
+        parent.map(|(id, _)| Spot::Below(id)).or(group.map(Spot::InGroup)).unwrap_or(Spot::Top),
+    )?;
+    let placed = placed_mut(documents, &subject.file).ok_or_else(gone)?;
+    let object = placed.remove(from);
+    placed.insert(if from < to { to - 1 } else { to }, object);
     Ok(())
 }
 

@@ -83,10 +83,14 @@ impl Subject {
     }
 
     pub fn sheet(&self, documents: &Documents) -> Option<Sheet> {
-        let tree = expand(documents, &self.file)?;
+        self.sheet_in(documents, &expand(documents, &self.file)?)
+    }
+
+    /// Like [`Self::sheet`], given the tree of its file.
+    pub fn sheet_in(&self, documents: &Documents, tree: &Expansion) -> Option<Sheet> {
         let (index, _, object) = tree.objects.get_full(self.id.as_str())?;
         let mut around = std::iter::successors(Some(index), |&index| tree.objects[index].owner);
-        let (role, home) = match around.find_map(|at| Some((at, listed_at(&tree, &self.file, at)?))) {
+        let (role, home) = match around.find_map(|at| Some((at, listed_at(tree, &self.file, at)?))) {
             None => (Role::Asset, Home::Root),
             Some((at, listed)) if at != index => {
                 (Role::Instance, Home::Content(listed, tree.local_id(Some(at), &self.id)?.to_owned()))
@@ -96,7 +100,7 @@ impl Subject {
         };
         let own = object.layers.last().filter(|layer| layer.file == self.file);
         let stored = own.map(|layer| layer.values.clone()).unwrap_or_default();
-        let inherited = crate::containers::inherited(documents, &tree, &self.file, index);
+        let inherited = crate::containers::inherited(documents, tree, &self.file, index);
         let mut values = inherited.clone();
         values.overlay(&stored);
         Some(Sheet { role, stored, inherited, values, home })
@@ -109,7 +113,15 @@ impl Subject {
         documents: &mut Documents,
         change: impl FnOnce(&mut ObjectValues, &ObjectValues),
     ) -> Option<()> {
-        let Sheet { mut stored, inherited, values, home, role } = self.sheet(documents)?;
+        self.change_sheet(documents, self.sheet(documents)?, change)
+    }
+
+    fn change_sheet(
+        &self,
+        documents: &mut Documents,
+        Sheet { mut stored, inherited, values, home, role }: Sheet,
+        change: impl FnOnce(&mut ObjectValues, &ObjectValues),
+    ) -> Option<()> {
         change(&mut stored, &inherited);
         let is_new = |keys: &[&str]| part_of(keys).is_some_and(|part| values.get(part).is_none());
         if role == Role::Instance && crate::containers::leaves(&stored.0, &[]).iter().any(|(keys, _)| is_new(keys)) {
@@ -136,17 +148,32 @@ impl Subject {
 
 /// Gives an object a value. One that it would have anyway, by inheritance or else by `default`, is not stored.
 pub fn set(documents: &mut Documents, subject: &Subject, keys: &[&str], value: Value, default: &Value) {
-    subject.change(documents, |stored, inherited| {
-        if same(inherited.get(keys).unwrap_or(default), &value) {
-            remove_and_prune(stored, keys, inherited);
-        } else {
-            stored.set(keys, value);
-        }
-    });
+    set_each(documents, [(subject.clone(), value)], keys, default);
+}
+
+/// Like [`set`], for several objects of one file.
+pub fn set_each(
+    documents: &mut Documents,
+    changes: impl IntoIterator<Item = (Subject, Value)>,
+    keys: &[&str],
+    default: &Value,
+) {
+    let (before, mut tree) = (documents.clone(), None);
+    for (subject, value) in changes {
+        let tree = tree.get_or_insert_with(|| expand(&before, &subject.file));
+        let Some(sheet) = tree.as_ref().and_then(|tree| subject.sheet_in(&before, tree)) else { continue };
+        subject.change_sheet(documents, sheet, |stored, inherited| {
+            if same(inherited.get(keys).unwrap_or(default), &value) {
+                remove_and_prune(stored, keys, inherited);
+            } else {
+                stored.set(keys, value);
+            }
+        });
+    }
 }
 
 /// Equality that does not mind whether a whole number is written as `3` or as `3.0`.
-pub(crate) fn same(a: &Value, b: &Value) -> bool {
+pub fn same(a: &Value, b: &Value) -> bool {
     a == b
         || a.as_number().is_some_and(|number| b.as_number() == Some(number))
         || a.as_vec2().is_some_and(|vec2| b.as_vec2() == Some(vec2))
@@ -180,7 +207,7 @@ pub(crate) fn remove_and_prune(stored: &mut ObjectValues, keys: &[&str], inherit
 }
 
 /// The table of the component or behavior that `keys` lead into. An object has that part even when the table is empty.
-pub(crate) fn part_of<'a>(keys: &'a [&'a str]) -> Option<&'a [&'a str]> {
+pub fn part_of<'a>(keys: &'a [&'a str]) -> Option<&'a [&'a str]> {
     let first = *keys.first()?;
     let holds_parts = first == BEHAVIORS || Component::stored_as(first)?.spec().named;
     keys.get(..if holds_parts { 2 } else { 1 })

@@ -43,7 +43,8 @@ pub fn add(documents: &mut Documents, file: &str, wanted: &str, ty: Type) -> Opt
     Some(id)
 }
 
-/// Changes a declaration. Where the values that it had no longer apply (another type, or now local), they are dropped.
+/// Changes a declaration. A local variable has no values on objects. After a change of type, [`mend`](super::uses::mend)
+/// is to follow.
 pub fn change(documents: &mut Documents, file: &str, id: &str, change: impl FnOnce(&mut Variable)) {
     let before = documents.clone();
     let Some(variable) = declared_mut(documents, file).and_then(|variables| variables.get_mut(id)) else { return };
@@ -52,13 +53,12 @@ pub fn change(documents: &mut Documents, file: &str, id: &str, change: impl FnOn
     variable.name.take_if(|name| name.is_empty());
     variable.tooltip.take_if(|tooltip| tooltip.is_empty());
     variable.saved &= !variable.local && !variable.setting;
-    let retyped = variable.ty != old_type;
-    if retyped {
+    if variable.ty != old_type {
         let ty = before.type_named(&variable.ty);
         variable.range.take_if(|_| !ty.as_ref().is_some_and(Type::can_have_range));
         variable.value.take_if(|value| ty.as_ref().is_none_or(|ty| *ty == Type::Object || ty.read(value).is_err()));
     }
-    if retyped || variable.local {
+    if variable.local {
         drop_overrides(documents, file, id);
     }
 }

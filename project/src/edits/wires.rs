@@ -48,6 +48,13 @@ pub struct Wire {
     pub input: Pin,
 }
 
+impl Wire {
+    /// From a flow output to a node's main flow input.
+    pub fn flow(from: &str, port: &str, to: &str) -> Self {
+        Self { output: Pin::new(from, Side::FlowOut, port), input: Pin::new(to, Side::FlowIn, "") }
+    }
+}
+
 /// Every wire that a graph's file names, whether or not its ports exist.
 pub fn all(graph: &Graph) -> impl Iterator<Item = Wire> {
     let far = |end: &PortRef, side| {

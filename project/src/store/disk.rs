@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path};
+use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 use spindle_formats::text::decode;
@@ -43,6 +44,14 @@ pub(super) fn is_inside(folder: &Path, file: &str) -> bool {
         |name: &str| matches!(Path::new(name).components().next(), Some(Component::Normal(it)) if it == name);
     file.split('/').all(|name| is_plain(name) && !is_hidden(name.as_ref()))
         && !file.match_indices('/').any(|(end, _)| folder.join(&file[..end]).is_symlink())
+}
+
+/// What tells that a file has changed, without reading it.
+pub(super) type Stamp = Option<(SystemTime, u64)>;
+
+pub(super) fn stamp(folder: &Path, file: &str) -> Stamp {
+    let metadata = folder.join(file).symlink_metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 pub(super) fn read_text(folder: &Path, file: &str) -> Result<String, Diagnostic> {
@@ -104,7 +113,7 @@ pub(super) fn replace_all<'a>(
     result
 }
 
-fn remove(folder: &Path, file: &str) -> Result<(), Error> {
+pub(super) fn remove(folder: &Path, file: &str) -> Result<(), Error> {
     let path = folder.join(file);
     match fs::remove_file(&path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", &path)(error)),

@@ -1,9 +1,10 @@
 //! A project's folder: what was read from it, and what it takes to bring it up to date.
 
 mod disk;
+pub(crate) mod journal;
 mod save;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use spindle_formats::{Diagnostic, Documents};
 
 use crate::error::Error;
 
+#[derive(Clone)]
 pub(crate) struct Store {
     folder: PathBuf,
     /// The documents as they were last read or written.
@@ -21,6 +23,8 @@ pub(crate) struct Store {
     texts: BTreeMap<String, String>,
     /// What reading each file found wrong, for those where it found anything.
     problems: BTreeMap<String, Vec<Diagnostic>>,
+    /// Of each file, from just before it was last read.
+    stamps: BTreeMap<String, disk::Stamp>,
 }
 
 /// What formatting a project did.
@@ -38,6 +42,7 @@ impl Store {
             saved: Documents::default(),
             texts: BTreeMap::new(),
             problems: BTreeMap::new(),
+            stamps: BTreeMap::new(),
         }
     }
 
@@ -51,6 +56,7 @@ impl Store {
     }
 
     pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
+        journal::finish(folder)?;
         let settings = folder.join(SETTINGS_FILE);
         if !settings.is_file() {
             return Err(Error::NoProject(folder.to_owned()));
@@ -66,7 +72,29 @@ impl Store {
         Ok(store)
     }
 
+    /// A store that has read the files which were touched since this one read them. None if there are none, or if the
+    /// project is gone, as it is when a drive is unplugged.
+    pub(crate) fn reread(&self) -> Option<Self> {
+        disk::stamp(&self.folder, SETTINGS_FILE)?;
+        let files: BTreeSet<_> = disk::files(&self.folder).flatten().chain(self.stamps.keys().cloned()).collect();
+        let is_touched = |file: &String| self.stamps.get(file) != Some(&disk::stamp(&self.folder, file));
+        let touched: Vec<_> = files.into_iter().filter(is_touched).collect();
+        let mut store = touched.first().map(|_| self.clone())?;
+        for file in touched {
+            Kind::of(&file).inspect(|kind| kind.remove(&mut store.saved, &file));
+            store.saved.media.remove(&file);
+            store.problems.remove(&file);
+            store.stamps.remove(&file);
+            if disk::stamp(&self.folder, &file).is_some() {
+                let problems = store.load(&file).unwrap_or_else(|problem| vec![problem]);
+                store.note(problems);
+            }
+        }
+        Some(store)
+    }
+
     fn load(&mut self, file: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.stamps.insert(file.to_owned(), disk::stamp(&self.folder, file));
         if let Some(kind) = Kind::of(file) {
             let text = disk::read_text(&self.folder, file)?;
             let (Ok(problems) | Err(problems)) = kind.read(file, &text, &mut self.saved);

@@ -6,7 +6,7 @@ use spindle_formats::documents::media_kind;
 use spindle_formats::text::{Kind, Unreadable};
 use spindle_formats::{Diagnostic, Documents, Table};
 
-use super::{Store, disk};
+use super::{Store, disk, journal};
 use crate::error::Error;
 
 /// What a save does to one file.
@@ -39,11 +39,16 @@ impl Store {
         let mut changes = files.iter().map(|file| plan(file.as_str())).collect::<Result<Vec<_>, Error>>()?;
         // A file that moves is in its new place before it leaves the old one.
         changes.sort_by_key(|(_, change)| matches!(change.content, Content::Removed));
-        disk::replace_all(&self.folder, changes.iter().map(|(file, change)| (*file, change.content.bytes())))?;
+        journal::replace_all(
+            &self.folder,
+            &Vec::from_iter(changes.iter().map(|(file, it)| (*file, it.content.bytes()))),
+        )?;
         for (file, Change { content, problems }) in changes {
             if let Content::Text(text) = content {
                 self.texts.insert(file.to_owned(), text);
             }
+            // It is read once more, since it may also hold what someone else has changed.
+            self.stamps.insert(file.to_owned(), Some((std::time::UNIX_EPOCH, 0)));
             self.problems.remove(file);
             self.note(problems);
         }

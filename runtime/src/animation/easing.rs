@@ -35,7 +35,7 @@ fn bounce(t: f64) -> f64 {
 }
 
 /// How much of the way is done after `t` of the time. Some curves leave 0 to 1 in between.
-pub(crate) fn ease(easing: Easing, t: f64) -> f64 {
+pub fn ease(easing: Easing, t: f64) -> f64 {
     let out = |curve: fn(f64) -> f64| 1.0 - curve(1.0 - t);
     let in_out = |curve: fn(f64) -> f64| if t < 0.5 { curve(2.0 * t) / 2.0 } else { 1.0 - curve(2.0 - 2.0 * t) / 2.0 };
     match easing {
