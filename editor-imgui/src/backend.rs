@@ -9,35 +9,46 @@ use std::rc::Rc;
 use glam::Vec2;
 use glow::HasContext;
 use imgui::{DrawData, Io};
-use imgui_glow_renderer::SimpleTextureMap;
 use spindle_formats::pack::Pack;
 use spindle_player::{Canvas, Gl, Renderer};
 use spindle_runtime::DrawList;
 
+use crate::gui::images::Images;
 use crate::gui::{Gui, Rect};
+use crate::textures::Textures;
 use crate::{Editor, Error};
 
 /// The tabs that show a game.
 #[derive(Clone, Copy)]
 pub(crate) enum Tab {
     Scene,
+    Asset,
     Game,
 }
 
 pub struct Backend {
     gl: Gl,
     imgui: imgui_glow_renderer::Renderer,
+    textures: Textures,
     game: Renderer,
-    canvases: [Rc<RefCell<Canvas>>; 2],
+    canvases: [Rc<RefCell<Canvas>>; 3],
     /// The size of the framebuffer that is drawn into.
     pub pixels: [u32; 2],
 }
 
 impl Backend {
     pub fn new(gl: &Gl, editor: &mut Editor, pixels: [u32; 2]) -> Result<Self, Error> {
-        let imgui = imgui_glow_renderer::Renderer::new(gl, &mut editor.imgui, &mut SimpleTextureMap(), true)?;
+        let mut textures = Textures::default();
+        let imgui = imgui_glow_renderer::Renderer::new(gl, &mut editor.imgui, &mut textures, true)?;
         let canvas = || Canvas::new(gl, [1, 1]).map(|canvas| Rc::new(RefCell::new(canvas)));
-        Ok(Self { gl: gl.clone(), imgui, game: Renderer::new(gl)?, canvases: [canvas()?, canvas()?], pixels })
+        Ok(Self {
+            gl: gl.clone(),
+            imgui,
+            textures,
+            game: Renderer::new(gl)?,
+            canvases: [canvas()?, canvas()?, canvas()?],
+            pixels,
+        })
     }
 
     pub(crate) fn begin(&self, io: &mut Io) {
@@ -70,7 +81,8 @@ impl Backend {
     }
 
     #[allow(unsafe_code)]
-    pub(crate) fn draw(&mut self, frame: &DrawData) {
+    pub(crate) fn draw(&mut self, frame: &DrawData, images: &mut Images) {
+        self.textures.follow(&self.gl, images);
         // SAFETY: `Gl` keeps its context current.
         unsafe {
             self.gl.clear_color(0.0, 0.0, 0.0, 1.0);
@@ -78,7 +90,7 @@ impl Backend {
         }
         // Asking an empty frame for its lists aborts. A frame that fails is not worth unsaved work: the next may not.
         if frame.draw_lists_count() > 0
-            && let Err(error) = self.imgui.render(&self.gl, &SimpleTextureMap(), frame)
+            && let Err(error) = self.imgui.render(&self.gl, &self.textures, frame)
         {
             eprintln!("warning: a frame of the editor was not drawn: {error}");
         }
@@ -87,6 +99,7 @@ impl Backend {
 
 impl Drop for Backend {
     fn drop(&mut self) {
+        self.textures.follow(&self.gl, &mut Images::default());
         self.imgui.destroy(&self.gl);
     }
 }

@@ -1,49 +1,90 @@
-//! The commands of the menus, each with its label and its shortcut.
+//! The commands of the menus and of the palette, each with its label and its shortcut.
 
 use imgui::Key;
 
 use crate::gui::{Gui, Row};
-use crate::session::{Session, Tone};
+use crate::session::{Session, Start, Tone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     Save,
+    Import,
     Close,
     Quit,
     Undo,
     Redo,
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    SelectAll,
+    Find,
     Play,
     PlayScene,
+    RunInEditor,
+    Pause,
+    Step,
     Stop,
+    Larger,
+    Smaller,
     ResetLayout,
 }
 
-pub(crate) const MENUS: [(&str, &[Command]); 4] = [
-    ("File", &[Command::Save, Command::Close, Command::Quit]),
-    ("Edit", &[Command::Undo, Command::Redo]),
-    ("Game", &[Command::Play, Command::PlayScene, Command::Stop]),
-    ("View", &[Command::ResetLayout]),
-];
+pub(crate) const MENUS: [(&str, &[Command]); 4] = {
+    use Command::*;
+    [
+        ("File", &[Save, Import, Close, Quit]),
+        ("Edit", &[Undo, Redo, Cut, Copy, Paste, Duplicate, SelectAll, Find]),
+        ("Game", &[Play, PlayScene, RunInEditor, Pause, Step, Stop]),
+        ("View", &[Larger, Smaller, ResetLayout]),
+    ]
+};
 
 /// The key, and whether Ctrl and Shift are held.
 type Chord = (Key, bool, bool);
 
 impl Command {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        MENUS.into_iter().flat_map(|(_, commands)| commands).copied()
+    }
+
     /// Its label, its shortcut as the menu spells it, and the chords that give it.
     fn spec(self) -> (&'static str, &'static str, &'static [Chord]) {
         match self {
             Self::Save => ("Save", "Ctrl+S", &[(Key::S, true, false)]),
+            Self::Import => ("Import", "Ctrl+I", &[(Key::I, true, false)]),
             Self::Close => ("Close project", "Ctrl+W", &[(Key::W, true, false)]),
             Self::Quit => ("Quit", "Ctrl+Q", &[(Key::Q, true, false)]),
             Self::Undo => ("Undo", "Ctrl+Z", &[(Key::Z, true, false)]),
             Self::Redo => ("Redo", "Ctrl+Y", &[(Key::Y, true, false), (Key::Z, true, true)]),
+            Self::Cut => ("Cut", "Ctrl+X", &[(Key::X, true, false)]),
+            Self::Copy => ("Copy", "Ctrl+C", &[(Key::C, true, false)]),
+            Self::Paste => ("Paste", "Ctrl+V", &[(Key::V, true, false)]),
+            Self::Duplicate => ("Duplicate", "Ctrl+D", &[(Key::D, true, false)]),
+            Self::SelectAll => ("Select all", "Ctrl+A", &[(Key::A, true, false)]),
+            Self::Find => {
+                ("Find anything", "Ctrl+P", &[(Key::P, true, false), (Key::F, true, false), (Key::P, true, true)])
+            }
             Self::Play => ("Play", "F5", &[(Key::F5, false, false)]),
             Self::PlayScene => ("Play the open scene", "F6", &[(Key::F6, false, false)]),
+            Self::RunInEditor => ("Run in editor", "F7", &[(Key::F7, false, false)]),
+            Self::Pause => ("Pause", "F8", &[(Key::F8, false, false)]),
+            Self::Step => ("Step one tick", "F9", &[(Key::F9, false, false)]),
             Self::Stop => {
                 ("Stop", "Esc", &[(Key::Escape, false, false), (Key::Escape, true, false), (Key::Escape, false, true)])
             }
+            Self::Larger => ("Larger interface", "Ctrl++", &[(Key::Equal, true, false), (Key::Equal, true, true)]),
+            Self::Smaller => ("Smaller interface", "Ctrl+-", &[(Key::Minus, true, false)]),
             Self::ResetLayout => ("Reset layout", "", &[]),
         }
+    }
+
+    pub(crate) fn label(self) -> &'static str {
+        self.spec().0
+    }
+
+    pub(crate) fn shortcut(self) -> &'static str {
+        self.spec().1
     }
 
     fn step(self, session: &Session) -> Option<&str> {
@@ -54,12 +95,17 @@ impl Command {
         }
     }
 
-    fn is_enabled(self, session: &Session) -> bool {
+    /// Whether it is about the selected nodes or objects.
+    fn is_on_selection(self) -> bool {
+        matches!(self, Self::Cut | Self::Copy | Self::Paste | Self::Duplicate | Self::SelectAll)
+    }
+
+    pub(crate) fn is_enabled(self, session: &Session) -> bool {
         match self {
             Self::Undo | Self::Redo => session.play.is_none() && self.step(session).is_some(),
-            Self::Play | Self::PlayScene => session.play.is_none(),
-            Self::Stop => session.play.is_some(),
-            Self::Save | Self::Close | Self::Quit | Self::ResetLayout => true,
+            Self::Play | Self::PlayScene | Self::RunInEditor | Self::Import => session.play.is_none(),
+            Self::Pause | Self::Step | Self::Stop => session.play.is_some(),
+            _ => session.play.is_none() || !self.is_on_selection(),
         }
     }
 
@@ -74,15 +120,14 @@ impl Command {
     pub(crate) fn pressed(gui: &Gui, session: &Session) -> Option<Self> {
         let io = gui.io();
         // A text field has an undo of its own and takes Escape. In a game, Ctrl and a letter may just be crouching.
-        let is_taken = |command| match command {
+        let is_taken = |command: Self| match command {
             Self::Undo | Self::Redo | Self::Stop => io.want_text_input,
-            Self::Close | Self::Quit | Self::Save => session.play.is_some(),
-            _ => false,
+            _ if command.is_on_selection() => io.want_text_input,
+            _ => io.key_ctrl && session.play.is_some(),
         };
         let held =
             |&(key, ctrl, shift): &Chord| (io.key_ctrl, io.key_shift) == (ctrl, shift) && gui.is_key_pressed(key);
-        let mut commands = MENUS.into_iter().flat_map(|(_, commands)| commands).copied();
-        commands.find(|&it| it.spec().2.iter().any(held) && it.is_enabled(session) && !is_taken(it))
+        Self::all().find(|&it| it.spec().2.iter().any(held) && it.is_enabled(session) && !is_taken(it))
     }
 
     /// Does what concerns the session alone. The rest is the workspace's.
@@ -98,9 +143,14 @@ impl Command {
                 session.project.redo();
                 session.say(Tone::Note, format!("Redone: {step}"));
             }
-            Self::Play | Self::PlayScene => session.start(self == Self::PlayScene),
+            Self::Play if !session.compiled.documents.settings.play_open_scene => session.start(Start::AtStartScene),
+            Self::Play | Self::PlayScene => session.start(Start::AtOpenScene),
+            Self::RunInEditor => session.start(Start::InEditor),
+            Self::Pause => session.play.iter_mut().for_each(|play| play.is_paused ^= true),
+            Self::Step => session.play.iter_mut().for_each(|play| (play.is_paused, play.steps) = (true, true)),
             Self::Stop => session.stop(),
-            Self::Close | Self::Quit | Self::ResetLayout => {}
+            _ if self.is_on_selection() => session.on_selection = Some(self),
+            _ => {}
         }
         session.follow_project();
     }

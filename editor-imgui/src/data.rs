@@ -28,10 +28,10 @@ pub(crate) fn choices(setting: DataSetting, around: &Surroundings) -> Vec<Choice
 /// What to say where there is no choice.
 pub(crate) fn hint(setting: DataSetting) -> &'static str {
     match setting {
-        DataSetting::Type | DataSetting::Record => "There are no records yet. Declare one in a *.record.toml.",
-        DataSetting::Enum => "There are no enums yet. Declare one in a *.enum.toml.",
-        DataSetting::Table => "There are no tables yet. Declare one in a *.table.toml.",
-        DataSetting::Message => "There are no messages yet. Declare one in a *.message.toml.",
+        DataSetting::Type | DataSetting::Record => "There are no records yet. Make one in Assets with New.",
+        DataSetting::Enum => "There are no enums yet. Make one in Assets with New.",
+        DataSetting::Table => "There are no tables yet. Make one in Assets with New.",
+        DataSetting::Message => "There are no messages yet. Make one in Assets with New.",
         DataSetting::Fields => "Choose a record first.",
     }
 }

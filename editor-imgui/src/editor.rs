@@ -13,6 +13,7 @@ use spindle_runtime::{Registry, Run};
 
 use crate::backend::Backend;
 use crate::gui::fonts::Fonts;
+use crate::gui::images::Images;
 use crate::gui::{Gui, Recording, Widget, raw, theme};
 use crate::input;
 use crate::session::Session;
@@ -23,6 +24,8 @@ use crate::workspace::{Exit, Workspace};
 const TOOLTIP_DELAY: Duration = Duration::from_millis(450);
 /// How many frames imgui takes to settle after an event: a popup measures itself in one, and shows in the next.
 const SETTLING_FRAMES: u32 = 4;
+const SCALES: [f32; 6] = [0.85, 1.0, 1.25, 1.5, 2.0, 2.5];
+const SCALE_FILE: &str = "scale.txt";
 
 /// The folders that the editor uses besides a project's.
 #[derive(Clone, Debug)]
@@ -45,6 +48,12 @@ pub struct Editor {
     /// What a game is played with.
     pub(crate) devices: Devices,
     fonts: Fonts,
+    /// How many pixels a point of the fonts has.
+    density: f32,
+    /// How many of the window's points one of the editor's takes: an index in [`SCALES`].
+    scale: usize,
+    images: RefCell<Images>,
+    draft: RefCell<String>,
     registry: Rc<Registry>,
     home: Home,
     screen: Screen,
@@ -70,12 +79,17 @@ impl Editor {
         // A caret that blinks would keep an idle editor drawing.
         io.config_input_text_cursor_blink = false;
         theme::apply(imgui.style_mut());
-        let fonts = Fonts::bake(imgui.fonts());
+        let fonts = Fonts::bake(imgui.fonts(), 1.0);
+        let scale = std::fs::read_to_string(home.settings.join(SCALE_FILE)).ok().and_then(|it| it.trim().parse().ok());
         let screen = Screen::Start(StartScreen::new(&home).into());
         Self {
             imgui,
             devices: Devices::default(),
             fonts,
+            density: 1.0,
+            scale: SCALES.iter().position(|&it| Some(it) == scale).unwrap_or(1),
+            images: RefCell::default(),
+            draft: RefCell::default(),
             registry: Rc::new(registry),
             home,
             screen,
@@ -87,7 +101,31 @@ impl Editor {
     pub fn open(&mut self, project: Project) {
         Recent::read(&self.home).add(project.folder());
         self.quiet = Default::default();
-        self.screen = Screen::Project(Box::new(Workspace::new(Session::new(project, self.registry.clone()))));
+        // The last session is over before the next looks for unsaved work.
+        self.screen = Screen::Quit;
+        let session = Session::new(project, self.registry.clone(), &self.home.settings);
+        self.screen = Screen::Project(Box::new(Workspace::new(session)));
+    }
+
+    /// Makes the fonts crisp for a window whose points have this many pixels. If that has changed them, a [`Backend`]
+    /// must be made anew.
+    pub(crate) fn sharpen(&mut self, pixels: f32) -> bool {
+        let density = (pixels * SCALES[self.scale]).clamp(0.5, 3.0);
+        let differs = (density - self.density).abs() > 0.05;
+        if differs {
+            (self.fonts, self.density) = (Fonts::bake(self.imgui.fonts(), density), density);
+            self.imgui.io_mut().font_global_scale = density.recip();
+        }
+        differs
+    }
+
+    /// For an idle editor: takes in what has changed in the project's folder, and wakes up if anything has.
+    pub(crate) fn watch(&mut self) {
+        if let Screen::Project(workspace) = &mut self.screen
+            && workspace.session.watch()
+        {
+            self.quiet = Default::default();
+        }
     }
 
     fn session(&self) -> Option<&Session> {
@@ -110,7 +148,11 @@ impl Editor {
     /// Whether another frame would look like the last one, unless an event comes first.
     pub fn is_idle(&self) -> bool {
         let (time, frames) = self.quiet;
-        self.run().is_none() && time > TOOLTIP_DELAY && frames > SETTLING_FRAMES && !raw::input_is_queued(&self.imgui)
+        let is_busy = |it: &Session| it.play.is_some() || it.files.is_busy() || it.audition.is_on();
+        !self.session().is_some_and(is_busy)
+            && time > TOOLTIP_DELAY
+            && frames > SETTLING_FRAMES
+            && !raw::input_is_queued(&self.imgui)
     }
 
     /// From now on, keeps a list of each frame's [`Self::widgets`].
@@ -140,6 +182,17 @@ impl Editor {
     }
 
     pub fn handle(&mut self, event: &Event) {
+        let mut event = event.clone();
+        if let Event::MouseMotion { x, y, .. }
+        | Event::MouseButtonDown { x, y, .. }
+        | Event::MouseButtonUp { x, y, .. } = &mut event
+        {
+            [*x, *y] = [*x, *y].map(|it| (it as f32 / SCALES[self.scale]) as i32);
+        }
+        let event = &event;
+        if let (Event::DropFile { filename, .. }, Screen::Project(workspace)) = (event, &mut self.screen) {
+            workspace.session.files.dropped.push(filename.into());
+        }
         self.quiet = Default::default();
         if !self.keeps_from_game(event) {
             self.devices.hear(event);
@@ -159,7 +212,7 @@ impl Editor {
             self.quiet = Default::default();
         }
         let io = self.imgui.io_mut();
-        io.display_size = size.map(|side| side.max(1) as f32);
+        io.display_size = size.map(|side| side.max(1) as f32 / SCALES[self.scale]);
         io.delta_time = elapsed.as_secs_f32().max(1e-6);
         if let Some(backend) = &mut backend {
             backend.begin(io);
@@ -170,7 +223,14 @@ impl Editor {
         let ui = self.imgui.new_frame();
         // Tooltips begin a little early, so that they have settled when the editor goes idle.
         let pointer_rests = self.quiet.0 > TOOLTIP_DELAY / 2 && !ui.is_any_mouse_down();
-        let gui = Gui { ui, fonts: &self.fonts, recording: self.recording.as_ref(), pointer_rests };
+        let gui = Gui {
+            ui,
+            fonts: &self.fonts,
+            images: &self.images,
+            draft: &self.draft,
+            recording: self.recording.as_ref(),
+            pointer_rests,
+        };
         self.quiet = (self.quiet.0 + elapsed, self.quiet.1.saturating_add(1));
 
         let (mut opened, mut exit) = (None, None);
@@ -182,12 +242,25 @@ impl Editor {
             Screen::Project(workspace) => {
                 workspace.session.advance(elapsed, &mut self.devices, backend.is_some());
                 exit = workspace.show(&gui, backend.as_deref_mut());
+                if exit.is_none() {
+                    workspace.session.tend_files(elapsed, raw::active_widget(&gui) == 0);
+                }
+                if workspace.panels_move() {
+                    self.quiet = Default::default();
+                }
+                if workspace.growth != 0 {
+                    self.scale = self
+                        .scale
+                        .saturating_add_signed(std::mem::take(&mut workspace.growth).into())
+                        .min(SCALES.len() - 1);
+                    std::fs::write(self.home.settings.join(SCALE_FILE), SCALES[self.scale].to_string()).ok();
+                }
             }
             Screen::Quit => {}
         }
         let frame = self.imgui.render();
         if let Some(backend) = backend {
-            backend.draw(frame);
+            backend.draw(frame, self.images.get_mut());
         }
         match (opened, exit) {
             (Some(project), _) => self.open(project),

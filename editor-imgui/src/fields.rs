@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use imgui::{ColorEditFlags, Drag, SliderFlags};
 use spindle_formats::documents::Node;
+use spindle_formats::input::Control;
 use spindle_formats::nodes::{DataSetting, MachineSetting};
 use spindle_formats::physics::DEFAULT_LAYER;
 use spindle_formats::schema::Property;
@@ -12,6 +13,7 @@ use spindle_formats::{AssetKind, Color, Constant, Documents, Type, Value};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::variables;
 
+use crate::compounds;
 use crate::data;
 use crate::functions;
 use crate::gui::{Gui, Row, theme};
@@ -28,6 +30,10 @@ pub(crate) enum Field {
     /// A value of any type, which follows from how it is spelled.
     Literal,
     Variable,
+    /// One that an object has, as `graph.variable`.
+    BehaviorVariable,
+    /// A list of keys, buttons and sticks.
+    Controls,
     Properties,
     AnimatedProperty,
     /// A list of physics layers. An empty one means all.
@@ -70,6 +76,8 @@ impl Choice {
     }
 }
 
+/// A longer list of choices has a search field.
+const MOST_UNSEARCHED: usize = 14;
 const NONE: &str = "None";
 
 impl<'a> Surroundings<'a> {
@@ -125,10 +133,18 @@ impl<'a> Surroundings<'a> {
 
 impl Field {
     /// The values to pick from, or none for a field that is typed into.
-    fn choices(&self, around: &Surroundings) -> Option<Vec<Choice>> {
+    pub(crate) fn choices(&self, around: &Surroundings) -> Option<Vec<Choice>> {
         let or_none = |choices: Vec<Choice>| [Choice::new("", NONE)].into_iter().chain(choices).collect();
         Some(match self {
             Self::Variable => around.variables(),
+            Self::BehaviorVariable => {
+                let is_shared =
+                    |id: &str| around.documents.variables.values().any(|it| id.split('.').next() == Some(&it.id));
+                around.variables().into_iter().filter(|it| !is_shared(&it.id)).collect()
+            }
+            Self::Controls => Control::all()
+                .map(|it| Choice { detail: it.device().name().into(), ..Choice::new(it.name(), it.name()) })
+                .collect(),
             Self::Machine(setting) => machines::choices(*setting, around),
             Self::Data(setting) => data::choices(*setting, around),
             Self::Function => functions::callable(around),
@@ -158,6 +174,8 @@ impl Field {
         matches!(
             self,
             Self::Variable
+                | Self::BehaviorVariable
+                | Self::Controls
                 | Self::Properties
                 | Self::Mask
                 | Self::AnimatedProperty
@@ -170,7 +188,7 @@ impl Field {
     }
 
     fn picks_several(&self) -> bool {
-        matches!(self, Self::Properties | Self::Mask | Self::Data(DataSetting::Fields))
+        matches!(self, Self::Properties | Self::Mask | Self::Controls | Self::Data(DataSetting::Fields))
     }
 
     /// The value in a few words.
@@ -213,7 +231,7 @@ impl Field {
             return gui.picker(name, &self.summary(value, around), width, || self.pick(gui, value, around));
         }
         let (ty, range) = match self {
-            Self::Typed(ty) if ty.is_compound() => return toml_field(gui, name, ty, value, width),
+            Self::Typed(ty) if ty.is_compound() => return compounds::field(gui, name, ty, value, width, around),
             Self::Cases => return cases_field(gui, name, value, width),
             Self::Typed(ty) => (ty, [f64::MIN, f64::MAX]),
             Self::Ranged(ty, range) => (ty, *range),
@@ -233,22 +251,31 @@ impl Field {
 
     /// Draws the list of choices into a popup, and gives the value that a click makes.
     pub(crate) fn pick(&self, gui: &Gui, value: &Value, around: &Surroundings) -> Option<Value> {
-        let choices = self.choices(around)?;
+        let mut choices = self.choices(around)?;
         if choices.is_empty() {
             gui.hint(match self {
                 Self::Machine(setting) => machines::hint(*setting),
                 Self::Data(setting) => data::hint(*setting),
-                Self::Function | Self::OwnFunction => "There are no functions yet. Declare one in the graph's file.",
+                Self::Function | Self::OwnFunction => "There are no functions yet. Add one in the graph's inspector.",
                 _ => "There are no variables yet. Add one in the inspector.",
             });
         }
         let list = value.as_list().unwrap_or_default();
-        let mut picked = None;
+        let (mut picked, mut takes_first) = (None, false);
+        if choices.len() > MOST_UNSEARCHED {
+            let search = gui.search_field();
+            takes_first = !search.is_empty() && gui.enter_pressed();
+            choices.retain(|it| search.split_whitespace().all(|word| it.label.to_lowercase().contains(word)));
+            choices.sort_by_key(|it| (it.label.to_lowercase() != search, !list.contains(&it.id.as_str().into())));
+        }
         for choice in &choices {
             let _id = gui.distinct(&choice.id);
             let id = Value::from(choice.id.as_str());
             let selected = *value == id || list.contains(&id);
-            if (Row { detail: &choice.detail, selected, ..Row::new(&choice.label) }).show(gui) {
+            if (Row { detail: &choice.detail, selected, ..Row::new(&choice.label) }).show(gui)
+                || std::mem::take(&mut takes_first)
+            {
+                gui.close_current_popup();
                 picked = Some(match self {
                     _ if self.picks_several() && selected => {
                         Value::List(list.iter().filter(|it| **it != id).cloned().collect())
@@ -260,12 +287,6 @@ impl Field {
         }
         picked
     }
-}
-
-/// A list, a map or a record as one line of TOML. What is typed counts whenever it is a value of the type.
-fn toml_field(gui: &Gui, name: &str, ty: &Type, value: &Value, width: f32) -> Option<Value> {
-    let mut text = value.to_toml();
-    gui.text_field(name, &mut text, "", width).then(|| Value::from_toml(&text))?.filter(|value| ty.read(value).is_ok())
 }
 
 fn spell_cases(cases: &[Value]) -> String {

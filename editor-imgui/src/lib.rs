@@ -5,11 +5,17 @@
 //! it only through the operations of `spindle_project::edits`; `gui` is what they draw with.
 
 mod backend;
+mod browser;
 mod canvas;
 mod commands;
+mod compounds;
 mod data;
+mod drag;
 mod editor;
+mod editors;
 mod fields;
+mod finder;
+mod forms;
 mod functions;
 mod gui;
 mod input;
@@ -18,7 +24,10 @@ mod machines;
 mod outline;
 mod panels;
 mod session;
+mod sheets;
 mod start;
+mod textures;
+mod toolbar;
 mod viewpoint;
 mod window;
 mod workspace;

@@ -26,7 +26,7 @@ pub(crate) fn choices(setting: MachineSetting, around: &Surroundings) -> Vec<Cho
 pub(crate) fn hint(setting: MachineSetting) -> &'static str {
     match setting {
         MachineSetting::Nearby | MachineSetting::Anywhere => {
-            "There are no machines yet. Declare one in this graph's file, or in a *.machine.toml."
+            "There are no machines yet. Add one in the graph's inspector, or in Assets with New."
         }
         _ => "Choose a machine that has one first.",
     }

@@ -131,6 +131,14 @@ impl Outline {
         Self(ordered.collect())
     }
 
+    /// The objects that the file itself places.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = &Subject> {
+        self.0.iter().filter(|entry| entry.sort != Sort::Instance).filter_map(|entry| match &entry.target {
+            Selection::Object(subject) if entry.local_id.as_deref().is_some_and(|id| !id.is_empty()) => Some(subject),
+            _ => None,
+        })
+    }
+
     /// The id and the name of each object that a value can refer to.
     pub(crate) fn placed(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().filter_map(|entry| Some((entry.local_id.as_deref()?, entry.name.as_str())))

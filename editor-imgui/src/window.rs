@@ -9,6 +9,7 @@ use spindle_player::{Devices, Window};
 use spindle_project::Project;
 use spindle_runtime::Registry;
 
+use crate::session::WATCH;
 use crate::{Backend, Editor, Error, Home};
 
 /// The size that the window opens at, where the screen has room.
@@ -51,11 +52,18 @@ pub fn run(registry: Registry, project: Option<Project>) -> Result<(), Error> {
     let mut shape = None;
     let mut last_frame = Instant::now();
     while !editor.has_quit() {
-        if editor.is_idle() {
-            editor.handle(&window.events().wait_event());
+        while editor.is_idle() {
+            match window.events().wait_event_timeout(WATCH.as_millis() as u32) {
+                Some(event) => editor.handle(&event),
+                None => editor.watch(),
+            }
         }
         window.events().poll_iter().for_each(|event| editor.handle(&event));
         let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
+        if editor.sharpen(window.pixels()[0] as f32 / window.sdl().size().0.max(1) as f32) {
+            drop(backend);
+            backend = Backend::new(window.gl(), &mut editor, window.pixels())?;
+        }
         backend.pixels = window.pixels();
         editor.frame(elapsed, window.sdl().size().into(), Some(&mut backend));
         window.present();

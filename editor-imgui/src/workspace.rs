@@ -1,14 +1,20 @@
-//! The window of an open project: menu bar, docked panels, status bar, and the question before closing.
+//! The window of an open project: menu bar, docked panels, status bar, and the dialogs about the project as a whole.
 
-use glam::Vec2;
-use imgui::{Direction, MouseButton, StyleColor, StyleVar};
+use imgui::{Direction, MouseButton, StyleColor};
+use spindle_project::Winner;
 
 use crate::backend::Backend;
-use crate::commands::{Command, MENUS};
-use crate::gui::fonts::{BODY, Icon, SMALL};
+use crate::browser::Browser;
+use crate::commands::Command;
+use crate::finder::Finder;
+use crate::gui::fonts::{BODY, SMALL};
 use crate::gui::{Gui, Rect, raw, theme};
 use crate::panels::{self, Panels};
 use crate::session::{Session, Tone};
+use crate::toolbar;
+
+/// How many clashes the question about them names.
+const MOST_CLASHES: usize = 8;
 
 /// Where the designer goes from a project.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,40 +28,113 @@ pub(crate) struct Workspace {
     panels: Panels,
     /// An exit that was asked for. It waits for an answer while there is unsaved work.
     pub leaving: Option<Exit>,
+    /// How many steps larger the interface is asked to be.
+    pub growth: i8,
+    finder: Option<Finder>,
+    /// Where the last import was from, and whether the next is being chosen.
+    import: Option<(Browser, bool)>,
     active_widget: u32,
 }
 
 impl Workspace {
     pub(crate) fn new(session: Session) -> Self {
-        Self { session, panels: Panels::default(), leaving: None, active_widget: 0 }
+        Self {
+            session,
+            panels: Panels::default(),
+            leaving: None,
+            growth: 0,
+            finder: None,
+            import: None,
+            active_widget: 0,
+        }
+    }
+
+    /// Whether a panel shows something that moves by itself.
+    pub(crate) fn panels_move(&self) -> bool {
+        self.panels.moves
     }
 
     pub(crate) fn show(&mut self, gui: &Gui, backend: Option<&mut Backend>) -> Option<Exit> {
         let session = &mut self.session;
         let active = raw::active_widget(gui);
-        if std::mem::replace(&mut self.active_widget, active) != active || active == 0 {
+        // The frame of a press belongs to the widget that it makes active.
+        let is_pressed = gui.is_mouse_clicked(MouseButton::Left);
+        let before = std::mem::replace(&mut self.active_widget, if is_pressed { 0 } else { active });
+        if is_pressed || active == 0 || (before != 0 && before != active) {
             session.gesture += 1;
         }
-        if gui.is_mouse_clicked(MouseButton::Left) && self.leaving.is_none() {
+        if is_pressed && self.leaving.is_none() {
             session.notice = None;
         }
         let is_busy = raw::any_popup_is_open(gui) || gui.is_any_mouse_down();
         let pressed = Command::pressed(gui, session).filter(|_| !is_busy);
-        let command = menu_bar(gui, session).or(pressed);
+        let mut command = toolbar::show(gui, session).or(pressed);
+        let opens = command == Some(Command::Find);
+        if let Some(mut finder) = opens.then(|| Finder::new(session)).or(self.finder.take()) {
+            raw::place_next_popup(gui, glam::Vec2::new(gui.io().display_size[0] / 2.0 - 280.0, 60.0));
+            let chosen = gui.popup("Find", opens, 560.0, || finder.show(gui, session));
+            (self.finder, command) = (chosen.map(|_| finder), chosen.flatten().or(command));
+        }
         match command {
             Some(Command::Close) => self.leaving = Some(Exit::StartScreen),
             Some(Command::Quit) => self.leaving = Some(Exit::Quit),
+            Some(Command::Import) => session.wants_import = true,
+            Some(Command::Larger) => self.growth += 1,
+            Some(Command::Smaller) => self.growth -= 1,
             Some(command) => command.run(session),
             None => {}
         }
         status_bar(gui, session);
         self.panels.show(gui, session, backend, command == Some(Command::ResetLayout));
+        session.on_selection.take().and_then(|command| session.do_to_objects(gui, command));
+        session.carry(gui);
         if session.play.is_some() {
             let [width, height] = gui.io().display_size;
             let list = gui.get_foreground_draw_list();
             list.add_rect([1.0, 1.0], [width - 1.0, height - 1.0], theme::PLAYING).thickness(3.0).build();
         }
-        self.leave(gui)
+        self.ask_for_import(gui);
+        if self.session.files.clash.is_some() {
+            self.ask_about_clash(gui);
+            return None;
+        }
+        self.leave(gui).inspect(|_| self.session.files.forget())
+    }
+
+    fn ask_for_import(&mut self, gui: &Gui) {
+        if std::mem::take(&mut self.session.wants_import) {
+            let folder = self.session.project.folder().canonicalize().unwrap_or_default();
+            self.import =
+                Some((Browser::new(self.import.as_ref().map_or(&folder, |it| it.0.place.as_ref()), true), true));
+        }
+        let Some((browser, is_open @ true)) = &mut self.import else { return };
+        let answer = gui.dialog("Import a file", 560.0, || {
+            gui.hint("An image, a sound, a font, a CSV table, an Aseprite sprite, or a map of Tiled or LDtk. A file can also be dropped on the window.");
+            let clicked = browser.show(gui).filter(|it| it.is_file());
+            let typed = gui.confirmation("Import").map(|confirms| confirms.then(|| browser.place.clone().into()));
+            clicked.map(Some).or(typed)
+        });
+        *is_open = answer.is_none();
+        self.session.files.dropped.extend(answer.flatten());
+    }
+
+    fn ask_about_clash(&mut self, gui: &Gui) -> Option<()> {
+        let clashes = &self.session.files.clash.as_ref()?.clashes;
+        let winner = gui.dialog("Files have changed outside the editor", 560.0, || {
+            gui.paragraph(
+                "Question",
+                theme::LABEL,
+                "You have changed these too, and not saved. All else is taken from both sides.",
+            );
+            clashes.iter().take(MOST_CLASHES).for_each(|clash| gui.paragraph("Clash", theme::TEXT, clash));
+            if clashes.len() > MOST_CLASHES {
+                gui.hint(&format!("and {} more", clashes.len() - MOST_CLASHES));
+            }
+            let keeps = gui.colored_action(theme::PRIMARY, None, "Keep my edits", 160.0).then_some(Winner::Edits);
+            gui.same_line();
+            keeps.or(gui.action(None, "Take the files", 160.0).then_some(Winner::Files))
+        })?;
+        self.session.files.clash.take().map(|incoming| self.session.take_in(incoming, winner))
     }
 
     fn leave(&mut self, gui: &Gui) -> Option<Exit> {
@@ -83,47 +162,6 @@ impl Workspace {
         })?;
         self.leaving.take().filter(|_| goes)
     }
-}
-
-fn menu_bar(gui: &Gui, session: &Session) -> Option<Command> {
-    let _scope = gui.scope("Menu");
-    let playing = session.play.is_some();
-    let _color = gui.push_style_color(StyleColor::MenuBarBg, if playing { theme::PLAYING_BAR } else { theme::DEEP });
-    let tall = gui.push_style_var(StyleVar::FramePadding([8.0, 10.0]));
-    let _bar = gui.begin_main_menu_bar()?;
-    tall.pop();
-    let mut chosen = None;
-    let spacing = gui.push_style_var(StyleVar::ItemSpacing([14.0, 4.0]));
-    for (label, commands) in MENUS {
-        gui.bar_menu(label, || commands.iter().filter(|it| it.row(gui, session)).for_each(|&it| chosen = Some(it)));
-    }
-    spacing.pop();
-
-    let bar = Rect::sized(gui.window_pos().into(), gui.window_size().into());
-    let button = Vec2::new(96.0, gui.frame_height());
-    gui.set_cursor_screen_pos(
-        (bar.center() - button / 2.0).max(Vec2::new(gui.cursor_screen_pos()[0], 0.0)).round().to_array(),
-    );
-    let (command, color, icon, label, tip) = match playing {
-        true => {
-            (Command::Stop, theme::DEEP, Icon::Stop, "Stop", "Stop, and discard all that happened in the run (Esc)")
-        }
-        false => (Command::Play, theme::GO, Icon::Play, "Play", "Play from the start scene (F5)"),
-    };
-    if gui.colored_action(color, Some(icon), label, button.x) {
-        chosen = Some(command);
-    }
-    gui.tip(tip);
-
-    let name = &session.compiled.documents.settings.name;
-    let (color, state) = match (playing, session.compiled.is_modified) {
-        (true, _) => (theme::TEXT, "Playing: edits are temporary. Esc stops.".to_owned()),
-        (_, true) => (theme::TEXT, format!("{name}  •  unsaved")),
-        _ => (theme::DIM, name.clone()),
-    };
-    gui.write_before(bar.right(14.0), BODY, color, &gui.fitted(&state, BODY, bar.size().x / 2.0 - 80.0));
-    gui.record_area("State", &state, bar, false);
-    chosen
 }
 
 fn status_bar(gui: &Gui, session: &Session) {

@@ -8,6 +8,7 @@ use glam::Vec2;
 use spindle_formats::documents::Graph;
 use spindle_formats::nodes::{Library, Lowering, NodeSpec};
 use spindle_graph_compiler::NodePorts;
+use spindle_project::edits::nodes;
 use spindle_project::edits::wires::{self, Pin, Side, Wire};
 
 use super::arrange::{Block, arrange};
@@ -120,6 +121,16 @@ impl Diagram {
         for (shape, block) in self.shapes.iter_mut().zip(blocks) {
             shape.rect = Rect::sized(block.at.unwrap_or_default(), block.size);
         }
+    }
+
+    /// Gives what was placed automatically the place that it is seen at.
+    pub(super) fn pin(&self, graph: &mut Graph) {
+        for shape in &self.shapes {
+            if !graph.layout.contains_key(&shape.id) {
+                nodes::place(graph, &shape.id, shape.rect.min.as_dvec2().into());
+            }
+        }
+        self.notes.iter().for_each(|note| note.pin(graph));
     }
 
     pub(super) fn socket(&self, (shape, socket): End) -> &Socket {

@@ -2,10 +2,12 @@
 
 mod arrange;
 mod diagram;
+mod minimap;
 mod notes;
 mod paint;
 mod palette;
 mod popups;
+mod selection;
 mod shape;
 mod written;
 
@@ -26,6 +28,7 @@ use crate::panels::look_of;
 use crate::session::{Selection, Session, Tone};
 use crate::viewpoint::{DRAG_THRESHOLD, Viewpoint, wants_menu};
 use diagram::{Curve, Diagram, End, Hit};
+use minimap::Minimap;
 use notes::{Haul, NoteId};
 use paint::Painter;
 use popups::Popup;
@@ -47,6 +50,8 @@ pub(crate) struct Canvas {
     next_popup: Option<Popup>,
     selected_wire: Option<Wire>,
     selected_note: Option<NoteId>,
+    /// Whether the left button was pressed on the minimap.
+    steers: bool,
 }
 
 /// What the left button was pressed on, and where on the plane.
@@ -91,15 +96,17 @@ impl Board<'_> {
     /// makes it jump.
     fn edit<R>(&mut self, name: &str, change: impl FnOnce(&mut Graph) -> R) -> Option<R> {
         let edit = |graph: &mut Graph| {
-            for shape in &self.diagram.shapes {
-                if !graph.layout.contains_key(&shape.id) {
-                    nodes::place(graph, &shape.id, shape.rect.min.as_dvec2().into());
-                }
-            }
-            self.diagram.notes.iter().for_each(|note| note.pin(graph));
+            self.diagram.pin(graph);
             change(graph)
         };
         self.session.edit(name, |documents| document(&mut documents.graphs, self.file).map(edit)).flatten()
+    }
+
+    /// A copy of the graph in which all has the place that it is seen at.
+    fn pinned(&self) -> Option<Graph> {
+        let mut graph = Graph::clone(self.session.project.documents().graphs.get(self.file)?);
+        self.diagram.pin(&mut graph);
+        Some(graph)
     }
 
     fn remove_selected_nodes(&mut self) {
@@ -170,7 +177,16 @@ impl Canvas {
         let title = assets::in_file(&session.compiled.documents, file).map_or("", |it| it.label()).to_owned();
         let board = &mut Board { gui, session, file, diagram, view };
         self.selected_note.take_if(|_| !board.session.nodes.is_empty());
-        let is_hovered = gui.is_item_hovered();
+        let minimap = Minimap::of(diagram, view);
+        let is_on_map = gui.is_item_hovered()
+            && self.drag.is_none()
+            && minimap.as_ref().is_some_and(|it| it.area.contains(gui.pointer()));
+        self.steers = gui.is_mouse_down(MouseButton::Left)
+            && (self.steers || (is_on_map && gui.is_mouse_clicked(MouseButton::Left)));
+        if let Some((minimap, view)) = minimap.as_ref().filter(|_| self.steers).zip(self.views.get_mut(file)) {
+            view.look_at(minimap.to_plane(gui.pointer()));
+        }
+        let is_hovered = gui.is_item_hovered() && !is_on_map;
         let hit = if is_hovered { diagram.hit(board.pointer()) } else { Hit::Nothing };
 
         view.paint_grid(gui, 32.0, theme::faded(theme::TEXT, 0.035));
@@ -183,10 +199,22 @@ impl Canvas {
             );
         }
         self.paint(board, hit);
+        minimap.inspect(|minimap| minimap.paint(gui, diagram, view));
         view.paint_caption(gui, &title, HELP);
+        board.session.dropped(gui).and_then(|load| board.receive(&load));
+        // The Edit menu is about the nodes unless objects have been selected since.
+        if board.session.subjects().is_empty() || gui.is_window_focused() {
+            board.session.on_selection.take().and_then(|command| board.obey(command));
+        }
 
         let mut opened = None;
-        if is_hovered && gui.is_mouse_clicked(MouseButton::Left) {
+        if matches!(hit, Hit::Node(_))
+            && gui.is_mouse_double_clicked(MouseButton::Left)
+            && !gui.io().key_shift
+            && board.definition().is_some_and(|it| it.0 != *file || it.1.is_some())
+        {
+            board.go_to_definition();
+        } else if is_hovered && gui.is_mouse_clicked(MouseButton::Left) {
             self.press(board, hit);
         } else if self.drag.is_some() {
             opened = self.follow_drag(board, hit);
@@ -201,6 +229,8 @@ impl Canvas {
         } else if is_hovered && gui.plain_key(Key::C) && board.session.play.is_none() {
             let kind = if board.session.nodes.is_empty() { NoteKind::Comment } else { NoteKind::Frame };
             opened = board.add_note(kind, board.pointer()).map(Popup::Note);
+        } else if gui.panel_key(Key::L) && board.session.play.is_none() {
+            board.arrange();
         } else if gui.pointer_rests {
             board.explain(hit);
         }
@@ -330,12 +360,8 @@ impl Canvas {
             _ if !has_moved => {}
             Grip::Note(haul) => haul.let_go(board, (board.pointer() - from).round()),
             Grip::Nodes(_) => {
-                let (shift, moved) = ((board.pointer() - from).round(), board.session.nodes.clone());
-                board.edit(if moved.len() == 1 { "Move node" } else { "Move nodes" }, |graph| {
-                    for shape in diagram.shapes.iter().filter(|shape| moved.contains(&shape.id)) {
-                        nodes::place(graph, &shape.id, (shape.rect.min + shift).as_dvec2().into());
-                    }
-                });
+                let onto = if let Hit::Wire(index) = hit { Some(&diagram.wires[index].0) } else { None };
+                board.move_nodes((board.pointer() - from).round(), onto);
             }
             Grip::Area => {
                 let area = Rect::between(from, board.pointer());

@@ -150,7 +150,7 @@ impl Palette {
         let has_all = |offer: &Offer| search.split_whitespace().all(|word| offer.words.contains(word));
         let mut found: Vec<_> = (0..self.offers.len()).filter(|&index| has_all(&self.offers[index])).collect();
         found.sort_by_cached_key(|&index| {
-            let title = self.offers[index].title.to_lowercase();
+            let title = self.offers[index].title.to_lowercase().replace(':', "");
             (title != search, !title.starts_with(&search), !title.contains(&search))
         });
         found

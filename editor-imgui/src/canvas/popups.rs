@@ -12,6 +12,7 @@ use super::notes::NoteId;
 use super::palette::{self, Addition, Palette};
 use super::shape::{DOT, HEADER};
 use super::written::Written;
+use crate::commands::Command;
 use crate::fields::{Field, Surroundings};
 use crate::gui::{Row, theme};
 use crate::session::{Line, Selection};
@@ -103,7 +104,7 @@ impl Popup {
                 let width = if written.is_formula() { 480.0 } else { 250.0 };
                 gui.popup("Value", opens, width, || edit_value(board, node, written)).map(|()| None)
             }
-            Self::Menu(wires, target) => gui.popup("Menu", opens, 200.0, || menu(board, wires, target)),
+            Self::Menu(wires, target) => gui.popup("Menu", opens, 230.0, || menu(board, wires, target)),
             Self::Note(id) => gui.popup("Note", opens, 380.0, || board.edit_note(id)).map(|_| None),
         };
         (to_edit.is_some().then_some(self), to_edit.flatten().map(Self::Note))
@@ -121,6 +122,23 @@ fn menu(board: &mut Board, wires: &[Wire], target: &Target) -> Option<NoteId> {
             }
             if chosen("Put in a frame", "C") {
                 return board.add_note(NoteKind::Frame, Vec2::ZERO);
+            }
+            if board.definition().is_some() && chosen("Go to the definition", "") {
+                board.go_to_definition();
+            }
+            for command in
+                [Command::Copy, Command::Duplicate].into_iter().filter(|it| chosen(it.label(), it.shortcut()))
+            {
+                board.obey(command);
+            }
+            for (axis, label) in [(0, "Align left"), (1, "Align top")] {
+                (board.session.nodes.len() > 1 && chosen(label, "")).then(|| board.align(axis));
+            }
+            if chosen("Collapse to function", "") {
+                board.collapse();
+            }
+            if chosen("Arrange all nodes", "L") {
+                board.arrange();
             }
             if chosen("Remove", "Del") {
                 board.remove_selected_nodes();

@@ -29,45 +29,91 @@ macro_rules! icons {
 
 icons! {
     Add = Plus,
+    AlignBottom = AlignEndHorizontal,
+    AlignCenter = AlignCenterVertical,
+    AlignLeft = AlignStartVertical,
+    AlignMiddle = AlignCenterHorizontal,
+    AlignRight = AlignEndVertical,
+    AlignTop = AlignStartHorizontal,
     Animation = Film,
-    Machine = Waypoints,
+    Brush = Brush,
+    Bucket = PaintBucket,
     Clear = Eraser,
     Closed = ChevronRight,
+    Command = Command,
     Component = Puzzle,
     Container = Boxes,
     Copy = Copy,
     Delete = Trash2,
     Down = ArrowDown,
+    Duplicate = CopyPlus,
     Enum = List,
     Error = CircleX,
+    FlipX = FlipHorizontal2,
+    FlipY = FlipVertical2,
     Folder = Folder,
+    Font = Type,
+    Forward = ArrowRight,
+    Function = SquareFunction,
     Game = Gamepad2,
     Graph = Workflow,
+    Grip = GripVertical,
+    Hidden = EyeOff,
+    Image = Image,
+    Import = Download,
     Instance = Link2,
     Kept = Anchor,
+    Key = Diamond,
+    Keyboard = Keyboard,
     Layers = Layers,
+    Live = Activity,
+    Locked = Lock,
     Log = MessageSquare,
+    Machine = Waypoints,
+    Marker = Flag,
     Media = File,
     Message = Mail,
+    More = Ellipsis,
+    Move = Move,
+    NewFolder = FolderPlus,
     Note = Info,
     Object = Box,
     Open = ArrowUpRight,
+    OpenFolder = FolderOpen,
     Opened = ChevronDown,
+    Pause = Pause,
+    Picker = Pipette,
     Play = Play,
+    Polygon = Pentagon,
     Recent = Clock,
     Record = Braces,
+    Rectangle = RectangleHorizontal,
     Remove = X,
+    Rename = Pencil,
     Reset = RotateCcw,
+    Rotate = RotateCw,
+    Rows = Rows3,
+    Scale = Scaling,
     Scene = Clapperboard,
     Settings = Settings,
+    Shown = Eye,
+    Snap = Magnet,
+    Sound = Volume2,
+    SpreadX = AlignHorizontalSpaceBetween,
+    SpreadY = AlignVerticalSpaceBetween,
+    Step = StepForward,
     Stop = Square,
     Table = Table,
     Tag = Tag,
+    Template = LayoutTemplate,
     TileMap = BrickWall,
     TileSet = LayoutGrid,
+    Unlocked = LockOpen,
     Unpack = PackageOpen,
     Up = ArrowUp,
+    Usages = ScanSearch,
     Variables = Variable,
+    Wand = WandSparkles,
     Warning = TriangleAlert,
 }
 
@@ -84,24 +130,26 @@ static ICON_RANGES: LazyLock<Vec<u32>> =
 pub(crate) struct Fonts(Vec<(f32, FontId)>);
 
 impl Fonts {
-    pub(crate) fn bake(atlas: &mut FontAtlas) -> Self {
+    /// `density` is how many pixels a point has.
+    pub(crate) fn bake(atlas: &mut FontAtlas, density: f32) -> Self {
+        atlas.clear();
         let mut baked = Vec::from(SIZES.map(|size| {
             let source = |data, size_pixels, config| FontSource::TtfData { data, size_pixels, config: Some(config) };
             let letters = FontConfig {
                 glyph_ranges: FontGlyphRanges::from_slice(LETTERS),
-                oversample_h: if size < TITLE { 2 } else { 1 },
+                oversample_h: if size * density < TITLE { 2 } else { 1 },
                 // The face is light, and thin strokes fade on a dark ground.
                 rasterizer_multiply: 1.45,
                 ..FontConfig::default()
             };
             let icons = FontConfig {
                 glyph_ranges: FontGlyphRanges::from_slice(&ICON_RANGES),
-                glyph_offset: [0.0, (size * 0.14).round()],
+                glyph_offset: [0.0, (size * density * 0.14).round()],
                 ..FontConfig::default()
             };
             let sources = [
-                source(epaint_default_fonts::UBUNTU_LIGHT, size, letters),
-                source(lucide_icons::LUCIDE_FONT_BYTES, size * 0.92, icons),
+                source(epaint_default_fonts::UBUNTU_LIGHT, size * density, letters),
+                source(lucide_icons::LUCIDE_FONT_BYTES, size * density * 0.92, icons),
             ];
             (size, atlas.add_font(&sources))
         }));

@@ -4,6 +4,7 @@
 //! from a project never becomes an imgui label, where `##` and `%` have meanings: it is painted over unlabelled items.
 
 pub(crate) mod fonts;
+pub(crate) mod images;
 mod paint;
 #[allow(unsafe_code)]
 pub(crate) mod raw;
@@ -21,6 +22,7 @@ pub use paint::Rect;
 pub(crate) use widgets::Row;
 
 use fonts::Fonts;
+use images::Images;
 
 /// Something that was on screen in the last frame.
 #[derive(Clone, Debug)]
@@ -43,6 +45,9 @@ pub(crate) struct Recording {
 pub(crate) struct Gui<'a> {
     pub ui: &'a Ui,
     pub fonts: &'a Fonts,
+    pub images: &'a RefCell<Images>,
+    /// What has been typed into the field whose text counts only once it is left.
+    pub draft: &'a RefCell<String>,
     /// None unless someone has asked for the widgets.
     pub recording: Option<&'a RefCell<Recording>>,
     /// Whether the pointer has been still for long enough to want a tooltip.

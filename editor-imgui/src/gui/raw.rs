@@ -54,6 +54,11 @@ pub(crate) fn size_next_popup(_: &Ui, width: f32, most_height: f32) {
     unsafe { sys::igSetNextWindowSizeConstraints(vec2(least), vec2(most), None, null_mut()) };
 }
 
+pub(crate) fn place_next_popup(_: &Ui, corner: Vec2) {
+    // SAFETY: A frame is in progress.
+    unsafe { sys::igSetNextWindowPos(vec2(corner), 0, vec2(Vec2::ZERO)) }
+}
+
 pub(crate) fn center_next_popup(ui: &Ui) {
     let center = Vec2::from(ui.io().display_size) / 2.0;
     // SAFETY: A frame is in progress.

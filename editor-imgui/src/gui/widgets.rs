@@ -128,6 +128,18 @@ impl Gui<'_> {
         clicked
     }
 
+    /// Like [`Self::icon_button`], for something that is on or off.
+    pub(crate) fn tool(&self, icon: Icon, name: &'static str, is_on: bool) -> bool {
+        if is_on {
+            self.fill(
+                Rect::sized(self.cursor_screen_pos().into(), Vec2::splat(self.frame_height())),
+                theme::SELECTED,
+                4.0,
+            );
+        }
+        self.icon_button(icon, if is_on { theme::TEXT } else { theme::DIM }, name)
+    }
+
     /// Explains the last item when the pointer rests on it.
     pub(crate) fn tip(&self, text: &str) {
         if self.pointer_rests && !text.is_empty() && self.is_item_hovered() {
@@ -203,6 +215,25 @@ impl Gui<'_> {
         let changed = self.input_text("##text", text).hint(hint).auto_select_all(true).build();
         self.record(name, text);
         changed
+    }
+
+    /// A text field that gives its text once, when it is left.
+    pub(crate) fn word_field(&self, name: &str, text: &str, hint: &'static str, width: f32) -> Option<String> {
+        let mut typed = text.to_owned();
+        if self.text_field(name, &mut typed, hint, width) || self.is_item_activated() {
+            self.draft.replace(typed);
+        }
+        self.is_item_deactivated_after_edit().then(|| self.draft.take().trim().to_owned()).filter(|it| it != text)
+    }
+
+    /// The field at the top of a popup's list. Gives what it says, in lower case.
+    pub(crate) fn search_field(&self) -> String {
+        let mut search = self.draft.take();
+        search.truncate(if self.is_window_appearing() { 0 } else { search.len() });
+        self.focus_first_field();
+        self.text_field("Search", &mut search, "Search", self.room());
+        self.draft.replace(search.clone());
+        search.trim().to_lowercase()
     }
 
     /// A field of several lines. Enter leaves it, and Ctrl+Enter begins a line.
@@ -291,7 +322,12 @@ impl Gui<'_> {
 
     /// Makes the rest of the panel one item that takes every mouse button. It is never of size zero, which would abort.
     pub(crate) fn surface(&self, name: &str) -> Rect {
-        let size = Vec2::from(self.content_region_avail()).max(Vec2::ONE);
+        self.surface_above(name, 0.0)
+    }
+
+    /// Like [`Self::surface`], and leaves some room below.
+    pub(crate) fn surface_above(&self, name: &str, room: f32) -> Rect {
+        let size = (Vec2::from(self.content_region_avail()) - Vec2::Y * room).max(Vec2::ONE);
         let buttons =
             ButtonFlags::MOUSE_BUTTON_LEFT | ButtonFlags::MOUSE_BUTTON_RIGHT | ButtonFlags::MOUSE_BUTTON_MIDDLE;
         self.invisible_button_flags("##surface", size.to_array(), buttons);

@@ -12,13 +12,19 @@ pub(super) fn show(gui: &Gui, session: &mut Session, backend: Option<&mut Backen
     let area = gui.surface("View");
     let is_hovered = gui.is_item_hovered();
     gui.fill(area, theme::CANVAS, 0.0);
-    let Some(Play { stage: Stage { run, picture }, pacer, shown, .. }) = &mut session.play else {
+    let Some(Play { is_paused, stage: Stage { run, picture }, pacer, shown, .. }) = &mut session.play else {
         return gui.write_centered(area.center(), BODY, theme::DIM, "Press Play or F5, and the game runs here.");
     };
     let (window, density) = (gui.io().display_size.into(), Vec2::from(gui.io().display_framebuffer_scale));
     let [min, max] = [area.min, area.max].map(|corner| (corner * density).trunc());
     *shown = Some((Viewport { window, density, corner: min, size: (max - min).as_uvec2().into() }, is_hovered));
     if let Some(backend) = backend {
-        backend.picture(gui, Tab::Game, area, picture.draw(run, pacer.blend()), run.game().pack());
+        backend.picture(
+            gui,
+            Tab::Game,
+            area,
+            picture.draw(run, if *is_paused { 1.0 } else { pacer.blend() }),
+            run.game().pack(),
+        );
     }
 }

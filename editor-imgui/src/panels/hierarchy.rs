@@ -3,15 +3,19 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use glam::Vec2;
 use imgui::{DragDropFlags, Key, WindowFocusedFlags};
 use spindle_formats::stock;
 use spindle_project::containers;
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::objects::{self, Spot};
+use spindle_project::edits::values::Subject;
 
 use super::{look_of_kind, scrolling};
+use crate::commands::Command;
+use crate::drag::Load;
 use crate::gui::fonts::{BODY, Icon, SMALL};
-use crate::gui::{Gui, Row, theme};
+use crate::gui::{Gui, Rect, Row, theme};
 use crate::outline::{Entry, Outline, Sort};
 use crate::session::{Selection, Session};
 
@@ -24,6 +28,7 @@ const PAYLOAD: &str = "hierarchy";
 #[derive(Default)]
 pub(super) struct Hierarchy {
     folded: HashSet<Selection>,
+    filter: String,
 }
 
 impl Hierarchy {
@@ -47,18 +52,26 @@ impl Hierarchy {
         gui.record("Title", &title);
         receive(gui, session, &outline, Some(Spot::Top));
 
-        let shown = self.unfolded(&outline);
+        gui.text_field("Filter", &mut self.filter, "Filter", gui.room());
+        let (filter, selected) = (self.filter.to_lowercase(), HashSet::from_iter(session.subjects().iter().cloned()));
+        let is_found = |&index: &usize| outline.0[index].name.to_lowercase().contains(&filter);
+        let shown =
+            if filter.is_empty() { self.unfolded(&outline) } else { (0..outline.0.len()).filter(is_found).collect() };
         scrolling(gui, || {
             if shown.is_empty() && session.play.is_none() {
-                gui.hint("This scene is empty. Add an object to it.");
+                gui.hint(if filter.is_empty() {
+                    "This scene is empty. Add an object, or drag an asset in."
+                } else {
+                    "No name has that in it."
+                });
             }
-            gui.visible_rows(shown.len(), |nth| self.row(gui, session, &outline, shown[nth]));
+            gui.visible_rows(shown.len(), |nth| self.row(gui, session, &outline, (&shown, nth), &selected));
             gui.dummy([gui.room(), gui.content_region_avail()[1].max(Row::HEIGHT)]);
             gui.record("Top level", "");
             receive(gui, session, &outline, Some(Spot::Top));
         });
         if gui.is_window_focused_with_flags(WindowFocusedFlags::CHILD_WINDOWS) && gui.plain_key(Key::Delete) {
-            session.delete(&session.selection.clone());
+            session.delete_selection();
         }
     }
 
@@ -68,15 +81,25 @@ impl Hierarchy {
             let Entry { depth, target, .. } = &outline.0[index];
             let is_shown = *depth <= deepest_shown;
             if is_shown {
-                deepest_shown = if self.folded.contains(target) { *depth } else { usize::MAX };
+                deepest_shown =
+                    if !self.folded.is_empty() && self.folded.contains(target) { *depth } else { usize::MAX };
             }
             is_shown
         };
         (0..outline.0.len()).filter(is_shown).collect()
     }
 
-    fn row(&mut self, gui: &Gui, session: &mut Session, outline: &Outline, index: usize) {
+    fn row(
+        &mut self,
+        gui: &Gui,
+        session: &mut Session,
+        outline: &Outline,
+        (shown, nth): (&[usize], usize),
+        chosen: &HashSet<Subject>,
+    ) {
+        let index = shown[nth];
         let entry = &outline.0[index];
+        let subject = if let Selection::Object(subject) = &entry.target { Some(subject) } else { None };
         let _id = gui.distinct(&entry.target);
         let icon = match entry.sort {
             Sort::Group => (Icon::Folder, theme::LABEL),
@@ -87,12 +110,12 @@ impl Hierarchy {
         };
         let indent = INDENT * (entry.depth.min(DEEPEST_INDENT) + 1) as f32;
         let mark = entry.kept.then_some((Icon::Kept, theme::KEPT, "Kept"));
-        let selected = session.selection == entry.target;
+        let selected = session.selection == entry.target || subject.is_some_and(|it| chosen.contains(it));
         let clicked =
             Row { icon: Some(icon), mark, indent, selected, dim: !entry.enabled, ..Row::new(&entry.name) }.show(gui);
         gui.tip(if entry.kept { "Kept on scene load" } else { "" });
 
-        let arrow = crate::gui::Rect::around(gui.item_rect().left(indent - 3.0), 8.0);
+        let arrow = Rect::around(gui.item_rect().left(indent - 3.0), 8.0);
         let has_children = outline.0.get(index + 1).is_some_and(|next| next.depth > entry.depth);
         let on_arrow = has_children && gui.is_item_hovered() && arrow.grown(2.0).contains(gui.pointer());
         if has_children {
@@ -101,11 +124,26 @@ impl Hierarchy {
             gui.record_area(&format!("{}/Fold", entry.name), "", arrow, on_arrow);
         }
         let opens_menu = gui.right_clicked();
+        let clicked = clicked & !subject.is_some_and(|subject| switches(gui, session, entry, subject, clicked));
         if clicked && on_arrow {
             if !self.folded.remove(&entry.target) {
                 self.folded.insert(entry.target.clone());
             }
-        } else if clicked || opens_menu {
+        } else if let Some(subject) = subject.filter(|_| clicked && gui.io().key_ctrl) {
+            session.toggle(subject);
+        } else if let Some(first) =
+            shown.iter().position(|&it| clicked && gui.io().key_shift && outline.0[it].target == session.selection)
+        {
+            let mut span: Vec<_> =
+                shown[first.min(nth)..=first.max(nth)].iter().map(|&it| &outline.0[it].target).collect();
+            (first > nth).then(|| span.reverse());
+            session.select(
+                span.into_iter()
+                    .filter_map(|it| if let Selection::Object(it) = it { Some(it.clone()) } else { None })
+                    .collect(),
+            );
+        } else if clicked || (opens_menu && !selected) {
+            session.select(Vec::new());
             session.selection = entry.target.clone();
         }
 
@@ -126,11 +164,67 @@ impl Hierarchy {
     }
 }
 
-/// Lets an object be dropped on the last item, which moves it to `spot`.
+/// The eye and the padlock at the end of the last row. Says whether the click was on one of them.
+fn switches(gui: &Gui, session: &mut Session, entry: &Entry, subject: &Subject, clicked: bool) -> bool {
+    let switch = |nth: f32, is_on: bool, [off, on]: [Icon; 2], name: &str| {
+        let area = Rect::around(gui.item_rect().right(14.0 + 20.0 * (nth + f32::from(entry.kept))), 9.0);
+        let is_hit = gui.is_item_hovered() && area.contains(gui.pointer());
+        if is_on || gui.is_item_hovered() {
+            gui.fill(area, if is_on { theme::CLEAR } else { theme::HOVER }, 3.0);
+            gui.icon(
+                area.center(),
+                SMALL,
+                if is_hit || is_on { theme::TEXT } else { theme::DIM },
+                if is_on { on } else { off },
+            );
+        }
+        gui.record_area(&format!("{}/{name}", entry.name), if is_on { "true" } else { "false" }, area, is_hit);
+        clicked && is_hit
+    };
+    let (is_hidden, is_locked) = (session.hidden.contains(subject), session.locked.contains(subject));
+    let (hides, locks) = (
+        switch(0.0, is_hidden, [Icon::Shown, Icon::Hidden], "Hide"),
+        switch(1.0, is_locked, [Icon::Unlocked, Icon::Locked], "Lock"),
+    );
+    if hides {
+        session.set_hidden(subject, !is_hidden);
+    } else if locks && !session.locked.remove(subject) {
+        session.locked.insert(subject.clone());
+    }
+    hides || locks
+}
+
+/// Lets objects be dropped on the last item, which moves them to `spot`, or on its top edge, which puts them before it.
+/// An asset that is dropped is placed there.
 fn receive(gui: &Gui, session: &mut Session, outline: &Outline, spot: Option<Spot>) -> Option<()> {
-    let dropped = gui.drag_drop_target()?.accept_payload::<usize, _>(PAYLOAD, DragDropFlags::empty())?.ok()?;
-    let (Selection::Object(subject), Some(spot)) = (&outline.0.get(dropped.data)?.target, spot) else { return None };
-    session.attempt("Change parent", |documents| objects::move_to(documents, subject, spot))
+    let (spot, rect) = (spot?, gui.item_rect());
+    if let Some((Load::Asset(asset), file)) = session.dropped(gui).zip(session.tree()) {
+        session.add_object("Place object", |documents| objects::place(documents, &file, &asset, spot));
+    }
+    let flags = DragDropFlags::ACCEPT_BEFORE_DELIVERY | DragDropFlags::ACCEPT_NO_DRAW_DEFAULT_RECT;
+    let dropped = gui.drag_drop_target()?.accept_payload::<usize, _>(PAYLOAD, flags)?.ok()?;
+    let before =
+        if let Spot::Below(id) = spot { Some(id).filter(|_| gui.pointer().y < rect.min.y + 8.0) } else { None };
+    match before {
+        Some(_) => gui.line([rect.min, Vec2::new(rect.max.x, rect.min.y)], theme::ACCENT, 2.0),
+        None => gui.outline(rect, theme::ACCENT, 3.0, 1.5),
+    }
+    let Selection::Object(dragged) = &outline.0.get(dropped.data).filter(|_| dropped.delivery)?.target else {
+        return None;
+    };
+    let all = if session.subjects().contains(dragged) { session.subjects().to_vec() } else { vec![dragged.clone()] };
+    session.attempt(if before.is_some() { "Reorder" } else { "Change parent" }, |documents| {
+        let mut moved = documents.clone();
+        for subject in &all {
+            match before {
+                Some(other) if other == subject.id => {}
+                Some(other) => objects::move_before(&mut moved, subject, other)?,
+                None => objects::move_to(&mut moved, subject, spot)?,
+            }
+        }
+        *documents = moved;
+        Ok(())
+    })
 }
 
 fn menu(gui: &Gui, session: &mut Session, entry: &Entry, spot: Spot) -> Option<()> {
@@ -144,11 +238,14 @@ fn menu(gui: &Gui, session: &mut Session, entry: &Entry, spot: Spot) -> Option<(
         if entry.sort == Sort::Container && item(Icon::Unpack, "Unpack") {
             session.attempt("Unpack", |documents| containers::unpack(documents, subject));
         }
+        if entry.sort != Sort::Instance && item(Icon::Duplicate, "Duplicate") {
+            session.on_selection = Some(Command::Duplicate);
+        }
         if item(Icon::Container, "Make container") {
             session.attempt("Make container", |documents| containers::make_container(documents, subject));
         }
     }
-    item(Icon::Delete, "Delete").then(|| session.delete(&entry.target))
+    item(Icon::Delete, "Delete").then(|| session.delete_selection())
 }
 
 /// The rows of a menu that add something at a spot.

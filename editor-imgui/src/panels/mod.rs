@@ -12,6 +12,7 @@ use spindle_project::edits::assets::Kind;
 
 use crate::backend::Backend;
 use crate::canvas::Canvas;
+use crate::editors::Editors;
 use crate::gui::Gui;
 use crate::gui::fonts::Icon;
 use crate::gui::raw::{self, Dock};
@@ -24,22 +25,31 @@ pub(crate) enum Panel {
     Assets,
     Scene,
     Graph,
+    Asset,
     Game,
     Inspector,
     Console,
 }
 
 impl Panel {
-    const ALL: [Self; 7] =
-        [Self::Hierarchy, Self::Assets, Self::Scene, Self::Graph, Self::Game, Self::Inspector, Self::Console];
+    const ALL: [Self; 8] = [
+        Self::Hierarchy,
+        Self::Assets,
+        Self::Scene,
+        Self::Graph,
+        Self::Asset,
+        Self::Game,
+        Self::Inspector,
+        Self::Console,
+    ];
 
     fn title(self) -> &'static str {
-        ["Hierarchy", "Assets", "Scene", "Graph", "Game", "Inspector", "Console"][self as usize]
+        ["Hierarchy", "Assets", "Scene", "Graph", "Asset", "Game", "Inspector", "Console"][self as usize]
     }
 
     /// Whether it is one picture from edge to edge, in the middle of the window.
     fn is_view(self) -> bool {
-        matches!(self, Self::Scene | Self::Graph | Self::Game)
+        matches!(self, Self::Scene | Self::Graph | Self::Asset | Self::Game)
     }
 }
 
@@ -51,6 +61,10 @@ pub(crate) struct Panels {
     scene: scene::SceneView,
     canvas: Canvas,
     inspector: inspector::Inspector,
+    console: console::Console,
+    editors: Editors,
+    /// Whether the last frame showed something that moves by itself.
+    pub moves: bool,
     frames: u32,
 }
 
@@ -63,6 +77,7 @@ impl Panels {
         if reset {
             session.reveal = Some(Panel::Scene);
         }
+        self.moves = false;
         for panel in Panel::ALL {
             let padding = panel.is_view().then(|| gui.push_style_var(StyleVar::WindowPadding([0.0; 2])));
             let window = gui.window(panel.title()).size([400.0, 300.0], Condition::FirstUseEver).collapsible(false);
@@ -83,7 +98,8 @@ impl Panels {
                 Panel::Graph => self.canvas.show(gui, session),
                 Panel::Game => game::show(gui, session, backend.as_deref_mut()),
                 Panel::Inspector => self.inspector.show(gui, session),
-                Panel::Console => console::show(gui, session),
+                Panel::Console => self.console.show(gui, session),
+                Panel::Asset => self.moves = self.editors.show(gui, session, backend.as_deref_mut()),
             }
         }
     }
@@ -111,7 +127,7 @@ pub(crate) fn look_of(tone: Tone) -> (Icon, Rgba) {
 }
 
 /// A kind of asset's icon, its color and its name.
-fn look_of_kind(kind: Kind) -> (Icon, Rgba, &'static str) {
+pub(crate) fn look_of_kind(kind: Kind) -> (Icon, Rgba, &'static str) {
     match kind {
         Kind::Scene => (Icon::Scene, theme::SCENE, "Scene"),
         Kind::Object => (Icon::Object, theme::OBJECT, "Object asset"),

@@ -38,8 +38,10 @@ impl From<&Diagnostic> for Line {
 pub(crate) struct Log(pub VecDeque<(Line, usize)>);
 
 impl Log {
-    pub(crate) fn hear(&mut self, output: Output) {
-        let plain = |tone, text: &str| Line { tone, text: text.to_owned(), place: None };
+    /// `node` is the file and the id of the one that has logged it.
+    pub(crate) fn hear(&mut self, output: Output, node: Option<[&str; 2]>) {
+        let place = node.map(|[file, id]| Place::file(file).key("nodes").key(id));
+        let plain = |tone, text: &str| Line { tone, text: text.to_owned(), place };
         let line = match output {
             Output::Log(text) => plain(Tone::Log, text),
             Output::Note(text) => plain(Tone::Note, text),

@@ -2,13 +2,18 @@
 //!
 //! Panels change the project only through [`Session::edit`], which names the undo step and compiles the result.
 
+mod audition;
+mod files;
 mod log;
+mod objects;
 mod play;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
 use std::rc::Rc;
 
 use spindle_formats::diagnostic::Step;
+use spindle_formats::documents::ObjectValues;
 use spindle_formats::nodes::Library;
 use spindle_formats::saves::SaveFiles;
 use spindle_formats::stock;
@@ -16,14 +21,20 @@ use spindle_formats::{Diagnostic, Documents, Place, Value};
 use spindle_graph_compiler::{NodePorts, ports};
 use spindle_project::Project;
 use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::machines::Address;
 use spindle_project::edits::nodes::{self, Slot};
+use spindle_project::edits::uses::{self, Loss};
 use spindle_project::edits::values::{Subject, expand, listed_at};
-use spindle_project::edits::{Refusal, objects};
+use spindle_project::edits::{Refusal, keys};
 use spindle_runtime::{ObjectKey, Registry};
 
+pub(crate) use files::WATCH;
 pub(crate) use log::{Line, Log, Tone};
-pub(crate) use play::{Play, Stage};
+pub(crate) use play::{Play, Stage, Start};
 
+use crate::commands::Command;
+use crate::drag::Dragged;
+use crate::editors::Part;
 use crate::outline::Outline;
 use crate::panels::Panel;
 
@@ -46,7 +57,7 @@ pub(crate) enum Selection {
 
 pub(crate) struct Session {
     pub project: Project,
-    registry: Rc<Registry>,
+    pub registry: Rc<Registry>,
     pub library: Rc<Library>,
     pub compiled: Rc<Compiled>,
     /// The file of the scene or container that the hierarchy and the Scene tab show.
@@ -59,6 +70,22 @@ pub(crate) struct Session {
     /// The selected nodes of that graph.
     pub nodes: BTreeSet<String>,
     pub selection: Selection,
+    /// All selected objects, for as long as the first of them is the `selection`.
+    several: Vec<Subject>,
+    /// The objects that the Scene tab leaves out, and those that a click there passes through.
+    pub hidden: HashSet<Subject>,
+    pub locked: HashSet<Subject>,
+    /// What the Asset tab shows.
+    pub edited: Option<Address>,
+    pub part: Option<Part>,
+    /// The file that [`Self::written`] was last asked for, and the answer.
+    written: Option<(String, Rc<ObjectValues>)>,
+    /// A command for the panel that has the selection.
+    pub on_selection: Option<Command>,
+    pub dragged: Option<Dragged>,
+    pub wants_import: bool,
+    pub files: files::Files,
+    pub audition: audition::Audition,
     pub play: Option<Play>,
     /// What the game has saved in earlier Plays. It lies in memory, apart from a player's real saves.
     saves: SaveFiles,
@@ -80,13 +107,17 @@ pub(crate) struct Compiled {
     /// The project's, and the stock ones that it uses.
     pub documents: Documents,
     pub problems: Vec<Diagnostic>,
+    /// The problems, as the console shows them.
+    pub lines: Vec<Line>,
     pub is_modified: bool,
 }
 
 impl Session {
-    pub(crate) fn new(project: Project, registry: Rc<Registry>) -> Self {
+    /// `settings` is the editor's own folder.
+    pub(crate) fn new(project: Project, registry: Rc<Registry>, settings: &Path) -> Self {
         let mut session = Self {
             tree: assets::start_scene(project.documents()).map(|scene| scene.file.to_owned()),
+            files: files::Files::new(settings, project.folder()),
             project,
             library: Rc::new(spindle_project::library(&registry)),
             registry,
@@ -97,6 +128,16 @@ impl Session {
             ports: None,
             nodes: BTreeSet::new(),
             selection: Selection::Project,
+            several: Vec::new(),
+            hidden: HashSet::new(),
+            locked: HashSet::new(),
+            edited: None,
+            part: None,
+            written: None,
+            on_selection: None,
+            dragged: None,
+            wants_import: false,
+            audition: Default::default(),
             play: None,
             saves: SaveFiles::new(),
             log: Log::default(),
@@ -105,6 +146,7 @@ impl Session {
             reveal_node: None,
             gesture: 0,
         };
+        session.recover();
         session.compile();
         session
     }
@@ -137,6 +179,15 @@ impl Session {
         let documents = &self.compiled.documents;
         let find = || self.graph.iter().flat_map(|file| ports(documents, &self.library, &documents.graphs[file].id));
         self.ports.get_or_insert_with(|| Rc::new(find().collect())).clone()
+    }
+
+    /// All that a file says.
+    pub(crate) fn written(&mut self, file: &str) -> Rc<ObjectValues> {
+        self.written.take_if(|(known, _)| known != file);
+        self.written
+            .get_or_insert_with(|| (file.to_owned(), Rc::new(keys::of(&self.compiled.documents, file))))
+            .1
+            .clone()
     }
 
     pub(crate) fn say(&mut self, tone: Tone, text: impl ToString) {
@@ -177,21 +228,27 @@ impl Session {
     /// Like [`Self::attempt`], and selects the object that it gives.
     pub(crate) fn add_object(&mut self, name: &str, add: impl FnOnce(&mut Documents) -> Result<Subject, Refusal>) {
         if let Some(subject) = self.attempt(name, add) {
-            self.selection = Selection::Object(subject);
+            self.select(vec![subject]);
         }
     }
 
-    /// Deletes an object or a group of the open scene.
-    pub(crate) fn delete(&mut self, target: &Selection) {
-        match (target, self.tree()) {
-            (Selection::Object(subject), _) => {
-                self.attempt("Delete object", |documents| objects::delete(documents, subject))
-            }
-            (Selection::Group(id), Some(file)) => {
-                self.edit("Delete group", |documents| objects::remove_group(documents, &file, id))
-            }
-            _ => None,
-        };
+    /// Like [`Self::edit`], for a change of a declaration. What no longer fits that is removed, and the status bar says so.
+    pub(crate) fn redeclare(&mut self, name: &str, change: impl FnOnce(&mut Documents)) {
+        let library = self.library.clone();
+        let loss = self.edit(name, |documents| {
+            let before = documents.clone();
+            change(documents);
+            uses::mend(documents, &before, &library)
+        });
+        if let Some(loss) = loss.filter(|loss| *loss != Loss::default()) {
+            self.say(Tone::Warning, format!("This has removed {loss} that no longer fitted. Undo brings all back."));
+        }
+    }
+
+    pub(crate) fn move_asset(&mut self, file: &str, folder: &str) {
+        let was_open = [&self.tree, &self.graph].iter().any(|it| it.as_deref() == Some(file));
+        let moved = self.attempt("Move asset", |documents| assets::move_to(documents, file, folder));
+        moved.filter(|_| was_open).inspect(|file| self.open(file));
     }
 
     pub(crate) fn write_on_node(&mut self, file: &str, node: &str, slot: &Slot, value: Option<Value>) {
@@ -203,6 +260,10 @@ impl Session {
 
     /// Says whether all went well.
     pub(crate) fn save(&mut self) -> bool {
+        // A save must not go over what someone else has changed without the designer's word.
+        if self.watch() && self.files.clash.is_some() {
+            return false;
+        }
         let saved = self.project.save();
         match &saved {
             Ok(()) => self.say(Tone::Note, "Saved."),
@@ -227,7 +288,7 @@ impl Session {
         self.tree.take_if(|file| !documents.scenes.contains_key(file) && !documents.containers.contains_key(file));
         self.tree = self.tree.take().or_else(|| documents.scenes.keys().next().cloned());
         self.outline = Rc::new(self.tree.as_ref().map(|file| Outline::of_file(&documents, file)).unwrap_or_default());
-        self.ports = None;
+        (self.ports, self.written) = (None, None);
 
         let build = self.project.build(&self.library);
         let problems = build.findings();
@@ -237,13 +298,16 @@ impl Session {
             preview.map_err(|error| self.say(Tone::Error, format!("Cannot show the scene: {error}"))).ok()
         });
         let (revision, is_modified) = (self.project.revision(), self.project.is_modified());
-        self.compiled = Rc::new(Compiled { revision, documents, problems, is_modified });
+        let lines = problems.iter().map(Line::from).collect();
+        self.compiled = Rc::new(Compiled { revision, documents, problems, lines, is_modified });
+        self.hide_in_preview();
     }
 
     /// Selects an asset, and shows it in its tab if it has one.
     pub(crate) fn open(&mut self, file: &str) {
         let Some(asset) = assets::in_file(&self.compiled.documents, file) else { return };
         let kind = asset.kind;
+        self.several.clear();
         self.selection = match kind {
             Kind::Object | Kind::Container => Selection::Object(Subject::new(file, asset.id)),
             _ => Selection::Asset(file.to_owned()),
@@ -263,8 +327,20 @@ impl Session {
                     self.ports = None;
                 }
             }
+            Kind::Machine | Kind::Animation | Kind::Table | Kind::TileSet => {
+                self.part = None;
+                (self.reveal, self.edited) = (Some(Panel::Asset), Some(Address { file: file.to_owned(), local: None }));
+            }
             _ => {}
         }
+    }
+
+    /// Shows where a function of a graph begins.
+    pub(crate) fn go_to_function(&mut self, file: &str, id: &str) {
+        let nodes = self.compiled.documents.graphs.get(file).into_iter().flat_map(|graph| &graph.nodes);
+        let mut begins =
+            nodes.filter(|(_, it)| it.kind == "on_call" && it.settings.get("function") == Some(&id.into()));
+        self.go_to(&begins.next().map_or(Place::file(file), |(node, _)| Place::file(file).key("nodes").key(node)));
     }
 
     /// Shows the node or the object that a problem is about.

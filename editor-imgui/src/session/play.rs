@@ -6,7 +6,7 @@ use std::time::Duration;
 use spindle_formats::pack::Pack;
 use spindle_player::{Devices, Pacer, Speakers, Viewport};
 use spindle_project::edits::assets::{self, Asset, Kind};
-use spindle_runtime::{Game, ObjectKey, Options, Output, Picture, Registry, Run};
+use spindle_runtime::{Cue, Game, ObjectKey, Options, Output, Picture, Registry, Run};
 
 use super::{Log, Selection, Session, Tone};
 use crate::panels::Panel;
@@ -24,9 +24,9 @@ impl Stage {
         Self { run, picture }
     }
 
-    /// A scene or a container as it is stored, with nothing running.
-    pub(super) fn preview(mut pack: Pack, registry: &Registry, shown: Asset) -> Result<Self, Box<dyn Error>> {
-        if shown.kind == Kind::Container {
+    /// A scene, a container or an object asset as it is stored, with nothing running.
+    pub(crate) fn preview(mut pack: Pack, registry: &Registry, shown: Asset) -> Result<Self, Box<dyn Error>> {
+        if shown.kind != Kind::Scene {
             pack.scenes = pack.assets.iter().filter(|tree| tree.id == shown.id).cloned().collect();
             pack.settings.start_scene = None;
         }
@@ -40,7 +40,19 @@ impl Stage {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Start {
+    /// Or at the open scene, if there is none.
+    AtStartScene,
+    AtOpenScene,
+    /// The open scene runs in the Scene tab, and no other is loaded.
+    InEditor,
+}
+
 pub(crate) struct Play {
+    pub is_paused: bool,
+    /// Whether one tick is to run although it is paused.
+    pub steps: bool,
     pub stage: Stage,
     pub pacer: Pacer,
     /// Where the Game tab has shown it in the last frame, and whether the pointer was on it.
@@ -51,8 +63,7 @@ pub(crate) struct Play {
 }
 
 impl Session {
-    /// Plays from the start scene, or from the open one if `here` or if there is no start scene.
-    pub(crate) fn start(&mut self, here: bool) {
+    pub(crate) fn start(&mut self, at: Start) {
         let build = self.project.build(&self.library);
         if build.has_errors() {
             self.reveal = Some(Panel::Console);
@@ -61,11 +72,12 @@ impl Session {
         let documents = self.project.documents();
         let open =
             self.tree.as_ref().and_then(|file| assets::in_file(documents, file)).filter(|it| it.kind == Kind::Scene);
-        let scene = if here { open } else { assets::start_scene(documents).or(open) };
+        let scene = if at != Start::AtStartScene { open } else { assets::start_scene(documents).or(open) };
         let options = Options {
             scene: scene.map(|it| it.id.to_owned()),
             seed: fastrand::u64(..),
             saves: self.saves.clone(),
+            stays_in_scene: at == Start::InEditor,
             ..Options::default()
         };
         let pacer = Pacer::new(documents.settings.ticks_per_second);
@@ -83,9 +95,17 @@ impl Session {
         {
             self.selection = stage.find(&subject.id).map_or(Selection::Project, Selection::Live);
         }
-        self.play = Some(Play { stage, pacer, shown: None, speakers: Speakers::default(), selection });
+        self.play = Some(Play {
+            is_paused: false,
+            steps: false,
+            stage,
+            pacer,
+            shown: None,
+            speakers: Speakers::default(),
+            selection,
+        });
         self.log = Log::default();
-        self.reveal = Some(Panel::Game);
+        self.reveal = Some(if at == Start::InEditor { Panel::Scene } else { Panel::Game });
     }
 
     pub(crate) fn stop(&mut self) {
@@ -101,18 +121,22 @@ impl Session {
 
     /// Runs the ticks that are due, `elapsed` after the last call.
     pub(crate) fn advance(&mut self, elapsed: Duration, devices: &mut Devices, is_audible: bool) {
-        let Some(Play { stage: Stage { run, picture }, pacer, shown, speakers, .. }) = &mut self.play else {
+        self.go_on_listening(elapsed, is_audible);
+        let Some(Play { is_paused, steps, stage: Stage { run, picture }, pacer, shown, speakers, .. }) = &mut self.play
+        else {
             return devices.rest();
         };
         devices.follow(run, shown.take().map(|(viewport, _)| viewport));
         let mut sound = |run: &Run| {
-            if is_audible && let Some(problem) = speakers.follow(run.game().pack(), run.cues()) {
-                self.log.hear(Output::Problem(&problem));
+            let cues = run.cues().map(|cue| Cue { held: cue.held || *is_paused, ..cue });
+            if is_audible && let Some(problem) = speakers.follow(run.game().pack(), cues) {
+                self.log.hear(Output::Problem(&problem), None);
             }
         };
         // For what `On start` began, and what a live edit changed.
         sound(run);
-        for left in (0..pacer.advance(elapsed)).rev() {
+        let due = if *is_paused { std::mem::take(steps).into() } else { pacer.advance(elapsed) };
+        for left in (0..due).rev() {
             run.tick(devices.events());
             devices.events().clear();
             sound(run);
@@ -120,7 +144,7 @@ impl Session {
                 picture.capture(run);
             }
         }
-        run.output().for_each(|output| self.log.hear(output));
+        run.traced_output().for_each(|(output, node)| self.log.hear(output, node));
         if run.has_quit() {
             self.stop();
             self.say(Tone::Note, "The game quit.");

@@ -1,4 +1,4 @@
-//! The start screen: a new project, a folder to open, recent projects and the sample games.
+//! The start screen: a new project, templates, a folder to open, recent projects and the sample games.
 
 mod folder_dialog;
 mod recent;
@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use glam::Vec2;
 use imgui::{Condition, StyleColor, StyleVar, WindowFlags};
-use spindle_project::Project;
+use spindle_project::{Project, Template};
 
 pub(crate) use recent::Recent;
 
@@ -45,7 +45,7 @@ impl StartScreen {
     /// Gives the project that was chosen.
     pub(crate) fn show(&mut self, gui: &Gui) -> Option<Project> {
         let screen = Vec2::from(gui.io().display_size);
-        let margin = ((screen - Vec2::new(WIDTH, 560.0)) / 2.0).max(Vec2::splat(16.0)).round();
+        let margin = ((screen - Vec2::new(WIDTH, 640.0)) / 2.0).max(Vec2::splat(16.0)).round();
         let ground = (
             gui.push_style_color(StyleColor::WindowBg, theme::CANVAS),
             gui.push_style_var(StyleVar::WindowRounding(0.0)),
@@ -81,12 +81,25 @@ impl StartScreen {
         gui.group(|| {
             gui.text_colored(theme::LABEL, "Start");
             if card(gui, (Icon::Add, theme::ACCENT), "New project", "One empty scene to begin with", width) {
-                purpose = Some(Purpose::New);
+                purpose = Some(Purpose::New(None));
             }
             if card(gui, (Icon::Folder, theme::ACCENT), "Open a folder", "A project that is on this computer", width) {
                 purpose = Some(Purpose::Open);
             }
-            gui.dummy([0.0, 12.0]);
+            gui.dummy([0.0, 4.0]);
+            gui.text_colored(theme::LABEL, "New from a template");
+            for template in Template::ALL {
+                if card(
+                    gui,
+                    (Icon::Template, theme::OBJECT),
+                    &crate::literal::title(template.id),
+                    template.about,
+                    width,
+                ) {
+                    purpose = Some(Purpose::New(Some(template)));
+                }
+            }
+            gui.dummy([0.0, 4.0]);
             gui.text_colored(theme::LABEL, "Sample games");
             let _scope = gui.scope("Samples");
             for sample in &self.samples {

@@ -74,5 +74,6 @@ fn a_table_is_listed_renamed_and_deleted() {
     assert!(driver.saved("cards.table.toml").contains("name = \"Deck\""));
     driver.right_click("Assets/Table/Deck");
     driver.click("Assets/Table/Menu/Delete");
+    driver.click("Assets/Dialog/Delete");
     assert!(driver.texts("Console/Problem").iter().any(|problem| problem.contains("there is no table `cards`")));
 }

@@ -13,8 +13,9 @@ use glam::Vec2;
 use sdl2::event::Event;
 use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::mouse::{MouseButton, MouseState, MouseWheelDirection};
-use spindle_editor_imgui::{Editor, Home, Widget};
+use spindle_editor_imgui::{Backend, Editor, Home, Widget};
 use spindle_formats::Documents;
+use spindle_player::{Canvas, Window};
 use spindle_project::Project;
 use spindle_runtime::Registry;
 use tempfile::TempDir;
@@ -35,6 +36,11 @@ pub(crate) const DOWN: Key = (Keycode::DOWN, Scancode::Down);
 pub(crate) const SAVE: Key = (Keycode::S, Scancode::S);
 pub(crate) const UNDO: Key = (Keycode::Z, Scancode::Z);
 pub(crate) const REDO: Key = (Keycode::Y, Scancode::Y);
+
+/// A key by SDL's name for it.
+pub(crate) fn named(name: &str) -> Key {
+    (Keycode::from_name(name).unwrap(), Scancode::from_name(name).unwrap())
+}
 
 pub(crate) struct Driver {
     pub editor: Editor,
@@ -105,6 +111,28 @@ impl Driver {
     pub(crate) fn saved(&mut self, file: impl AsRef<Path>) -> String {
         self.choose("Menu/File", "Save");
         fs::read_to_string(self.folder().join(file)).unwrap()
+    }
+
+    /// Draws a frame with real GL.
+    pub(crate) fn picture(&mut self) -> image::RgbaImage {
+        let window = Window::offscreen().unwrap();
+        let screen = Canvas::new(window.gl(), self.size).unwrap();
+        let mut backend = Backend::new(window.gl(), &mut self.editor, self.size).unwrap();
+        screen.bound(|| self.editor.frame(FRAME, self.size, Some(&mut backend)));
+        // The editor draws as into a window, whose first row is its lowest.
+        let mut pixels = image::imageops::flip_vertical(&screen.pixels());
+        pixels.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        pixels
+    }
+
+    /// With `SPINDLE_SCREENSHOTS` set to a folder, draws the editor into it at two sizes.
+    pub(crate) fn screenshot(&mut self, name: &str) {
+        let Some(folder) = std::env::var_os("SPINDLE_SCREENSHOTS") else { return };
+        for size in [[1280, 720], self.size] {
+            self.size = size;
+            self.frames(4);
+            self.picture().save(Path::new(&folder).join(format!("{name}-{}.png", size[1]))).unwrap();
+        }
     }
 
     pub(crate) fn frames(&mut self, count: usize) {
@@ -280,6 +308,57 @@ impl Driver {
         self.click_here(MouseButton::Right);
         self.type_text(search);
         self.press(ENTER);
+    }
+
+    /// Presses Ctrl and a letter.
+    pub(crate) fn shortcut(&mut self, letter: &str) {
+        self.ctrl(named(letter));
+    }
+
+    /// Does something while a key such as Shift is held.
+    pub(crate) fn holding(&mut self, held: Mod, act: impl FnOnce(&mut Self)) {
+        self.key(named("Left Shift"), held, true);
+        act(self);
+        self.key(named("Left Shift"), Mod::NOMOD, false);
+    }
+
+    /// Turns the wheel over a panel until a widget of it is in view.
+    #[track_caller]
+    pub(crate) fn scroll_to(&mut self, pattern: &str) {
+        let tab = self.find(&format!("Tabs/{}", pattern.split('/').next().unwrap())).rect;
+        self.move_to(Vec2::new(tab.min.x + 10.0, tab.max.y + 60.0));
+        for _ in 0..200 {
+            match self.find(pattern).rect {
+                rect if rect.min.y < tab.max.y => self.wheel(1),
+                rect if rect.max.y > self.size[1] as f32 - 320.0 && self.can_scroll(pattern) => {}
+                _ => break,
+            }
+        }
+    }
+
+    fn can_scroll(&mut self, pattern: &str) -> bool {
+        let before = self.find(pattern).rect;
+        self.wheel(-1);
+        self.find(pattern).rect != before
+    }
+
+    /// Writes an image of 16 pixels a cell, each in a color of its own, into the project and waits for the editor to see it.
+    pub(crate) fn add_image(&mut self, file: &str, [columns, rows]: [u32; 2]) {
+        let color = |x: u32, y: u32| {
+            image::Rgba([60 + x / 16 * 48, 80 + y / 16 * 90, 120 + (x + y) % 16 * 6, 255].map(|it| it as u8))
+        };
+        image::RgbaImage::from_fn(columns * 16, rows * 16, color).save(self.folder().join(file)).unwrap();
+        self.wait();
+    }
+
+    /// Lets as much time pass as the editor takes to look at the project's folder again.
+    pub(crate) fn wait(&mut self) {
+        self.editor.frame(Duration::from_secs(1), self.size, None);
+        self.frames(3);
+    }
+
+    pub(crate) fn problems(&self) -> Vec<String> {
+        self.texts("Console/Problem")
     }
 
     /// What the game has logged.

@@ -1,9 +1,12 @@
 //! The editor, driven as a designer drives it: by mouse and keys.
 
+mod assets;
 mod canvas;
 mod containers;
 mod data;
+mod declarations;
 mod driver;
+mod editors;
 mod inspector;
 mod keeping;
 mod language;
@@ -14,4 +17,9 @@ mod objects;
 mod pictures;
 mod playing;
 mod projects;
+mod safety;
+mod scene;
+mod selections;
+mod shell;
 mod stock;
+mod whole_game;

@@ -131,6 +131,7 @@ fn the_start_scene_is_marked_and_comes_back_with_its_deleted_scene() {
     assert!(!driver.shows("Assets/Scene/main/Start scene"));
     driver.right_click("Assets/Scene/Cave");
     driver.click("Assets/Scene/Menu/Delete");
+    driver.click("Assets/Dialog/Delete");
     assert_eq!(driver.text("Hierarchy/Title"), "main");
     driver.ctrl(UNDO);
     assert!(driver.shows("Assets/Scene/Cave/Start scene"));

@@ -46,7 +46,13 @@ impl<'a> Session<'a> {
         let saves = options.saves.clone().map(SaveFolder).or_else(own_folder);
         let read = |it: &SaveFolder| it.read().map_err(|cause| PlayError::Saves { folder: it.0.clone(), cause });
         let files = saves.as_ref().map(read).transpose()?.unwrap_or_default();
-        let start = Options { scene: options.scene.clone(), seed, batch: !options.no_batch, saves: files, ..Options::default() };
+        let start = Options {
+            scene: options.scene.clone(),
+            seed,
+            batch: !options.no_batch,
+            saves: files,
+            ..Options::default()
+        };
         let run = Run::start(game, &start)?;
         let create = |file| WavFile::create(file).map(|audio| (audio, file)).map_err(PlayError::writing(file));
         let mut session = Self {

@@ -1,15 +1,16 @@
 //! The inspector of a graph or of shared variables: the selected node, and the declarations.
 
 use spindle_formats::documents::Variable;
-use spindle_formats::{Type, Types, Value};
+use spindle_formats::{Type, Value};
 use spindle_project::edits::{document, nodes, stock, variables};
 
+use super::types::{self, Spelling};
 use super::{ranged, row};
 use crate::canvas::written_on;
-use crate::data;
+use crate::drag::Load;
 use crate::fields::{Field, Surroundings};
 use crate::gui::fonts::Icon;
-use crate::gui::{Gui, Row, theme};
+use crate::gui::{Gui, theme};
 use crate::literal::title;
 use crate::panels::look_of;
 use crate::session::{Line, Session};
@@ -55,6 +56,12 @@ pub(super) fn stock_behavior(gui: &Gui, session: &mut Session, file: &str) -> Op
 }
 
 pub(super) fn order(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let mut is_library = session.compiled.documents.graphs.get(file)?.library;
+    gui.label("Library", theme::LABEL, "It holds only functions, which all graphs can call, and is put on no object.");
+    if gui.switch("Library", &mut is_library) {
+        session
+            .edit("Set Library", |documents| document(&mut documents.graphs, file).map(|it| it.library = is_library));
+    }
     let documents = &session.compiled.documents;
     let (now, tip) = (Value::Int(documents.graphs.get(file)?.order), "Graphs with a lower order hear an event first.");
     let Value::Int(order) = row(gui, "Order", tip, Field::Typed(Type::Int), &now, &Surroundings::of(documents))? else {
@@ -78,69 +85,19 @@ pub(super) fn variables(gui: &Gui, session: &mut Session, file: &str) -> Option<
     for (id, variable) in declared {
         let _scope = gui.scope(id);
         let mut changed = variable.clone();
+        gui.icon_button(Icon::Grip, theme::DIM, "Drag it into a graph. With Shift, it is set there");
+        session.offer(gui, variables::name(id, variable), || Load::Variable(file.to_owned(), id.clone()));
+        gui.same_line_with_spacing(0.0, 0.0);
         if declaration(gui, id, &mut changed, is_shared, &Surroundings::of(&compiled.documents)) {
             session.edit("Remove variable", |documents| variables::remove(documents, file, id));
+        } else if changed.ty != variable.ty {
+            session.redeclare("Change type", |documents| variables::change(documents, file, id, |it| *it = changed));
         } else if changed != *variable {
             session.edit("Change variable", |documents| variables::change(documents, file, id, |it| *it = changed));
         }
         gui.separator();
     }
     Some(())
-}
-
-/// A type as the inspector has it: what one value is, and whether the variable holds one, a list or a map of them.
-#[derive(Clone)]
-struct Spelling {
-    value: String,
-    /// The key of a map.
-    key: Option<String>,
-    is_list: bool,
-}
-
-impl Spelling {
-    fn of(variable: &Variable, ty: Option<&Type>) -> Self {
-        match ty.map(Type::item_parts).unwrap_or_default() {
-            [item] => Self { value: item.to_string(), key: None, is_list: true },
-            [key, value] => Self { value: value.to_string(), key: Some(key.to_string()), is_list: false },
-            _ => Self { value: variable.ty.clone(), key: None, is_list: false },
-        }
-    }
-
-    fn whole(self) -> String {
-        match self.key {
-            Some(key) => format!("map<{key}, {}>", self.value),
-            None if self.is_list => format!("list<{}>", self.value),
-            None => self.value,
-        }
-    }
-
-    /// Draws the rows that make a list or a map of it, and gives what a click has changed it to.
-    fn collection_rows(&self, gui: &Gui, around: &Surroundings) -> Option<Self> {
-        const SHAPES: [&str; 3] = ["One value", "A list", "A map"];
-        let now = if self.key.is_some() { 2 } else { self.is_list.into() };
-        gui.label("Holds", theme::LABEL, "One value of its type, a list of them, or one for each key.");
-        let shown = |&shape: &usize| Row { selected: shape == now, ..Row::new(SHAPES[shape]) }.show(gui);
-        let shape = gui.picker("Holds", SHAPES[now], gui.room(), || (0..SHAPES.len()).filter(shown).min());
-        let key = self.key.as_ref().and_then(|key| {
-            gui.label("Key", theme::LABEL, "The type of the map's keys.");
-            type_picker(gui, "Key", key, gui.room(), around)
-        });
-        let shape = shape.or(key.as_ref().map(|_| now))?;
-        let key = (shape == 2).then(|| key.or(self.key.clone()).unwrap_or_else(|| Type::Text.to_string()));
-        Some(Self { value: self.value.clone(), key, is_list: shape == 1 })
-    }
-}
-
-fn type_picker(gui: &Gui, name: &str, now: &str, width: f32, around: &Surroundings) -> Option<String> {
-    gui.picker(name, now, width, || {
-        let types = Types::gather(around.documents, &mut Vec::new());
-        let shown = |spelling: &String| {
-            let clicked = Row { selected: spelling == now, indent: 16.0, ..Row::new(spelling) }.show(gui);
-            gui.disc(gui.item_rect().left(10.0), 4.5, theme::of_type(types.parse(spelling).ok().as_ref()));
-            clicked
-        };
-        data::types(around.documents).into_iter().filter(shown).reduce(|first, _| first)
-    })
 }
 
 /// A new range takes in the `value` that the variable has.
@@ -169,13 +126,11 @@ fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, ar
     gui.same_line();
     let ty = around.documents.type_named(&variable.ty);
     let spelling = Spelling::of(variable, ty.as_ref());
-    if let Some(value) = type_picker(gui, "Type", &spelling.value, gui.room_beside(1), around) {
-        variable.ty = Spelling { value, ..spelling.clone() }.whole();
-    }
+    let retyped = types::picker(gui, "Type", &spelling, gui.room_beside(1), around);
     gui.same_line_with_spacing(0.0, 0.0);
     let removes = gui.icon_button(Icon::Remove, theme::DIM, "Remove");
-    if let Some(changed) = spelling.collection_rows(gui, around) {
-        variable.ty = changed.whole();
+    if let Some(changed) = spelling.collection_rows(gui, around).or(retyped) {
+        variable.ty = changed;
     }
 
     if let Some(ty) = ty.filter(|ty| *ty != Type::Object) {

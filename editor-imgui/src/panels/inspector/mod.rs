@@ -1,19 +1,26 @@
 //! The inspector: the values of whatever is selected.
 
+mod actions;
+mod functions;
 mod graph;
 mod layers;
 mod live;
+mod members;
 mod object;
 mod project;
+mod types;
 
+use spindle_formats::Type;
 use spindle_formats::schema::{Property, PropertySpec};
 use spindle_formats::stock::is_stock;
-use spindle_formats::{Type, Value};
 use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::members::Owner;
 use spindle_project::edits::objects;
 
 use super::look_of_kind;
-use crate::fields::{Field, Surroundings};
+use crate::editors;
+use crate::fields::Field;
+use crate::forms::row;
 use crate::gui::fonts::Icon;
 use crate::gui::{Gui, theme};
 use crate::session::{Selection, Session};
@@ -70,12 +77,6 @@ fn ranged(ty: Type, range: Option<[f64; 2]>) -> Field {
     }
 }
 
-/// A label with a field beside it. Gives the value that it was changed to.
-fn row(gui: &Gui, label: &str, tip: &str, field: Field, value: &Value, around: &Surroundings) -> Option<Value> {
-    gui.label(label, theme::LABEL, tip);
-    field.show(gui, label, value, gui.room(), around)
-}
-
 fn name_row(gui: &Gui, name: &str) -> Option<String> {
     let mut name = name.to_owned();
     gui.label("Name", theme::LABEL, "What the editor calls it. Nothing refers to a name, so it is safe to change.");
@@ -88,6 +89,7 @@ fn asset(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
     if asset.kind == Kind::Graph {
         graph::selected_node(gui, session, file);
     }
+    editors::inspect_part(gui, session, file);
     let (icon, color, kind) = look_of_kind(asset.kind);
     gui.section((icon, color), kind, file, None);
     if is_stock(file) {
@@ -104,11 +106,17 @@ fn asset(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
                 .edit("Set start scene", |documents| assets::set_start_scene(documents, is_start.then_some(asset.id)));
         }
     }
-    if let Some(part) = asset.kind.written_part() {
-        gui.hint(&format!("Its {part} are written in {file}."));
+    let mut list = |words| members::show(gui, session, Owner::Asset(file), words);
+    match asset.kind {
+        Kind::Record => list(["Fields", "Add field", "field", "A record holds one value for each of its fields."]),
+        Kind::Message => list(["Fields", "Add field", "field", "Its fields are the values that it is sent with."]),
+        Kind::Enum => list(["Values", "Add value", "value", ""]),
+        kind => drop(editors::inspect(gui, session, file, kind)),
     }
     graph::order(gui, session, file);
     graph::variables(gui, session, file);
+    functions::functions(gui, session, file);
+    functions::machines(gui, session, file);
     Some(())
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use spindle_formats::documents::{BEHAVIORS, TAGS};
+use imgui::StyleColor;
+use spindle_formats::documents::{BEHAVIORS, ObjectValues, TAGS};
 use spindle_formats::nodes::DataSetting;
 use spindle_formats::schema::{Component, Property};
 use spindle_formats::stock::is_stock;
-use spindle_formats::{Documents, Value};
+use spindle_formats::{Documents, Type, Value};
 use spindle_project::containers::{self, Base, BaseKind};
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::values::{self, Role, Sheet, Subject};
@@ -22,8 +23,12 @@ use crate::session::Session;
 /// What is known about one object in one revision. Finding it out takes as long as the scene is large.
 #[derive(Default)]
 pub(super) struct Memory {
-    about: Option<(u64, Subject)>,
+    about: Option<(u64, Vec<Subject>)>,
     sheet: Option<Sheet>,
+    /// The further selected objects, with their values.
+    others: Vec<(Subject, ObjectValues)>,
+    /// The keys of the rows in which those differ from it.
+    mixed: HashMap<String, bool>,
     /// The file of the asset that it was placed from.
     asset: Option<String>,
     /// The bases of each stored value, by its keys.
@@ -40,37 +45,64 @@ struct Form<'a> {
     around: Surroundings<'a>,
     subject: &'a Subject,
     sheet: &'a Sheet,
+    others: &'a [(Subject, ObjectValues)],
+    mixed: &'a mut HashMap<String, bool>,
     bases: &'a mut HashMap<String, Vec<Base>>,
 }
 
 pub(super) fn show(gui: &Gui, session: &mut Session, memory: &mut Memory, subject: &Subject) -> Option<()> {
     let (compiled, outline) = (session.compiled.clone(), session.outline.clone());
-    let (documents, about) = (&compiled.documents, Some((compiled.revision, subject.clone())));
-    if memory.about != about {
-        *memory =
-            Memory { about, sheet: subject.sheet(documents), asset: asset_of(documents, subject), ..Memory::default() };
+    let (documents, subjects) = (&compiled.documents, session.subjects());
+    if memory.about.as_ref().is_none_or(|(revision, known)| *revision != compiled.revision || known != subjects) {
+        let (tree, about) = (values::expand(documents, &subject.file), Some((compiled.revision, subjects.to_vec())));
+        let sheet_of = |subject: &Subject| subject.sheet_in(documents, tree.as_ref()?);
+        let others = subjects.iter().skip(1).filter_map(|it| Some((it.clone(), sheet_of(it)?.values))).collect();
+        let weakest = tree.as_ref().and_then(|tree| tree.objects.get(subject.id.as_str())?.layers.first());
+        let asset = weakest.map(|it| it.file.to_owned()).filter(|file| *file != subject.file);
+        *memory = Memory { about, sheet: sheet_of(subject), others, asset, ..Memory::default() };
+    }
+    if !memory.others.is_empty() {
+        let text = format!(
+            "{} objects are selected. This is what all of them have, and a change goes to each.",
+            memory.others.len() + 1
+        );
+        gui.paragraph("Several", theme::ACCENT, &text);
     }
     let objects = (session.tree().as_ref() == Some(&subject.file)).then_some(&*outline);
     let around = Surroundings { objects, ..Surroundings::of(documents) };
-    let mut form =
-        Form { gui, session, documents, around, subject, sheet: memory.sheet.as_ref()?, bases: &mut memory.bases };
+    let mut form = Form {
+        gui,
+        session,
+        documents,
+        around,
+        subject,
+        sheet: memory.sheet.as_ref()?,
+        others: &memory.others,
+        mixed: &mut memory.mixed,
+        bases: &mut memory.bases,
+    };
     form.own_properties(memory.asset.as_deref());
-    form.tags(&mut memory.new_tag);
+    if form.others.is_empty() {
+        form.tags(&mut memory.new_tag);
+    }
     Component::ALL.iter().for_each(|&component| form.component(component));
     for graph in form.names_in(BEHAVIORS) {
-        form.behavior(&graph);
+        form.is_common(&[BEHAVIORS, &graph]).then(|| form.behavior(&graph));
     }
     form.additions(&mut memory.search);
     Some(())
 }
 
-fn asset_of(documents: &Documents, subject: &Subject) -> Option<String> {
-    let tree = values::expand(documents, &subject.file)?;
-    let weakest = tree.objects.get(subject.id.as_str())?.layers.first()?;
-    (weakest.file != subject.file).then(|| weakest.file.to_owned())
-}
-
 impl Form<'_> {
+    fn subjects(&self) -> impl Iterator<Item = &Subject> {
+        [self.subject].into_iter().chain(self.others.iter().map(|it| &it.0))
+    }
+
+    /// Whether the other selected objects have this component or behavior too.
+    fn is_common(&self, keys: &[&str]) -> bool {
+        self.others.iter().all(|(_, values)| values.get(keys).is_some())
+    }
+
     fn names_in(&self, key: &str) -> Vec<String> {
         self.sheet.values.get(&[key]).and_then(Value::as_table).iter().flat_map(|table| table.keys().cloned()).collect()
     }
@@ -95,10 +127,11 @@ impl Form<'_> {
         let is_kept = self.sheet.values.get(&[Property::KeepOnSceneLoad.spec().key]) == Some(&Value::Bool(true));
         let matters = |property: &Property| match property {
             Property::KeepOnSceneLoad => may_be_kept,
+            Property::Name => self.others.is_empty(),
             Property::UsesEntrances => may_be_kept && is_kept,
             _ => true,
         };
-        for property in Property::stored_in(None).filter(matters) {
+        for property in Vec::from_iter(Property::stored_in(None).filter(matters)) {
             self.property(&[], property);
         }
     }
@@ -154,13 +187,30 @@ impl Form<'_> {
     }
 
     fn row(&mut self, keys: &[&str], label: &str, tip: &str, field: Field, default: &Value) {
+        let (others, subject, now) = (self.others, self.subject, self.sheet.values.get(keys).unwrap_or(default));
+        let differs = || others.iter().any(|(_, values)| !values::same(values.get(keys).unwrap_or(default), now));
+        let is_mixed = !others.is_empty() && *self.mixed.entry(keys.join("\n")).or_insert_with(differs);
         self.labelled(keys, label, tip, |form, width| {
-            let value = form.sheet.values.get(keys).unwrap_or(default);
-            if let Some(value) = field.show(form.gui, label, value, width, &form.around) {
-                form.session.edit(&format!("Set {label}"), |documents| {
-                    values::set(documents, form.subject, keys, value, default)
-                });
+            let dimmed = is_mixed.then(|| form.gui.push_style_color(StyleColor::Text, theme::WARNING));
+            let changed = field.show(form.gui, label, now, width, &form.around);
+            drop(dimmed);
+            if is_mixed {
+                form.gui.tip("The selected objects differ in this.");
+                form.gui.record(&format!("{label}/Mixed"), "");
             }
+            let Some(value) = changed else { return };
+            // Of a vec2, each object keeps the half that was not touched.
+            let halves = |own: &Value| {
+                let ([old, new], own) = ([now.as_vec2()?, value.as_vec2()?], own.as_vec2()?);
+                Some(Value::vec2([0, 1].map(|half| if old[half] == new[half] { own[half] } else { new[half] })))
+            };
+            let is_pair = matches!(&field, Field::Typed(Type::Vec2) | Field::Ranged(Type::Vec2, _));
+            let for_other = |own: &Value| halves(own).filter(|_| is_pair).unwrap_or_else(|| value.clone());
+            let changes = others
+                .iter()
+                .map(|(subject, values)| (subject.clone(), for_other(values.get(keys).unwrap_or(default))));
+            let changes = changes.chain([(subject.clone(), value.clone())]);
+            form.session.edit(&format!("Set {label}"), |documents| values::set_each(documents, changes, keys, default));
         });
     }
 
@@ -197,13 +247,19 @@ impl Form<'_> {
     fn part(&mut self, keys: &[&str], icon: (Icon, Rgba), title: &str, tip: &str) {
         let removes = self.sheet.inherited.get(keys).is_none().then_some((Icon::Remove, "Remove"));
         if self.gui.section(icon, title, tip, removes) {
-            self.session.edit(&format!("Remove {title}"), |documents| values::remove(documents, self.subject, keys));
+            let all: Vec<_> = self.subjects().cloned().collect();
+            self.session.edit(&format!("Remove {title}"), |documents| {
+                all.iter().for_each(|it| values::remove(documents, it, keys))
+            });
         }
     }
 
     fn component(&mut self, component: Component) {
         let (spec, sheet) = (component.spec(), self.sheet);
         let mut show = |keys: &[&str], title: &str| {
+            if !self.is_common(keys) {
+                return;
+            }
             let _scope = self.gui.scope(title);
             self.part(keys, (Icon::Component, theme::SCENE), title, spec.doc);
             let word = |key: &str| sheet.values.get(&[keys, &[key]].concat())?.as_text();
@@ -266,17 +322,23 @@ impl Form<'_> {
             gui.focus_first_field();
             gui.text_field("Search", search, "Search", gui.room());
             let words = search.to_lowercase();
+            let others = self.others.iter().map(|(subject, values)| (subject, values));
+            let all: Vec<_> = [(subject, &self.sheet.values)].into_iter().chain(others).collect();
             let mut is_first = !words.is_empty();
             let mut offer = |keys: &[&str], row: Row| {
                 let (_id, text) = (gui.distinct(keys), row.text.to_lowercase());
-                if self.sheet.values.get(keys).is_some() || !words.split_whitespace().all(|word| text.contains(word)) {
+                if all.iter().all(|(_, values)| values.get(keys).is_some())
+                    || !words.split_whitespace().all(|word| text.contains(word))
+                {
                     return;
                 }
                 let selected = std::mem::take(&mut is_first);
                 if (Row { selected, ..row }).show(gui) || (selected && gui.enter_pressed()) {
                     gui.close_current_popup();
-                    self.session
-                        .edit(&format!("Add {}", row.text), |documents| values::add_part(documents, subject, keys));
+                    let lacking = all.iter().filter(|(_, values)| values.get(keys).is_none());
+                    self.session.edit(&format!("Add {}", row.text), |documents| {
+                        lacking.for_each(|it| values::add_part(documents, it.0, keys))
+                    });
                 }
             };
             // A further named part, such as a collider, would change an instance's structure.
@@ -300,7 +362,7 @@ impl Form<'_> {
 
     /// A click on a row adds the behavior, and one on its mark adds a copy.
     fn stock_additions(&mut self) {
-        let (gui, subject) = (self.gui, self.subject);
+        let gui = self.gui;
         for graph in stock::offered(self.documents).filter(|it| self.sheet.values.get(&[BEHAVIORS, &it.id]).is_none()) {
             let (name, mark) = (graph.name.as_deref().unwrap_or(&graph.id), Some((Icon::Copy, theme::DIM, "Copy")));
             let _id = gui.distinct(&graph.id);
@@ -309,9 +371,10 @@ impl Form<'_> {
             let tooltip = graph.tooltip.as_deref().unwrap_or_default();
             gui.tip(if copies { "Add a copy that belongs to the project, and can be changed." } else { tooltip });
             if clicked {
+                let all: Vec<_> = self.subjects().cloned().collect();
                 self.session.edit(&format!("Add {name}"), |documents| {
                     copies.then(|| stock::copy(documents, &graph.id));
-                    stock::add_behavior(documents, subject, &graph.id);
+                    all.iter().for_each(|subject| stock::add_behavior(documents, subject, &graph.id));
                 });
             }
         }

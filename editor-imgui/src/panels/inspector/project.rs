@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use spindle_formats::documents::{Settings, is_id};
+use spindle_formats::documents::{SETTINGS_FILE, Settings, is_id};
 use spindle_formats::drawing::{Filter, LARGEST_WINDOW_SCALE, Scaling};
 use spindle_formats::{AssetKind, Color, Type, Value};
 
-use super::{layers, row};
+use super::{actions, layers, row};
 use crate::fields::{Field, Surroundings};
+use crate::forms::{Keyed, whole};
 use crate::gui::fonts::Icon;
 use crate::gui::{Gui, theme};
 use crate::session::Session;
@@ -118,5 +119,43 @@ pub(super) fn show(gui: &Gui, session: &mut Session) -> Option<()> {
         }
     }
     layers::show(gui, session);
+    actions::show(gui, session);
+    rarer(gui, session);
     Some(())
+}
+
+/// The look of the game's UI, and the limits.
+fn rarer(gui: &Gui, session: &mut Session) {
+    let (values, Settings { theme: look, loop_rounds, max_objects, max_waits, max_messages, .. }) =
+        (session.written(SETTINGS_FILE), Settings::default());
+    let mut form = Keyed { gui, session, file: SETTINGS_FILE, values: &values, table: &["text"] };
+    let (scope, asset) = (gui.scope("Text and UI"), |kind| Field::Typed(Type::Asset(kind)));
+    gui.section((Icon::Font, theme::LABEL), "Text and UI", "", None);
+    form.row("font", "That of all text which names none.", asset(AssetKind::Font), "");
+    form.table = &["ui"];
+    for key in ["text_size", "spacing", "corner_radius", "border_width", "image_border"] {
+        form.row(key, "In pixels. At -1, it follows from the size of the screen.", whole(-1.0, 1000.0), Value::Int(-1));
+    }
+    let colors = [look.text_color, look.panel_color, look.control_color, look.border_color, look.accent_color];
+    for (key, color) in
+        ["text_color", "panel_color", "control_color", "border_color", "accent_color"].into_iter().zip(colors)
+    {
+        form.row(key, "", Field::Typed(Type::Color), Value::Text(color.to_string()));
+    }
+    for key in ["panel_image", "button_image"] {
+        form.row(key, "Drawn as nine slices in place of the rectangle.", asset(AssetKind::Image), "");
+    }
+    drop(scope);
+
+    let _scope = gui.scope("Limits");
+    gui.section((Icon::Warning, theme::LABEL), "Limits", "What stops a graph that runs away.", None);
+    form.table = &["limits"];
+    for (key, tip, default) in [
+        ("loop_rounds", "A flow that makes more without waiting is stopped.", loop_rounds.cast_signed()),
+        ("objects", "How many there can be at once.", max_objects.into()),
+        ("waits", "How many flows and timers can wait at once.", max_waits.into()),
+        ("messages", "How many can be heard in one tick.", max_messages.into()),
+    ] {
+        form.row(key, tip, whole(1.0, 1e12), Value::Int(default));
+    }
 }
