@@ -24,7 +24,7 @@ fn ability(n: usize) -> (String, String) {
 }
 
 /// A graph of at least `nodes` nodes, with this many abilities behind each event.
-fn sketch(nodes: usize, in_a_flow: usize) -> Sketch {
+pub(crate) fn sketch(nodes: usize, in_a_flow: usize) -> Sketch {
     let with = |abilities: usize| {
         let (variables, steps): (String, Vec<_>) = (1..=abilities).map(ability).unzip();
         let flows = steps.chunks(in_a_flow).map(|steps| format!("on_tick(|delta| {{ {} }});", steps.concat()));

@@ -3,6 +3,7 @@
 mod animation;
 mod compile;
 mod drawing;
+mod editor;
 mod machines;
 mod overlaps;
 mod physics;
@@ -27,6 +28,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("overlaps", overlaps::run),
     ("ui", ui::run),
     ("tiles", tiles::run),
+    ("editor", editor::run),
 ];
 
 fn main() {

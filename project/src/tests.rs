@@ -120,3 +120,30 @@ fn a_problem_of_reading_goes_as_soon_as_an_edit_mends_it() {
     project.edit("Mend", |documents| Arc::make_mut(documents.objects.get_mut(FILE).unwrap()).id = "a".into());
     assert_eq!(project.build(&Default::default()).problems, []);
 }
+
+#[test]
+fn a_save_that_was_cut_short_is_finished_when_the_project_is_opened() {
+    let names = ["a.object.toml", "b.object.toml", "c.object.toml", "d.object.toml", "run.sh"];
+    let (folder, project) =
+        open(&[(names[0], "id = 'a'"), (names[1], "id = 'b'"), (names[2], "id = 'c'"), (names[3], "id = 'd'")]);
+    let texts = [Some("id = 'a2'"), Some("id = 'b2'"), None, Some("id = 'd2'"), Some("exit")];
+    let changes = Vec::from_iter(names.into_iter().zip(texts.map(|text| text.map(str::as_bytes))));
+    crate::store::journal::begin(folder.path(), &changes).unwrap();
+    fs::write(folder.path().join(names[0]), "id = 'a2'").unwrap();
+    fs::write(folder.path().join(names[3]), "id = 'pulled'").unwrap();
+
+    let reopened = Project::open(project.folder()).unwrap();
+    assert_eq!(Vec::from_iter(reopened.documents().objects.values().map(|it| &it.id)), ["a2", "b2", "pulled"]);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
+}
+
+#[test]
+fn a_new_order_of_fields_is_a_change_and_is_saved() {
+    let (_folder, mut project) =
+        open(&[("r.record.toml", "id = 'r'\n[fields]\na = { type = 'int' } # first\nb = { type = 'int' }\n")]);
+    project.edit("Move", |documents| crate::edits::members::Owner::Asset("r.record.toml").raise(documents, 1));
+    project.save().unwrap();
+    let fields = Project::open(project.folder()).unwrap().documents().records["r.record.toml"].fields.clone();
+    assert_eq!(Vec::from_iter(fields.keys()), ["b", "a"]);
+    assert!(read(&project, "r.record.toml").contains("# first"));
+}

@@ -15,6 +15,18 @@ fn a_new_project_has_no_problems_and_is_canonical() {
 }
 
 #[test]
+fn each_template_has_no_problems_is_canonical_and_plays() {
+    for template in ["platformer", "top-down", "shooter"] {
+        let folder = Folder::empty();
+        folder.spindle("new", &["--template", template]).ends(0, &[]);
+        assert_eq!(folder.spindle("check", &[]).ends(0, &[]).lines(), ["Found no problems."]);
+        assert_eq!(folder.spindle("fmt", &[]).ends(0, &[]).stdout, "");
+        folder.spindle("run", &["--headless", "--ticks", "300"]).ends(0, &[]);
+    }
+    Folder::empty().spindle("new", &["--template", "chess"]).ends(2, &["platformer, top-down, shooter"]);
+}
+
+#[test]
 fn new_refuses_a_folder_with_files_but_not_one_with_only_hidden_ones() {
     let folder = Folder::empty();
     folder.write(".git/HEAD", "");

@@ -2,6 +2,9 @@
 
 mod commands;
 mod containers;
+mod desktop;
+#[cfg(target_os = "linux")]
+mod editor;
 mod files;
 mod folder;
 mod game;

@@ -1,10 +1,13 @@
 //! `spindle run`: its flags, its files, its exit status and its window.
 
-use std::io::{BufRead, BufReader, Lines};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
 use spindle_test_kit::Sketch;
 
+#[cfg(target_os = "linux")]
+use crate::desktop::Desktop;
+use crate::desktop::Running;
 use crate::folder::{Folder, Outcome, program};
 
 const LOG_TICKS: &str = "on_tick(|| log(time().ticks));";
@@ -23,45 +26,8 @@ fn stats(folder: &Folder, flags: &[&str]) -> serde_json::Value {
     serde_json::from_str(&folder.read("stats.json")).unwrap()
 }
 
-/// A process that is ended with the test, and the lines that it prints.
-struct Running(Child, Lines<BufReader<ChildStdout>>);
-
-impl Running {
-    fn start(command: &mut Command) -> Self {
-        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        Self(child, lines)
-    }
-
-    fn line(&mut self) -> String {
-        self.1.next().expect("it ended before it printed the line").unwrap()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
-
-/// An X server of the test's own.
-#[cfg(target_os = "linux")]
-struct Desktop {
-    display: String,
-    _server: Running,
-}
-
 #[cfg(target_os = "linux")]
 impl Desktop {
-    fn start() -> Self {
-        let mut server = Running::start(Command::new("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]));
-        Self { display: format!(":{}", server.line()), _server: server }
-    }
-
-    fn xdotool(&self, words: &str) -> String {
-        Outcome::of(Command::new("xdotool").env("DISPLAY", &self.display).args(words.split(' '))).ends(0, &[]).stdout
-    }
-
     /// Starts a game that logs `ready`, and gives its window's id too. The ticks only end one that has missed a key.
     fn play(&self, folder: &Folder) -> (Running, String) {
         let mut command = program();

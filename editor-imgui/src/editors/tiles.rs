@@ -121,6 +121,9 @@ pub(super) fn inspect_tile(gui: &Gui, session: &mut Session, file: &str, tile: u
     );
     form.row("cost", "How many times as long a path through it counts.", number(1.0, 1000.0), Value::Int(1));
     form.row("image", "An image of its own.", Field::Typed(Type::Asset(AssetKind::Image)), "");
+    let (tip, list) =
+        ("Its left, top, width and height in the image, if it is not on the grid.", Type::list(Type::Int));
+    form.row("region", tip, Field::Typed(list), empty());
     form.row("color", "Multiplies its picture, or fills the cell.", Field::Typed(Type::Color), "#ffffff");
 
     let frames = Value::List(kind.frames.iter().map(|it| Value::Int(it.tile.into())).collect());

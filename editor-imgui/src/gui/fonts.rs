@@ -38,6 +38,7 @@ icons! {
     Animation = Film,
     Brush = Brush,
     Bucket = PaintBucket,
+    Check = Check,
     Clear = Eraser,
     Closed = ChevronRight,
     Command = Command,

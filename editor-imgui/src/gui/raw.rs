@@ -71,6 +71,11 @@ pub(crate) fn any_popup_is_open(_: &Ui) -> bool {
 }
 
 /// The id of the widget that is being dragged or typed into, or 0.
+pub(crate) fn a_dialog_is_open(_: &Ui) -> bool {
+    // SAFETY: A frame is in progress, and the window is not read.
+    !unsafe { sys::igGetTopMostPopupModal() }.is_null()
+}
+
 pub(crate) fn active_widget(_: &Ui) -> u32 {
     // SAFETY: A frame is in progress.
     unsafe { sys::igGetActiveID() }

@@ -311,7 +311,10 @@ impl Gui<'_> {
         let _scope = self.scope("Dialog");
         let _padding = self.push_style_var(StyleVar::WindowPadding([20.0, 16.0]));
         let _spacing = self.push_style_var(StyleVar::ItemSpacing([8.0, 8.0]));
-        self.open_popup(title);
+        // Of two dialogs, the second waits its turn.
+        if !raw::a_dialog_is_open(self) {
+            self.open_popup(title);
+        }
         raw::size_next_popup(self, width, f32::MAX);
         raw::center_next_popup(self);
         let dialog = self.modal_popup_config(title).title_bar(false).always_auto_resize(true).save_settings(false);

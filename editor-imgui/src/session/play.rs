@@ -1,6 +1,7 @@
 //! Play and Stop. The game runs from a pack, so nothing that happens in it can reach the documents.
 
 use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use spindle_formats::pack::Pack;
@@ -122,6 +123,14 @@ impl Session {
     /// Runs the ticks that are due, `elapsed` after the last call.
     pub(crate) fn advance(&mut self, elapsed: Duration, devices: &mut Devices, is_audible: bool) {
         self.go_on_listening(elapsed, is_audible);
+        // A panic leaves the run half changed, but all of that is discarded.
+        if catch_unwind(AssertUnwindSafe(|| self.tick(elapsed, devices, is_audible))).is_err() {
+            self.stop();
+            self.say(Tone::Error, "The game was stopped by a fault in the engine. The project is unharmed.");
+        }
+    }
+
+    fn tick(&mut self, elapsed: Duration, devices: &mut Devices, is_audible: bool) {
         let Some(Play { is_paused, steps, stage: Stage { run, picture }, pacer, shown, speakers, .. }) = &mut self.play
         else {
             return devices.rest();

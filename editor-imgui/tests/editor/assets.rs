@@ -50,6 +50,10 @@ fn an_asset_is_renamed_copied_and_moved_with_its_comments_and_what_uses_it_still
 #[test]
 fn usages_lead_to_their_places_and_deleting_shows_them_first() {
     let mut driver = with_a_coin();
+    menu(&mut driver, "Media", "coin.png", "Draw it smooth");
+    assert!(driver.saved("spindle.toml").contains("\"coin.png\" = \"smooth\""));
+    menu(&mut driver, "Media", "coin.png", "Draw it crisp");
+    assert!(!driver.saved("spindle.toml").contains("coin.png"));
     menu(&mut driver, "Media", "coin.png", "Find usages");
     assert_eq!(driver.text("Assets/Dialog/Use"), "Coin");
     driver.click("Assets/Dialog/Use");

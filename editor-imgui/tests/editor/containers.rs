@@ -79,3 +79,16 @@ fn a_container_is_made_from_a_tree_and_edited_like_a_scene() {
     assert!(driver.shows("Hierarchy/Neon") && driver.shows("Hierarchy/Object"));
     assert_eq!(driver.documents().scenes[SCENE].objects.len(), 1);
 }
+
+#[test]
+fn the_content_section_lists_the_instances_and_resets_their_overrides() {
+    let files = [("lamp.container.toml", "id = 'lamp'\n[[objects]]\nid = 'bulb'\n[[objects]]\nid = 'foot'")];
+    let mut driver = Driver::with_scene("[[objects]]\nid = 'one'\nasset = 'lamp'\ncontent.bulb.rotation = 9", &files);
+    driver.click("Hierarchy/one");
+    assert_eq!(driver.texts("Inspector/Content/*/Name"), ["bulb: rotation", "foot"]);
+    driver.screenshot("content");
+    driver.click("Inspector/Content/bulb/Reset");
+    driver.click("Inspector/Content/bulb/Name");
+    assert_eq!(driver.text("Inspector/Rotation"), "0");
+    assert!(!driver.saved("scenes/main.scene.toml").contains("content"));
+}

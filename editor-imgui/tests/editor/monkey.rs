@@ -13,16 +13,44 @@ const FILES: &[(&str, &str)] = &[
     ),
     ("b.object.toml", "id = \"b\"\nbox = {}\nbehaviors.a = {}"),
     ("c.container.toml", "id = \"c\"\n[[objects]]\nid = \"part\"\nasset = \"b\""),
+    ("d.record.toml", "id = 'd'\nfields.e.type = 'list<e>'\nfields.m.type = 'map<text, vec2>'"),
+    ("e.enum.toml", "id = 'e'\nvalues = ['one', 'two']"),
+    ("f.table.toml", "id = 'f'\nrecord = 'd'\nrows.r.e = ['two']"),
+    ("g.machine.toml", "id = 'g'\nstart = 'p'\nstates = ['p', 'q']\ntransitions.t = { to = 'q', after = 1 }"),
+    (
+        "h.animation.toml",
+        "id = 'h'\nclip.frames = [0, 1]\nrows.r = { property = 'position', keys = [{ time = 0, value = [0, 0] }] }",
+    ),
+    ("i.tileset.toml", "id = 'i'\nimage = 'i.png'\ntiles.0.terrain = 'rock'"),
+    ("j.tilemap.toml", "id = 'j'\ntile_sets = ['i']\ncell_size = [16, 16]\nrows.0 = '0 1'"),
+];
+const OBJECTS: &str =
+    "[[objects]]\nid = 'x'\nasset = 'c'\n[[objects]]\nid = 'y'\ntiles.map = 'j'\ncolliders.main.shape = 'polygon'";
+
+/// Each seed begins at one of these, and mostly stays in the tab beside it and in the inspector.
+const BEGINNINGS: [(&[&str], &str); 8] = [
+    (&[], ""),
+    (&["Assets/Graph/a"], "Graph"),
+    (&["Assets/Table/f", "Assets/Record/d"], "Asset/"),
+    (&["Assets/Machine/g"], "Asset/"),
+    (&["Assets/Animation/h"], "Asset/"),
+    (&["Assets/Tile set/i"], "Asset/"),
+    (&["Hierarchy/y", "Scene/Tools/Paint*"], "Scene"),
+    (&["Hierarchy/y", "Scene/Tools/Shapes*"], "Scene"),
 ];
 
 #[test]
 fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
-    for seed in 0..3 {
-        let mut driver = Driver::with_scene("[[objects]]\nid = \"x\"\nasset = \"c\"\n[[objects]]\nid = \"y\"", FILES);
+    let seeds = std::env::var("SPINDLE_SEEDS").map_or(BEGINNINGS.len() as u64, |it| it.parse().unwrap());
+    for (seed, (clicks, tab)) in (0..seeds).zip(BEGINNINGS.into_iter().cycle()) {
+        let mut driver = Driver::with_scene(OBJECTS, FILES);
+        driver.add_image("i.png", [2, 2]);
+        driver.reopen();
+        clicks.iter().for_each(|it| driver.click(it));
         let first = driver.documents().clone();
         let mut random = fastrand::Rng::with_seed(seed);
         fastrand::seed(seed);
-        (0..250).for_each(|_| act(&mut driver, &mut random));
+        (0..250).for_each(|_| act(&mut driver, &mut random, tab));
         (0..4).for_each(|_| driver.press(ESCAPE));
 
         driver.saved("spindle.toml");
@@ -37,20 +65,27 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
     }
 }
 
-fn act(driver: &mut Driver, random: &mut fastrand::Rng) {
-    // The File menu would close the project, and a dragged tab would cover the rest.
+fn act(driver: &mut Driver, random: &mut fastrand::Rng, tab: &str) {
+    // These would close the project, resize the interface, read outside files, or cover the rest with a dragged tab.
     let mut widgets = driver.editor.widgets();
-    widgets
-        .retain(|widget| !["Menu/File", "Menu/State", "Status", "Tabs"].iter().any(|it| widget.path.starts_with(it)));
+    widgets.retain(|widget| {
+        !["Menu/File", "Menu/View", "Assets/Import", "Menu/State", "Status", "Tabs"]
+            .iter()
+            .any(|it| widget.path.starts_with(it))
+    });
+    if random.u8(..30) > 0 && widgets.iter().any(|it| it.path.starts_with(tab)) {
+        widgets.retain(|it| [tab, "Inspector", "Assets/Dialog"].iter().any(|start| it.path.starts_with(start)));
+    }
     let mut somewhere = || random.choice(&widgets).unwrap().rect.center();
     let (here, there) = (somewhere(), somewhere());
     driver.move_to(here);
-    match random.u8(..12) {
+    match random.u8(..13) {
         0..6 => driver.click_here(MouseButton::Left),
         6 | 7 => driver.click_here(MouseButton::Right),
         8 => driver.drag_by(MouseButton::Left, if random.bool() { there - here } else { Vec2::splat(30.0) }),
         9 => driver.type_text(random.choice(["7", "-1e999", "a##b", "{x}", "%s%n", "é/..", "\""]).unwrap()),
         10 => driver.press(random.choice([ENTER, ESCAPE, DELETE, SPACE]).unwrap()),
+        11 => driver.shortcut(random.choice(["A", "C", "D", "V", "X", "Z"]).unwrap()),
         _ => driver.wheel(random.i32(-3..=3)),
     }
 }

@@ -131,3 +131,18 @@ fn a_dropped_file_is_imported_as_one_step_and_a_damaged_one_changes_nothing() {
     driver.click("Dialog/Folders/items.csv");
     assert!(driver.shows("Assets/Table/items"));
 }
+
+#[test]
+fn a_question_waits_until_the_one_before_is_answered() {
+    let mut driver = with_hero_turned();
+    driver.choose("Assets/New", "Graph");
+    driver.send(Event::Quit { timestamp: 0 });
+    change_outside(&mut driver, "rotation = 1\n", "rotation = 11\n");
+    driver.click("Assets/Dialog/Cancel");
+    driver.click("Dialog/Save");
+    driver.frames(3);
+    driver.click("Dialog/Keep my edits");
+    driver.click("Dialog/Save");
+    assert!(driver.editor.has_quit());
+    assert!(fs::read_to_string(driver.folder().join(SCENE)).unwrap().contains("rotation = 45"));
+}

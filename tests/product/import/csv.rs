@@ -49,6 +49,16 @@ fn every_way_to_save_a_sheet_gives_the_same_table() {
 }
 
 #[test]
+fn columns_with_nearly_one_name_keep_their_fields_in_a_second_import() {
+    let folder = Folder::with(&[]);
+    let import = || {
+        folder.imports("items.csv", "id,MaxHp,_{MaxHp\nbat,1,2\n", &[]);
+        [folder.at(RECORD, "fields"), folder.at(TABLE, "rows.bat")]
+    };
+    assert_eq!(import(), import());
+}
+
+#[test]
 fn rows_without_ids_are_named_by_their_first_cells() {
     let expected = "{ ann = { who = 'Ann', says = '''\nHi;\nyou''' }, ann-2 = { who = 'Ann' } }";
     assert_eq!(rows(",who,says\r\n0,Ann,\"Hi;\r\nyou\"\r\n1,Ann,\r\n", &["column A is left out"]), expected);

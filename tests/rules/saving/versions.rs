@@ -59,6 +59,32 @@ fn a_save_fits_a_version_that_adds_removes_reorders_retypes_and_renames_variable
 }
 
 #[test]
+fn a_save_fits_a_version_whose_ids_keep_their_old_names_for_saves() {
+    let game = |[value, field, row, variable]: [&str; 4]| {
+        let variables =
+            format!(r#"let {variable}: item = item {{ {field}: "{value}" }}; let best: row<items> = "{row}";"#);
+        let mut sketch = version(&["axe", value], &format!("let {field}: kind;"), &variables);
+        sketch.table("items", "item", &[&format!("{row}: {field} = 'axe'")]);
+        sketch
+    };
+    let (files, mut second) = (&mut SaveFiles::new(), game(["longbow", "sort", "gem", "held"]));
+    session(&game(["bow", "kind", "stone", "hand"]), files, "s");
+    let documents = &mut second.documents;
+    fn only<T: Clone>(files: &mut spindle_formats::documents::Files<T>) -> &mut T {
+        Arc::make_mut(files.values_mut().next().unwrap())
+    }
+    only(&mut documents.variables).variables.values_mut().for_each(|it| it.value = None);
+    only(&mut documents.variables).variables["held"].saved_as = Some("hand".into());
+    only(&mut documents.records).fields["sort"].saved_as = Some("kind".into());
+    only(&mut documents.enums).saved_as.insert("longbow".into(), "bow".into());
+    only(&mut documents.tables).saved_as.insert("gem".into(), "stone".into());
+    assert_eq!(session(&second, files, "0l0").1, ["{sort: axe}", "", "{sort: longbow}", "gem"]);
+
+    only(&mut second.documents.enums).saved_as.insert("axe".into(), "bow".into());
+    assert!(format!("{:?}", second.build().problems).contains("saved games would call both `axe` and `longbow` `bow`"));
+}
+
+#[test]
 fn a_file_of_the_first_format_still_loads() {
     let mut files = SaveFiles::from([(SaveFile::Slot("main".into()), include_bytes!("format-1.save")[..].into())]);
     assert_eq!(session(&second_version(), &mut files, "l0").1, CARRIED_OVER);

@@ -5,9 +5,11 @@ mod questions;
 use std::collections::BTreeSet;
 
 use glam::Vec2;
-use spindle_formats::documents::media_kind;
+use spindle_formats::documents::{SETTINGS_FILE, media_kind};
+use spindle_formats::drawing::Filter;
 use spindle_formats::{AssetKind, Documents, stock};
 use spindle_project::edits::assets::{self, Asset, Kind};
+use spindle_project::edits::keys;
 use spindle_project::edits::objects::{self, Spot};
 
 use super::{look_of_kind, scrolling};
@@ -175,7 +177,12 @@ impl Assets {
             session.listen_to(file);
         }
         session.offer(gui, row.text, || Load::Asset(file.to_owned()));
-        gui.menu_of("Menu", gui.right_clicked(), || self.last_items(gui, session, file));
+        gui.menu_of("Menu", gui.right_clicked(), || {
+            if kind == Some(AssetKind::Image) {
+                filter_items(gui, session, file);
+            }
+            self.last_items(gui, session, file);
+        });
     }
 
     fn last_items(&mut self, gui: &Gui, session: &mut Session, file: &str) {
@@ -186,6 +193,23 @@ impl Assets {
             self.question = Some(Question::uses(session, file, true));
         }
     }
+}
+
+/// An image can have a filter other than the project's.
+fn filter_items(gui: &Gui, session: &mut Session, file: &str) {
+    let settings = session.compiled.documents.settings.clone();
+    for filter in Filter::CHOICES.options.iter().filter_map(|word| Filter::named(word)) {
+        let is_on = *settings.filters.get(file).unwrap_or(&settings.filter) == filter;
+        let (text, icon) =
+            (format!("Draw it {}", filter.word()), (Icon::Check, if is_on { theme::TEXT } else { theme::CLEAR }));
+        if (Row { icon: Some(icon), ..Row::new(&text) }).show(gui) {
+            let own = (filter != settings.filter).then(|| filter.word().into());
+            session.attempt("Set Filter", |documents| {
+                keys::set(documents, SETTINGS_FILE, &["drawing", "filters", file], own)
+            });
+        }
+    }
+    gui.separator();
 }
 
 /// A row with a thumbnail in place of its icon if there is a picture, and a larger one as its tooltip.

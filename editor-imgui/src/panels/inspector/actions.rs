@@ -30,6 +30,10 @@ pub(super) fn show(gui: &Gui, session: &mut Session) {
             false => session.say(Tone::Warning, "An action needs a name of its own, with no spaces."),
         }
     }
+    let (zone, tip) = (Value::number(input.dead_zone), "How far a stick moves before it counts, for all actions.");
+    changed.dead_zone = row(gui, "Dead zone", tip, number(0.0, WIDEST_DEAD_ZONE), &zone, &around)
+        .and_then(|it| it.as_number())
+        .unwrap_or(input.dead_zone);
     let mut all = input.all_actions();
     all.sort_by_key(|it| it.id.starts_with("ui_"));
     for old in all {

@@ -26,7 +26,8 @@ pub(super) fn functions(gui: &Gui, session: &mut Session, file: &str) -> Option<
         let (_scope, mut changed) = (gui.scope(id), function.clone());
         let mut name = function.name.clone().unwrap_or_else(|| id.clone());
         if gui.text_field("Name", &mut name, "", gui.room_beside(2)) {
-            changed.name = Some(name).filter(|it| !it.is_empty());
+            let name = Some(name).filter(|it| !it.is_empty());
+            session.edit("Rename", |it| document(&mut it.graphs, file).map(|graph| graph.functions[id].name = name));
         }
         gui.tip(&format!("An expression calls it as {id}(…)."));
         if next_button(gui, Icon::Open, "Go to its nodes") {

@@ -55,7 +55,13 @@ pub(super) fn stock_behavior(gui: &Gui, session: &mut Session, file: &str) -> Op
     Some(())
 }
 
-pub(super) fn order(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+pub(super) fn heading(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let mut tooltip = session.compiled.documents.graphs.get(file)?.tooltip.clone().unwrap_or_default();
+    gui.label("Tooltip", theme::LABEL, "What the inspector says of it on an object.");
+    if gui.text_field("Tooltip", &mut tooltip, "", gui.room()) {
+        let tooltip = Some(tooltip).filter(|it| !it.is_empty());
+        session.edit("Set Tooltip", |documents| document(&mut documents.graphs, file).map(|it| it.tooltip = tooltip));
+    }
     let mut is_library = session.compiled.documents.graphs.get(file)?.library;
     gui.label("Library", theme::LABEL, "It holds only functions, which all graphs can call, and is put on no object.");
     if gui.switch("Library", &mut is_library) {

@@ -1,6 +1,7 @@
 //! The inspector: the values of whatever is selected.
 
 mod actions;
+mod content;
 mod functions;
 mod graph;
 mod layers;
@@ -113,7 +114,7 @@ fn asset(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
         Kind::Enum => list(["Values", "Add value", "value", ""]),
         kind => drop(editors::inspect(gui, session, file, kind)),
     }
-    graph::order(gui, session, file);
+    graph::heading(gui, session, file);
     graph::variables(gui, session, file);
     functions::functions(gui, session, file);
     functions::machines(gui, session, file);

@@ -63,7 +63,7 @@ pub(super) fn show(gui: &Gui, session: &mut Session, memory: &mut Memory, subjec
     }
     if !memory.others.is_empty() {
         let text = format!(
-            "{} objects are selected. This is what all of them have, and a change goes to each.",
+            "{} objects are selected. A change goes to each. Values in which they differ are dimmed.",
             memory.others.len() + 1
         );
         gui.paragraph("Several", theme::ACCENT, &text);
@@ -90,6 +90,9 @@ pub(super) fn show(gui: &Gui, session: &mut Session, memory: &mut Memory, subjec
         form.is_common(&[BEHAVIORS, &graph]).then(|| form.behavior(&graph));
     }
     form.additions(&mut memory.search);
+    if memory.others.is_empty() {
+        super::content::show(gui, session, subject);
+    }
     Some(())
 }
 
@@ -191,7 +194,7 @@ impl Form<'_> {
         let differs = || others.iter().any(|(_, values)| !values::same(values.get(keys).unwrap_or(default), now));
         let is_mixed = !others.is_empty() && *self.mixed.entry(keys.join("\n")).or_insert_with(differs);
         self.labelled(keys, label, tip, |form, width| {
-            let dimmed = is_mixed.then(|| form.gui.push_style_color(StyleColor::Text, theme::WARNING));
+            let dimmed = is_mixed.then(|| form.gui.push_style_color(StyleColor::Text, theme::DIM));
             let changed = field.show(form.gui, label, now, width, &form.around);
             drop(dimmed);
             if is_mixed {

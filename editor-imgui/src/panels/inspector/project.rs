@@ -133,6 +133,9 @@ fn rarer(gui: &Gui, session: &mut Session) {
     gui.section((Icon::Font, theme::LABEL), "Text and UI", "", None);
     form.row("font", "That of all text which names none.", asset(AssetKind::Font), "");
     form.table = &["ui"];
+    let own = gui.scope("UI");
+    form.row("font", "That of widgets, if it is to be another.", asset(AssetKind::Font), "");
+    drop(own);
     for key in ["text_size", "spacing", "corner_radius", "border_width", "image_border"] {
         form.row(key, "In pixels. At -1, it follows from the size of the screen.", whole(-1.0, 1000.0), Value::Int(-1));
     }
