@@ -65,7 +65,6 @@ fn buttons(gui: &Gui, session: &mut Session, corner: Vec2) -> Option<Command> {
     let plays = gui.colored_action(theme::GO, Some(Icon::Play), "Play", 96.0).then_some(Command::Play);
     gui.tip("Play the game (F5)");
     go_to(104.0);
-    let _color = gui.push_style_color(StyleColor::Border, theme::HOVER);
     let now = usize::from(session.compiled.documents.settings.play_open_scene);
     let offer = |&start: &usize| Row { selected: start == now, ..Row::new(STARTS[start]) }.show(gui);
     if let Some(start) = gui.picker("Play from", STARTS[now], 180.0, || (0..STARTS.len()).filter(offer).min()) {

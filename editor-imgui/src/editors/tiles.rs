@@ -1,8 +1,8 @@
 //! A tile set as a sheet to pick tiles from, and the inspector of tiles, sets and maps.
 
 use glam::Vec2;
-use spindle_formats::documents::{DrawingOrder, LARGEST_TILE, TileFit, TileSet};
-use spindle_formats::tiles::{MOST_SETS, Orientation, Stagger, Word};
+use spindle_formats::documents::{DrawingOrder, LARGEST_TILE, LooseTile, TileFit, TileSet};
+use spindle_formats::tiles::{MOST_SETS, MOST_TILES, Orientation, Stagger, Tile, Word};
 use spindle_formats::{AssetKind, Documents, Table, Type, Value};
 use spindle_project::edits::{document, keys};
 
@@ -233,5 +233,43 @@ pub(super) fn inspect_map(gui: &Gui, session: &mut Session, file: &str) -> Optio
         });
     }
     gui.hint("Drag it from Assets into the scene, and paint it there.");
+    loose_tiles(gui, session, file)
+}
+
+fn loose_tiles(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
+    let (compiled, _scope) = (session.compiled.clone(), gui.scope("Loose tiles"));
+    let (loose, around) = (&compiled.documents.tile_maps.get(file)?.loose, Surroundings::of(&compiled.documents));
+    let mut edit = |name, change: &dyn Fn(&mut Vec<LooseTile>)| {
+        session.edit(name, |documents| document(&mut documents.tile_maps, file).map(|map| change(&mut map.loose)));
+    };
+    let tip = "Tiles in no cell, which are only drawn: each one's number, place and opacity.";
+    if gui.section((Icon::TileMap, theme::SCENE), "Loose tiles", tip, Some((Icon::Add, "Add a loose tile"))) {
+        let first = LooseTile { tile: Tile::new(0, 0)?, position: [0.0; 2], opacity: 1.0 };
+        edit("Add loose tile", &|all| all.push(*all.last().unwrap_or(&first)));
+    }
+    let clipper = imgui::ListClipper::new(loose.len() as i32).items_height(gui.frame_height_with_spacing());
+    for index in clipper.begin(gui).iter().map(|index| index as usize) {
+        let (old, _scope, width) = (loose[index], gui.scope(&index.to_string()), gui.room_beside(1) / 4.0 - 4.0);
+        let field = |name, field: Field, value, width: f32| {
+            let changed = field.show(gui, name, &value, width.max(1.0), &around);
+            gui.same_line_with_spacing(0.0, 4.0);
+            changed
+        };
+        let tile = field("Tile", whole(0.0, MOST_TILES.into()), Value::Int(old.tile.number().into()), width);
+        let position =
+            field("Position", Field::Ranged(Type::Vec2, [-1e6, 1e6]), Value::vec2(old.position), 2.0 * width);
+        let opacity = field("Opacity", number(0.0, 1.0), Value::number(old.opacity), width);
+        let tile = tile.and_then(|it| Tile::new(old.tile.set(), it.as_number()? as u32));
+        let new = LooseTile {
+            tile: tile.map_or(old.tile, |it| it.flipped(old.tile.flips())),
+            position: position.and_then(|it| it.as_vec2()).unwrap_or(old.position),
+            opacity: opacity.and_then(|it| it.as_number()).unwrap_or(old.opacity),
+        };
+        if gui.icon_button(Icon::Remove, theme::DIM, "Remove") {
+            edit("Remove loose tile", &|all| _ = all.remove(index));
+        } else if new != old {
+            edit("Change loose tile", &|all| all[index] = new);
+        }
+    }
     Some(())
 }

@@ -70,12 +70,13 @@ pub(crate) fn any_popup_is_open(_: &Ui) -> bool {
     unsafe { sys::igIsPopupOpen_Str(c"".as_ptr(), sys::ImGuiPopupFlags_AnyPopup as _) }
 }
 
-/// The id of the widget that is being dragged or typed into, or 0.
+/// One that is no longer drawn does not count.
 pub(crate) fn a_dialog_is_open(_: &Ui) -> bool {
-    // SAFETY: A frame is in progress, and the window is not read.
-    !unsafe { sys::igGetTopMostPopupModal() }.is_null()
+    // SAFETY: A frame is in progress, and imgui keeps its windows for as long as it lives.
+    unsafe { sys::igGetTopMostPopupModal().as_ref() }.is_some_and(|window| window.Active || window.WasActive)
 }
 
+/// The id of the widget that is being dragged or typed into, or 0.
 pub(crate) fn active_widget(_: &Ui) -> u32 {
     // SAFETY: A frame is in progress.
     unsafe { sys::igGetActiveID() }

@@ -274,7 +274,10 @@ impl Gui<'_> {
         }
         let _padding = self.push_style_var(StyleVar::WindowPadding([10.0, 8.0]));
         raw::size_next_popup(self, width, TALLEST_POPUP);
-        let _popup = self.begin_popup("popup")?;
+        let edge = self.push_style_color(StyleColor::Border, theme::faded(theme::DIM, 0.6));
+        let popup = self.begin_popup("popup");
+        edge.pop();
+        let _popup = popup?;
         self.close_on_escape();
         Some(content())
     }

@@ -108,3 +108,17 @@ fn a_click_on_a_sound_keeps_the_editor_awake_for_as_long_as_it_plays() {
     driver.frames(60);
     assert!(driver.editor.is_idle());
 }
+
+#[test]
+fn what_shows_an_image_follows_it_to_another_name_and_folder() {
+    let mut driver = with_a_coin();
+    menu(&mut driver, "Media", "coin.png", "Draw it smooth");
+    menu(&mut driver, "Media", "coin.png", "Rename");
+    driver.type_text("gold coin");
+    driver.press(ENTER);
+    driver.drag("Assets/Media/gold coin.png", "Assets/Folder/scenes");
+    assert!(driver.saved("coin.object.toml").contains("scenes/gold coin.png"));
+    assert!(driver.saved("spindle.toml").contains("\"scenes/gold coin.png\" = \"smooth\""));
+    assert_eq!(["coin.png", "scenes/gold coin.png"].map(|it| driver.folder().join(it).exists()), [false, true]);
+    assert_eq!(driver.problems(), [""; 0]);
+}

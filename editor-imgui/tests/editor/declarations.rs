@@ -60,6 +60,10 @@ fn a_renamed_field_value_or_row_changes_every_use_and_keeps_its_name_in_saves() 
 
     driver.click("Assets/Record/card");
     driver.screenshot("record");
+    driver.click("Inspector/Fields/price/More");
+    driver.fill("Inspector/Fields/price/More/Label", "Price in gold");
+    driver.press(ESCAPE);
+    assert!(driver.saved("card.record.toml").contains("name = \"Price in gold\""));
     for wrong in ["kind", "two words"] {
         driver.fill("Inspector/Fields/price/Name", wrong);
         assert!(!driver.project().is_modified() && driver.shows("Status/Notice"));

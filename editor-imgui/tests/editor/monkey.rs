@@ -28,13 +28,14 @@ const OBJECTS: &str =
     "[[objects]]\nid = 'x'\nasset = 'c'\n[[objects]]\nid = 'y'\ntiles.map = 'j'\ncolliders.main.shape = 'polygon'";
 
 /// Each seed begins at one of these, and mostly stays in the tab beside it and in the inspector.
-const BEGINNINGS: [(&[&str], &str); 8] = [
+const BEGINNINGS: [(&[&str], &str); 9] = [
     (&[], ""),
     (&["Assets/Graph/a"], "Graph"),
     (&["Assets/Table/f", "Assets/Record/d"], "Asset/"),
     (&["Assets/Machine/g"], "Asset/"),
     (&["Assets/Animation/h"], "Asset/"),
     (&["Assets/Tile set/i"], "Asset/"),
+    (&["Assets/Tile map/j"], "Assets/"),
     (&["Hierarchy/y", "Scene/Tools/Paint*"], "Scene"),
     (&["Hierarchy/y", "Scene/Tools/Shapes*"], "Scene"),
 ];

@@ -139,9 +139,9 @@ fn a_question_waits_until_the_one_before_is_answered() {
     driver.send(Event::Quit { timestamp: 0 });
     change_outside(&mut driver, "rotation = 1\n", "rotation = 11\n");
     driver.click("Assets/Dialog/Cancel");
-    driver.click("Dialog/Save");
-    driver.frames(3);
+    driver.wait();
     driver.click("Dialog/Keep my edits");
+    driver.frames(3);
     driver.click("Dialog/Save");
     assert!(driver.editor.has_quit());
     assert!(fs::read_to_string(driver.folder().join(SCENE)).unwrap().contains("rotation = 45"));

@@ -144,6 +144,10 @@ fn tiles_are_painted_with_each_tool_and_a_terrain_fits_its_neighbors() {
     driver.add_image("cave.png", [4, 2]);
     driver.new_asset("Tile map", "Ground");
     driver.choose("Inspector/Tile set 1", "cave");
+    driver.click("Inspector/Loose tiles/Add a loose tile");
+    driver.fill("Inspector/Loose tiles/0/Tile", "3");
+    driver.fill("Inspector/Loose tiles/0/Position/x", "200");
+    assert!(driver.saved("tiles/ground.tilemap.toml").contains("tile = \"3\", position = [200, 0]"));
     driver.drag("Assets/Tile map/Ground", "Scene/View");
     driver.click("Scene/Tools/Paint*");
     let stroke = |driver: &mut Driver, tool: &str, from: [f32; 2], by: [f32; 2]| {

@@ -1,7 +1,8 @@
 //! What lies around the panels: templates, the finder, the Play buttons, the console's filter, and the interface's size.
 
-use spindle_formats::Datum;
+use sdl2::keyboard::Mod;
 use spindle_formats::schema::Property;
+use spindle_formats::{Datum, Type};
 use spindle_project::Template;
 
 use crate::driver::{Driver, ENTER, ESCAPE, named};
@@ -29,7 +30,13 @@ fn each_template_makes_a_game_that_plays_without_a_problem() {
         assert_eq!(driver.problems(), [""; 0], "{}", template.id);
         driver.screenshot(template.id);
         driver.click("Menu/Play");
-        driver.frames(120);
+        ["Right", "Space"]
+            .into_iter()
+            .take(if card == "Shooter" { 2 } else { 1 })
+            .for_each(|key| driver.key(named(key), Mod::NOMOD, true));
+        driver.frames(if card == "Shooter" { 120 } else { 60 });
+        let score = driver.editor.run().unwrap().shared("game.score", Type::Int);
+        assert!(card == "Shooter" || score != Some(Datum::Int(0)), "{card}: {score:?}");
         assert_eq!((driver.log(), driver.editor.run().unwrap().objects().count() > 3), (vec![], true));
         driver.screenshot(&format!("{}-playing", template.id));
     }

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use spindle_formats::documents::{
     Animation, Container, DataTable, Enumeration, FieldSet, Files, GlobalMachine, Graph, ObjectAsset, ObjectValues,
-    Scene, SharedVariables, TileMap, TileSet, is_id,
+    SETTINGS_FILE, Scene, SharedVariables, TileMap, TileSet, is_id,
 };
 use spindle_formats::schema::Property;
-use spindle_formats::{Documents, text};
+use spindle_formats::{Documents, Table, Value, text};
 
 use super::values::Subject;
 use super::{Refusal, document, fresh_id, label, numbered, objects, slug};
+
+/// In bytes. File systems take 255, and an ending needs some.
+const LONGEST_FILE_NAME: usize = 200;
 
 /// The kinds of document that a project holds any number of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,24 +211,67 @@ pub fn duplicate(documents: &mut Documents, file: &str) -> Option<String> {
     Some(copy)
 }
 
-/// Puts an asset's file into a folder of the project, and gives its new path. Nothing refers to a path.
+/// Puts an asset's file into a folder of the project, and gives its new path.
 pub fn move_to(documents: &mut Documents, file: &str, folder: &str) -> Result<String, Refusal> {
     let names: Vec<_> = folder.split(['/', '\\']).map(str::trim).filter(|name| !name.is_empty()).collect();
-    if !names.iter().all(|name| is_id(&name.replace(' ', "-"))) {
-        return Err("A folder's name can have letters, digits, spaces, `-` and `_`.".into());
+    names.iter().try_for_each(|name| check_file_name(name))?;
+    refile(documents, file, [&names[..], &[file.rsplit('/').next().unwrap_or(file)]].concat().join("/"))
+}
+
+/// Gives an image, a sound or a font another name before its ending, and gives its new path.
+pub fn rename_media(documents: &mut Documents, file: &str, stem: &str) -> Result<String, Refusal> {
+    check_file_name(stem)?;
+    let (start, end) = (file.rfind('/').map_or(0, |it| it + 1), file.rfind('.').unwrap_or(file.len()));
+    refile(documents, file, format!("{}{stem}{}", &file[..start], &file[end..]))
+}
+
+fn check_file_name(name: &str) -> Result<(), Refusal> {
+    let is_fine = is_id(&name.replace(' ', "-")) && name.len() <= LONGEST_FILE_NAME;
+    is_fine
+        .then_some(())
+        .ok_or_else(|| "A file's or a folder's name is a few words of letters, digits, `-` and `_`.".into())
+}
+
+fn refile(documents: &mut Documents, file: &str, path: String) -> Result<String, Refusal> {
+    let before = documents.clone();
+    let all = Kind::ALL.into_iter().flat_map(|kind| list(&before, kind)).map(|it| it.file);
+    if path == file {
+        return Ok(path);
+    } else if all.clone().chain(before.media.keys().map(String::as_str)).any(|it| it.eq_ignore_ascii_case(&path)) {
+        return Err(Refusal(format!("There is a {path} already.")));
     }
-    let path = [&names[..], &[file.rsplit('/').next().unwrap_or(file)]].concat().join("/");
-    let kind = in_file(documents, file)
-        .and(text::Kind::of(file))
-        .ok_or("An image, a sound or a font is known by its path, so it stays.")?;
-    if path != file {
-        if Kind::ALL.into_iter().flat_map(|kind| list(documents, kind)).any(|it| it.file.eq_ignore_ascii_case(&path)) {
-            return Err(Refusal(format!("There is a {path} already.")));
+    if let Some((kind, table)) = text::Kind::of(file).and_then(|kind| Some((kind, kind.table(&before, file)?))) {
+        kind.put(&path, table, documents);
+    } else if let Some(bytes) = before.media.get(file) {
+        // Its path is its id. A tile map names none, and is slow to spell.
+        documents.media.insert(path.clone(), bytes.clone());
+        for user in all.filter(|it| !before.tile_maps.contains_key(*it)).chain([SETTINGS_FILE]) {
+            let Some((kind, mut table)) = text::Kind::of(user).and_then(|it| Some((it, it.table(&before, user)?)))
+            else {
+                continue;
+            };
+            if respell_all(&mut table, file, &path) {
+                kind.put(user, table, documents);
+            }
         }
-        kind.put(&path, kind.table(documents, file).unwrap_or_default(), documents);
-        kind.remove(documents, file);
     }
+    delete(documents, file);
     Ok(path)
+}
+
+/// Replaces each key and each text that is `old`, and says whether there was one.
+fn respell_all(table: &mut Table, old: &str, new: &str) -> bool {
+    fn respell(value: &mut Value, old: &str, new: &str) -> bool {
+        match value {
+            Value::Text(text) => (text == old).then(|| new.clone_into(text)).is_some(),
+            Value::List(items) => items.iter_mut().fold(false, |any, item| respell(item, old, new) | any),
+            Value::Table(table) => respell_all(table, old, new),
+            _ => false,
+        }
+    }
+    let had_key = table.contains_key(old);
+    super::rename_key(table, old, new);
+    table.values_mut().fold(had_key, |any, value| respell(value, old, new) | any)
 }
 
 pub fn set_start_scene(documents: &mut Documents, id: Option<&str>) {

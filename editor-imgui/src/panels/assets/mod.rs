@@ -147,18 +147,11 @@ impl Assets {
             {
                 session.add_object("Place object", |documents| objects::place(documents, &tree, asset.file, Spot::Top));
             }
-            if item(Icon::Rename, "Rename") {
-                self.question = Some(Question::Rename(asset.file.to_owned(), asset.label().to_owned()));
-            }
             if item(Icon::Duplicate, "Duplicate") {
                 session
                     .edit("Duplicate asset", |it| assets::duplicate(it, asset.file))
                     .flatten()
                     .inspect(|it| session.open(it));
-            }
-            if item(Icon::NewFolder, "Move to a folder") {
-                let folder = asset.file.rsplit_once('/').map_or("", |it| it.0);
-                self.question = Some(Question::Move(asset.file.to_owned(), folder.to_owned()));
             }
             self.last_items(gui, session, asset.file);
         });
@@ -186,6 +179,15 @@ impl Assets {
     }
 
     fn last_items(&mut self, gui: &Gui, session: &mut Session, file: &str) {
+        let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
+        if Row::new("Rename").icon(Icon::Rename, theme::LABEL).show(gui) {
+            let stem = name.rsplit_once('.').map_or(name, |it| it.0);
+            let name = assets::in_file(&session.compiled.documents, file).map_or(stem, |it| it.label());
+            self.question = Some(Question::Rename(file.to_owned(), name.to_owned()));
+        }
+        if Row::new("Move to a folder").icon(Icon::NewFolder, theme::LABEL).show(gui) {
+            self.question = Some(Question::Move(file.to_owned(), folder.to_owned()));
+        }
         if Row::new("Find usages").icon(Icon::Usages, theme::LABEL).show(gui) {
             self.question = Some(Question::uses(session, file, false));
         }

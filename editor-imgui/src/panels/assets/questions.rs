@@ -69,6 +69,9 @@ impl Question {
                     .edit(&step, |documents| assets::create(documents, *kind, name.trim()))
                     .inspect(|file| session.open(file));
             }
+            Self::Rename(file, name) if session.compiled.documents.media.contains_key(file) => {
+                session.attempt("Rename", |documents| assets::rename_media(documents, file, name.trim()));
+            }
             Self::Rename(file, name) => {
                 session.edit("Rename", |documents| assets::rename(documents, file, name.trim()));
             }

@@ -107,7 +107,7 @@ pub(super) fn variables(gui: &Gui, session: &mut Session, file: &str) -> Option<
 }
 
 /// A new range takes in the `value` that the variable has.
-fn range_rows(gui: &Gui, range: &mut Option<[f64; 2]>, value: &Value, around: &Surroundings) {
+pub(super) fn range_rows(gui: &Gui, range: &mut Option<[f64; 2]>, value: &Value, around: &Surroundings) {
     let mut has_range = range.is_some();
     gui.label("Has range", theme::LABEL, "Keeps the values that objects give it between a least and a greatest one.");
     if gui.switch("Has range", &mut has_range) {

@@ -1,8 +1,11 @@
 //! The lists of fields, ports and values that a record, a message, a function or an enum declares.
 
-use spindle_formats::Type;
+use spindle_formats::documents::Variable;
+use spindle_formats::{Type, Value};
 use spindle_project::edits::members::Owner;
 
+use super::graph::range_rows;
+use super::ranged;
 use super::types::{self, Spelling};
 use crate::fields::{Field, Surroundings};
 use crate::forms::{next_button, row};
@@ -40,18 +43,38 @@ pub(super) fn show(gui: &Gui, session: &mut Session, owner: Owner, [title, adds,
         let Some((declared, spelling)) = declared.zip(spelling) else { continue };
         if let Some(ty) = spelling.collection_rows(gui, &around).or(retyped) {
             session.redeclare("Change type", |it| {
-                owner.declared_mut(it).iter_mut().for_each(|it| it[id].ty.clone_from(&ty))
+                if let Some(member) = owner.declared_mut(it).and_then(|it| it.get_mut(id)) {
+                    (member.ty, member.range) = (ty, None);
+                }
             });
         }
-        if let Some(ty) = compiled.documents.type_named(&declared.ty).filter(|ty| *ty != Type::Object) {
-            let value = declared.value.clone().unwrap_or_else(|| ty.default_written());
-            if let Some(value) =
-                row(gui, "Value", "What it is where it is given none.", Field::Typed(ty), &value, &around)
-            {
-                session
-                    .edit("Set Value", |documents| owner.declared_mut(documents).map(|it| it[id].value = Some(value)));
-            }
+        let mut changed = declared.clone();
+        details(gui, &mut changed, &around);
+        if changed != *declared {
+            session.edit(&format!("Change {noun}"), |documents| {
+                owner.declared_mut(documents).map(|it| it.insert(id.clone(), changed))
+            });
         }
         gui.separator();
     }
+}
+
+/// Its value, and behind a button what is rarely set.
+fn details(gui: &Gui, member: &mut Variable, around: &Surroundings) {
+    let Some(ty) = around.documents.type_named(&member.ty).filter(|ty| *ty != Type::Object) else { return };
+    let value = member.value.clone().unwrap_or_else(|| ty.default_written());
+    gui.label("Value", theme::LABEL, "What it is where it is given none.");
+    member.value =
+        ranged(ty.clone(), member.range).show(gui, "Value", &value, gui.room_beside(1), around).or(member.value.take());
+    gui.popup("More", next_button(gui, Icon::Settings, "More"), 320.0, || {
+        for (label, text) in [("Label", &mut member.name), ("Tooltip", &mut member.tooltip)] {
+            let now = text.as_deref().unwrap_or_default().into();
+            if let Some(Value::Text(typed)) = row(gui, label, "", Field::Typed(Type::Text), &now, around) {
+                *text = Some(typed).filter(|it| !it.is_empty());
+            }
+        }
+        if ty.can_have_range() {
+            range_rows(gui, &mut member.range, &value, around);
+        }
+    });
 }
