@@ -82,5 +82,9 @@ fn key(io: &mut Io, code: Option<Keycode>, held: Mod, down: bool) {
     io.add_key_event(Key::ModAlt, held.intersects(Mod::LALTMOD | Mod::RALTMOD));
     if let Some(&(_, key)) = KEYS.iter().find(|(known, _)| Some(*known) == code) {
         io.add_key_event(key, down);
+        // imgui takes events until one key changes twice. This ends its frame here, before Ctrl is let go.
+        if down && held.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD | command) {
+            [true, false].into_iter().for_each(|down| io.add_key_event(Key::Pause, down));
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! What lies around the panels: templates, the finder, the Play buttons, the console's filter, and the interface's size.
 
+use sdl2::event::Event;
 use sdl2::keyboard::Mod;
 use spindle_formats::schema::Property;
 use spindle_formats::{Datum, Type};
@@ -119,4 +120,14 @@ fn a_larger_interface_has_fewer_points_takes_the_pointer_along_and_is_remembered
     driver.move_to(driver.find("Hierarchy/hero").rect.center() * 1.25);
     assert!(driver.find("Hierarchy/hero").hovered);
     assert_eq!(std::fs::read_to_string(driver.home.path().join("settings/scale.txt")).unwrap(), "1.25");
+}
+
+#[test]
+fn a_shortcut_counts_although_ctrl_is_let_go_within_the_same_frame() {
+    let mut driver = Driver::with_files(&[]);
+    driver.key(named("Left Ctrl"), Mod::LCTRLMOD, true);
+    let (timestamp, window_id, keycode, scancode, repeat) = (0, 0, Some(named("P").0), None, false);
+    driver.editor.handle(&Event::KeyDown { timestamp, window_id, keycode, scancode, keymod: Mod::LCTRLMOD, repeat });
+    driver.key(named("Left Ctrl"), Mod::NOMOD, false);
+    assert!(driver.shows("Find/Search"));
 }
