@@ -6,7 +6,7 @@ use super::assets::{self, Kind};
 use super::objects::{self, Spot};
 use super::values::{self, Role, Subject};
 use super::wires::{self, Pin, Side, Wire};
-use super::{document, nodes, slug, variables};
+use super::{document, nodes, slug, uses, variables};
 
 fn with_scene() -> (Documents, String) {
     let mut documents = Documents::default();
@@ -142,7 +142,9 @@ fn a_variable_of_another_type_loses_the_values_that_objects_gave_it() {
 
     variables::change(&mut documents, &graph, &variable, |it| it.value = Some(Value::Int(1)));
     assert_eq!(stored(&documents, &object).get(&keys), Some(&Value::Int(5)));
+    let before = documents.clone();
     variables::change(&mut documents, &graph, &variable, |it| it.ty = "text".to_owned());
+    assert_eq!(uses::mend(&mut documents, &before, &crate::library(&Default::default())).to_string(), "1 value");
     assert_eq!(documents.graphs[&graph].variables[&variable].value, None);
     assert_eq!(stored(&documents, &object).get(&keys[..2]), Some(&Value::Table(Table::new())));
 }

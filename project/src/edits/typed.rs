@@ -79,8 +79,12 @@ pub(super) fn retain(
 
     let mut own = |values: &mut ObjectValues| {
         for (graph, behavior) in values.0.get_mut(BEHAVIORS).and_then(table).into_iter().flatten() {
-            if let Some(with) = table(behavior).and_then(|it| table(it.get_mut(WITH)?)) {
+            let Some(behavior) = table(behavior) else { continue };
+            if let Some(with) = behavior.get_mut(WITH).and_then(table).filter(|it| !it.is_empty()) {
                 with.retain(|id, value| keep(variable(graph, id), value));
+                if with.is_empty() {
+                    behavior.shift_remove(WITH);
+                }
             }
         }
     };
