@@ -4,7 +4,7 @@ use glam::Vec2;
 use sdl2::mouse::MouseButton;
 use spindle_project::Project;
 
-use crate::driver::{DELETE, Driver, ENTER, ESCAPE, SPACE, UNDO};
+use crate::driver::{DELETE, Driver, ENTER, ESCAPE, REDO, SPACE, UNDO};
 
 const FILES: &[(&str, &str)] = &[
     (
@@ -48,21 +48,31 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
         driver.add_image("i.png", [2, 2]);
         driver.reopen();
         clicks.iter().for_each(|it| driver.click(it));
-        let first = driver.documents().clone();
+        let (first, first_bytes) = (driver.documents().clone(), driver.bytes_on_disk());
         let mut random = fastrand::Rng::with_seed(seed);
         fastrand::seed(seed);
         (0..250).for_each(|_| act(&mut driver, &mut random, tab));
         (0..4).for_each(|_| driver.press(ESCAPE));
 
-        driver.saved("spindle.toml");
-        assert_eq!(Project::open(&driver.folder()).unwrap().documents(), driver.documents(), "seed {seed}");
-        assert_ne!(*driver.documents(), first);
+        let last = driver.documents().clone();
+        assert_ne!(last, first);
+        let mut steps = 0;
         while driver.project().undo_name().is_some() {
             let revision = driver.project().revision();
             driver.ctrl(UNDO);
             assert_ne!(driver.project().revision(), revision);
+            steps += 1;
         }
-        assert_eq!(*driver.documents(), first, "seed {seed}");
+        driver.saved("spindle.toml");
+        assert_eq!((driver.documents(), driver.bytes_on_disk()), (&first, first_bytes), "seed {seed}");
+
+        (0..steps).for_each(|_| driver.ctrl(REDO));
+        driver.saved("spindle.toml");
+        assert_eq!(
+            [driver.documents(), Project::open(&driver.folder()).unwrap().documents()],
+            [&last; 2],
+            "seed {seed}"
+        );
     }
 }
 
