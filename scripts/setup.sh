@@ -59,7 +59,9 @@ install_packages() {
 # Where there is no apt-get: says what to install, unless the given commands and what the build needs are there.
 require_commands() {
     local name missing=()
-    for name in cc cmake "$@"; do
+    # On Windows, cargo finds Visual Studio's compiler by itself.
+    [[ $(uname) == *_NT* ]] || set -- cc "$@"
+    for name in cmake "$@"; do
         command -v "$name" >/dev/null || missing+=("$name")
     done
     if [[ $(uname) == Linux ]]; then
@@ -83,4 +85,22 @@ set_up() {
     else
         require_commands "${@%=*}"
     fi
+}
+
+# Runs a command of cargo for another target: cargo_for TARGET COMMAND [ARGUMENT...]
+# The target comes from rustup. Where that cannot get it, micromamba installs a second Rust from conda-forge.
+cargo_for() {
+    local target=$1 command=$2 second="$root/target/cross-rust" version=1.96.0 path=$PATH
+    if [[ ! -d $(rustc --print target-libdir --target "$target") ]]; then
+        if [[ -d $second ]] || ! rustup target add "$target" >&2; then
+            path="$second/bin:$PATH"
+        fi
+    fi
+    if [[ $path != "$PATH" && ! -d $second/lib/rustlib/$target ]]; then
+        command -v micromamba >/dev/null || fail "Rust's target $target is missing." "Run: rustup target add $target"
+        say "Installing with micromamba: Rust $version for $target"
+        micromamba "$([[ -d $second ]] && echo install || echo create)" --quiet --yes --prefix "$second" \
+            --channel conda-forge "rust=$version" "rust-std-$target=$version" >&2
+    fi
+    PATH=$path cargo "$command" --locked --target "$target" --target-dir "$root/target/cross" "${@:3}"
 }

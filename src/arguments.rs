@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use spindle_player::PlayOptions;
 use spindle_project::Template;
+use spindle_project::export::Target;
 
 /// A 2D game maker. Without a command, it opens the editor.
 #[derive(Parser)]
@@ -19,9 +21,10 @@ Examples:
   spindle new my-game
   spindle edit my-game
   spindle run my-game --headless --ticks 600
+  spindle export my-game --out my-game-web --target web
 
-Exit status: 0; 1 if the project has an error, a flow was stopped by a fault or an assert failed;
-2 for a wrong call.";
+Exit status: 0; 1 if the project has an error, a flow was stopped by a fault, an assert or a test failed,
+a replay diverged, or a merge has a conflict; 2 for a wrong call.";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -51,7 +54,27 @@ pub(crate) enum Command {
         /// The project's folder
         dir: PathBuf,
         #[command(flatten)]
-        flags: PlayFlags,
+        flags: PlayOptions,
+        /// Swap graphs into the running game as their files change
+        #[arg(long, conflicts_with = "record")]
+        watch: bool,
+    },
+    /// Play a project's tests without a window, and show what differs from their expectations
+    Test {
+        /// The project's folder
+        dir: PathBuf,
+        /// The ids of the tests to play [default: all]
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+        /// Instead, play N runs of random input, and keep the recording of each fault in the project's `faults` folder
+        #[arg(long, value_name = "N", conflicts_with = "ids")]
+        monkey: Option<u64>,
+        /// How long each of those runs is [default: a minute]
+        #[arg(long, value_name = "N", requires = "monkey")]
+        ticks: Option<u64>,
+        /// The seed of the first of those runs [default: 0]
+        #[arg(long, value_name = "N", requires = "monkey")]
+        seed: Option<u64>,
     },
     /// Bring an outside file, and the files that it refers to, into a project
     ///
@@ -69,6 +92,33 @@ pub(crate) enum Command {
         /// Print what is now in the project as a JSON object
         #[arg(long)]
         json: bool,
+    },
+    /// Make a game for players: one program, or a web page
+    Export {
+        /// The project's folder
+        dir: PathBuf,
+        #[command(flatten)]
+        flags: ExportFlags,
+    },
+    /// Keep, compare and restore states of a project
+    #[command(subcommand)]
+    Snapshot(SnapshotCommand),
+    /// Keep the versions of a game that players have
+    #[command(subcommand)]
+    Release(ReleaseCommand),
+    /// Merge two people's changes to a file by its ids, as a merge driver for git
+    ///
+    /// To register it: git config --global merge.spindle.driver "spindle merge %O %A %B --path %P"
+    Merge {
+        /// The version that both began with
+        base: PathBuf,
+        /// Our version, which the result replaces
+        ours: PathBuf,
+        /// Their version
+        theirs: PathBuf,
+        /// What the file is called in its project [default: OURS]
+        #[arg(long)]
+        path: Option<PathBuf>,
     },
     /// Rewrite a project's files in canonical form, with their comments
     Fmt {
@@ -93,40 +143,97 @@ pub(crate) enum Command {
     },
 }
 
-#[derive(Args)]
-pub(crate) struct PlayFlags {
-    /// No window, no audio device, no waiting: ticks run as fast as they can
-    #[arg(long)]
-    headless: bool,
-    /// Stop after this many whole ticks
-    #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
-    /// Begin in this scene, rather than in the start scene
-    #[arg(long, value_name = "ID")]
-    scene: Option<String>,
-    /// The random seed [default: 0 when headless, else a fresh one]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Write the last frame, also when headless
-    #[arg(long, value_name = "FILE.png")]
-    screenshot: Option<PathBuf>,
-    /// Write the mixer's output, in step with the ticks
-    #[arg(long, value_name = "FILE.wav")]
-    audio_out: Option<PathBuf>,
-    /// Write the number of ticks and objects, the state's hash and the ticks' times
-    #[arg(long, value_name = "FILE.json")]
-    stats: Option<PathBuf>,
-    /// Keep saved games and settings here [default: nowhere when headless, else in the user's data folder]
-    #[arg(long, value_name = "DIR")]
-    saves: Option<PathBuf>,
-    /// Run one instance at a time; the results are the same
-    #[arg(long)]
-    no_batch: bool,
+#[derive(Subcommand)]
+pub(crate) enum SnapshotCommand {
+    /// Keep the project's files as they are now
+    Take {
+        /// The project's folder
+        dir: PathBuf,
+        /// What to call it
+        #[arg(default_value = "", hide_default_value = true)]
+        name: String,
+    },
+    /// List the snapshots, the oldest first
+    List {
+        /// The project's folder
+        dir: PathBuf,
+    },
+    /// Show what differs, by asset, object and node
+    Diff {
+        /// The project's folder
+        dir: PathBuf,
+        /// A snapshot's number or name, or a release as in `release-2`
+        from: String,
+        /// Another such [default: the project as it is now]
+        to: Option<String>,
+    },
+    /// Take a snapshot, and then make the project what it was
+    Restore {
+        /// The project's folder
+        dir: PathBuf,
+        /// A snapshot's number or name, or a release as in `release-2`
+        snapshot: String,
+    },
+    /// Delete a snapshot
+    Delete {
+        /// The project's folder
+        dir: PathBuf,
+        /// Its number or name
+        snapshot: String,
+    },
 }
 
-impl From<PlayFlags> for PlayOptions {
-    fn from(flags: PlayFlags) -> Self {
-        let PlayFlags { headless, ticks, scene, seed, screenshot, audio_out, stats, saves, no_batch } = flags;
-        Self { headless, ticks, scene, seed, screenshot, audio_out, stats, saves, no_batch }
-    }
+#[derive(Subcommand)]
+pub(crate) enum ReleaseCommand {
+    /// Keep the project and its exported game for good, under the next number
+    Make {
+        /// The project's folder
+        dir: PathBuf,
+        /// What is new in it
+        #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+        notes: String,
+    },
+    /// List the releases, the oldest first
+    List {
+        /// The project's folder
+        dir: PathBuf,
+    },
+    /// Play a release
+    Play {
+        /// The project's folder
+        dir: PathBuf,
+        /// Its number [default: the one that made the recording of --replay, or else the latest]
+        number: Option<u32>,
+        #[command(flatten)]
+        flags: PlayOptions,
+    },
+    /// Export a release again
+    Export {
+        /// The project's folder
+        dir: PathBuf,
+        /// Its number [default: the latest]
+        number: Option<u32>,
+        #[command(flatten)]
+        flags: ExportFlags,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct ExportFlags {
+    /// The program to write, or for the web the folder; the zip of that is PATH.zip
+    #[arg(long, value_name = "PATH")]
+    pub out: PathBuf,
+    /// What the game is to run on
+    #[arg(long, default_value = "native", value_parser = PossibleValuesParser::new(["native", "web"]).map(target))]
+    pub target: Target,
+    /// The player to attach the game to, such as that for another system [default: the one beside spindle]
+    #[arg(long, value_name = "PATH")]
+    pub player: Option<PathBuf>,
+    /// Then serve the web page to this computer, until Ctrl+C
+    #[arg(long)]
+    pub preview: bool,
+}
+
+fn target(word: String) -> Target {
+    if word == "web" { Target::Web } else { Target::Native }
 }

@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use spindle_formats::Place;
-use spindle_formats::diagnostic::did_you_mean;
 use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
+use spindle_graph_compiler::Options;
 use spindle_player::{PlayError, PlayOptions};
 use spindle_project::Project;
-use spindle_runtime::{Game, Registry};
+use spindle_runtime::{Game, Registry, Run};
 
 use crate::arguments::Command;
-use crate::terminal::{Failure, complain, print, show, verdict};
-use crate::{json, reference};
+use crate::terminal::{Failure, complain, count, no_such, print, show, verdict};
+use crate::watch::Watcher;
+use crate::{json, reference, shipping, testing, versions};
 
-pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
-    let registry = Registry::default();
+pub(crate) fn execute(command: Option<Command>, registry: Registry) -> Result<(), Failure> {
     let Some(command) = command else { return edit(None, registry) };
     let library = spindle_project::library(&registry);
     match command {
@@ -25,8 +25,23 @@ pub(crate) fn execute(command: Option<Command>) -> Result<(), Failure> {
         Command::Edit { dir } => edit(Some(&dir), registry),
         Command::Check { dir, json: false } => check(&dir, &library),
         Command::Check { dir, json: true } => check_as_json(&dir, &library),
-        Command::Run { dir, flags } => run(&dir, &flags.into(), &library, &registry),
+        Command::Run { dir, flags, watch } => run(Project::open(&dir)?, &flags, watch, &library, &registry),
+        Command::Test { dir, ids, monkey, ticks, seed } => {
+            let project = Project::open(&dir)?;
+            let pack = Pack {
+                fingerprint: project.documents().fingerprint(),
+                ..build(&project, &library, Options::DEBUGGED)?
+            };
+            let game = Game::load(pack, &registry).map_err(Failure::of)?;
+            let Some(runs) = monkey else { return testing::playthroughs(&project, &game, &ids) };
+            let ticks = ticks.unwrap_or(60 * u64::from(game.pack().settings.ticks_per_second));
+            testing::monkey(&project, &game, &library, (0..runs).map(|run| run.wrapping_add(seed.unwrap_or(0))), ticks)
+        }
         Command::Import { file, into, update, json } => import(&file, &into, update.as_deref(), json, &library),
+        Command::Export { dir, flags } => shipping::export(&Project::open(&dir)?, &flags, &library),
+        Command::Snapshot(command) => versions::snapshot(command),
+        Command::Release(command) => versions::release(command, &library, &registry),
+        Command::Merge { base, ours, theirs, path } => merge([&base, &ours, &theirs], path.as_ref().unwrap_or(&ours)),
         Command::Fmt { dir } => format(&dir),
         Command::Disasm { dir, graph } => disassemble(&dir, &graph, &library, &registry),
         Command::Nodes { json: true, .. } => print(&json::array(library.iter().map(json::node))),
@@ -54,8 +69,7 @@ fn check(dir: &Path, library: &Library) -> Result<(), Failure> {
     show(&project, &problems);
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let counts = [(errors, "error"), (problems.len() - errors, "warning")].into_iter().filter(|&(count, _)| count > 0);
-    let counts: Vec<_> =
-        counts.map(|(count, it)| format!("{count} {it}{}", if count == 1 { "" } else { "s" })).collect();
+    let counts: Vec<_> = counts.map(|(number, noun)| count(number as u64, noun)).collect();
     print(&format!("Found {}.\n", if counts.is_empty() { "no problems".to_owned() } else { counts.join(" and ") }))?;
     verdict(&problems)
 }
@@ -90,26 +104,47 @@ fn format(dir: &Path) -> Result<(), Failure> {
     verdict(&formatted.problems)
 }
 
+fn merge(files: [&Path; 3], name: &Path) -> Result<(), Failure> {
+    let place = Place::file(&name.to_string_lossy());
+    let conflicts = spindle_project::merge_files(files, &place.file)?;
+    conflicts
+        .iter()
+        .for_each(|conflict| complain(&format!("{}\n", place.clone().error(format!("conflict: {conflict}")))));
+    if conflicts.is_empty() { Ok(()) } else { Err(Failure::Problems) }
+}
+
 /// The pack of a project without errors. All its problems are shown.
-fn build(project: &Project, library: &Library) -> Result<Pack, Failure> {
-    let build = project.build(library);
+fn build(project: &Project, library: &Library, options: Options) -> Result<Pack, Failure> {
+    let build = project.build_with(library, options);
     show(project, &build.problems);
     verdict(&build.problems).map(|()| build.pack)
 }
 
-fn no_such<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a str>) -> Failure {
-    let hint = did_you_mean(id, known).map(|hint| format!(": {hint}")).unwrap_or_default();
-    Failure::WrongCall(format!("there is no {what} `{id}`{hint}"))
-}
-
-fn run(dir: &Path, options: &PlayOptions, library: &Library, registry: &Registry) -> Result<(), Failure> {
-    let pack = build(&Project::open(dir)?, library)?;
+pub(crate) fn run(
+    project: Project,
+    options: &PlayOptions,
+    watch: bool,
+    library: &Library,
+    registry: &Registry,
+) -> Result<(), Failure> {
+    let mut pack = build(&project, library, Options::SHIPPED)?;
+    if options.record.is_some() || options.replay.is_some() {
+        pack.fingerprint = project.documents().fingerprint();
+    }
+    let replayed = options.replay.as_deref().and_then(|file| spindle_player::read_recording(file).ok());
+    if let Some(release) = replayed.and_then(|it| project.release_for(&it.beginning)) {
+        complain(&format!(
+            "The recording is of {release}. `spindle release play` with these flags replays it there.\n"
+        ));
+    }
     let scenes = pack.scenes.iter().map(|scene| scene.id.as_str());
     if let Some(scene) = options.scene.as_deref().filter(|&scene| scenes.clone().all(|id| id != scene)) {
         return Err(no_such("scene", scene, scenes));
     }
     let game = Game::load(pack, registry).map_err(Failure::of)?;
-    match spindle_player::play(&game, options, &mut |problem| complain(&format!("{problem}\n"))) {
+    let mut watcher = Some(project).filter(|_| watch).map(|project| Watcher::new(project, &game, library, registry));
+    let update = &mut |run: &mut Run| watcher.as_mut().and_then(Watcher::newer).map(|it| run.hot_swap(&it)).is_some();
+    match spindle_player::play(&game, options, &mut |problem| complain(&format!("{problem}\n")), update) {
         Err(PlayError::Faulted) => Err(Failure::Problems),
         result => result.map_err(Failure::of),
     }
@@ -117,7 +152,7 @@ fn run(dir: &Path, options: &PlayOptions, library: &Library, registry: &Registry
 
 fn disassemble(dir: &Path, graph: &str, library: &Library, registry: &Registry) -> Result<(), Failure> {
     let project = Project::open(dir)?;
-    let game = Game::load(build(&project, library)?, registry).map_err(Failure::of)?;
+    let game = Game::load(build(&project, library, Options::SHIPPED)?, registry).map_err(Failure::of)?;
     let listing = spindle_graph_compiler::disassemble(&game.pack().program, graph);
     let graphs = project.documents().graphs.values().map(|graph| graph.id.as_str());
     print(&listing.ok_or_else(|| no_such("graph", graph, graphs))?)?;

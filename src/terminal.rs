@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use spindle_formats::Diagnostic;
+use spindle_formats::diagnostic::did_you_mean;
 use spindle_project::Project;
 use spindle_project::import::Refused;
 
@@ -35,6 +36,16 @@ impl From<Refused> for Failure {
     }
 }
 
+pub(crate) fn no_such<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a str>) -> Failure {
+    let hint = did_you_mean(id, known).map(|hint| format!(": {hint}")).unwrap_or_default();
+    Failure::WrongCall(format!("there is no {what} `{id}`{hint}"))
+}
+
+/// `1 error`, `2 errors`.
+pub(crate) fn count(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Writes to standard output. A reader that has seen enough, as `head` does, is no failure.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
@@ -52,6 +63,11 @@ pub(crate) fn complain(text: &str) {
 pub(crate) fn show(project: &Project, problems: &[Diagnostic]) {
     let color = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     complain(&project.render(problems, color));
+    // Only the parser knows a span before it is shown.
+    let unparsed = problems.iter().find(|it| it.is_error() && it.place.span.is_some()).map(|it| &it.place.file);
+    if let Some(file) = unparsed.filter(|&file| problems.iter().any(|it| it.place.file != *file)) {
+        complain(&format!("note: {file} cannot be read. Fix that first: other problems may follow from it.\n"));
+    }
 }
 
 pub(crate) fn verdict(problems: &[Diagnostic]) -> Result<(), Failure> {

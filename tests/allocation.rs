@@ -223,3 +223,16 @@ fn a_steady_tick_with_a_menu_the_pointer_and_actions_allocates_nothing() {
     play();
     assert_eq!(measure(play).count_total, 0);
 }
+
+#[test]
+fn an_object_with_a_moving_behavior_holds_less_than_256_bytes() {
+    const COUNT: i64 = 250_000;
+    let mut sketch = Sketch::new();
+    sketch.graph("unit", "let speed: vec2 = [40, 25]; on_tick(|delta| me.position += speed * delta);");
+    sketch.graph("maker", &format!(r#"on_start(|| for n in 0..{COUNT} {{ spawn("unit", [n, 0]); }});"#));
+    let game = sketch.asset("unit", "behaviors.unit = {}").scene("a", &["maker: behaviors.maker = {}"]).game();
+    let mut run = None;
+    let held = measure(|| run = Run::start(&game, &Options::default()).ok()).bytes_current / COUNT;
+    assert_eq!(run.unwrap().object_count() as i64, COUNT + 1);
+    assert!(held < 256, "{held} bytes");
+}

@@ -37,7 +37,8 @@ fn find(editor: &mut Editor, words: &str) {
 
 pub(crate) fn run() {
     let folder = TempDir::new().expect("there is a folder for temporary files");
-    let home = Home { settings: folder.path().join("settings"), projects: folder.path().to_owned() };
+    let [settings, projects, programs] = ["settings", "projects", "programs"].map(|it| folder.path().join(it));
+    let home = Home { settings, projects, programs };
     let mut editor = Editor::new(Registry::default(), home);
     let open = |editor: &mut Editor, name: &str, sketch: &Sketch| {
         let mut project = Project::create(&folder.path().join(name)).expect("the folder is new");
@@ -72,5 +73,5 @@ pub(crate) fn run() {
         assert!(editor.run().is_some());
         [time]
     };
-    report("starting Play for the sample game, with its first frames", best_of(10, play));
+    report("starting Play for Firefly, with its first frames", best_of(10, play));
 }

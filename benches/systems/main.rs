@@ -4,13 +4,19 @@ mod animation;
 mod compile;
 mod drawing;
 mod editor;
+mod horde;
 mod machines;
 mod overlaps;
 mod physics;
+mod scale;
 mod scripts;
+mod shipping;
+mod soak;
 mod swap;
 mod tiles;
+mod timeline;
 mod timing;
+mod twins;
 mod ui;
 
 /// As in the `spindle` program.
@@ -29,12 +35,23 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("ui", ui::run),
     ("tiles", tiles::run),
     ("editor", editor::run),
+    ("timeline", timeline::run),
+    ("horde", horde::run),
+    ("scale", scale::run),
+    ("soak", soak::run),
+    ("shipping", shipping::run),
 ];
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in BENCHMARKS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
-        println!("\n## {name}\n");
-        run();
+        if chosen.len() == 1 {
+            println!("\n## {name}\n");
+            run();
+        } else {
+            // In one process, the memory that one gives back would hide what the next takes.
+            let status = std::env::current_exe().and_then(|own| std::process::Command::new(own).arg(name).status());
+            assert!(status.is_ok_and(|it| it.success()), "{name} has failed");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Whole ticks of graphs beside their twins in `twins.lua`, which must come to the same checksum.
+//! Whole ticks of graphs beside their twins in Lua, GDScript and Rust, which must come to the same checksum.
 
 use std::process::Command;
 
@@ -7,7 +7,7 @@ use spindle_test_kit::Sketch;
 
 use crate::timing::{best_of, seconds};
 
-const TWINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/twins.lua");
+const TWINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches");
 const TICKS: u32 = 300;
 
 struct Workload {
@@ -19,7 +19,7 @@ struct Workload {
     place: fn(u64) -> String,
 }
 
-fn scatter(index: u64, salt: u64) -> u64 {
+pub(crate) fn scatter(index: u64, salt: u64) -> u64 {
     ((index * 3571 + salt * 7717) % 46337).pow(2) % 46337
 }
 
@@ -197,25 +197,42 @@ fn spindle(game: &Game, batch: bool) -> (f64, String) {
     (time, checksum.into())
 }
 
-fn luajit(workload: &str, compiler: &str) -> (f64, String) {
-    let output = Command::new("luajit").args([compiler, TWINS, workload, &TICKS.to_string()]).output();
-    let output = String::from_utf8(output.expect("luajit is installed").stdout).expect("the twin prints text");
-    let (time, checksum) = output.trim().split_once(' ').expect("the twin prints two numbers");
+/// Runs a command among the twins. Its last line has the same two figures.
+fn peer(command: &str) -> (f64, String) {
+    let mut words =
+        command.split(' ').map(|it| if it.starts_with("twins.") { format!("{TWINS}/{it}") } else { it.into() });
+    // Godot leaves its logs where it is started.
+    let (folder, program) = (tempfile::tempdir().expect("there is room"), words.next().expect("it has a word"));
+    let output = Command::new(program).args(words).arg(TICKS.to_string()).current_dir(&folder).output();
+    let output = String::from_utf8(output.expect("scripts/bench installs it").stdout).expect("the twin prints text");
+    let (time, checksum) =
+        output.lines().last().and_then(|it| it.split_once(' ')).expect("the twin prints two numbers");
     (time.parse().expect("the first is the time"), checksum.into())
 }
 
 pub(crate) fn run() {
     println!(
-        "| workload | µs a tick | × LuaJIT | × its interpreter | × Spindle with `--no-batch` |\n|---|---|---|---|---|"
+        "| workload | µs a tick | × `--no-batch` | × LuaJIT | × its interpreter | × Lua 5.4 | × GDScript | × Rust |"
     );
-    for workload in WORKLOADS {
-        let (game, name) = (workload.game(), workload.name);
-        let [ours, compiled, interpreted, scalar] = best_of(12, || {
-            let results = [spindle(&game, true), luajit(name, "-jon"), luajit(name, "-joff"), spindle(&game, false)];
-            assert!(results.iter().all(|(_, checksum)| *checksum == results[0].1), "{name}: {results:?}");
+    println!("|---|---|---|---|---|---|---|---|");
+    for workload @ &Workload { name, count, .. } in WORKLOADS {
+        let game = workload.game();
+        let (godot, checksum) = peer(&format!("godot3-server -s twins.gd {name} {count}"));
+        let [ours, scalar, compiled, interpreted, lua, rust] = best_of(8, || {
+            let lua = |program| peer(&format!("{program} twins.lua {name}"));
+            let results = [
+                spindle(&game, true),
+                spindle(&game, false),
+                lua("luajit -jon"),
+                lua("luajit -joff"),
+                lua("lua5.4"),
+                crate::twins::run(name, count, TICKS.into()),
+            ];
+            assert!(results.iter().all(|it| it.1 == checksum), "{name}: {checksum} and {results:?}");
             results.map(|(time, _)| time)
         });
-        let [compiled, interpreted, scalar] = [compiled, interpreted, scalar].map(|theirs| theirs / ours);
-        println!("| {name} | {:.0} | {compiled:.2} | {interpreted:.1} | {scalar:.1} |", ours * 1e6 / f64::from(TICKS));
+        let ratios = [scalar, compiled, interpreted, lua, godot, rust].map(|theirs| theirs / ours);
+        let ratios = ratios.map(|it| format!("{it:.*}", if it < 3.0 { 2 } else { 1 })).join(" | ");
+        println!("| {name} | {:.0} | {ratios} |", ours * 1e6 / f64::from(TICKS));
     }
 }

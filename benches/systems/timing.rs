@@ -18,3 +18,11 @@ pub(crate) fn best_of<const RIVALS: usize>(rounds: usize, mut round: impl FnMut(
         std::array::from_fn(|rival| best[rival].min(times[rival]))
     })
 }
+
+/// What the process holds, in MB. Only Linux tells it.
+pub(crate) fn resident() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes =
+        status.lines().find_map(|it| it.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<f64>().ok());
+    kilobytes.unwrap_or(f64::NAN) * 1.024e-3
+}

@@ -34,6 +34,8 @@ pub struct Home {
     pub settings: PathBuf,
     /// Where it suggests putting a new project.
     pub projects: PathBuf,
+    /// Where the players lie that games are exported with.
+    pub programs: PathBuf,
 }
 
 enum Screen {
@@ -103,7 +105,7 @@ impl Editor {
         self.quiet = Default::default();
         // The last session is over before the next looks for unsaved work.
         self.screen = Screen::Quit;
-        let session = Session::new(project, self.registry.clone(), &self.home.settings);
+        let session = Session::new(project, self.registry.clone(), &self.home);
         self.screen = Screen::Project(Box::new(Workspace::new(session)));
     }
 
@@ -138,7 +140,12 @@ impl Editor {
 
     /// The game that is playing.
     pub fn run(&self) -> Option<&Run> {
-        Some(&self.session()?.play.as_ref()?.stage.run)
+        Some(self.session()?.play.as_ref()?.run())
+    }
+
+    /// An address that is to be opened in the designer's browser.
+    pub fn take_link(&mut self) -> Option<String> {
+        if let Screen::Project(workspace) = &mut self.screen { workspace.session.link.take() } else { None }
     }
 
     pub fn has_quit(&self) -> bool {
@@ -208,7 +215,7 @@ impl Editor {
 
     /// Lets `elapsed` pass and makes a frame of `size` points. With a `backend` it is drawn, and a game is heard.
     pub fn frame(&mut self, elapsed: Duration, size: [u32; 2], mut backend: Option<&mut Backend>) {
-        if raw::input_is_queued(&self.imgui) || self.session().is_some_and(|session| session.reveal.is_some()) {
+        if raw::input_is_queued(&self.imgui) || self.session().is_some_and(|session| !session.revealed.is_empty()) {
             self.quiet = Default::default();
         }
         let io = self.imgui.io_mut();
@@ -245,7 +252,7 @@ impl Editor {
                 if exit.is_none() {
                     workspace.session.tend_files(elapsed, raw::active_widget(&gui) == 0);
                 }
-                if workspace.panels_move() {
+                if workspace.moves() {
                     self.quiet = Default::default();
                 }
                 if workspace.growth != 0 {
@@ -277,6 +284,6 @@ impl Home {
         let (user, own) = (directories::UserDirs::new(), directories::ProjectDirs::from("", "", "Spindle"));
         let documents = user.as_ref().map_or(Path::new("."), |user| user.document_dir().unwrap_or(user.home_dir()));
         let settings = own.map_or_else(|| std::env::temp_dir().join("spindle"), |own| own.config_dir().to_owned());
-        Self { settings, projects: documents.join("Spindle") }
+        Self { settings, projects: documents.join("Spindle"), programs: spindle_project::export::installed_programs() }
     }
 }

@@ -6,7 +6,7 @@ use sdl2::keyboard::{Keycode, Mod};
 use sdl2::mouse::MouseButton as SdlButton;
 
 /// The keys that text fields and the editor's shortcuts use. They go by what is printed on them, whatever the layout.
-const KEYS: &[(Keycode, Key)] = &[
+pub(crate) const KEYS: &[(Keycode, Key)] = &[
     (Keycode::TAB, Key::Tab),
     (Keycode::LEFT, Key::LeftArrow),
     (Keycode::RIGHT, Key::RightArrow),
@@ -24,11 +24,15 @@ const KEYS: &[(Keycode, Key)] = &[
     (Keycode::MINUS, Key::Minus),
     (Keycode::EQUALS, Key::Equal),
     (Keycode::PLUS, Key::Equal),
+    (Keycode::F1, Key::F1),
+    (Keycode::F4, Key::F4),
     (Keycode::F5, Key::F5),
     (Keycode::F6, Key::F6),
     (Keycode::F7, Key::F7),
     (Keycode::F8, Key::F8),
     (Keycode::F9, Key::F9),
+    (Keycode::F10, Key::F10),
+    (Keycode::F11, Key::F11),
     (Keycode::A, Key::A),
     (Keycode::B, Key::B),
     (Keycode::C, Key::C),

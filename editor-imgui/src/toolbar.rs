@@ -32,10 +32,19 @@ pub(crate) fn show(gui: &Gui, session: &mut Session) -> Option<Command> {
 
     let name = &session.compiled.documents.settings.name;
     let (color, state): (_, String) = match (&session.play, session.compiled.is_modified) {
-        (Some(play), _) => (
-            theme::TEXT,
-            format!("{}: edits are temporary. Esc stops.", if play.is_paused { "Paused" } else { "Playing" }),
-        ),
+        (Some(play), _) => {
+            let doing = match play.is_paused {
+                _ if play.debugger.halt().is_some() => "Halted",
+                true => "Paused",
+                false if play.is_in_the_past() => "Replaying",
+                false => "Playing",
+            };
+            let words = match session.release() {
+                Some(release) => format!("{doing} {release}. Esc goes back to your project."),
+                None => format!("{doing}. Esc stops, and offers to keep your edits."),
+            };
+            (theme::TEXT, words)
+        }
         (_, true) => (theme::TEXT, format!("{name}  •  unsaved")),
         _ => (theme::DIM, name.clone()),
     };
@@ -53,7 +62,7 @@ fn buttons(gui: &Gui, session: &mut Session, corner: Vec2) -> Option<Command> {
     go_to(0.0);
     if let Some(play) = &session.play {
         let stops = gui.colored_action(theme::DEEP, Some(Icon::Stop), "Stop", 96.0).then_some(Command::Stop);
-        gui.tip("Stop, and discard all that happened in the run (Esc)");
+        gui.tip("Stop, and discard the run (Esc)");
         let (icon, name) = if play.is_paused { (Icon::Play, "Resume") } else { (Icon::Pause, "Pause") };
         return stops.or(small(104.0, icon, Command::Pause, name)).or(small(
             134.0,

@@ -85,6 +85,7 @@ impl Viewpoint {
         gui.write(strip.left(10.0), SMALL, theme::TEXT, &title);
         let used = 26.0 + gui.width_of(&title, SMALL);
         gui.write(strip.left(used), SMALL, theme::DIM, &gui.fitted(help, SMALL, strip.size().x - used - 56.0));
+        gui.record_area("Caption", help, strip, false);
         let zoom = format!("{:.0}%", self.zoom * 100.0);
         gui.write_before(strip.right(10.0), SMALL, theme::DIM, &zoom);
         gui.record_area("Zoom", &zoom, strip, false);

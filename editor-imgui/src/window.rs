@@ -40,6 +40,8 @@ pub fn run(registry: Registry, project: Option<Project>) -> Result<(), Error> {
     let video = window.sdl().subsystem().clone();
     // A game keeps the screen awake, which SDL does by default. An editor should not.
     video.enable_screen_saver();
+    // The click that gives the window the focus is meant for what it hits, too.
+    sdl2::hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
     let mut editor = Editor::new(registry, Home::of_user());
     editor.devices = Devices::new(&video);
     editor.imgui.set_clipboard_backend(Clipboard(video.clipboard()));
@@ -68,6 +70,8 @@ pub fn run(registry: Registry, project: Option<Project>) -> Result<(), Error> {
         editor.frame(elapsed, window.sdl().size().into(), Some(&mut backend));
         window.present();
 
+        // The editor shows the address too, for where no browser can be started.
+        editor.take_link().map(|link| sdl2::url::open_url(&link));
         let title = editor.title();
         if window.sdl().title() != title {
             window.sdl().set_title(&title).ok();

@@ -6,12 +6,14 @@ use spindle_project::Winner;
 use crate::backend::Backend;
 use crate::browser::Browser;
 use crate::commands::Command;
+use crate::export::Exporter;
 use crate::finder::Finder;
 use crate::gui::fonts::{BODY, SMALL};
 use crate::gui::{Gui, Rect, raw, theme};
 use crate::panels::{self, Panels};
-use crate::session::{Session, Tone};
-use crate::toolbar;
+use crate::session::{Session, Tone, Wanted};
+use crate::timeline::TimelineBar;
+use crate::{keeping, toolbar};
 
 /// How many clashes the question about them names.
 const MOST_CLASHES: usize = 8;
@@ -26,13 +28,15 @@ pub(crate) enum Exit {
 pub(crate) struct Workspace {
     pub session: Session,
     panels: Panels,
+    timeline: TimelineBar,
     /// An exit that was asked for. It waits for an answer while there is unsaved work.
     pub leaving: Option<Exit>,
     /// How many steps larger the interface is asked to be.
     pub growth: i8,
     finder: Option<Finder>,
-    /// Where the last import was from, and whether the next is being chosen.
-    import: Option<(Browser, bool)>,
+    exporter: Exporter,
+    /// Where the last file was chosen, and what the next is being chosen for.
+    browser: Option<(Browser, Option<Wanted>)>,
     active_widget: u32,
 }
 
@@ -41,17 +45,19 @@ impl Workspace {
         Self {
             session,
             panels: Panels::default(),
+            timeline: TimelineBar::default(),
             leaving: None,
             growth: 0,
             finder: None,
-            import: None,
+            exporter: Exporter::default(),
+            browser: None,
             active_widget: 0,
         }
     }
 
-    /// Whether a panel shows something that moves by itself.
-    pub(crate) fn panels_move(&self) -> bool {
-        self.panels.moves
+    /// Whether it shows something that moves by itself.
+    pub(crate) fn moves(&self) -> bool {
+        self.panels.moves || self.exporter.is_working()
     }
 
     pub(crate) fn show(&mut self, gui: &Gui, backend: Option<&mut Backend>) -> Option<Exit> {
@@ -78,13 +84,13 @@ impl Workspace {
         match command {
             Some(Command::Close) => self.leaving = Some(Exit::StartScreen),
             Some(Command::Quit) => self.leaving = Some(Exit::Quit),
-            Some(Command::Import) => session.wants_import = true,
             Some(Command::Larger) => self.growth += 1,
             Some(Command::Smaller) => self.growth -= 1,
             Some(command) => command.run(session),
             None => {}
         }
         status_bar(gui, session);
+        self.timeline.show(gui, session);
         self.panels.show(gui, session, backend, command == Some(Command::ResetLayout));
         session.on_selection.take().and_then(|command| session.do_to_objects(gui, command));
         session.carry(gui);
@@ -93,7 +99,12 @@ impl Workspace {
             let list = gui.get_foreground_draw_list();
             list.add_rect([1.0, 1.0], [width - 1.0, height - 1.0], theme::PLAYING).thickness(3.0).build();
         }
-        self.ask_for_import(gui);
+        self.leaving.inspect(|_| session.ask_to_stop());
+        if keeping::ask(gui, session) == Some(false) {
+            self.leaving = None;
+        }
+        self.exporter.show(gui, session);
+        self.ask_for_file(gui);
         if self.session.files.clash.is_some() {
             self.ask_about_clash(gui);
             return None;
@@ -101,21 +112,36 @@ impl Workspace {
         self.leave(gui).inspect(|_| self.session.files.forget())
     }
 
-    fn ask_for_import(&mut self, gui: &Gui) {
-        if std::mem::take(&mut self.session.wants_import) {
+    fn ask_for_file(&mut self, gui: &Gui) -> Option<()> {
+        if let Some(wanted) = self.session.wanted.take() {
             let folder = self.session.project.folder().canonicalize().unwrap_or_default();
-            self.import =
-                Some((Browser::new(self.import.as_ref().map_or(&folder, |it| it.0.place.as_ref()), true), true));
+            let place = self.browser.as_ref().map_or(&*folder, |it| it.0.place.as_ref());
+            self.browser = Some((Browser::new(place, true), Some(wanted)));
         }
-        let Some((browser, is_open @ true)) = &mut self.import else { return };
-        let answer = gui.dialog("Import a file", 560.0, || {
-            gui.hint("An image, a sound, a font, a CSV table, an Aseprite sprite, or a map of Tiled or LDtk. A file can also be dropped on the window.");
+        let (browser, wanted) = self.browser.as_mut()?;
+        let [title, verb, hint] = match (*wanted)? {
+            Wanted::Import => [
+                "Import a file",
+                "Import",
+                "An image, a sound, a font, a CSV table, an Aseprite sprite, or a map of Tiled or LDtk.",
+            ],
+            Wanted::Recording => [
+                "Open a recording",
+                "Open",
+                "What a player has sent, or `spindle run --record` or the monkey has written.",
+            ],
+        };
+        let answer = gui.dialog(title, 560.0, || {
+            gui.hint(&format!("{hint} A file can also be dropped on the window."));
             let clicked = browser.show(gui).filter(|it| it.is_file());
-            let typed = gui.confirmation("Import").map(|confirms| confirms.then(|| browser.place.clone().into()));
+            let typed = gui.confirmation(verb).map(|confirms| confirms.then(|| browser.place.clone().into()));
             clicked.map(Some).or(typed)
-        });
-        *is_open = answer.is_none();
-        self.session.files.dropped.extend(answer.flatten());
+        })?;
+        match (wanted.take()?, answer?) {
+            (Wanted::Import, file) => self.session.import(&file),
+            (Wanted::Recording, file) => self.session.open_recording(&file),
+        }
+        Some(())
     }
 
     fn ask_about_clash(&mut self, gui: &Gui) -> Option<()> {
@@ -138,9 +164,8 @@ impl Workspace {
     }
 
     fn leave(&mut self, gui: &Gui) -> Option<Exit> {
-        let exit = self.leaving?;
-        let session = &mut self.session;
-        session.stop();
+        let (exit, session) =
+            (self.leaving.filter(|_| self.session.play.is_none() && !self.exporter.is_working())?, &mut self.session);
         if !session.project.is_modified() {
             return Some(exit);
         }

@@ -57,6 +57,15 @@ words! {
 }
 
 words! {
+    /// What an exported game's window does when the game has quit.
+    AfterQuit "ending" {
+        Close = "close",
+        /// It offers to begin again.
+        PlayAgain = "play_again",
+    }
+}
+
+words! {
     /// How an image's pixels become the window's.
     Filter "filter" {
         /// Hard pixels that are all equally wide: two of them blend in the one pixel of the window where they meet.

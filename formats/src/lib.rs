@@ -5,8 +5,10 @@
 //! node library, and the [`pack`] is what the compiler makes of them all. Nothing here knows how any of it runs.
 
 pub mod animation;
+mod built_in;
 pub mod containers;
 pub mod diagnostic;
+pub mod difference;
 pub mod documents;
 pub mod drawing;
 pub mod events;
@@ -18,12 +20,18 @@ pub mod input;
 pub mod machines;
 pub mod merge;
 pub mod nodes;
+mod notices;
 pub mod pack;
 pub mod pack_file;
 mod pack_validation;
+mod pack_versions;
 pub mod physics;
+pub mod probes;
+mod reach;
+pub mod recording;
 pub mod saves;
 pub mod schema;
+pub mod shipped;
 pub mod sound;
 pub mod stock;
 pub mod text;
@@ -32,6 +40,7 @@ pub mod tiles;
 pub mod types;
 pub mod value;
 
+pub use built_in::built_in_font;
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use documents::Documents;
 pub use types::{AssetKind, Choices, Color, Constant, Datum, Type, Types};

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use image::RgbaImage;
+use image::imageops::{self, FilterType};
 use serde::{Deserialize, Serialize};
 use spindle_vm::Program;
 
 use crate::animation::Animation;
 use crate::documents::{Settings, TileMap, TileSet};
 use crate::machines::Machine;
+use crate::probes::Probes;
 use crate::saves::Catalog;
 use crate::schema::{Component, Property};
 use crate::types::{AssetKind, Constant, Datum};
@@ -33,9 +36,26 @@ pub struct Pack {
     pub tile_maps: Vec<Arc<TileMap>>,
     /// The ids of the groups of all scenes, each once.
     pub groups: Vec<String>,
+    /// What [`Documents::fingerprint`](crate::Documents::fingerprint) has given, or 0 if nobody has asked.
+    pub fingerprint: u64,
+    /// Only a build for a debugger has them, and no file.
+    #[serde(skip)]
+    pub probes: Arc<Probes>,
 }
 
 impl Pack {
+    /// The game's icon as a square of `side` pixels. A small one is enlarged without blurring.
+    pub fn icon(&self, side: u32) -> Option<RgbaImage> {
+        let file = self.images.iter().find(|it| Some(&it.id) == self.settings.icon.as_ref())?;
+        let pixels = crate::image::decode(&file.bytes).ok()?.into_rgba8();
+        let longest = pixels.width().max(pixels.height());
+        let [width, height] = [pixels.width(), pixels.height()].map(|it| (it * side / longest).max(1));
+        let filter = if longest < side { FilterType::Nearest } else { FilterType::Triangle };
+        let (fitted, mut icon) = (imageops::resize(&pixels, width, height, filter), RgbaImage::new(side, side));
+        imageops::replace(&mut icon, &fitted, ((side - width) / 2).into(), ((side - height) / 2).into());
+        Some(icon)
+    }
+
     /// How many assets of a kind there are.
     pub fn count(&self, kind: AssetKind) -> u32 {
         (match kind {
@@ -77,7 +97,7 @@ impl Pack {
 pub struct Tree {
     pub id: String,
     /// In world order: depth first, so a parent comes before its children.
-    pub objects: Vec<Object>,
+    pub objects: Arc<[Object]>,
     pub groups: Vec<Group>,
 }
 

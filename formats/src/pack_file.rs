@@ -1,14 +1,16 @@
 //! A pack as bytes: a first line that names Spindle's version, a checksum, and MessagePack.
 
-use std::io::Cursor;
-
+use rmp_serde::decode::Error::InvalidMarkerRead;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::pack::Pack;
 
-const MAGIC: &str = "Spindle pack ";
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// What every pack begins with.
+pub const MAGIC: &str = "Spindle pack ";
+/// That of Spindle.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// No type in a pack holds itself, so this is ample, and it bounds the recursion over fields that are skipped.
 const DEEPEST: usize = 32;
@@ -56,10 +58,18 @@ pub(crate) fn unseal<T: DeserializeOwned>(rest: &[u8], deepest: usize) -> Result
     if u64::from_le_bytes(*checksum) != xxh3_64(body) {
         return Err("it is cut short, or was changed".to_owned());
     }
-    let mut reader = rmp_serde::Deserializer::new(Cursor::new(body));
+    decode(body, deepest)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(body: &[u8], deepest: usize) -> Result<T, String> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(body);
     reader.set_max_depth(deepest);
     let content = T::deserialize(&mut reader).map_err(|error| error.to_string())?;
-    if reader.position() == body.len() as u64 { Ok(content) } else { Err("something follows its end".to_owned()) }
+    // Whatever else follows is a bool or a mismatch.
+    match bool::deserialize(&mut reader) {
+        Err(InvalidMarkerRead(_)) => Ok(content),
+        _ => Err("something follows its end".to_owned()),
+    }
 }
 
 #[cfg(test)]
@@ -73,7 +83,11 @@ mod tests {
         let values = vec![(Property::Position, Constant::Vec2([0.1, -2.0]))];
         let objects = vec![Object { id: "hero".into(), values, tags: vec!["friend".into()], ..Object::default() }];
         let images = vec![Image { id: "a.png".into(), size: [1, 2], bytes: [200; 9].into() }];
-        Pack { scenes: vec![Tree { id: "level".into(), objects, groups: Vec::new() }], images, ..Pack::default() }
+        Pack {
+            scenes: vec![Tree { id: "level".into(), objects: objects.into(), groups: Vec::new() }],
+            images,
+            ..Pack::default()
+        }
     }
 
     #[test]

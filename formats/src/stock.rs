@@ -27,8 +27,9 @@ macro_rules! files {
 pub const FILES: &[(&str, &str)] = files! {
     "platformer.graph" "top-down.graph" "bullet.graph" "follow-path.graph" "patrol.graph" "chase.graph" "health.graph"
     "spawner.graph" "lifetime.graph" "screen-edge.graph" "draggable.graph" "door.graph" "dialogue.graph"
+    "animate.graph" "hazard.graph" "menu.graph" "button.graph" "volume.graph"
     "dialogue-box.graph" "motion.graph" "dialogue-box.container" "dialogue-choice.object"
-    "line.record" "choice.record" "path-end.enum" "edge-rule.enum" "cue.enum"
+    "line.record" "choice.record" "path-end.enum" "edge-rule.enum" "cue.enum" "deed.enum"
     "damage.message" "hurt.message" "died.message" "jumped.message" "arrived.message" "dropped.message"
     "line-shown.message" "dialogue-ended.message"
 };

@@ -12,8 +12,10 @@ mod imports;
 mod packs;
 mod play;
 mod project;
+mod recordings;
 mod shrink;
 mod text;
+mod timeline;
 mod types;
 
 use std::cell::RefCell;
@@ -40,6 +42,10 @@ pub enum Target {
     Packs,
     /// Any bytes as outside files are refused, or give documents that can be saved and imported over.
     Imports,
+    /// A generated project does the same under a debugger, through hot swaps and after any seek.
+    Timeline,
+    /// A damaged recording is refused, or plays.
+    Recordings,
 }
 
 /// How far a case has come: `compiles`, `runs blocks` and the like.
@@ -79,17 +85,18 @@ impl fmt::Display for Tally {
 }
 
 impl Target {
-    pub const ALL: [Self; 4] = [Self::Text, Self::Graphs, Self::Packs, Self::Imports];
+    pub const ALL: [Self; 6] = [Self::Text, Self::Graphs, Self::Packs, Self::Imports, Self::Timeline, Self::Recordings];
 
     pub fn name(self) -> &'static str {
-        ["text", "graphs", "packs", "imports"][self as usize]
+        ["text", "graphs", "packs", "imports", "timeline", "recordings"][self as usize]
     }
 
     /// The input that a seed stands for.
     pub fn input(self, seed: u64) -> Vec<u8> {
         match self {
             Self::Text => text::input(seed),
-            Self::Graphs => seed.to_le_bytes().into(),
+            Self::Recordings => recordings::input(seed),
+            Self::Graphs | Self::Timeline => seed.to_le_bytes().into(),
             Self::Packs => packs::input(seed),
             Self::Imports => imports::input(seed),
         }
@@ -99,6 +106,8 @@ impl Target {
         failure::guarded(|marks| match self {
             Self::Text => text::check(&Files::split(input), marks),
             Self::Graphs => graphs::check(&graphs::project(input, marks), marks),
+            Self::Timeline => timeline::check(input, marks),
+            Self::Recordings => recordings::check(input, marks),
             Self::Packs => packs::check(input, marks),
             Self::Imports => imports::check(&Files::split(input), marks),
         })
@@ -109,6 +118,8 @@ impl Target {
         match self {
             Self::Text | Self::Imports => Files::split(input),
             Self::Graphs => graphs::project(input, &mut Marks::default()).files(),
+            Self::Timeline => timeline::project(input).files(),
+            Self::Recordings => recordings::files(input),
             Self::Packs => packs::files(input),
         }
     }
@@ -147,7 +158,7 @@ impl Target {
     /// Writes the inputs that libFuzzer begins with, and its dictionary.
     pub fn prepare(self) {
         let first = (0..FIRST_INPUTS).map(|seed| {
-            let room = if self == Self::Graphs { graphs::ROOM } else { 0 };
+            let room = if matches!(self, Self::Graphs | Self::Timeline) { graphs::ROOM } else { 0 };
             (format!("corpus/seed-{seed}"), [self.input(seed), vec![0; room]].concat())
         });
         let words = if self == Self::Text { text::words() } else { &[] };

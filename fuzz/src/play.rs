@@ -1,4 +1,4 @@
-//! Loading and playing a game, as all three properties do.
+//! Loading and playing a game, as all properties do.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -50,6 +50,16 @@ fn any_outside_file_is_refused_or_imported() {
 }
 
 #[test]
+fn a_run_is_the_same_under_a_debugger_through_hot_swaps_and_after_any_seek() {
+    assert_shares(&search(Target::Timeline, 60), &[("halts", 0.5), ("swaps in other code", 0.3), ("rewinds", 0.5)]);
+}
+
+#[test]
+fn a_damaged_recording_is_refused_or_plays() {
+    assert_shares(&search(Target::Recordings, 120), &[("is refused", 0.2), ("plays", 0.3)]);
+}
+
+#[test]
 fn every_type_of_node_is_generated_in_a_project_that_compiles() {
     let mut missing: Vec<_> = library().iter().map(|spec| spec.kind).collect();
     let mut seeds = 0..10_000;

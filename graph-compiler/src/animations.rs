@@ -23,7 +23,7 @@ pub(crate) fn compile(
     assets: &[Tree],
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<Animation> {
-    let objects = scenes.iter().chain(assets).flat_map(|tree| &tree.objects);
+    let objects = scenes.iter().chain(assets).flat_map(|tree| tree.objects.iter());
     let names = LazyCell::new(|| objects.flat_map(|object| answers_to(&object.id)).collect());
     let animations = symbols.animations.values().map(|&Filed { file, document }| {
         let scene = document.scene.as_deref().map(|id| symbols.scenes.get_index_of(id));

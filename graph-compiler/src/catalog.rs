@@ -1,12 +1,13 @@
-//! Lists the variables with their types, for remembered objects, saved games and settings.
+//! Lists the variables with their types, for remembered objects, saved games and settings, checkpoints and hot swaps.
 
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use spindle_formats::documents::{SavedNames, Variable};
-use spindle_formats::saves::{Catalog, Entry, Lifetime, Shape};
+use spindle_formats::saves::{Catalog, Entry, MachineEntry, Shape};
 use spindle_formats::{Diagnostic, Documents, Place, Type};
 
+use crate::graphs::machines::declared;
 use crate::symbols::{Symbols, Variables};
 
 type Declared = IndexMap<String, Variable>;
@@ -18,7 +19,9 @@ pub(crate) fn compile(symbols: &Symbols, graphs: usize, problems: &mut Vec<Diagn
         let entries = variables.iter().filter_map(|(id, variable)| {
             let variable = variable.as_ref()?;
             let (slot, shape) = (variable.slot?, catalog.add_shape(&variable.ty, &mut known));
-            Some(Entry { id: format!("{owner}.{}", saved_as(declared, id)), slot, shape, lifetime: variable.lifetime })
+            let keep_on_restore = declared.get(*id).is_some_and(|it| it.keep_on_restore || it.setting);
+            let id = format!("{owner}.{}", saved_as(declared, id));
+            Some(Entry { id, slot, shape, lifetime: variable.lifetime, keep_on_restore })
         });
         entries.collect::<Vec<_>>()
     };
@@ -27,12 +30,23 @@ pub(crate) fn compile(symbols: &Symbols, graphs: usize, problems: &mut Vec<Diagn
     let shared = symbols.shared.iter().filter_map(|(&id, variables)| {
         Some(entries(id, variables, &documents.variables.values().find(|set| set.id == id)?.variables))
     });
-    let shared = shared.flatten().filter(|entry| entry.lifetime != Lifetime::Run).collect();
+    let shared = shared.flatten().collect();
     for (ty, shape) in known {
         give_saved_names(documents, &ty, &mut catalog.shapes[shape as usize]);
     }
     report_clashes(documents, problems);
-    Catalog { shared, graphs, ..catalog }
+    Catalog { shared, graphs, machines: machines(symbols), ..catalog }
+}
+
+fn machines(symbols: &Symbols) -> Vec<MachineEntry> {
+    let locals = (0..=u16::MAX).zip(symbols.graphs.values()).map(|(index, graph)| (Some(index), &graph.machines));
+    let all = locals.chain([(None, &symbols.machines)]).flat_map(|(graph, machines)| {
+        declared(machines).map(move |it| {
+            let states = it.states.iter().map(|&state| state.into()).collect();
+            MachineEntry { id: it.id.into(), graph, first: it.compiled.first, states }
+        })
+    });
+    all.collect()
 }
 
 fn saved_as<'a>(declared: &'a Declared, id: &'a str) -> &'a str {

@@ -12,7 +12,7 @@ mod tiles;
 use spindle_formats::documents::{SETTINGS_FILE, Settings};
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
-use spindle_formats::{AssetKind, Diagnostic, Documents, Place, Type};
+use spindle_formats::{AssetKind, Diagnostic, Documents, Place, Severity, Type};
 
 pub use graphs::{Mention, Mentioned, NodePorts, Port, converts, disassemble, language_nodes, mentions, ports};
 pub use media::media_damage;
@@ -51,45 +51,89 @@ impl Build {
 pub struct Options {
     /// Without it the bytecode is as lowering wrote it, which is what the optimizer is tested against.
     pub optimize: bool,
+    /// Whether the pack gets the probes that a debugger needs.
+    pub probes: bool,
+}
+
+impl Options {
+    pub const SHIPPED: Self = Self { optimize: true, probes: false };
+    pub const DEBUGGED: Self = Self { optimize: true, probes: true };
 }
 
 /// Compiles a project, and finds all its problems at once.
 pub fn compile(documents: &Documents, library: &Library) -> Build {
-    compile_with(documents, library, Options { optimize: true })
+    Compiler::default().compile(documents, library, Options::SHIPPED)
 }
 
-pub fn compile_with(documents: &Documents, library: &Library, options: Options) -> Build {
-    let (documents, mut problems) = (&*documents.with_stock(), Vec::new());
-    let symbols = Symbols::gather(documents, &mut problems);
-    let mut lints = graphs::Lints::default();
-    let (program, shared, machines) = graphs::compile(&symbols, library, options, &mut lints, &mut problems);
-    let (scenes, assets) = objects::compile(&symbols, &mut problems);
-    let animations = animations::compile(&symbols, &scenes, &assets, &mut problems);
-    let images = media::images(documents, &mut problems);
-    let sounds = media::sounds(documents, &mut problems);
-    let fonts = media::fonts(documents, &mut problems);
-    let (tile_sets, tile_maps) = tiles::compile(&symbols, &images, &mut problems);
-    let settings = settings(&symbols, &mut problems);
-    let groups = symbols.groups.iter().map(|&id| id.to_owned()).collect();
-    let catalog = catalog::compile(&symbols, program.graphs.len(), &mut problems);
-    let pack = Pack {
-        catalog,
-        settings,
-        program,
-        shared,
-        machines,
-        scenes,
-        assets,
-        images,
-        sounds,
-        fonts,
-        animations,
-        tile_sets,
-        tile_maps,
-        groups,
-    };
-    let lints = lints.finish(&symbols, &pack);
-    Build::new(pack, problems, lints)
+/// Compiles one version of a project after another. Where only nodes have changed, it compiles only the graphs.
+#[derive(Default)]
+pub struct Compiler(Option<Content>);
+
+/// All of a pack that is no code.
+struct Content {
+    documents: Documents,
+    pack: Pack,
+    problems: Vec<Diagnostic>,
+}
+
+impl Compiler {
+    pub fn compile(&mut self, documents: &Documents, library: &Library, options: Options) -> Build {
+        let (documents, mut problems) = (&*documents.with_stock(), Vec::new());
+        let symbols = Symbols::gather(documents, &mut problems);
+        let mut lints = graphs::Lints::default();
+        let code = graphs::compile(&symbols, library, options, &mut lints, &mut problems);
+        self.0.take_if(|content| !content.serves(documents));
+        let content = self.0.get_or_insert_with(|| Content::of(&symbols));
+        problems.extend_from_slice(&content.problems);
+        let catalog = catalog::compile(&symbols, code.program.graphs.len(), &mut problems);
+        let graphs::Code { program, shared, machines, probes } = code;
+        let pack = Pack { program, shared, machines, catalog, probes: probes.into(), ..content.pack.clone() };
+        let mut lints = lints.finish(&symbols, &pack);
+        // A mistake in a test does not keep the game from being played.
+        let tests = documents.tests.iter().filter_map(|(file, test)| test.tape(file, &pack.settings.input).err());
+        lints.extend(tests.flatten().map(|it| Diagnostic { severity: Severity::Warning, ..it }));
+        Build::new(pack, problems, lints)
+    }
+}
+
+impl Content {
+    fn of(symbols: &Symbols) -> Self {
+        let (documents, mut found) = (symbols.documents, Vec::new());
+        let problems = &mut found;
+        let (scenes, assets) = objects::compile(symbols, problems);
+        let animations = animations::compile(symbols, &scenes, &assets, problems);
+        let images = media::images(documents, problems);
+        let sounds = media::sounds(documents, problems);
+        let fonts = media::fonts(documents, problems);
+        let (tile_sets, tile_maps) = tiles::compile(symbols, &images, problems);
+        let settings = settings(symbols, problems);
+        let groups = symbols.groups.iter().map(|&id| id.to_owned()).collect();
+        let pack = Pack {
+            settings,
+            scenes,
+            assets,
+            images,
+            sounds,
+            fonts,
+            animations,
+            tile_sets,
+            tile_maps,
+            groups,
+            ..Pack::default()
+        };
+        Self { documents: documents.clone(), pack, problems: found }
+    }
+
+    /// Whether these documents differ from its own only within graphs, and not in what objects know of those.
+    fn serves(&self, documents: &Documents) -> bool {
+        let declares_the_same = |file: &String| {
+            self.documents.graphs.get(file).zip(documents.graphs.get(file)).is_some_and(|(old, new)| {
+                (&old.id, old.order, old.library) == (&new.id, new.order, new.library)
+                    && old.variables.iter().eq(&new.variables)
+            })
+        };
+        documents.changed_files(&self.documents).iter().all(declares_the_same)
+    }
 }
 
 /// A start scene that names nothing reads as none. It stays in the file, so that it comes back with its scene.
@@ -98,6 +142,7 @@ fn settings(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> Settings {
     settings.drawing_layers = settings.layers();
     settings.input = input::compile(&settings.input, problems);
     for (keys, kind, id) in [
+        (["window", "icon"], AssetKind::Image, &settings.icon),
         (["text", "font"], AssetKind::Font, &settings.font),
         (["ui", "font"], AssetKind::Font, &settings.theme.font),
         (["ui", "panel_image"], AssetKind::Image, &settings.theme.panel_image),

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 use spindle_formats::documents::Settings;
-use spindle_formats::saves::{self, LARGEST_SAVE, PlayerSettings, SaveCommand, SaveFile, SaveFiles};
+use spindle_formats::saves::{self, LARGEST_SAVE, PlayerSettings, SaveCommand, SaveFile, SaveFiles, WindowState};
 
 const SETTINGS: &str = "settings.save";
+const WINDOW: &str = "window.save";
 /// What comes before and after a slot's name. With them, no name is one that a system keeps for itself.
 const SLOT: [&str; 2] = ["slot-", ".save"];
 
@@ -40,6 +41,12 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(LARGEST_SAVE as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+fn write(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut new = AtomicWriteFile::open(path)?;
+    new.write_all(content)?;
+    new.commit()
 }
 
 impl SaveFolder {
@@ -79,8 +86,16 @@ impl SaveFolder {
         if *file == SaveFile::Settings && path.exists() && !is_usable() {
             fs::rename(&path, path.with_extension("damaged"))?;
         }
-        let mut new = AtomicWriteFile::open(path)?;
-        new.write_all(content)?;
-        new.commit()
+        write(&path, content)
+    }
+
+    pub(crate) fn window(&self) -> Option<WindowState> {
+        let state: WindowState = saves::from_bytes(&read(&self.0.join(WINDOW)).ok()?).ok()?;
+        Some(state).filter(|it| !it.size.contains(&0))
+    }
+
+    /// Where that fails, the window opens next time as it did this time.
+    pub(crate) fn remember_window(&self, state: WindowState) {
+        fs::create_dir_all(&self.0).and_then(|()| write(&self.0.join(WINDOW), &saves::to_bytes(&state))).ok();
     }
 }

@@ -3,6 +3,9 @@
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
+use image::RgbaImage;
+use sdl2::pixels::PixelFormatEnum;
+use sdl2::surface::Surface;
 use sdl2::video::{FullscreenType, GLProfile, SwapInterval};
 use sdl2::{EventPump, VideoSubsystem};
 
@@ -12,6 +15,18 @@ use crate::renderer::Gl;
 /// SDL's video driver that has GL but shows nothing. SDL chooses it by itself where there is no display.
 const OFFSCREEN: &str = "offscreen";
 const DRIVER_HINT: &str = "SDL_VIDEODRIVER";
+
+/// Where SDL's defaults do not suit.
+const HINTS: [(&str, &str); 4] = [
+    // Else Windows draws the window at the size in points, and enlarges that.
+    ("SDL_WINDOWS_DPI_SCALING", "1"),
+    // Else some desktops switch their compositor off, for all windows, while this one is open.
+    ("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0"),
+    // Else an input method's candidates are for us to draw.
+    ("SDL_IME_SHOW_UI", "1"),
+    // A gamepad's buttons are named by their places, as in a browser, whatever is printed on them.
+    ("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0"),
+];
 
 /// A kind of GL context, with its version.
 type Api = (GLProfile, u8, u8);
@@ -40,8 +55,9 @@ pub struct Window {
 impl Window {
     /// Opens a resizable window of `size`, or of the same shape but smaller where the screen has no room for that.
     pub fn open(title: &str, size: [u32; 2]) -> Result<Self, WindowError> {
-        // Else Windows draws the window at the size in points, and enlarges that.
-        sdl2::hint::set("SDL_WINDOWS_DPI_SCALING", "1");
+        HINTS.iter().for_each(|(name, value)| _ = sdl2::hint::set(name, value));
+        // What the system names as keeping the screen awake.
+        sdl2::hint::set("SDL_APP_NAME", &title.replace('\0', ""));
         let video = sdl2::init().and_then(|sdl| sdl.video()).map_err(WindowError::Sdl)?;
         if video.current_video_driver() == OFFSCREEN && sdl2::hint::get(DRIVER_HINT).as_deref() != Some(OFFSCREEN) {
             return Err(WindowError::NoDisplay);
@@ -124,8 +140,11 @@ impl Window {
         Viewport { window, density: UVec2::from(size).as_vec2() / window, corner: Vec2::ZERO, size }
     }
 
-    pub fn is_fullscreen(&self) -> bool {
-        self.window.fullscreen_state() != FullscreenType::Off
+    pub(crate) fn set_icon(&mut self, mut pixels: RgbaImage) {
+        let (width, height) = pixels.dimensions();
+        if let Ok(icon) = Surface::from_data(&mut pixels, width, height, width * 4, PixelFormatEnum::RGBA32) {
+            self.window.set_icon(icon);
+        }
     }
 
     /// Takes the whole display at the resolution that it has. Where the system refuses, the window stays as it is.

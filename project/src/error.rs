@@ -19,6 +19,10 @@ pub enum Error {
     Unwritable { file: String, cause: String },
     #[error("nothing was saved, since `{0}` is no place for such a file in a project")]
     Misplaced(String),
+    #[error("{} is a link or leads through one, and nothing is kept outside the project's folder", .0.display())]
+    Link(PathBuf),
+    #[error("nothing was saved, since this is a version that never changes")]
+    Frozen,
     #[error("cannot {action} {}: {cause}", .path.display())]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
 }

@@ -1,8 +1,16 @@
 //! Undo, as a list of whole projects. They share the documents that a step did not touch.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use spindle_formats::Documents;
+
+/// The last revision of any project, so that no two share one.
+static REVISIONS: AtomicU64 = AtomicU64::new(0);
+
+fn next_revision() -> u64 {
+    REVISIONS.fetch_add(1, Ordering::Relaxed) + 1
+}
 
 /// Each step holds a copy of the documents that it changed, so the oldest are let go.
 const MOST_STEPS: usize = 1000;
@@ -24,7 +32,7 @@ struct Step {
 
 impl History {
     pub(crate) fn new(now: Documents) -> Self {
-        Self { now, done: VecDeque::new(), undone: Vec::new(), gesture: None, revision: 0 }
+        Self { now, done: VecDeque::new(), undone: Vec::new(), gesture: None, revision: next_revision() }
     }
 
     pub(crate) fn now(&self) -> &Documents {
@@ -54,7 +62,7 @@ impl History {
             self.gesture = None;
         }
         self.undone.clear();
-        self.revision += 1;
+        self.revision = next_revision();
         result
     }
 
@@ -72,7 +80,7 @@ impl History {
     fn cross(&mut self, mut step: Step) -> Step {
         std::mem::swap(&mut self.now, &mut step.documents);
         self.gesture = None;
-        self.revision += 1;
+        self.revision = next_revision();
         step
     }
 

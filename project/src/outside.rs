@@ -1,7 +1,7 @@
 //! Taking in what has changed in the project's folder since it was read, beside the edits that are not saved yet.
 
 use spindle_formats::Documents;
-use spindle_formats::merge::three_way;
+use spindle_formats::merge::{Side, three_way};
 use spindle_formats::text::Kind;
 
 use crate::project::Project;
@@ -49,15 +49,15 @@ pub(crate) fn merge(ours: &mut Documents, base: &Documents, theirs: &Documents, 
             Some((kind, kind.table(base, &file)?, kind.table(ours, &file)?, kind.table(theirs, &file)?))
         };
         if !edited.contains(&file) {
-            copy(&file, theirs, ours);
+            copy_file(&file, theirs, ours);
         } else if let Some((kind, base, mine, other)) = Kind::of(&file).and_then(tables) {
-            let (first, second) = if winner == Winner::Edits { (&mine, &other) } else { (&other, &mine) };
-            let merged = three_way(kind, &base, first, second);
+            let side = if winner == Winner::Edits { Side::Ours } else { Side::Theirs };
+            let merged = three_way(kind, [&base, &mine, &other], side);
             clashes.extend(merged.conflicts.iter().map(|key| format!("{file}: {key}")));
             kind.put(&file, merged.table, ours);
         } else {
             if winner == Winner::Files {
-                copy(&file, theirs, ours);
+                copy_file(&file, theirs, ours);
             }
             clashes.push(file);
         }
@@ -65,7 +65,8 @@ pub(crate) fn merge(ours: &mut Documents, base: &Documents, theirs: &Documents, 
     clashes
 }
 
-fn copy(file: &str, from: &Documents, to: &mut Documents) {
+/// Makes a file in some documents what it is in others, where it may be missing.
+pub fn copy_file(file: &str, from: &Documents, to: &mut Documents) {
     match Kind::of(file).map(|kind| (kind, kind.table(from, file))) {
         Some((kind, Some(table))) => drop(kind.put(file, table, to)),
         Some((kind, None)) => kind.remove(to, file),

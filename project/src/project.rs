@@ -1,23 +1,25 @@
 //! An open project: its documents as they are edited, and as they lie on disk.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spindle_formats::documents::{Scene, Settings};
 use spindle_formats::nodes::Library;
 use spindle_formats::text::Report;
 use spindle_formats::{Diagnostic, Documents};
-use spindle_graph_compiler::{Build, compile};
+use spindle_graph_compiler::{Build, Compiler, Options};
 
 use crate::error::Error;
 use crate::history::History;
-use crate::store::{Formatted, Store};
+use crate::store::{Formatted, Store, disk};
 use crate::templates::Template;
 
 pub struct Project {
     pub(crate) store: Store,
     history: History,
+    compiler: RefCell<Compiler>,
 }
 
 impl Project {
@@ -41,13 +43,26 @@ impl Project {
         settings.name = whole_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         settings.saves_folder = Some(crate::edits::fresh_id(&settings.name, |_| false));
         store.save(&documents)?;
-        Ok(Self { store, history: History::new(documents) })
+        let project = Self::of(store);
+        project.prepare_for_git().map(|()| project)
     }
 
     /// Fails only if the folder is no project, or one of a newer format. Broken files are problems of [`Self::build`].
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let store = Store::open(folder)?;
-        Ok(Self { history: History::new(store.saved().clone()), store })
+        Store::open(folder).map(Self::of)
+    }
+
+    pub(crate) fn of(store: Store) -> Self {
+        Self { history: History::new(store.saved().clone()), store, compiler: RefCell::default() }
+    }
+
+    /// Writes a file that is no asset into the project's folder, and gives its whole path.
+    pub fn write_beside(&self, file: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+        let path = self.folder().join(file);
+        if !disk::is_inside(self.folder(), file) {
+            return Err(Error::Link(path));
+        }
+        disk::write(self.folder(), file, bytes).map(|()| path)
     }
 
     pub fn folder(&self) -> &Path {
@@ -58,7 +73,7 @@ impl Project {
         self.history.now()
     }
 
-    /// Changes with every edit, undo and redo.
+    /// Changes with every edit, undo and redo, and differs from that of any other project.
     pub fn revision(&self) -> u64 {
         self.history.revision()
     }
@@ -105,7 +120,12 @@ impl Project {
 
     /// Compiles the project. The problems of reading its files come first.
     pub fn build(&self, library: &Library) -> Build {
-        let Build { pack, problems: compiled, lints } = compile(self.documents(), library);
+        self.build_with(library, Options::SHIPPED)
+    }
+
+    pub fn build_with(&self, library: &Library, options: Options) -> Build {
+        let Build { pack, problems: compiled, lints } =
+            self.compiler.borrow_mut().compile(self.documents(), library, options);
         let mut problems = self.store.problems(self.documents());
         // What could not be read stands in the documents as a default, which the compiler may object to once more.
         let read: HashSet<_> = problems.iter().map(|it| (it.place.file.clone(), it.place.path.clone())).collect();

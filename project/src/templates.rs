@@ -11,19 +11,23 @@ pub struct Template {
     /// Its folder, and what the command line calls it.
     pub id: &'static str,
     pub about: &'static str,
+    /// Whether it gets the score, the HUD and the pickups that several have.
+    has_common: bool,
 }
 
 impl Template {
-    pub const ALL: [Self; 3] = [
-        Self { id: "platformer", about: "Run, jump, collect coins and reach the flag" },
-        Self { id: "top-down", about: "Two rooms with a door, and a kept player" },
-        Self { id: "shooter", about: "A ship that shoots at falling rocks" },
+    pub const ALL: [Self; 4] = [
+        Self { id: "platformer", about: "Run, jump, collect coins and reach the flag", has_common: true },
+        Self { id: "top-down", about: "Two rooms with a door, and a kept player", has_common: true },
+        Self { id: "shooter", about: "Hold out against ever larger swarms", has_common: true },
+        Self { id: "puzzle", about: "Push things around a grid, with undo", has_common: false },
     ];
 
-    /// What all templates have, and its own.
     pub(crate) fn documents(self) -> Documents {
         let mut documents = Documents::default();
-        for root in ["common", self.id].into_iter().filter_map(|folder| FILES.get_dir(folder)) {
+        for root in
+            self.has_common.then_some("common").into_iter().chain([self.id]).filter_map(|folder| FILES.get_dir(folder))
+        {
             let mut pending: Vec<&DirEntry> = root.entries().iter().collect();
             while let Some(entry) = pending.pop() {
                 pending.extend(entry.children());

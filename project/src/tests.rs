@@ -31,8 +31,9 @@ fn set_z(z: i64) -> impl Fn(&mut Documents) {
 #[test]
 fn undo_and_redo_walk_through_named_steps() {
     let (_folder, mut project) = open(&[(FILE, TEXT)]);
+    let revision = project.revision();
     project.edit("Nothing", set_z(0));
-    assert_eq!((project.undo_name(), project.revision()), (None, 0));
+    assert_eq!((project.undo_name(), project.revision()), (None, revision));
     project.edit("One", set_z(1));
     let one = project.documents().clone();
     project.edit("Two", set_z(2));
@@ -42,8 +43,9 @@ fn undo_and_redo_walk_through_named_steps() {
     assert!(!project.is_modified());
     project.redo();
     assert!(project.is_modified() && project.documents() == &one);
+    let revision = project.revision();
     project.edit("Three", set_z(3));
-    assert_eq!((project.redo_name(), project.revision()), (None, 6));
+    assert!(project.redo_name().is_none() && project.revision() > revision);
 }
 
 #[test]
@@ -123,7 +125,7 @@ fn a_problem_of_reading_goes_as_soon_as_an_edit_mends_it() {
 
 #[test]
 fn a_save_that_was_cut_short_is_finished_when_the_project_is_opened() {
-    let names = ["a.object.toml", "b.object.toml", "c.object.toml", "d.object.toml", "run.sh"];
+    let names = ["a.object.toml", "b.object.toml", "c.object.toml", "d.object.toml", ".git/config"];
     let (folder, project) =
         open(&[(names[0], "id = 'a'"), (names[1], "id = 'b'"), (names[2], "id = 'c'"), (names[3], "id = 'd'")]);
     let texts = [Some("id = 'a2'"), Some("id = 'b2'"), None, Some("id = 'd2'"), Some("exit")];

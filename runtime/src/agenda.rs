@@ -1,11 +1,16 @@
 //! The events that are waiting to be heard.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use smallvec::SmallVec;
-use spindle_vm::{EventId, GraphId, Slot, StateHasher, Store};
+use spindle_vm::{Event, EventId, GraphId, Slot, StateHasher, Store};
 
+use crate::game::Game;
 use crate::world::{ObjectKey, World};
+
+/// For how many objects a queue keeps its room once a crowd has passed through it.
+pub(crate) const KEPT_ROOM: usize = 1 << 14;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Delivery {
@@ -13,8 +18,8 @@ pub(crate) enum Delivery {
     Start(ObjectKey),
     /// Starts the scene's animations that play by themselves.
     StartScene,
-    /// To one object's behaviors, in graph order. The arguments hold no text, which nothing here would keep alive.
-    To { object: ObjectKey, event: EventId, hearing: Hearing, arguments: SmallVec<[Slot; 5]> },
+    /// To one object's behaviors, in graph order. See [`Agenda::arguments`].
+    To { object: ObjectKey, event: EventId, hearing: Hearing, arguments: Range<u32> },
     /// To every behavior that is awake, graph by graph.
     ToAll(EventId),
     /// To the behaviors of one graph that are awake, until one of them takes the press.
@@ -40,12 +45,25 @@ pub(crate) struct Agenda {
     pub now: VecDeque<Delivery>,
     /// What that has caused, for when the phase ends.
     pub later: VecDeque<Delivery>,
+    /// Those of the deliveries of `now`. They hold no text, which nothing here would keep alive.
+    arguments: Vec<Slot>,
 }
 
 impl Agenda {
     /// Adds an event for an object to this phase, if any graph hears it.
     pub(crate) fn tell(&mut self, object: ObjectKey, event: Option<EventId>, hearing: Hearing, arguments: &[Slot]) {
-        self.now.extend(event.map(|event| Delivery::To { object, event, hearing, arguments: arguments.into() }));
+        let Some(event) = event else { return };
+        if self.now.is_empty() {
+            self.arguments.clear();
+        }
+        let first = self.arguments.len() as u32;
+        self.arguments.extend_from_slice(arguments);
+        self.now.push_back(Delivery::To { object, event, hearing, arguments: first..self.arguments.len() as u32 });
+    }
+
+    /// Those of the delivery that has just been taken.
+    pub(crate) fn arguments(&self, range: Range<u32>) -> SmallVec<[Slot; 5]> {
+        SmallVec::from_slice(&self.arguments[range.start as usize..range.end as usize])
     }
 
     /// Gives the messages that have been sent their place among what is for later.
@@ -60,8 +78,25 @@ impl Agenda {
         for starts in self.later.make_contiguous().chunk_by_mut(|a, b| starter(a).and(starter(b)).is_some()) {
             starts.sort_unstable_by_key(|start| starter(start).and_then(|object| world.index(object)));
         }
+        if self.now.is_empty() && self.now.capacity() < self.later.len() {
+            std::mem::swap(&mut self.now, &mut self.later);
+        }
         self.now.append(&mut self.later);
         !self.now.is_empty()
+    }
+
+    /// After a hot swap from `old`, numbers the events anew, and drops those that nobody hears any more.
+    pub(crate) fn renumber(&mut self, old: &Game, new: &Game) {
+        let renumber = |delivery: &mut Delivery| match delivery {
+            Delivery::To { event, .. } | Delivery::ToAll(event) => {
+                let Event { name, topic, .. } = &old.pack().program.events[event.0 as usize];
+                new.event(name, topic).map(|found| *event = found).is_some()
+            }
+            Delivery::Input { .. } => false,
+            Delivery::Start(_) | Delivery::StartScene | Delivery::Messages(_) => true,
+        };
+        self.now.retain_mut(renumber);
+        self.later.retain_mut(renumber);
     }
 
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {

@@ -2,7 +2,7 @@
 
 use spindle_formats::pack::Behavior;
 use spindle_formats::{Constant, Datum};
-use spindle_vm::{GraphId, Heap, InstanceKey, Released, ReleasedOwners, Slot, StateHasher, Store};
+use spindle_vm::{Graph, GraphId, Heap, InstanceKey, Released, ReleasedOwners, Slot, StateHasher, Store};
 
 use crate::compound::Maker;
 use crate::game::Game;
@@ -24,7 +24,7 @@ pub(crate) struct Luggage {
     instances: Released,
 }
 
-fn can_name_objects(value: &Constant) -> bool {
+pub(crate) fn can_name_objects(value: &Constant) -> bool {
     matches!(value, Constant::Object(_) | Constant::List(_) | Constant::Record(_))
 }
 
@@ -36,16 +36,20 @@ impl BehaviorSystem {
     /// Puts a behavior on the newest object. The values that can name objects are left to [`Self::connect`].
     pub(crate) fn attach(&mut self, behavior: &Behavior, world: &World, heap: &mut Heap) {
         let Some(instance) = self.store.add(GraphId(behavior.graph as u16), &world.owners) else { return };
-        let graph = world.game().program().graph(GraphId(behavior.graph as u16));
-        if let Some((column, object)) = graph.stream.zip(world.owners.keys().last()) {
-            let mut stream = StateHasher::default();
-            stream.int(self.seed);
-            stream.int(world.number(*object));
-            stream.text(&graph.id);
-            self.store.set_variable(instance, column, stream.finish());
-        }
+        self.seed_stream(instance, world.game().program().graph(GraphId(behavior.graph as u16)), world);
         for (column, value) in behavior.values.iter().filter(|(_, value)| !can_name_objects(value)) {
             self.set_variable(instance, *column, value.datum(), world, heap);
+        }
+    }
+
+    /// Begins an instance's random numbers, if its graph draws any.
+    pub(crate) fn seed_stream(&mut self, instance: InstanceKey, graph: &Graph, world: &World) {
+        if let Some((column, object)) = graph.stream.and_then(|it| Some((it, self.store.owner_of(instance)?))) {
+            let mut stream = StateHasher::default();
+            stream.int(self.seed);
+            stream.int(world.number(object));
+            stream.text(&graph.id);
+            self.store.set_variable(instance, column, stream.finish());
         }
     }
 

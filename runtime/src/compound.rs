@@ -1,7 +1,7 @@
 //! Lists, maps and records outside the VM: making them from a scene's values, and showing them to the editor.
 
 use std::collections::HashSet;
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
 use spindle_formats::{Constant, Datum, Type};
 use spindle_vm::{Heap, Kind, Slot};
@@ -58,9 +58,16 @@ fn may_hold_objects(kind: &Kind) -> bool {
     matches!(kind, Kind::Object | Kind::List(_))
 }
 
+/// A value as `log` has it, cut short if it is long. Its slots are as many as its type takes.
+pub(crate) fn excerpt(state: &State, ty: &Type, slots: &[Slot]) -> String {
+    let mut text = Excerpt::default();
+    let is_whole = write!(text, "{}", Shown { state, ty, slots }).is_ok();
+    text.0 + if is_whole { "" } else { "…" }
+}
+
 /// The start of a text. Writing more than that fails.
 #[derive(Default)]
-pub(crate) struct Excerpt(pub String);
+struct Excerpt(String);
 
 impl fmt::Write for Excerpt {
     fn write_str(&mut self, text: &str) -> fmt::Result {
@@ -70,12 +77,11 @@ impl fmt::Write for Excerpt {
     }
 }
 
-/// A value as `log` has it. Its slots are as many as its type takes.
 #[derive(Clone, Copy)]
-pub(crate) struct Shown<'a> {
-    pub state: &'a State,
-    pub ty: &'a Type,
-    pub slots: &'a [Slot],
+struct Shown<'a> {
+    state: &'a State,
+    ty: &'a Type,
+    slots: &'a [Slot],
 }
 
 impl<'a> Shown<'a> {

@@ -8,8 +8,9 @@ use spindle_formats::documents::DrawingLayer;
 use spindle_formats::events;
 use spindle_formats::machines::Stage;
 use spindle_formats::pack::{Pack, Tree};
+use spindle_formats::probes::Probe;
 use spindle_formats::schema::fields;
-use spindle_vm::{EventId, GraphId, LinkError, Linked, Unbatched};
+use spindle_vm::{EventId, GraphId, LinkError, Linked, Obstacle, Unbatched};
 
 use crate::nodes::{Body, Registry};
 use crate::run::SWEPT_EVENTS;
@@ -24,6 +25,8 @@ pub enum LoadError {
     Event(String),
     #[error("the game is damaged: {0}")]
     Damaged(String),
+    #[error("{0} cannot change while the game runs")]
+    Misfit(String),
 }
 
 /// Cloning it shares it.
@@ -37,9 +40,11 @@ struct Loaded {
     /// One for each of the program's imports.
     bodies: Vec<Body>,
     default_layer: u32,
-    fonts: Fonts,
+    fonts: Arc<Fonts>,
     /// One for each of the pack's tile maps.
-    legends: Vec<Legend>,
+    legends: Arc<[Legend]>,
+    /// For each graph, the instructions that have a probe.
+    stops: Vec<Arc<[bool]>>,
     /// By name, then by topic.
     events: BTreeMap<String, BTreeMap<String, EventId>>,
 }
@@ -53,10 +58,26 @@ pub(crate) enum TreeId {
 
 impl Game {
     pub fn load(pack: Pack, registry: &Registry) -> Result<Self, LoadError> {
+        Self::link(pack, registry, None)
+    }
+
+    /// Another version of this game, which a run of it can be [swapped](crate::Run::hot_swap) to. It may differ in its
+    /// code, and in the values that objects give their behaviors.
+    pub fn successor(&self, pack: Pack, registry: &Registry) -> Result<Self, LoadError> {
+        Self::link(pack, registry, Some(self))
+    }
+
+    /// Whether both are one loading of one pack.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    fn link(pack: Pack, registry: &Registry, earlier: Option<&Self>) -> Result<Self, LoadError> {
         let bind = |import: &_| registry.function(import).map(|function| function.binding);
         let swept = |event: &str| SWEPT_EVENTS.contains(&event) || event == events::MESSAGE;
         let program = Linked::new(pack.program.clone(), &fields(), bind, swept)?;
         pack.validate().map_err(LoadError::Damaged)?;
+        earlier.and_then(|it| it.pack().misfit(&pack)).map_or(Ok(()), |what| Err(LoadError::Misfit(what)))?;
         let bodies = pack.program.imports.iter().filter_map(|it| Some(registry.function(it)?.body)).collect();
         let mut events = BTreeMap::<_, BTreeMap<_, _>>::new();
         for (index, event) in (0..).zip(&pack.program.events) {
@@ -68,9 +89,10 @@ impl Game {
         let default_layer =
             pack.settings.drawing_layers.iter().take_while(|it| it.id != DrawingLayer::DEFAULT).count() as u32;
         Ok(Self(Arc::new(Loaded {
-            legends: Legend::all(&pack),
+            legends: earlier.map_or_else(|| Legend::all(&pack).into(), |it| it.0.legends.clone()),
+            fonts: earlier.map(|it| it.0.fonts.clone()).unwrap_or_default(),
+            stops: stops(&pack),
             pack,
-            fonts: Fonts::default(),
             default_layer,
             program: Arc::new(program),
             bodies,
@@ -89,7 +111,9 @@ impl Game {
             let verdict = match self.program().batching(graph, self.event(name, "")?)? {
                 Ok(()) => "batched".to_owned(),
                 Err(Unbatched { obstacle, pc }) => {
-                    format!("not batched, because at `{}` it {obstacle}", self.program().graph(graph).node_at(pc))
+                    let always = if obstacle == Obstacle::TooManyValues { "" } else { "always " };
+                    let node = self.program().graph(graph).node_at(pc);
+                    format!("not batched, because at `{node}` it {always}{obstacle}")
                 }
             };
             Some(format!("{name} is {verdict}"))
@@ -99,6 +123,15 @@ impl Game {
 
     pub(crate) fn program(&self) -> &Arc<Linked> {
         &self.0.program
+    }
+
+    pub(crate) fn stops(&self) -> &[Arc<[bool]>] {
+        &self.0.stops
+    }
+
+    /// Sorted by instruction.
+    pub(crate) fn probes(&self, graph: GraphId) -> &[Probe] {
+        self.pack().probes.graphs.get(usize::from(graph.0)).map_or(&[], Vec::as_slice)
     }
 
     /// Its place among the drawing layers, from the back.
@@ -120,7 +153,12 @@ impl Game {
 
     /// An event as `type.output`, if any graph hears it on this topic.
     pub(crate) fn event(&self, name: &str, topic: &str) -> Option<EventId> {
-        self.0.events.get(name)?.get(topic).copied()
+        let topics = self.0.events.get(name)?;
+        if topic.is_empty() {
+            // To compare an empty text, which points at no memory, takes the C library a hundred times as long.
+            return topics.first_key_value().filter(|(first, _)| first.is_empty()).map(|(_, &event)| event);
+        }
+        topics.get(topic).copied()
     }
 
     /// The topics on which any graph hears an event.
@@ -146,7 +184,9 @@ impl Game {
 
     /// The index of an asset among those of its kind.
     pub(crate) fn find(&self, kind: AssetKind, id: &str) -> Option<u32> {
-        if !AssetKind::SORTED.contains(&kind) {
+        if id.is_empty() {
+            return None;
+        } else if !AssetKind::SORTED.contains(&kind) {
             return (0..self.pack().count(kind)).find(|&index| self.pack().id(kind, index) == id);
         }
         let (mut low, mut high) = (0, self.pack().count(kind));
@@ -160,4 +200,14 @@ impl Game {
         }
         None
     }
+}
+
+fn stops(pack: &Pack) -> Vec<Arc<[bool]>> {
+    let of_graph = |(index, graph): (usize, &spindle_vm::Graph)| {
+        let probes = pack.probes.graphs.get(index).map_or(&[][..], Vec::as_slice);
+        let mut stops = vec![false; if probes.is_empty() { 0 } else { graph.code.len() }];
+        probes.iter().for_each(|probe| stops[probe.pc as usize] = true);
+        stops.into()
+    };
+    pack.program.graphs.iter().enumerate().map(of_graph).collect()
 }

@@ -151,10 +151,11 @@ mod tests {
             let expected: Vec<_> = (0..scene.len()).map(|object| naive_fate(&travellers, &scene, object)).collect();
             assert_eq!(fates(&travellers, &scene), expected, "seed {seed}");
 
-            for (index, taken) in places_taken(&travellers, &expected).into_iter().enumerate() {
+            let taken = places_taken(&travellers, &expected);
+            for (index, traveller) in travellers.iter().enumerate() {
                 let replaced = |&object: &usize| expected[object] == Fate::ReplacedBy(index);
-                let place = travellers[index].home.filter(replaced).or_else(|| (0..scene.len()).find(replaced));
-                assert_eq!(taken, place, "seed {seed}");
+                let place = traveller.home.filter(replaced).or_else(|| (0..scene.len()).find(replaced));
+                assert_eq!(taken[index], place, "seed {seed}");
             }
         }
     }

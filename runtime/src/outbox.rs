@@ -64,6 +64,24 @@ impl Outbox {
         self.entries.push(Entry::Problem(Box::new(problem)));
     }
 
+    /// For when nodes are numbered anew.
+    pub(crate) fn forget_origins(&mut self) {
+        for entry in &mut self.entries {
+            if let Entry::Log(_, origin) = entry {
+                *origin = None;
+            }
+        }
+    }
+
+    /// What has not been taken yet.
+    pub(crate) fn pending(&self) -> usize {
+        self.entries.len() - self.taken
+    }
+
+    pub(crate) fn last_problem(&self) -> Option<&Diagnostic> {
+        self.entries.iter().rev().find_map(|it| if let Entry::Problem(problem) = it { Some(&**problem) } else { None })
+    }
+
     /// A log line comes with its node.
     pub(crate) fn take(&mut self) -> impl Iterator<Item = (Output<'_>, Option<Origin>)> {
         let first = std::mem::replace(&mut self.taken, self.entries.len());

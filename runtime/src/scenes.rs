@@ -22,6 +22,8 @@ pub(crate) enum Request {
     Restart(Option<u32>),
     /// Restarts into the saved game that has been read last.
     Resume,
+    /// Goes back to the checkpoint that has been asked for last.
+    Restore,
     Quit,
 }
 
@@ -59,8 +61,9 @@ impl Request {
     fn rank(self) -> u8 {
         match self {
             Self::Load(..) => 0,
-            Self::Restart(_) | Self::Resume => 1,
-            Self::Quit => 2,
+            Self::Restore => 1,
+            Self::Restart(_) | Self::Resume => 2,
+            Self::Quit => 3,
         }
     }
 }
@@ -70,7 +73,7 @@ impl Scenes {
         let leaves = match request {
             Request::Load(..) | Request::Resume => true,
             Request::Restart(scene) => scene.is_some_and(|scene| scene != self.first),
-            Request::Quit => false,
+            Request::Restore | Request::Quit => false,
         };
         if self.stays && leaves {
             return Err(Trouble::warning("this is ignored, because Run in editor stays in the open scene"));
@@ -128,7 +131,7 @@ impl Scenes {
             destination.ids(game).into_iter().for_each(|id| hasher.text(id));
         }
         transition.iter().chain(&self.transition).for_each(|transition| transition.hash(hasher));
-        hasher.int(self.request.map_or(3, Request::rank).into());
+        hasher.int(self.request.map_or(4, Request::rank).into());
         hasher.bool(self.request == Some(Request::Resume));
     }
 }

@@ -2,11 +2,12 @@
 
 use smallvec::smallvec;
 use spindle_formats::{Constant, Datum, Diagnostic, Place, Type};
-use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, Slot, StateHasher, Trouble};
+use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, Slot, Slots, StateHasher, Trouble};
 
-use crate::agenda::{Agenda, Delivery};
+use crate::agenda::{Agenda, Delivery, KEPT_ROOM};
 use crate::animation::{self, Animations};
 use crate::behaviors::BehaviorSystem;
+use crate::checkpoints::Checkpoints;
 use crate::game::Game;
 use crate::input::Input;
 use crate::library::Directory;
@@ -38,6 +39,7 @@ pub(crate) struct State {
     pub scenes: Scenes,
     pub rooms: Rooms,
     pub saves: Saves,
+    pub checkpoints: Checkpoints,
     pub sounds: Sounds,
     pub animations: Animations,
     pub visuals: Visuals,
@@ -82,6 +84,7 @@ parts! {
     Scenes = Effects::part(4);
     Rooms = Scenes::EFFECTS;
     Saves = Scenes::EFFECTS;
+    Checkpoints = Scenes::EFFECTS;
     Outbox = Effects::part(5);
     Animations = Effects::part(10);
     Scratch = Effects::part(6);
@@ -106,6 +109,7 @@ impl State {
             scenes: Scenes::default(),
             rooms: Rooms::default(),
             saves: Saves::default(),
+            checkpoints: Checkpoints::default(),
             sounds: Sounds::default(),
             animations: Animations::new(game),
             visuals: Visuals::default(),
@@ -136,6 +140,7 @@ impl State {
             }
         }
         self.world.repaced.clear();
+        self.world.repaced.shrink_to(KEPT_ROOM);
     }
 
     /// Takes objects out of every system. Nothing is heard.
@@ -165,6 +170,7 @@ impl State {
         self.scenes.hash(&self.game, hasher);
         self.rooms.hash(&self.world, hasher);
         self.saves.hash(hasher);
+        self.checkpoints.hash(hasher);
         self.world.hash(hasher);
         crate::camera::hash(&self.world, hasher);
         self.physics.hash(&self.world, hasher);
@@ -175,7 +181,20 @@ impl State {
         self.agenda.hash(&self.world, hasher);
     }
 
-    fn place(&self, Origin { graph, node }: Origin) -> Place {
+    /// About how much memory a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        const LEAST: usize = 32 << 10;
+        let checkpoints: usize = self.checkpoints.states().map(Self::bytes).sum();
+        LEAST
+            + self.world.bytes()
+            + self.behaviors.store.bytes()
+            + self.heap.bytes()
+            + self.physics.bytes()
+            + self.visuals.bytes()
+            + checkpoints
+    }
+
+    pub(crate) fn place(&self, Origin { graph, node }: Origin) -> Place {
         let graph = self.game.program().graph(graph);
         Place::file(graph.file_of(node)).key("nodes").key(&graph.nodes[node as usize])
     }
@@ -189,7 +208,7 @@ impl Host for State {
     fn call(&mut self, import: usize, call: &mut Call) -> Result<(), Trouble> {
         let object = ObjectKey::from_slot(call.inputs[0]);
         let outcome = match self.game.body(import) {
-            Body::Node(body, property) => {
+            Body::Node { for_one: body, property, .. } => {
                 if let Some(property) = property {
                     call.inputs.rotate_right(1);
                     call.inputs[0] = property as u64;
@@ -198,6 +217,7 @@ impl Host for State {
                 self.outbox.speaker = Some(call.origin);
                 body(self, call)
             }
+            Body::Own(node) => node.call(self, call),
             Body::Get(property) => {
                 let found = self.world.get(object, property);
                 let value = found.unwrap_or(property.spec().ty.default_value());
@@ -219,6 +239,10 @@ impl Host for State {
         call.work = self.effort.take();
         self.settle();
         outcome
+    }
+
+    fn call_for_all(&mut self, import: usize, flows: &mut [Slots]) -> bool {
+        matches!(self.game.body(import), Body::Node { for_all: Some(body), .. } if body(self, flows).is_ok())
     }
 
     fn write_name(&self, object: ObjectKey, text: &mut String) {

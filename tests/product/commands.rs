@@ -16,7 +16,7 @@ fn a_new_project_has_no_problems_and_is_canonical() {
 
 #[test]
 fn each_template_has_no_problems_is_canonical_and_plays() {
-    for template in ["platformer", "top-down", "shooter"] {
+    for template in ["platformer", "top-down", "shooter", "puzzle"] {
         let folder = Folder::empty();
         folder.spindle("new", &["--template", template]).ends(0, &[]);
         assert_eq!(folder.spindle("check", &[]).ends(0, &[]).lines(), ["Found no problems."]);

@@ -24,6 +24,16 @@ fn the_problems_of_all_files_come_at_once_each_with_its_line() {
 }
 
 #[test]
+fn a_file_that_cannot_be_read_is_named_once_more_below_what_follows_from_it() {
+    let folder = Folder::with(&[
+        ("spindle.toml", "format = 1"),
+        ("hero.object.toml", "id = 'hero'\n[box"),
+        ("a.scene.toml", "id = 'a'\n[[objects]]\nid = 'x'\nasset = 'hero'"),
+    ]);
+    folder.spindle("check", &[]).ends(1, &["a.scene.toml:4", "note: hero.object.toml cannot be read"]);
+}
+
+#[test]
 fn endings_count_in_any_case_and_hidden_files_not_at_all() {
     let folder = Folder::with(&[
         ("spindle.toml", "format = 1\nstart_scene = 'a'"),

@@ -1,7 +1,7 @@
 //! A project in a temporary folder, and the `spindle` program run on it.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use spindle_formats::Documents;
@@ -21,7 +21,11 @@ pub(crate) struct Outcome {
 
 /// The built program, with no input and no display.
 pub(crate) fn program() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_spindle"));
+    without_display(env!("CARGO_BIN_EXE_spindle"))
+}
+
+pub(crate) fn without_display(program: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(program.as_ref());
     command.stdin(Stdio::null()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -74,6 +78,16 @@ impl Folder {
     /// The path of a file in the project. The project's own has a space and a letter that is not ASCII.
     pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.0.path().join("my gäme").join(file)
+    }
+
+    /// A path beside the project.
+    pub(crate) fn beside(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Runs `spindle export` to a path beside the project.
+    pub(crate) fn export(&self, name: &str, flags: &[&str]) -> Outcome {
+        self.spindle("export", &[&["--out", self.beside(name).to_str().unwrap()], flags].concat())
     }
 
     pub(crate) fn write(&self, file: &str, content: impl AsRef<[u8]>) {

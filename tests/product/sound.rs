@@ -17,7 +17,7 @@ const MUSIC: &str = r#"play_sound("noise.wav", r#loop = true);"#;
 const PAUSE: &str = "wait(0.1); pause_game(true); wait(0.1); pause_game(false);";
 const SAY_STATE: &str = r#"log("{sound_state(voice).playing} {sound_state(voice).seconds}");"#;
 
-fn wav(samples: &[i16]) -> Vec<u8> {
+pub(crate) fn wav(samples: &[i16]) -> Vec<u8> {
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: 48_000,

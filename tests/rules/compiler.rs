@@ -1,7 +1,7 @@
 //! What the compiler says about mistakes, and which code it makes.
 
 use spindle_formats::documents::Node;
-use spindle_graph_compiler::{Options, compile_with};
+use spindle_graph_compiler::{Compiler, Options};
 use spindle_test_kit::Sketch;
 
 fn bytecode(script: &str) -> Vec<String> {
@@ -164,7 +164,8 @@ fn a_diamond_of_shared_pure_nodes_takes_instructions_in_proportion_to_its_depth(
         let mut sketch = Sketch::new();
         let level = "let x = x * me.rotation - max(x, 2);".repeat(depth);
         sketch.graph("g", &format!("on_tick(|delta| {{ let x = delta; {level} me.rotation = x; }});"));
-        let build = compile_with(&sketch.documents, sketch.library(), Options { optimize });
+        let build =
+            Compiler::default().compile(&sketch.documents, sketch.library(), Options { optimize, probes: false });
         build.pack.program.graphs[0].code.len()
     };
     for optimize in [false, true] {

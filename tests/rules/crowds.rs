@@ -187,7 +187,9 @@ fn the_batch_and_scalar_interpreters_agree_on_random_graphs() {
     let mut total = Counters::default();
     for seed in seeds(150) {
         println!("seed {seed}");
-        let mut play = crowd(seed).play();
+        let sketch = crowd(seed);
+        seed.is_multiple_of(3).then(|| sketch.play().ignoring_problems().ticks(5));
+        let mut play = spindle_test_kit::Play::new(&sketch.game());
         play.ticks(5);
         let Counters { batched, tails, scalar } = play.run.counters();
         total =
@@ -297,6 +299,9 @@ fn what_a_tail_changes_is_seen_by_the_rest_of_its_block() {
         ("me.rotation", "next.rotation += 1"),
         ("me.world_position.x", "teleport(next, [id, 0])"),
         ("boss.z", "boss.z += 1"),
+        (r#"boss.z + bus_volume("music")"#, "boss.z += 1"),
+        (r#"bus_volume("music") + boss.z"#, "boss.z += 1"),
+        ("game.bag[0]", "game.bag[0] = id"),
         (r#"count_objects("spark")"#, r#"spawn("spark")"#),
         ("1", "destroy(next)"),
         ("1", "next.enabled = !next.enabled"),
@@ -305,7 +310,7 @@ fn what_a_tail_changes_is_seen_by_the_rest_of_its_block() {
     ];
     for (read, write) in cases {
         let mut sketch = Sketch::new();
-        sketch.settings("limits.loop_rounds = 100").shared("let n: int;").asset("spark", "");
+        sketch.settings("limits.loop_rounds = 100").shared("let n: int; let bag: list<int> = [1];").asset("spark", "");
         sketch.graph("b", "let n: int; on_start(|| set_time_scale(0.5));");
         sketch.graph(
             "g",
@@ -326,4 +331,42 @@ fn what_a_tail_changes_is_seen_by_the_rest_of_its_block() {
         play.ticks(3);
         assert!(play.run.counters().tails > 0, "{read} and {write} were not batched");
     }
+}
+
+fn numbered_crowd(script: &str) -> Sketch {
+    let mut sketch = Sketch::new();
+    sketch.settings("limits.loop_rounds = 100").message("gift", "let amount: int;");
+    sketch.graph("g", &format!("let id: int; let sum: int; {script}"));
+    sketch.scene("a", &Vec::from_iter((0..200).map(|id| format!("u{id}: behaviors.g.with.id = {id}"))));
+    sketch
+}
+
+#[test]
+fn a_block_without_tails_that_uses_up_its_rounds_takes_back_what_it_wrote() {
+    let texts =
+        r#"let a: text; let b: text; on_start(|| { a = text_repeat("ab", 1000); b = text_repeat("abab", 500); });"#;
+    for work in ["while id > 30 {}", "if a == b { sum += 1; }"] {
+        let mut play = numbered_crowd(&format!("{texts} on_tick(|| {{ sum += 1; {work} }});")).play();
+        play.ticks(2);
+        assert!(play.run.counters().scalar > 0, "{work}");
+    }
+}
+
+#[test]
+fn a_tail_sends_what_its_lane_has_computed() {
+    let script = r#"#[local] let n: int; on_message(message = "gift", |amount| log(amount));
+        on_tick(|| { n = id * 3; if n % 300 == 30 { send(message = "gift", object = me, amount = n); } });"#;
+    let mut play = numbered_crowd(script).play();
+    assert_eq!(play.ticks(1), ["30", "330"]);
+    assert_eq!(play.run.counters().tails, 2);
+}
+
+#[test]
+fn a_function_of_numbers_gives_each_running_lane_its_own_result() {
+    let script = "let way: vec2;
+        on_tick(|| { if id % 3 != 1 { way = rotate([length([id * 3, id * 4]), 0], 90); } });
+        on_late_tick(|| { if id == 2 || id == 4 || id == 5 || id == 198 { log(way); } });";
+    let mut play = numbered_crowd(script).play();
+    assert_eq!(play.ticks(1), ["(0, 10)", "(0, 0)", "(0, 25)", "(0, 990)"]);
+    assert_eq!(play.run.counters().scalar, 0);
 }

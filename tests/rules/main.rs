@@ -2,11 +2,13 @@
 
 mod animation;
 mod animation_files;
+mod checkpoints;
 mod compiler;
 mod control;
 mod coverage;
 mod crowds;
 mod data;
+mod debugging;
 mod detours;
 mod drawing;
 mod expression;

@@ -38,7 +38,7 @@ struct Line([Slot; 8]);
 
 impl Lines {
     fn zeroed(slots: usize) -> Self {
-        Self(vec![Line::zeroed(); slots.div_ceil(8)])
+        Self(bytemuck::zeroed_vec(slots.div_ceil(8)))
     }
 }
 
@@ -165,7 +165,7 @@ impl Columns {
             return;
         }
         // An odd number of cache lines, so that the same row of each column falls in another set of the cache.
-        let stride = (rows + more + parked + rows / 2).next_multiple_of(8) | 8;
+        let stride = (rows + more + parked + rows / 4).next_multiple_of(8) | 8;
         let mut slots = Lines::zeroed(self.width * stride + GROUP);
         for column in 0..self.width {
             let (new, old) =

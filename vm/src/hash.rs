@@ -7,6 +7,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub struct StateHasher(Xxh3Default);
 
 impl StateHasher {
+    // It has hundreds of callers, and is a kilobyte of code.
+    #[inline(never)]
     pub fn int(&mut self, int: u64) {
         self.0.update(&int.to_le_bytes());
     }
@@ -16,7 +18,7 @@ impl StateHasher {
     }
 
     pub fn bool(&mut self, bool: bool) {
-        self.0.update(&[bool.into()]);
+        self.bytes(&[bool.into()]);
     }
 
     /// All NaNs are one, since their signs and payloads differ between processors.
@@ -26,7 +28,12 @@ impl StateHasher {
 
     pub fn text(&mut self, text: &str) {
         self.count(text.len());
-        self.0.update(text.as_bytes());
+        self.bytes(text.as_bytes());
+    }
+
+    #[inline(never)]
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
     }
 
     pub fn finish(&self) -> u64 {

@@ -3,13 +3,17 @@
 use std::borrow::Cow;
 use std::ops::BitOr;
 
-use crate::{GraphId, Heap, InstanceKey, MAX_CALL_SLOTS, MAX_TEXT_BYTES, OwnerKey, Owners, Slot, Store};
+use crate::{GraphId, Heap, InstanceKey, MAX_CALL_SLOTS, MAX_TEXT_BYTES, OwnerKey, Owners, Sight, Slot, Store};
 
 pub trait Host {
     fn memory(&mut self) -> Memory<'_>;
 
     /// Runs the function that the program imports at this index. It must not remove owners or instances.
     fn call(&mut self, import: usize, call: &mut Call) -> Result<(), Trouble>;
+
+    /// Runs a function of numbers alone for many flows, whose inputs it replaces by their outputs. Returns false if the
+    /// function is none such, or has any trouble. Each flow then calls it on its own.
+    fn call_for_all(&mut self, import: usize, flows: &mut [Slots]) -> bool;
 
     /// Appends what an owner is called as text.
     fn write_name(&self, owner: OwnerKey, text: &mut String);
@@ -18,6 +22,12 @@ pub trait Host {
 
     /// Takes a fault, or a warning that this node has not given before.
     fn report(&mut self, report: Report);
+
+    /// Is shown flows, while the machine has a [`Watch`](crate::Watch).
+    fn see(&mut self, _sight: &Sight) {}
+
+    /// Is told which graph's work begins, likewise.
+    fn turn_to(&mut self, _graph: GraphId) {}
 }
 
 /// The state that bytecode works on.
@@ -27,10 +37,13 @@ pub struct Memory<'a> {
     pub owners: &'a mut Owners,
 }
 
+/// The inputs of a function, or its outputs.
+pub type Slots = [Slot; MAX_CALL_SLOTS];
+
 pub struct Call {
-    pub inputs: [Slot; MAX_CALL_SLOTS],
+    pub inputs: Slots,
     /// All 0 when the call begins, so a function that gives up gives defaults.
-    pub outputs: [Slot; MAX_CALL_SLOTS],
+    pub outputs: Slots,
     pub instance: InstanceKey,
     pub origin: Origin,
     /// What the function has done beyond reading and giving texts and lists, as that many bytes moved.

@@ -19,6 +19,7 @@ mod machine;
 mod owners;
 mod scalar;
 mod store;
+mod watch;
 mod writes;
 
 pub use batch::{Obstacle, Unbatched};
@@ -30,9 +31,10 @@ pub use bytecode::{
 pub use digits::{Decimals, MAX_DIGITS};
 pub use hash::StateHasher;
 pub use heap::{Heap, MAX_HEAP_BYTES, MAX_LIST_SLOTS, MAX_TEXT_BYTES, TEXT_OVERHEAD};
-pub use host::{Binding, Call, Effects, Host, Memory, Origin, Report, Trouble};
+pub use host::{Binding, Call, Effects, Host, Memory, Origin, Report, Slots, Trouble};
 pub use link::{HandlerId, LinkError, Linked};
 pub use machine::{Arguments, Counters, Limits, MAX_DEPTH, Machine};
 pub use owners::{OwnerKey, Owners, ReleasedOwners};
-pub use store::{Clock, InstanceKey, Released, Store};
+pub use store::{Clock, InstanceKey, Released, Store, Waiting};
+pub use watch::{Occasion, Position, Sight, Watch, WatchedGraph};
 pub use writes::WriteMark;

@@ -1,8 +1,9 @@
 //! A program that is verified, bound to its host, and planned for batching.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
-use crate::batch::{Plan, Unbatched};
+use crate::batch::{Plan, Unbatched, obstacles};
 use crate::bytecode::{Decoded, verify};
 use crate::machine::{Reach, reaches};
 use crate::scalar::{Site, Threaded, sites, thread};
@@ -37,6 +38,8 @@ pub struct Linked {
 pub(crate) struct LinkedGraph {
     pub code: Vec<Decoded>,
     pub threaded: Vec<Threaded>,
+    /// Made when one of its flows is first watched.
+    for_stepping: OnceLock<Vec<Threaded>>,
     pub sites: Vec<Site>,
     /// Where its registers begin among those of all graphs.
     pub window: usize,
@@ -91,8 +94,9 @@ impl Linked {
                     routine.reaches = reaches(&code[graph.handlers[routine.handlers[0].0 as usize].entry as usize..]);
                 }
             }
-            let (threaded, sites) = (thread(&code), sites(graph, &code));
-            graphs.push(LinkedGraph { threaded, sites, code, window, reached: false, routines });
+            let (threaded, sites) = (thread(index, &code, false), sites(graph, &code));
+            let for_stepping = OnceLock::new();
+            graphs.push(LinkedGraph { threaded, for_stepping, sites, code, window, reached: false, routines });
             window += graph.registers.len() + graph.constants.len();
         }
         for instruction in program.graphs.iter().flat_map(|graph| &graph.code) {
@@ -129,9 +133,24 @@ impl Linked {
         self.routine(graph, event).map_or(&[], |routine| &routine.handlers)
     }
 
+    /// The index of an event node among its graph's nodes.
+    pub fn node_of(&self, graph: GraphId, handler: HandlerId) -> u32 {
+        self.graph(graph).handlers[handler.0 as usize].node
+    }
+
     /// Whether a graph is batched when an event is swept, or why not. None where the question does not arise.
     pub fn batching(&self, graph: GraphId, event: EventId) -> Option<Result<(), Unbatched>> {
         Some(self.routine(graph, event)?.plan.as_ref()?.as_ref().map(drop).map_err(|&reason| reason))
+    }
+
+    /// The instructions of a graph's nodes for an event that keep instances out of blocks when they come to them.
+    pub fn obstacles(&self, graph: GraphId, event: EventId) -> Vec<Unbatched> {
+        obstacles(&self.program, &self.bindings, graph, &self.linked(graph).code, self.handlers(graph, event))
+    }
+
+    pub(crate) fn for_stepping(&self, graph: GraphId) -> &[Threaded] {
+        let linked = self.linked(graph);
+        linked.for_stepping.get_or_init(|| thread(graph.0.into(), &linked.code, true))
     }
 
     pub(crate) fn linked(&self, graph: GraphId) -> &LinkedGraph {

@@ -26,6 +26,12 @@ impl OwnerKey {
     pub fn to_slot(self) -> Slot {
         self.0.as_ffi() ^ Self::null().0.as_ffi()
     }
+
+    /// Its place in the slot map, and its version.
+    #[inline(always)]
+    pub(crate) fn parts(self) -> (usize, u32) {
+        (self.0.as_ffi() as u32 as usize, (self.0.as_ffi() >> 32) as u32)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -102,20 +102,28 @@ impl Diagram {
         self.wires.sort_by_key(|(wire, output, input)| if wire.output.side.is_flow() { *output } else { *input });
     }
 
-    fn place(&mut self, graph: &Graph) {
+    /// Some shapes, given in rising order, with the wires among them and no places.
+    pub(super) fn blocks(&self, members: &[usize]) -> Vec<Block> {
         let block = |shape: &Shape| Block {
             size: shape.rect.size(),
-            at: graph.layout.get(&shape.id).map(|&at| on_plane(at)).filter(|at: &Vec2| at.is_finite()),
             has_flow: shape.sockets.iter().any(|socket| socket.pin.side.is_flow()),
             ..Block::default()
         };
-        let mut blocks: Vec<_> = self.shapes.iter().map(block).collect();
-        for &(ref wire, (output, _), (input, _)) in &self.wires {
-            if wire.output.side.is_flow() {
-                blocks[output].next.push(input)
-            } else {
-                blocks[input].sources.push(output)
+        let mut blocks: Vec<_> = members.iter().map(|&it| block(&self.shapes[it])).collect();
+        for (wire, (output, _), (input, _)) in &self.wires {
+            match [output, input].map(|shape| members.binary_search(shape)) {
+                [Ok(output), Ok(input)] if wire.output.side.is_flow() => blocks[output].next.push(input),
+                [Ok(output), Ok(input)] => blocks[input].sources.push(output),
+                _ => {}
             }
+        }
+        blocks
+    }
+
+    fn place(&mut self, graph: &Graph) {
+        let mut blocks = self.blocks(&Vec::from_iter(0..self.shapes.len()));
+        for (shape, block) in self.shapes.iter().zip(&mut blocks) {
+            block.at = graph.layout.get(&shape.id).map(|&at| on_plane(at)).filter(|at: &Vec2| at.is_finite());
         }
         arrange(&mut blocks);
         for (shape, block) in self.shapes.iter_mut().zip(blocks) {

@@ -7,8 +7,10 @@ mod notes;
 mod paint;
 mod palette;
 mod popups;
+mod running;
 mod selection;
 mod shape;
+mod tidy;
 mod written;
 
 use std::collections::HashMap;
@@ -25,7 +27,7 @@ pub(crate) use written::written_on;
 use crate::gui::fonts::BODY;
 use crate::gui::{Gui, Rect, raw, theme};
 use crate::panels::look_of;
-use crate::session::{Selection, Session, Tone};
+use crate::session::{Selection, Session, Tone, Topic};
 use crate::viewpoint::{DRAG_THRESHOLD, Viewpoint, wants_menu};
 use diagram::{Curve, Diagram, End, Hit};
 use minimap::Minimap;
@@ -147,7 +149,9 @@ impl Board<'_> {
             Hit::Socket(end) => {
                 let socket = self.diagram.socket(end);
                 let untyped = if socket.pin.side.is_flow() { "flow" } else { "any type" };
-                self.gui.explain(socket.color(), &socket.ty.as_ref().map_or(untyped.into(), ToString::to_string));
+                let ty = socket.ty.as_ref().map_or(untyped.into(), ToString::to_string);
+                self.gui
+                    .explain(socket.color(), &self.last_value(end).map(|value| format!("{ty}: {value}")).unwrap_or(ty));
             }
             _ => {}
         }
@@ -189,6 +193,10 @@ impl Canvas {
         let is_hovered = gui.is_item_hovered() && !is_on_map;
         let hit = if is_hovered { diagram.hit(board.pointer()) } else { Hit::Nothing };
 
+        if let Hit::Node(index) | Hit::Value(index, _) | Hit::Socket((index, _)) = hit {
+            board.session.topic = Some(Topic::Node(diagram.shapes[index].id.clone()));
+        }
+
         view.paint_grid(gui, 32.0, theme::faded(theme::TEXT, 0.035));
         if diagram.shapes.is_empty() && diagram.notes.is_empty() {
             gui.write_centered(
@@ -200,7 +208,7 @@ impl Canvas {
         }
         self.paint(board, hit);
         minimap.inspect(|minimap| minimap.paint(gui, diagram, view));
-        view.paint_caption(gui, &title, HELP);
+        view.paint_caption(gui, &title, board.traced_caption().as_deref().unwrap_or(HELP));
         board.session.dropped(gui).and_then(|load| board.receive(&load));
         // The Edit menu is about the nodes unless objects have been selected since.
         if board.session.subjects().is_empty() || gui.is_window_focused() {
@@ -220,16 +228,16 @@ impl Canvas {
             opened = self.follow_drag(board, hit);
         } else if wants_menu(gui) {
             opened = Popup::for_right_click(board, hit);
-        } else if is_hovered && gui.plain_key(Key::Space) && board.session.play.is_none() {
+        } else if is_hovered && gui.plain_key(Key::Space) && !board.session.game_has_keys() {
             opened = Popup::palette(board, None);
         } else if gui.panel_key(Key::Delete) || gui.panel_key(Key::Backspace) {
             self.remove_selection(board);
-        } else if gui.panel_key(Key::D) && board.session.play.is_none() && !board.session.nodes.is_empty() {
+        } else if gui.panel_key(Key::D) && !board.session.game_has_keys() && !board.session.nodes.is_empty() {
             board.toggle_selected_nodes();
-        } else if is_hovered && gui.plain_key(Key::C) && board.session.play.is_none() {
+        } else if is_hovered && gui.plain_key(Key::C) && !board.session.game_has_keys() {
             let kind = if board.session.nodes.is_empty() { NoteKind::Comment } else { NoteKind::Frame };
             opened = board.add_note(kind, board.pointer()).map(Popup::Note);
-        } else if gui.panel_key(Key::L) && board.session.play.is_none() {
+        } else if gui.panel_key(Key::L) && !board.session.game_has_keys() {
             board.arrange();
         } else if gui.pointer_rests {
             board.explain(hit);
@@ -270,8 +278,23 @@ impl Canvas {
         let (selected, selected_wire) = (&board.session.nodes, self.selected_wire.as_ref());
         let haul = if let Some(Drag { grip: Grip::Note(haul), .. }) = drag { Some(haul) } else { None };
         let selected_note = self.selected_note.as_ref();
-        let painter = Painter { gui, view, diagram, hit, selected, selected_wire, selected_note, haul, shift, lifted };
-        raw::clipped(gui, view.area, || painter.paint());
+        let painter = Painter {
+            gui,
+            view,
+            diagram,
+            hit,
+            selected,
+            selected_wire,
+            selected_note,
+            haul,
+            shift,
+            lifted,
+            glows: board.glows(),
+        };
+        raw::clipped(gui, view.area, || {
+            painter.paint();
+            board.paint_running();
+        });
         match drag {
             Some(Drag { grip: Grip::Wire(pull), .. }) => {
                 let Pull { anchor, verdict, .. } = &**pull;
@@ -354,7 +377,7 @@ impl Canvas {
             Grip::Nodes(Hit::Node(node)) if !has_moved => {
                 board.session.nodes = [diagram.shapes[node].id.clone()].into()
             }
-            Grip::Note(haul) if !has_moved && haul.was_selected && board.session.may_edit() => {
+            Grip::Note(haul) if !has_moved && haul.was_selected => {
                 return Some(Popup::Note(diagram.notes[haul.note].id.clone()));
             }
             _ if !has_moved => {}

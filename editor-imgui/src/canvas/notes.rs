@@ -14,7 +14,7 @@ use crate::gui::fonts::BODY;
 use crate::gui::theme::{self, Rgba};
 use crate::gui::{Gui, Rect};
 
-const TITLE_BAR: f32 = 34.0;
+pub(super) const TITLE_BAR: f32 = 34.0;
 const TITLE_SIZE: f32 = 20.0;
 const PADDING: f32 = 10.0;
 const LINE: f32 = 20.0;
@@ -24,7 +24,7 @@ const MOST_LINES: usize = 200;
 const CORNER: f32 = 16.0;
 const SMALLEST: Vec2 = Vec2::new(96.0, 40.0);
 /// Between a new frame and the nodes that it is put around.
-const MARGIN: f32 = 24.0;
+pub(super) const MARGIN: f32 = 24.0;
 
 pub(super) type NoteId = (NoteKind, String);
 
@@ -47,7 +47,7 @@ pub(super) struct Haul {
     notes: Vec<usize>,
 }
 
-fn area_of(rect: Rect) -> Area {
+pub(super) fn area_of(rect: Rect) -> Area {
     Area { position: rect.min.as_dvec2().into(), size: rect.size().as_dvec2().into() }
 }
 

@@ -1,6 +1,6 @@
 //! Paints the part of a diagram that is in view, and gives its nodes, ports, values and wires their paths.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
 use spindle_formats::{Color, Type, Value};
@@ -34,6 +34,8 @@ pub(super) struct Painter<'a> {
     pub shift: Vec2,
     /// A wire whose end is being dragged, and so is not painted where it was.
     pub lifted: Option<&'a Wire>,
+    /// By a wire's index, how lately a flow has passed it.
+    pub glows: HashMap<usize, f32>,
 }
 
 /// A port's name in paths.
@@ -63,11 +65,24 @@ impl Painter<'_> {
             }
             let is_faint = [output, input].iter().any(|end| self.diagram.shapes[end.0].is_disabled);
             let color = theme::faded(socket.color(), if is_faint { 0.4 } else { 0.9 });
-            self.wire(&curve, color, if socket.pin.side.is_flow() { 2.6 } else { 1.8 });
+            let glow = self.glows.get(&index).copied().unwrap_or_default();
+            if glow > 0.0 {
+                self.wire(&curve, theme::faded(theme::PLAYING, 0.35 * glow), 10.0);
+            }
+            self.wire(
+                &curve,
+                theme::mix(color, theme::PLAYING, glow),
+                if socket.pin.side.is_flow() { 2.6 + glow } else { 1.8 },
+            );
             if self.gui.recording.is_some() {
                 let keeper = if wire.output.side.is_flow() { &wire.output } else { &wire.input };
                 let middle = Rect::around(self.view.to_screen(curve.points()[12]), 2.0);
-                self.gui.record_area(&format!("{}/wire", path_of(keeper)), "", middle, hovered);
+                self.gui.record_area(
+                    &format!("{}/wire", path_of(keeper)),
+                    if glow > 0.0 { "lit" } else { "" },
+                    middle,
+                    hovered,
+                );
             }
         }
         for (index, shape) in self.diagram.shapes.iter().enumerate() {

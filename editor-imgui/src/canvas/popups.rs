@@ -49,7 +49,7 @@ impl Popup {
         let need = socket.map(|socket| (socket.pin.side, socket.ty.clone().filter(|_| !is_generic(&socket.pin))));
         let around = Surroundings { graph: Some(board.file), ..Surroundings::of(&board.session.compiled.documents) };
         let palette = Palette::new(&board.session.library, &around, need.as_ref());
-        board.session.may_edit().then(|| Self::Palette(palette, board.pointer(), socket.map(|it| it.pin.clone())))
+        Some(Self::Palette(palette, board.pointer(), socket.map(|it| it.pin.clone())))
     }
 
     pub(super) fn for_right_click(board: &mut Board, hit: Hit) -> Option<Self> {
@@ -86,7 +86,7 @@ impl Popup {
             write(board, &shape.id, written, Value::Bool(!on));
             return None;
         }
-        board.session.may_edit().then(|| Self::Value(shape.id.clone(), written.clone()))
+        Some(Self::Value(shape.id.clone(), written.clone()))
     }
 
     /// Gives itself back for as long as it stays open, and the popup that is to open next.
@@ -120,6 +120,9 @@ fn menu(board: &mut Board, wires: &[Wire], target: &Target) -> Option<NoteId> {
             if chosen(if board.is_selection_disabled() { "Enable" } else { "Disable" }, "D") {
                 board.toggle_selected_nodes();
             }
+            if Command::Breakpoint.row(gui, board.session) {
+                board.session.toggle_breakpoints();
+            }
             if chosen("Put in a frame", "C") {
                 return board.add_note(NoteKind::Frame, Vec2::ZERO);
             }
@@ -145,7 +148,7 @@ fn menu(board: &mut Board, wires: &[Wire], target: &Target) -> Option<NoteId> {
             }
         }
         Target::Note(id) => {
-            let edits = chosen("Edit", "") && board.session.may_edit();
+            let edits = chosen("Edit", "");
             if chosen("Remove", "Del") {
                 board.remove_note(id);
             }

@@ -63,7 +63,8 @@ impl Board<'_> {
 
     /// Lays out the whole graph anew.
     pub(super) fn arrange(&mut self) {
-        self.edit("Arrange nodes", |graph| graph.layout.clear());
+        let diagram = self.diagram;
+        self.edit("Arrange nodes", |graph| super::tidy::tidy(diagram, graph));
     }
 
     pub(super) fn collapse(&mut self) -> Option<()> {

@@ -72,6 +72,16 @@ fn caption(id: &str, Transition { on, after, .. }: &Transition) -> String {
     if words.is_empty() { id.to_owned() } else { words.join(", ") }
 }
 
+/// That of a global machine, or of the traced object's.
+fn running_state<'a>(session: &'a Session, Address { file, local }: &Address) -> Option<&'a str> {
+    let (play, documents) = (session.play.as_ref()?, &session.compiled.documents);
+    let (behavior, id) = match local {
+        Some(id) => (Some((play.debugger.trace().object(), &*documents.graphs.get(file)?.id)), id),
+        None => (None, &documents.machines.get(file)?.id),
+    };
+    play.run().machine_states(behavior).into_iter().find(|[machine, _]| machine == id).map(|[_, state]| state)
+}
+
 impl Diagram {
     pub(super) fn show(&mut self, gui: &Gui, session: &mut Session, address: &Address) -> Option<()> {
         let compiled = session.compiled.clone();
@@ -100,6 +110,10 @@ impl Diagram {
         for &(name, rect) in &shown {
             let is_selected = matches!(&session.part, Some(Part::State(it)) if it == name);
             paint_state(gui, view, machine, (name, rect), is_selected, under.is_some_and(|it| it.0 == name));
+            if running_state(session, address) == Some(name) {
+                gui.outline(view.rect_to_screen(rect).grown(5.0), theme::PLAYING, 13.0 * view.zoom, 3.5);
+                gui.record_area("Running", name, view.rect_to_screen(rect), false);
+            }
         }
         if let Some((_, rect)) =
             self.drag.iter().filter(|it| it.is_arrow).find_map(|drag| shown.iter().find(|it| it.0 == drag.state))

@@ -52,7 +52,7 @@ impl Rect {
         Self { min: self.min + by, max: self.max + by }
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 

@@ -36,7 +36,9 @@ impl Console {
             !self.is_off[switch] && (search.is_empty() || has(&line.text) || line.place.iter().any(|it| has(&it.file)))
         };
         let problems = session.compiled.lines.iter().map(|line| ("Problem", line, 1));
-        let logged = session.log.0.iter().map(|(line, repeats)| ("Line", line, *repeats));
+        let debugger = session.play.as_ref().map(|play| &play.debugger);
+        let moment = debugger.map(|it| (it.timeline().tick(), it.halt().map(|halt| halt.said)));
+        let logged = session.log.until(moment).map(|(line, repeats)| ("Line", line, repeats));
         let shown: Vec<_> = problems.chain(logged).filter(is_shown).collect();
         let mut clicked = None;
         scrolling(gui, || {
@@ -55,7 +57,7 @@ impl Console {
                 }
             });
             // The log follows its end for as long as nobody has scrolled away from it.
-            if !session.log.0.is_empty() && gui.scroll_y() >= gui.scroll_max_y() {
+            if shown.last().is_some_and(|it| it.0 == "Line") && gui.scroll_y() >= gui.scroll_max_y() {
                 gui.set_scroll_here_y_with_ratio(1.0);
             }
         });

@@ -35,7 +35,7 @@ impl Hierarchy {
     pub(super) fn show(&mut self, gui: &Gui, session: &mut Session) {
         let (outline, title) = match (&session.play, session.tree()) {
             (Some(play), _) => (
-                Rc::new(Outline::of_run(&play.stage.run, &session.compiled.documents)),
+                Rc::new(Outline::of_run(play.run(), &session.compiled.documents)),
                 format!("Running: {}", session.tree_title()),
             ),
             (None, Some(file)) => {

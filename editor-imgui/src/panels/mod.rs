@@ -2,12 +2,16 @@
 
 mod assets;
 mod console;
+mod debugger;
 mod game;
 mod hierarchy;
 mod inspector;
+mod profiler;
 mod scene;
+mod tests;
+mod versions;
 
-use imgui::{Condition, Direction, StyleVar};
+use imgui::{Condition, Direction, StyleVar, WindowHoveredFlags};
 use spindle_project::edits::assets::Kind;
 
 use crate::backend::Backend;
@@ -17,7 +21,7 @@ use crate::gui::Gui;
 use crate::gui::fonts::Icon;
 use crate::gui::raw::{self, Dock};
 use crate::gui::theme::{self, Rgba};
-use crate::session::{Session, Tone};
+use crate::session::{Session, Tone, Topic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Panel {
@@ -28,11 +32,25 @@ pub(crate) enum Panel {
     Asset,
     Game,
     Inspector,
+    Debugger,
     Console,
+    Profiler,
+    Tests,
+    Versions,
+}
+
+/// Where a panel lies at first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Area {
+    TopLeft,
+    BottomLeft,
+    Middle,
+    Right,
+    Bottom,
 }
 
 impl Panel {
-    const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Hierarchy,
         Self::Assets,
         Self::Scene,
@@ -40,16 +58,58 @@ impl Panel {
         Self::Asset,
         Self::Game,
         Self::Inspector,
+        Self::Debugger,
         Self::Console,
+        Self::Profiler,
+        Self::Tests,
+        Self::Versions,
     ];
 
     fn title(self) -> &'static str {
-        ["Hierarchy", "Assets", "Scene", "Graph", "Asset", "Game", "Inspector", "Console"][self as usize]
+        [
+            "Hierarchy",
+            "Assets",
+            "Scene",
+            "Graph",
+            "Asset",
+            "Game",
+            "Inspector",
+            "Debugger",
+            "Console",
+            "Profiler",
+            "Tests",
+            "Versions",
+        ][self as usize]
+    }
+
+    /// Where the manual tells of it.
+    pub(crate) fn page(self) -> &'static str {
+        match self {
+            Self::Hierarchy | Self::Assets | Self::Inspector | Self::Console => "editor.md#panels",
+            Self::Scene => "editor.md#scenes",
+            Self::Graph => "editor.md#graphs",
+            Self::Asset => "editor.md#other-assets",
+            Self::Game => "editor.md#play",
+            Self::Debugger => "debugging.md",
+            Self::Profiler => "debugging.md#the-profiler",
+            Self::Tests => "testing.md#playthrough-tests",
+            Self::Versions => "teamwork.md#snapshots",
+        }
     }
 
     /// Whether it is one picture from edge to edge, in the middle of the window.
     fn is_view(self) -> bool {
-        matches!(self, Self::Scene | Self::Graph | Self::Asset | Self::Game)
+        self.dock() == Area::Middle
+    }
+
+    pub(crate) fn dock(self) -> Area {
+        match self {
+            Self::Hierarchy => Area::TopLeft,
+            Self::Assets => Area::BottomLeft,
+            Self::Scene | Self::Graph | Self::Asset | Self::Game => Area::Middle,
+            Self::Inspector | Self::Debugger => Area::Right,
+            Self::Console | Self::Profiler | Self::Tests | Self::Versions => Area::Bottom,
+        }
     }
 }
 
@@ -62,6 +122,9 @@ pub(crate) struct Panels {
     canvas: Canvas,
     inspector: inspector::Inspector,
     console: console::Console,
+    profiler: profiler::Profiler,
+    tests: tests::Tests,
+    versions: versions::VersionList,
     editors: Editors,
     /// Whether the last frame showed something that moves by itself.
     pub moves: bool,
@@ -70,14 +133,14 @@ pub(crate) struct Panels {
 
 impl Panels {
     pub(crate) fn show(&mut self, gui: &Gui, session: &mut Session, mut backend: Option<&mut Backend>, reset: bool) {
-        raw::dock_space(gui, reset, |dock| lay_out(dock, gui.io().display_size));
+        raw::dock_space(gui, reset, |dock| {
+            lay_out(dock, gui.io().display_size);
+            session.revealed = [Panel::Inspector, Panel::Console, Panel::Scene].into();
+        });
         // A tab can be brought to the front only once it has been docked.
         self.frames = if reset { 0 } else { self.frames.saturating_add(1) };
-        let reveal = session.reveal.take_if(|_| self.frames > 2);
-        if reset {
-            session.reveal = Some(Panel::Scene);
-        }
-        self.moves = false;
+        let reveal = session.revealed.pop_front_if(|_| self.frames > 2);
+        (self.moves, session.topic) = (false, None);
         for panel in Panel::ALL {
             let padding = panel.is_view().then(|| gui.push_style_var(StyleVar::WindowPadding([0.0; 2])));
             let window = gui.window(panel.title()).size([400.0, 300.0], Condition::FirstUseEver).collapsible(false);
@@ -91,6 +154,9 @@ impl Panels {
             }
             let Some(_window) = window else { continue };
             let _scope = gui.scope(panel.title());
+            if gui.is_window_hovered_with_flags(WindowHoveredFlags::CHILD_WINDOWS) {
+                session.topic = Some(Topic::Panel(panel));
+            }
             match panel {
                 Panel::Hierarchy => self.hierarchy.show(gui, session),
                 Panel::Assets => self.assets.show(gui, session),
@@ -99,7 +165,11 @@ impl Panels {
                 Panel::Game => game::show(gui, session, backend.as_deref_mut()),
                 Panel::Inspector => self.inspector.show(gui, session),
                 Panel::Console => self.console.show(gui, session),
-                Panel::Asset => self.moves = self.editors.show(gui, session, backend.as_deref_mut()),
+                Panel::Debugger => debugger::show(gui, session),
+                Panel::Profiler => self.profiler.show(gui, session),
+                Panel::Tests => self.moves |= self.tests.show(gui, session),
+                Panel::Versions => self.versions.show(gui, session),
+                Panel::Asset => self.moves |= self.editors.show(gui, session, backend.as_deref_mut()),
             }
         }
     }
@@ -110,11 +180,11 @@ fn lay_out(mut middle: Dock, [width, height]: [f32; 2]) {
     let share = |least: f32, most, whole: f32| ((whole * 0.2).clamp(least, most) / whole).min(0.4);
     let left_share = share(230.0, 300.0, width * 0.85) * 0.85;
     let mut left = middle.split(Direction::Left, left_share);
-    middle.split(Direction::Right, share(330.0, 380.0, width * (1.0 - left_share))).put(Panel::Inspector.title());
-    middle.split(Direction::Down, share(150.0, 220.0, height)).put(Panel::Console.title());
-    left.split(Direction::Down, 0.52).put(Panel::Assets.title());
-    left.put(Panel::Hierarchy.title());
-    Panel::ALL.into_iter().filter(|panel| panel.is_view()).for_each(|panel| middle.put(panel.title()));
+    let right = middle.split(Direction::Right, share(330.0, 380.0, width * (1.0 - left_share)));
+    let bottom = middle.split(Direction::Down, share(150.0, 220.0, height));
+    let bottom_left = left.split(Direction::Down, 0.52);
+    let docks = [left, bottom_left, middle, right, bottom];
+    Panel::ALL.into_iter().for_each(|panel| docks[panel.dock() as usize].put(panel.title()));
 }
 
 pub(crate) fn look_of(tone: Tone) -> (Icon, Rgba) {

@@ -41,8 +41,16 @@ impl Session {
 
     pub(super) fn go_on_listening(&mut self, elapsed: Duration, is_audible: bool) {
         let Some(Playing { pack, left, speakers }) = &mut self.audition.0 else { return };
-        let cue =
-            Cue { voice: VoiceId(0), sound: 0, looping: false, gain: [1.0; 2], pitch: 1.0, held: false, ending: false };
+        let cue = Cue {
+            voice: VoiceId(0),
+            sound: 0,
+            looping: false,
+            gain: [1.0; 2],
+            pitch: 1.0,
+            played: 0.0,
+            held: false,
+            ending: false,
+        };
         let is_lost = is_audible && speakers.follow(pack, [cue].into_iter()).is_some();
         // The first frame may come after a long sleep.
         *left = left.saturating_sub(elapsed.min(Duration::from_millis(100)));

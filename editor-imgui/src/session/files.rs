@@ -5,9 +5,9 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use spindle_formats::documents::slug;
+use spindle_formats::recording;
 use spindle_project::edits::assets::{self, Kind};
-use spindle_project::{Error, Incoming, Winner};
-use spindle_runtime::Output;
+use spindle_project::{Error, Incoming, Winner, copy_file};
 
 use super::{Session, Tone};
 
@@ -64,7 +64,9 @@ impl Session {
 
     /// Called once a frame. `is_calm` says that nothing is being dragged or typed.
     pub(crate) fn tend_files(&mut self, elapsed: Duration, is_calm: bool) {
-        self.keep_unsaved();
+        if self.release().is_none() {
+            self.keep_unsaved();
+        }
         self.files.unwatched += elapsed;
         if is_calm && self.files.unwatched >= WATCH {
             self.watch();
@@ -88,7 +90,7 @@ impl Session {
     /// Takes in what has changed outside, unless that needs an answer first. Says whether anything had.
     pub(crate) fn watch(&mut self) -> bool {
         self.files.unwatched = Duration::ZERO;
-        if self.play.is_some() || self.files.clash.is_some() {
+        if self.files.clash.is_some() {
             return false;
         }
         match self.project.look_outside() {
@@ -105,13 +107,20 @@ impl Session {
             [file] => self.say(Tone::Note, format!("Reloaded {file}.")),
             files => self.say(Tone::Note, format!("Reloaded {} files.", files.len())),
         }
+        let files = incoming.files.clone();
         self.project.take_in(incoming, winner);
+        // Stop does not offer to discard what someone else has saved.
+        if let Some(play) = &mut self.play {
+            files.iter().for_each(|file| copy_file(file, self.project.documents(), &mut play.before));
+        }
         self.files.kept = self.files.kept.map(|_| u64::MAX);
         self.compile();
     }
 
     pub(crate) fn import(&mut self, file: &Path) {
-        if !self.may_edit() {
+        if file.extension().is_some_and(|it| it.eq_ignore_ascii_case(recording::ENDING)) {
+            return self.open_recording(file);
+        } else if !self.may_edit() {
             return;
         }
         let outcome = match self.project.import(file, None, &self.library) {
@@ -119,7 +128,7 @@ impl Session {
             Err(refused) => return self.say(Tone::Error, refused),
         };
         self.follow_project();
-        outcome.notes.iter().for_each(|note| self.log.hear(Output::Problem(note), None));
+        outcome.notes.iter().for_each(|note| self.log.add_problem(0, note));
         let made = outcome.files.iter().filter_map(|file| assets::in_file(&self.compiled.documents, file));
         let main = made
             .filter(|it| matches!(it.kind, Kind::Scene | Kind::Object | Kind::Table))

@@ -2,23 +2,29 @@
 //!
 //! Panels change the project only through [`Session::edit`], which names the undo step and compiles the result.
 
+mod advance;
 mod audition;
+mod debugging;
 mod files;
+mod help;
 mod log;
 mod objects;
 mod play;
+mod stage;
+mod versions;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use spindle_formats::diagnostic::Step;
 use spindle_formats::documents::ObjectValues;
 use spindle_formats::nodes::Library;
 use spindle_formats::saves::SaveFiles;
+use spindle_formats::schema::Property;
 use spindle_formats::stock;
-use spindle_formats::{Diagnostic, Documents, Place, Value};
-use spindle_graph_compiler::{NodePorts, ports};
+use spindle_formats::{Datum, Diagnostic, Documents, Place, Value};
+use spindle_graph_compiler::{NodePorts, Options, ports};
 use spindle_project::Project;
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::edits::machines::Address;
@@ -26,19 +32,35 @@ use spindle_project::edits::nodes::{self, Slot};
 use spindle_project::edits::uses::{self, Loss};
 use spindle_project::edits::values::{Subject, expand, listed_at};
 use spindle_project::edits::{Refusal, keys};
+use spindle_project::versions::Id;
+use spindle_runtime::debug::{Change, Past};
 use spindle_runtime::{ObjectKey, Registry};
 
+pub(crate) use debugging::has_behavior;
 pub(crate) use files::WATCH;
+pub(crate) use help::Topic;
 pub(crate) use log::{Line, Log, Tone};
-pub(crate) use play::{Play, Stage, Start};
+pub(crate) use play::{Offer, Play, Start};
+pub(crate) use stage::{Preview, Stage};
 
 use crate::commands::Command;
 use crate::drag::Dragged;
+use crate::editor::Home;
 use crate::editors::Part;
+use crate::manual::Manual;
 use crate::outline::Outline;
 use crate::panels::Panel;
 
 pub(crate) type Ports = HashMap<String, NodePorts>;
+
+pub(crate) const DEBUGGED: Options = Options::DEBUGGED;
+
+/// What a file is to be chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Import,
+    Recording,
+}
 
 /// What the inspector shows.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -57,13 +79,17 @@ pub(crate) enum Selection {
 
 pub(crate) struct Session {
     pub project: Project,
+    /// While a release plays in its place: which one, and the designer's own project.
+    set_aside: Option<(Id, Project)>,
+    /// Where the players lie.
+    pub programs: PathBuf,
     pub registry: Rc<Registry>,
     pub library: Rc<Library>,
     pub compiled: Rc<Compiled>,
     /// The file of the scene or container that the hierarchy and the Scene tab show.
     tree: Option<String>,
     pub outline: Rc<Outline>,
-    preview: Option<Stage>,
+    preview: Option<Preview>,
     /// The file of the graph on the canvas.
     graph: Option<String>,
     ports: Option<Rc<Ports>>,
@@ -83,17 +109,25 @@ pub(crate) struct Session {
     /// A command for the panel that has the selection.
     pub on_selection: Option<Command>,
     pub dragged: Option<Dragged>,
-    pub wants_import: bool,
+    pub wanted: Option<Wanted>,
+    /// Asks for the Export dialog: of a release, or of the project as it is.
+    pub to_export: Option<Option<Id>>,
+    pub topic: Option<Topic>,
+    manual: Manual,
+    /// An address for the designer's browser.
+    pub link: Option<String>,
     pub files: files::Files,
     pub audition: audition::Audition,
     pub play: Option<Play>,
+    pub debugging: debugging::Debugging,
+    pub last_run: Option<Past>,
     /// What the game has saved in earlier Plays. It lies in memory, apart from a player's real saves.
     saves: SaveFiles,
     pub log: Log,
     /// What the status bar says, until the next click or key.
     pub notice: Option<(Tone, String)>,
-    /// The panel to bring to the front.
-    pub reveal: Option<Panel>,
+    /// The panels to bring to the front, one in each frame.
+    pub revealed: VecDeque<Panel>,
     /// A node for the canvas to move to.
     pub reveal_node: Option<String>,
     /// The same for all edits of one drag, or of one stay in a text field.
@@ -113,12 +147,13 @@ pub(crate) struct Compiled {
 }
 
 impl Session {
-    /// `settings` is the editor's own folder.
-    pub(crate) fn new(project: Project, registry: Rc<Registry>, settings: &Path) -> Self {
+    pub(crate) fn new(project: Project, registry: Rc<Registry>, home: &Home) -> Self {
         let mut session = Self {
             tree: assets::start_scene(project.documents()).map(|scene| scene.file.to_owned()),
-            files: files::Files::new(settings, project.folder()),
+            files: files::Files::new(&home.settings, project.folder()),
             project,
+            set_aside: None,
+            programs: home.programs.clone(),
             library: Rc::new(spindle_project::library(&registry)),
             registry,
             compiled: Rc::default(),
@@ -136,13 +171,19 @@ impl Session {
             written: None,
             on_selection: None,
             dragged: None,
-            wants_import: false,
+            wanted: None,
+            to_export: None,
+            topic: None,
+            manual: Manual::default(),
+            link: None,
             audition: Default::default(),
             play: None,
+            debugging: Default::default(),
+            last_run: None,
             saves: SaveFiles::new(),
             log: Log::default(),
             notice: None,
-            reveal: Some(Panel::Scene),
+            revealed: [Panel::Scene].into(),
             reveal_node: None,
             gesture: 0,
         };
@@ -159,7 +200,7 @@ impl Session {
     pub(crate) fn tree_title(&self) -> String {
         let documents = &self.compiled.documents;
         let shown = match &self.play {
-            Some(play) => assets::with_id(documents, Kind::Scene, play.stage.run.scene()),
+            Some(play) => assets::with_id(documents, Kind::Scene, play.run().scene()),
             None => self.tree.as_ref().and_then(|file| assets::in_file(documents, file)),
         };
         shown.map_or("", |asset| asset.label()).to_owned()
@@ -170,8 +211,28 @@ impl Session {
     }
 
     /// What the Scene tab shows: the running game, or else the open scene as it is stored.
-    pub(crate) fn stage(&mut self) -> Option<&mut Stage> {
-        self.play.as_mut().map(|play| &mut play.stage).or(self.preview.as_mut())
+    pub(crate) fn stage(&mut self) -> Option<Stage<'_>> {
+        let running = self.play.as_mut().map(|play| Stage { run: play.debugger.run(), picture: &mut play.picture });
+        running.or(self.preview.as_mut().map(Preview::stage))
+    }
+
+    /// Sets a property of an object of the [stage](Self::stage).
+    pub(crate) fn set_on_stage(&mut self, object: ObjectKey, property: Property, value: Datum) {
+        match &self.play {
+            None => self.preview.iter_mut().for_each(|it| it.run.set_property(object, property, value)),
+            Some(play) if play.run().object(object).and_then(|it| it.get(property)) == Some(value) => {}
+            Some(_) => self.change(Change::Property { object, property, value: value.to_constant() }),
+        }
+    }
+
+    pub(crate) fn reveal(&mut self, panel: Panel) {
+        self.revealed.retain(|it| it.dock() != panel.dock());
+        self.revealed.push_back(panel);
+    }
+
+    /// Whether the game is being played by hand, so that the keys are its own.
+    pub(crate) fn game_has_keys(&self) -> bool {
+        self.play.as_ref().is_some_and(|play| !play.is_paused && !play.is_in_the_past())
     }
 
     /// The ports of the open graph's nodes.
@@ -194,20 +255,29 @@ impl Session {
         self.notice = Some((tone, text.to_string()));
     }
 
-    /// Whether the project can be changed, which it cannot while it plays. If not, the status bar says so.
+    /// Whether other things than code can be changed, which they cannot while the game plays. If not, the status bar says so.
     pub(crate) fn may_edit(&mut self) -> bool {
         if self.play.is_some() {
-            self.say(Tone::Warning, "The project stays as it is while the game plays. Press Esc to stop.");
+            self.say(
+                Tone::Warning,
+                "Only graphs and their data can be edited while the game plays. Press Esc to stop.",
+            );
         }
         self.play.is_none()
     }
 
     /// Changes the project as one named undo step.
     pub(crate) fn edit<R>(&mut self, name: &str, change: impl FnOnce(&mut Documents) -> R) -> Option<R> {
-        if !self.may_edit() {
+        let (before, mut after) = (self.project.documents(), self.project.documents().clone());
+        let result = change(&mut after);
+        let is_code = || !before.with_code_of(&after).changed_files(before).is_empty();
+        if self.release().is_some() && !after.changed_files(before).is_empty() {
+            self.refuse_in_release();
+            return None;
+        } else if self.play.is_some() && !is_code() && !after.changed_files(before).is_empty() && !self.may_edit() {
             return None;
         }
-        let result = self.project.edit_gesture(name, self.gesture, change);
+        self.project.edit_gesture(name, self.gesture, |documents| *documents = after);
         let is_on_stock = matches!(&self.selection, Selection::Asset(file) if stock::is_stock(file));
         if is_on_stock && self.project.revision() == self.compiled.revision {
             self.say(Tone::Warning, "A stock behavior stays as it is. To change it, copy it into the project.");
@@ -261,7 +331,7 @@ impl Session {
     /// Says whether all went well.
     pub(crate) fn save(&mut self) -> bool {
         // A save must not go over what someone else has changed without the designer's word.
-        if self.watch() && self.files.clash.is_some() {
+        if self.refuse_in_release() || self.watch() && self.files.clash.is_some() {
             return false;
         }
         let saved = self.project.save();
@@ -269,6 +339,7 @@ impl Session {
             Ok(()) => self.say(Tone::Note, "Saved."),
             Err(error) => self.say(Tone::Error, format!("Could not save: {error}")),
         }
+        self.play.iter_mut().filter(|_| saved.is_ok()).for_each(|play| play.before = self.project.documents().clone());
         // The problems of a file that has been written anew are no longer the ones that it was read with.
         self.compile();
         saved.is_ok()
@@ -290,13 +361,21 @@ impl Session {
         self.outline = Rc::new(self.tree.as_ref().map(|file| Outline::of_file(&documents, file)).unwrap_or_default());
         (self.ports, self.written) = (None, None);
 
-        let build = self.project.build(&self.library);
-        let problems = build.findings();
+        let build =
+            self.project.build_with(&self.library, if self.play.is_some() { DEBUGGED } else { Options::SHIPPED });
+        let mut problems = build.findings();
         let shown = self.tree.as_ref().and_then(|file| assets::in_file(&documents, file));
-        self.preview = shown.and_then(|asset| {
-            let preview = Stage::preview(build.pack, &self.registry, asset);
-            preview.map_err(|error| self.say(Tone::Error, format!("Cannot show the scene: {error}"))).ok()
-        });
+        if let Some(play) = &mut self.play {
+            let has_errors = build.has_errors();
+            problems.extend(play.live.follow(self.project.documents(), build, &self.library, &self.registry));
+            play.debugger.offer(play.live.game().clone());
+            has_errors.then(|| self.say(Tone::Warning, "The game goes on with the last graphs that had no errors."));
+        } else {
+            self.preview = shown.and_then(|asset| {
+                let preview = Preview::new(build.pack, &self.registry, asset);
+                preview.map_err(|error| self.say(Tone::Error, format!("Cannot show the scene: {error}"))).ok()
+            });
+        }
         let (revision, is_modified) = (self.project.revision(), self.project.is_modified());
         let lines = problems.iter().map(Line::from).collect();
         self.compiled = Rc::new(Compiled { revision, documents, problems, lines, is_modified });
@@ -315,13 +394,13 @@ impl Session {
         let is_new = |open: &mut Option<String>| open.replace(file.to_owned()).as_deref() != Some(file);
         match kind {
             Kind::Scene | Kind::Container => {
-                self.reveal = Some(Panel::Scene);
+                self.reveal(Panel::Scene);
                 if is_new(&mut self.tree) {
                     self.compile();
                 }
             }
             Kind::Graph => {
-                self.reveal = Some(Panel::Graph);
+                self.reveal(Panel::Graph);
                 if is_new(&mut self.graph) {
                     self.nodes.clear();
                     self.ports = None;
@@ -329,7 +408,8 @@ impl Session {
             }
             Kind::Machine | Kind::Animation | Kind::Table | Kind::TileSet => {
                 self.part = None;
-                (self.reveal, self.edited) = (Some(Panel::Asset), Some(Address { file: file.to_owned(), local: None }));
+                self.edited = Some(Address { file: file.to_owned(), local: None });
+                self.reveal(Panel::Asset);
             }
             _ => {}
         }

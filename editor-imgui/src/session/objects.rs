@@ -84,7 +84,7 @@ impl Session {
     pub(super) fn hide_in_preview(&mut self) {
         let Some(stage) = &mut self.preview else { return };
         for subject in self.hidden.iter().filter(|it| Some(&it.file) == self.tree.as_ref()) {
-            if let Some(key) = stage.find(&subject.id) {
+            if let Some(key) = stage.run.find(&subject.id) {
                 stage.run.set_property(key, Property::Visible, Datum::Bool(false));
             }
         }

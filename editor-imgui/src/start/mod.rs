@@ -99,7 +99,10 @@ impl StartScreen {
                     purpose = Some(Purpose::New(Some(template)));
                 }
             }
-            gui.dummy([0.0, 4.0]);
+        });
+        gui.set_cursor_pos([left + width + 24.0, top]);
+        let opened = gui.group(|| {
+            let opened = self.recent_projects(gui, width);
             gui.text_colored(theme::LABEL, "Sample games");
             let _scope = gui.scope("Samples");
             for sample in &self.samples {
@@ -108,12 +111,12 @@ impl StartScreen {
                     purpose = Some(Purpose::Copy(sample.clone()));
                 }
             }
+            opened
         });
         if let Some(purpose) = purpose {
             self.dialog = Some(FolderDialog::new(purpose, &self.projects));
         }
-        gui.set_cursor_pos([left + width + 24.0, top]);
-        gui.group(|| self.recent_projects(gui, width))
+        opened
     }
 
     fn recent_projects(&mut self, gui: &Gui, width: f32) -> Option<Project> {
@@ -132,6 +135,7 @@ impl StartScreen {
                 opened = Project::open(folder).map_err(|error| self.error = Some(error.to_string())).ok();
             }
         }
+        gui.dummy([0.0, 4.0]);
         opened
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::editor::Home;
 
-const MOST: usize = 6;
+const MOST: usize = 4;
 
 pub(crate) struct Recent {
     file: PathBuf,

@@ -36,6 +36,7 @@ impl Sample {
             written.map_err(|cause| spindle_project::Error::Io { action: "write", path, cause })?;
             pending.extend(entry.children());
         }
-        Ok(Project::open(target)?)
+        let project = Project::open(target)?;
+        Ok(project.prepare_for_git().map(|()| project)?)
     }
 }

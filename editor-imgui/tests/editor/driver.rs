@@ -10,11 +10,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use glam::Vec2;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use sdl2::event::Event;
 use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::mouse::{MouseButton, MouseState, MouseWheelDirection};
 use spindle_editor_imgui::{Backend, Editor, Home, Widget};
 use spindle_formats::Documents;
+use spindle_formats::shipped::PLAYER_MARK;
 use spindle_player::{Canvas, Window};
 use spindle_project::Project;
 use spindle_runtime::Registry;
@@ -47,6 +49,8 @@ pub(crate) struct Driver {
     pub size: [u32; 2],
     pub pointer: Vec2,
     pub home: TempDir,
+    /// The path and the text of each widget that has been pointed at.
+    pub visited: Vec<String>,
     _turn: MutexGuard<'static, ()>,
 }
 
@@ -60,11 +64,14 @@ fn fits(pattern: &str, path: &str) -> bool {
 impl Driver {
     pub(crate) fn on_start_screen() -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        // Play draws the game's seed from this generator.
+        fastrand::seed(0);
         let home = TempDir::new().unwrap();
-        let folders = Home { settings: home.path().join("settings"), projects: home.path().join("projects") };
-        let mut editor = Editor::new(Registry::default(), folders);
+        let [settings, projects, programs] = ["settings", "projects", "programs"].map(|it| home.path().join(it));
+        let mut editor = Editor::new(Registry::default(), Home { settings, projects, programs });
         editor.record_widgets();
-        let mut driver = Self { editor, size: [1920, 1080], pointer: Vec2::ZERO, home, _turn: turn };
+        let mut driver =
+            Self { editor, size: [1920, 1080], pointer: Vec2::ZERO, home, visited: Vec::new(), _turn: turn };
         driver.frames(3);
         driver
     }
@@ -135,6 +142,36 @@ impl Driver {
         }
     }
 
+    /// With `SPINDLE_PICTURES` set to a folder, draws a picture for the manual into it, without the status bar.
+    pub(crate) fn illustrate(&mut self, name: &str) {
+        let Some(folder) = std::env::var_os("SPINDLE_PICTURES") else { return };
+        let ([width, height], picture) = (self.size, self.picture());
+        let cropped = image::DynamicImage::from(picture).crop_imm(0, 0, width, height - 26).into_rgb8();
+        let file = fs::File::create(Path::new(&folder).join(format!("{name}.png"))).unwrap();
+        cropped
+            .write_with_encoder(PngEncoder::new_with_quality(file, CompressionType::Best, FilterType::NoFilter))
+            .unwrap();
+    }
+
+    /// Gives the editor things that pass for both players.
+    pub(crate) fn add_players(&self) {
+        let programs = self.home.path().join("programs");
+        fs::create_dir_all(programs.join("spindle-web-player")).unwrap();
+        fs::write(programs.join(format!("spindle-player{}", std::env::consts::EXE_SUFFIX)), PLAYER_MARK).unwrap();
+        fs::write(programs.join("spindle-web-player/player.wasm"), PLAYER_MARK).unwrap();
+        fs::write(programs.join("spindle-web-player/index.html"), "<title>{{name}}</title>").unwrap();
+    }
+
+    /// Clicks Export in the dialog, waits for the end, and gives the path.
+    pub(crate) fn export(&mut self) -> String {
+        self.click("Dialog/Export");
+        while !self.shows("Dialog/Written") && !self.shows("Dialog/Error") {
+            self.frames(1);
+        }
+        self.frames(3);
+        self.text("Dialog/Path")
+    }
+
     pub(crate) fn frames(&mut self, count: usize) {
         (0..count).for_each(|_| self.editor.frame(FRAME, self.size, None));
     }
@@ -183,7 +220,9 @@ impl Driver {
     #[track_caller]
     pub(crate) fn hover(&mut self, pattern: &str) {
         self.move_to(self.find(pattern).rect.center());
-        assert!(self.find(pattern).hovered, "`{pattern}` is covered, disabled or out of view");
+        let widget = self.find(pattern);
+        assert!(widget.hovered, "`{pattern}` is covered, disabled or out of view");
+        self.visited.extend([widget.path, widget.text]);
     }
 
     pub(crate) fn button(&mut self, mouse_btn: MouseButton, down: bool) {

@@ -60,7 +60,7 @@ fn play_and_swap(driver: &mut Driver) -> bool {
     let before = cues(driver);
     driver.press(SPACE);
     assert_eq!((before.len(), driver.text("Hierarchy/Title").as_str()), (1, "Running: cave"));
-    cues(driver) == before
+    cues(driver).iter().any(|cue| cue.voice == before[0].voice && cue.played > before[0].played)
 }
 
 #[test]

@@ -53,6 +53,13 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
         fastrand::seed(seed);
         (0..250).for_each(|_| act(&mut driver, &mut random, tab));
         (0..4).for_each(|_| driver.press(ESCAPE));
+        // After edits during Play, Escape opens the question whether to keep them, and closes it again.
+        if driver.editor.run().is_some() {
+            if !driver.shows("Dialog/Keep these") {
+                driver.press(ESCAPE);
+            }
+            driver.click("Dialog/Keep these");
+        }
 
         let last = driver.documents().clone();
         assert_ne!(last, first);
@@ -60,7 +67,7 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
         while driver.project().undo_name().is_some() {
             let revision = driver.project().revision();
             driver.ctrl(UNDO);
-            assert_ne!(driver.project().revision(), revision);
+            assert_ne!(driver.project().revision(), revision, "seed {seed}");
             steps += 1;
         }
         driver.saved("spindle.toml");
@@ -80,7 +87,7 @@ fn act(driver: &mut Driver, random: &mut fastrand::Rng, tab: &str) {
     // These would close the project, resize the interface, read outside files, or cover the rest with a dragged tab.
     let mut widgets = driver.editor.widgets();
     widgets.retain(|widget| {
-        !["Menu/File", "Menu/View", "Assets/Import", "Menu/State", "Status", "Tabs"]
+        !["Menu/File", "Menu/View", "Menu/Help", "Assets/Import", "Menu/State", "Status", "Tabs"]
             .iter()
             .any(|it| widget.path.starts_with(it))
     });

@@ -5,7 +5,7 @@ use sdl2::keyboard::{Keycode, Scancode};
 use sdl2::mouse::MouseButton;
 
 use crate::canvas::{FILE, SUMS, with_graph};
-use crate::driver::{DELETE, ENTER, UNDO};
+use crate::driver::{DELETE, ENTER, UNDO, named};
 
 #[test]
 fn a_comment_is_made_written_colored_resized_and_removed() {
@@ -54,4 +54,28 @@ fn a_note_without_an_area_lies_clear_of_the_nodes_and_changes_nothing() {
     let driver = with_graph(&format!("{SUMS}[comments]\nwhy.text = \"Because\""));
     let comment = driver.find("Graph/comment.why").rect;
     assert!(comment.max.y < driver.find("Graph/start").rect.min.y && !driver.project().is_modified());
+}
+
+#[test]
+fn laying_out_keeps_each_node_in_its_frame_and_fits_that_around_them() {
+    let mut driver = with_graph(
+        r#"id = "sums"
+        nodes = { a = { type = "on_start", then.out = "b" }, b.type = "log", c = { type = "on_tick", then.out = "d" }, d.type = "log" }
+        frames = { outer = {}, inner = {} }
+        comments.why.text = "Why"
+        layout = { a = [60, 60], b = [60, 60], c = [450, 160], d = [900, 0] }
+        [areas]
+        frames = { outer = { position = [0, 0], size = [800, 500] }, inner = { position = [400, 100], size = [380, 380] } }
+        comments.why = { position = [420, 400], size = [100, 40] }"#,
+    );
+    driver.hover("Graph/Canvas");
+    driver.press(named("L"));
+    driver.press(named("F"));
+    let whole = |path: &str| driver.find(path).rect.union(driver.find(&format!("{path}/corner")).rect);
+    let [outer, inner, why] = ["Graph/frame.outer", "Graph/frame.inner", "Graph/comment.why"].map(whole);
+    let [a, b, c, d] = ["a", "b", "c", "d"].map(|id| driver.find(&format!("Graph/{id}")).rect);
+    assert!(
+        [a, b, inner].iter().all(|&it| outer.union(it) == outer) && [c, why].iter().all(|&it| inner.union(it) == inner)
+    );
+    assert!(a.max.x < b.min.x && b.max.y < inner.min.y && why.max.y < c.min.y && d.max.y < outer.min.y);
 }

@@ -3,7 +3,7 @@
 use spindle_editor_imgui::Backend;
 use spindle_player::{Canvas, Window};
 
-use crate::driver::{Driver, FRAME};
+use crate::driver::{DELETE, Driver, FRAME, named};
 
 #[test]
 fn the_scene_and_game_tabs_show_the_games_own_colors_the_right_way_up() {
@@ -24,4 +24,32 @@ fn the_scene_and_game_tabs_show_the_games_own_colors_the_right_way_up() {
         driver.click("Menu/Game");
         driver.click(if driver.editor.run().is_some() { "Menu/Game/Stop" } else { "Menu/Game/Play" });
     }
+}
+
+fn open_sample(name: &str) -> Driver {
+    let mut driver = Driver::on_start_screen();
+    driver.size = [1440, 860];
+    driver.frames(3);
+    driver.click(&format!("Start/Samples/{name}"));
+    driver.click("Dialog/Create");
+    driver.frames(6);
+    driver
+}
+
+#[test]
+fn a_sample_games_graph_is_shown_and_halts_at_a_breakpoint() {
+    let mut driver = open_sample("Firefly");
+    for asset in ["Scene/Meadow", "Graph/Swarm"] {
+        driver.fill("Assets/Search", asset.split('/').next_back().unwrap());
+        driver.click(&format!("Assets/{asset}"));
+    }
+    driver.click("Assets/Search");
+    driver.press(DELETE);
+    driver.click("Graph/set-position");
+    driver.illustrate("editor");
+    driver.press(named("F4"));
+    driver.press(named("F6"));
+    driver.frames(120);
+    assert!(driver.text("Menu/State").starts_with("Halted"));
+    driver.illustrate("debugger");
 }

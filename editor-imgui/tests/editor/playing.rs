@@ -49,23 +49,29 @@ fn the_panels_show_the_run_and_edits_reach_it_but_not_the_project() {
     driver.drag_by(MouseButton::Left, Vec2::X * 30.0);
     assert_eq!(driver.text("Inspector/Position/x"), "30");
     driver.click("Menu/Stop");
+    driver.click("Dialog/Discard all");
     assert_eq!(
         ["Name", "Position/x", "game/count"].map(|row| driver.text(&format!("Inspector/{row}"))),
         ["hero", "0", "0"]
     );
-    assert_eq!(driver.project().revision(), 0);
+    assert_eq!(driver.project().undo_name(), None);
 }
 
 #[test]
-fn the_project_cannot_be_changed_while_it_plays() {
+fn only_graphs_can_be_changed_while_it_plays() {
     let mut driver = with_nodes(COUNTING);
     driver.choose("Hierarchy/Add", "Empty object");
     let before = driver.documents().clone();
     driver.click("Menu/Play");
+    driver.click("Menu/Pause");
     driver.ctrl(UNDO);
     driver.click("Assets/Graph/game");
     driver.click("Graph/sum");
     driver.press(DELETE);
+    assert_ne!(*driver.documents(), before);
+    driver.ctrl(UNDO);
+    driver.ctrl(UNDO);
+    driver.click("Assets/New");
     assert!(driver.text("Status/Notice").contains("while the game plays"));
     assert_eq!(*driver.documents(), before);
 }
@@ -143,6 +149,7 @@ fn a_drag_that_outlasts_the_run_does_not_move_the_stored_object() {
     driver.move_to(driver.pointer + 40.0);
     driver.press(SPACE);
     driver.button(MouseButton::Left, false);
+    driver.click("Dialog/Discard all");
     assert!(driver.editor.run().is_none() && !driver.project().is_modified());
 }
 
@@ -153,7 +160,10 @@ fn a_fault_leads_to_its_node_and_the_editor_goes_on() {
         forever = { type = "while", with.condition = true }"#,
     );
     driver.click("Menu/Play");
+    assert!(driver.shows("Graph/forever/Halted") && driver.text("Debugger/Halt/Reason").starts_with("Fault"));
+    driver.click("Debugger/Halt/Continue");
     driver.click("Console/Line");
+    driver.click("Tabs/Inspector");
     assert_eq!(driver.text("Inspector/Node/Title"), "While");
     assert!(driver.editor.run().is_some());
 }

@@ -147,12 +147,12 @@ fn every_kind_of_asset_is_listed_renamed_and_deleted() {
         driver.click(&format!("Assets/{kind}/Thing"));
         driver.fill("Inspector/Name", "Other");
         driver.ctrl(SAVE);
-        assert_eq!(driver.bytes_on_disk().len(), 3);
+        assert_eq!(driver.bytes_on_disk().len(), 5, "with the settings, the scene and the two for git");
         driver.right_click(&format!("Assets/{kind}/Other"));
         driver.click(&format!("Assets/{kind}/Menu/Delete"));
     }
     driver.ctrl(SAVE);
-    assert_eq!(driver.bytes_on_disk().len(), 2);
+    assert_eq!(driver.bytes_on_disk().len(), 4);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn nodes_are_aligned_and_arranged_and_the_minimap_steers_the_view() {
     menu(&mut driver, &["twice", "more"], "Align top");
     assert_eq!(driver.documents().graphs["g.graph.toml"].layout["more"], [550.0, 220.0]);
     driver.press(named("L"));
-    assert!(driver.documents().graphs["g.graph.toml"].layout.is_empty() && !driver.shows("Graph/Minimap"));
+    assert!(driver.documents().graphs["g.graph.toml"].layout["start"] == [0.0; 2] && !driver.shows("Graph/Minimap"));
     driver.hover("Graph/Canvas");
     driver.drag_by(MouseButton::Right, Vec2::X * -900.0);
     assert!(!driver.shows("Graph/start"));

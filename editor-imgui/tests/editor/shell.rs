@@ -2,8 +2,8 @@
 
 use sdl2::event::Event;
 use sdl2::keyboard::Mod;
+use spindle_formats::Datum;
 use spindle_formats::schema::Property;
-use spindle_formats::{Datum, Type};
 use spindle_project::Template;
 
 use crate::driver::{Driver, ENTER, ESCAPE, named};
@@ -22,7 +22,7 @@ const CAVE: (&str, &str) = ("scenes/cave.scene.toml", "id = 'cave'\n[[objects]]\
 
 #[test]
 fn each_template_makes_a_game_that_plays_without_a_problem() {
-    for (template, card) in Template::ALL.into_iter().zip(["Platformer", "Top down", "Shooter"]) {
+    for (template, card) in Template::ALL.into_iter().zip(["Platformer", "Top down", "Shooter", "Puzzle"]) {
         let mut driver = Driver::on_start_screen();
         driver.screenshot("start");
         driver.click(&format!("Start/{card}"));
@@ -31,14 +31,11 @@ fn each_template_makes_a_game_that_plays_without_a_problem() {
         assert_eq!(driver.problems(), [""; 0], "{}", template.id);
         driver.screenshot(template.id);
         driver.click("Menu/Play");
-        ["Right", "Space"]
-            .into_iter()
-            .take(if card == "Shooter" { 2 } else { 1 })
-            .for_each(|key| driver.key(named(key), Mod::NOMOD, true));
-        driver.frames(if card == "Shooter" { 120 } else { 60 });
-        let score = driver.editor.run().unwrap().shared("game.score", Type::Int);
-        assert!(card == "Shooter" || score != Some(Datum::Int(0)), "{card}: {score:?}");
-        assert_eq!((driver.log(), driver.editor.run().unwrap().objects().count() > 3), (vec![], true));
+        driver.key(named("Right"), Mod::NOMOD, card != "Shooter");
+        driver.frames(if card == "Shooter" { 200 } else { 60 });
+        let run = driver.editor.run().unwrap();
+        let progress = run.look_up(None, if card == "Puzzle" { "board.solved" } else { "game.score" }).unwrap().text;
+        assert!(!["0", "false"].contains(&&*progress) && driver.log().is_empty(), "{card}");
         driver.screenshot(&format!("{}-playing", template.id));
     }
 }
@@ -130,4 +127,20 @@ fn a_shortcut_counts_although_ctrl_is_let_go_within_the_same_frame() {
     driver.editor.handle(&Event::KeyDown { timestamp, window_id, keycode, scancode, keymod: Mod::LCTRLMOD, repeat });
     driver.key(named("Left Ctrl"), Mod::NOMOD, false);
     assert!(driver.shows("Find/Search"));
+}
+
+#[test]
+fn f1_opens_the_page_of_the_node_or_the_panel_under_the_pointer() {
+    use std::io::{Read, Write};
+    let mut driver = Driver::with_files(&[("g.graph.toml", "id = 'g'\nnodes.a.type = 'on_start'")]);
+    driver.click("Assets/Graph/g");
+    for (widget, page, heading) in [("Graph/a", "nodes.html", "on_start"), ("Assets/New", "editor.html", "panels")] {
+        driver.hover(widget);
+        driver.press(crate::driver::named("F1"));
+        let link = driver.editor.take_link().unwrap();
+        let address = link.strip_prefix("http://").unwrap().strip_suffix(&format!("/{page}#{heading}")).unwrap();
+        let (mut stream, mut answer) = (std::net::TcpStream::connect(address).unwrap(), String::new());
+        write!(stream, "GET /{page} HTTP/1.1\r\n\r\n").and_then(|()| stream.read_to_string(&mut answer)).unwrap();
+        assert!(answer.contains(&format!("id=\"{heading}\"")) && answer.contains("<table>") == (page == "editor.html"));
+    }
 }

@@ -58,6 +58,8 @@ pub struct Variable {
     pub local: bool,
     /// Shared only: a restart leaves it as it is.
     pub setting: bool,
+    /// Shared only: restoring a checkpoint leaves it as it is.
+    pub keep_on_restore: bool,
     /// A saved game holds it, if it is shared or on a traveller.
     pub saved: bool,
     /// What saved games call a variable or a record's field, if not its id. It keeps them loading after a rename.
@@ -229,6 +231,7 @@ impl Variable {
                 value: fields.get("value", |value| Some(value.value())),
                 local: fields.flag("local"),
                 setting: fields.flag("setting"),
+                keep_on_restore: fields.flag("keep_on_restore"),
                 saved: fields.flag("saved"),
                 saved_as: fields.text("saved_as"),
                 hidden: fields.flag("hidden"),
@@ -249,6 +252,7 @@ impl Variable {
             .maybe("value", self.value.clone())
             .unless("local", self.local, false, Value::Bool)
             .unless("setting", self.setting, false, Value::Bool)
+            .unless("keep_on_restore", self.keep_on_restore, false, Value::Bool)
             .unless("saved", self.saved, false, Value::Bool)
             .text("saved_as", self.saved_as.as_deref())
             .unless("hidden", self.hidden, false, Value::Bool)

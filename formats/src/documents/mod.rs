@@ -11,6 +11,7 @@ mod import;
 mod machine;
 mod notes;
 mod object;
+mod playthrough;
 mod settings;
 mod tile_map;
 mod tile_set;
@@ -30,6 +31,7 @@ pub use import::{Content, ImportRecord, Made};
 pub use machine::{GlobalMachine, Machine, Transition};
 pub use notes::{Area, Note, NoteKind, Notes};
 pub use object::{BEHAVIORS, Container, Group, ObjectAsset, ObjectValues, PlacedObject, Scene, TAGS, WITH};
+pub use playthrough::{Expectation, Gesture, Playthrough};
 pub use settings::{DrawingLayer, FORMAT, SETTINGS_FILE, Settings};
 pub use tile_map::{DrawingOrder, LooseTile, TileMap};
 pub use tile_set::{LARGEST_TILE, MOST_TILE_SHAPES, TileFit, TileFrame, TileKind, TileSet};
@@ -54,6 +56,7 @@ pub struct Documents {
     pub tile_sets: Files<TileSet>,
     pub tile_maps: Files<TileMap>,
     pub imports: Files<ImportRecord>,
+    pub tests: Files<Playthrough>,
     /// Images, sounds and fonts as they lie on disk. A path is also the file's id.
     pub media: Files<[u8]>,
 }
@@ -141,6 +144,13 @@ pub fn media_kind(file: &str) -> Option<AssetKind> {
 }
 
 impl Documents {
+    /// These documents with the code of others: their graphs, variables, machines, types, tables and messages.
+    #[must_use]
+    pub fn with_code_of(&self, other: &Self) -> Self {
+        let Self { graphs, variables, machines, records, enums, tables, messages, .. } = other.clone();
+        Self { graphs, variables, machines, records, enums, tables, messages, ..self.clone() }
+    }
+
     /// The media files of one kind, by id.
     pub fn media_of(&self, kind: AssetKind) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
         self.media.iter().map(|(id, bytes)| (id.as_str(), bytes)).filter(move |(id, _)| media_kind(id) == Some(kind))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{is_id, slug};
-use crate::drawing::{Filter, LARGEST_WINDOW_SCALE, Scaling};
+use crate::drawing::{AfterQuit, Filter, LARGEST_WINDOW_SCALE, Scaling};
 use crate::input::InputSettings;
 use crate::text::{Document, Entries, Field, Fields, Style};
 use crate::theme::Theme;
@@ -20,6 +20,8 @@ pub const FORMAT: i64 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub name: String,
+    /// What the game calls its version, in recordings.
+    pub version: String,
     pub start_scene: Option<String>,
     /// `editor.play_open_scene`: whether the editor's Play begins at the open scene, and not at the start scene.
     pub play_open_scene: bool,
@@ -35,6 +37,12 @@ pub struct Settings {
     pub fullscreen: bool,
     /// `window.background`
     pub background: Color,
+    /// `window.icon`: the id of an image.
+    pub icon: Option<String>,
+    /// `window.pause_without_focus`
+    pub pause_without_focus: bool,
+    /// `window.after_quit`
+    pub after_quit: AfterQuit,
     /// `drawing.filter`
     pub filter: Filter,
     /// `drawing.filters`: the images that have a filter of their own, by id.
@@ -128,6 +136,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             name: String::new(),
+            version: String::new(),
             start_scene: None,
             play_open_scene: false,
             ticks_per_second: 60,
@@ -136,6 +145,9 @@ impl Default for Settings {
             scaling: Scaling::default(),
             fullscreen: false,
             background: Color([0x1b, 0x1e, 0x2b, 0xff]),
+            icon: None,
+            pause_without_focus: false,
+            after_quit: AfterQuit::default(),
             filter: Filter::default(),
             filters: BTreeMap::new(),
             drawing_layers: Vec::new(),
@@ -157,8 +169,8 @@ impl Document for Settings {
     fn read(fields: &mut Fields) -> Self {
         fields.require("format", &FORMAT.to_string());
         fields.get("format", |format| format.int::<i64>(1..=FORMAT));
-        let (name, start_scene) = (fields.text("name").unwrap_or_default(), fields.text("start_scene"));
-        let mut it = Self { name, start_scene, ..Self::default() };
+        let [name, version] = ["name", "version"].map(|key| fields.text(key).unwrap_or_default());
+        let mut it = Self { name, version, start_scene: fields.text("start_scene"), ..Self::default() };
         fields.section("time", |time| time.set("ticks_per_second", &mut it.ticks_per_second, |it| it.int(1..=1000)));
         fields.section("window", |window| {
             window.set("size", &mut it.window_size, |it| it.size(16_384));
@@ -166,6 +178,8 @@ impl Document for Settings {
             window.set("scaling", &mut it.scaling, |it| it.one_of(&Scaling::CHOICES, Scaling::named));
             it.fullscreen = window.flag("fullscreen");
             window.set("background", &mut it.background, |it| it.color());
+            (it.icon, it.pause_without_focus) = (window.text("icon"), window.flag("pause_without_focus"));
+            window.set("after_quit", &mut it.after_quit, |it| it.one_of(&AfterQuit::CHOICES, AfterQuit::named));
         });
         fields.section("drawing", |drawing| {
             let filter = |it: Field| it.one_of(&Filter::CHOICES, Filter::named);
@@ -203,7 +217,10 @@ impl Document for Settings {
             .unless("scale", self.window_scale, default.window_scale, int)
             .unless("scaling", self.scaling, default.scaling, |it| it.word().into())
             .unless("fullscreen", self.fullscreen, false, Value::Bool)
-            .unless("background", self.background, default.background, |color| Value::Text(color.to_string()));
+            .unless("background", self.background, default.background, |color| Value::Text(color.to_string()))
+            .text("icon", self.icon.as_deref())
+            .unless("pause_without_focus", self.pause_without_focus, false, Value::Bool)
+            .unless("after_quit", self.after_quit, default.after_quit, |it| it.word().into());
         let filters = self.filters.iter().map(|(image, filter)| (image.clone(), filter.word().into()));
         let drawing = new()
             .unless("filter", self.filter, default.filter, |it| it.word().into())
@@ -222,6 +239,7 @@ impl Document for Settings {
         new()
             .maybe("format", Some(Value::Int(FORMAT)))
             .text("name", Some(&self.name))
+            .unless("version", self.version.as_str(), "", Value::from)
             .text("start_scene", self.start_scene.as_deref())
             .section("time", time)
             .section("window", window)

@@ -1,6 +1,9 @@
 //! Input actions: `[input]` in `spindle.toml`, and the actions that every project has.
 
 mod controls;
+mod event;
+mod gestures;
+mod tape;
 
 use std::collections::BTreeMap;
 
@@ -8,6 +11,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub use controls::{Control, Device, Key, MouseButton, PadControl};
+pub use event::InputEvent;
+pub use tape::Tape;
 
 use crate::text::{Entries, Fields};
 use crate::value::Value;

@@ -3,6 +3,7 @@
 //! Tables are merged key by key, and lists of things with ids thing by thing. A tile map is merged cell by
 //! cell. Any other value is one whole.
 
+mod references;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -10,6 +11,8 @@ mod tiles;
 use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
+
+pub use references::Orphan;
 
 use crate::documents::{BEHAVIORS, ObjectValues, WITH};
 use crate::text::Kind;
@@ -20,7 +23,7 @@ const HOLDERS: &[&str] = &[BEHAVIORS, WITH, "from", "then", "content", "collider
 
 #[derive(Debug)]
 pub struct Merged {
-    /// At each conflict, this has our side.
+    /// At each conflict, this has the side that wins.
     pub table: Table,
     pub conflicts: Vec<Conflict>,
 }
@@ -40,36 +43,53 @@ impl fmt::Display for Conflict {
     }
 }
 
-/// Merges three versions of a document of this kind.
-pub fn three_way(kind: &Kind, base: &Table, ours: &Table, theirs: &Table) -> Merged {
-    let needs_cells = kind.ending == tiles::ENDING && base != ours && base != theirs;
-    needs_cells
-        .then(|| tiles::merge(kind, [base, ours, theirs]))
-        .flatten()
-        .unwrap_or_else(|| tables(base, ours, theirs))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Ours,
+    Theirs,
 }
 
-fn tables(base: &Table, ours: &Table, theirs: &Table) -> Merged {
-    let mut merger = Merger::default();
-    let table = merger.entries([base, ours, theirs].map(by_key));
+impl Side {
+    pub fn of<T>(self, [ours, theirs]: [T; 2]) -> T {
+        if self == Self::Ours { ours } else { theirs }
+    }
+}
+
+/// Merges the base, our and their version of a document of this kind. Where something lies on a canvas is never a conflict.
+pub fn three_way(kind: &Kind, sides @ [base, ours, theirs]: [&Table; 3], winner: Side) -> Merged {
+    let needs_cells = kind.ending == tiles::ENDING && base != ours && base != theirs;
+    let mut merged =
+        needs_cells.then(|| tiles::merge(kind, sides, winner)).flatten().unwrap_or_else(|| tables(sides, winner));
+    references::drop_stale_layout(&mut merged, base);
+    merged
+}
+
+/// Whether these keys lead to where the editor shows something.
+pub(crate) fn is_layout(path: &[&str]) -> bool {
+    matches!(path, ["layout" | "areas", ..] | ["machines", _, "layout", ..])
+}
+
+fn tables(sides: [&Table; 3], winner: Side) -> Merged {
+    let mut merger = Merger { winner, path: Vec::new(), conflicts: Vec::new() };
+    let table = merger.entries(sides.map(by_key));
     Merged { table, conflicts: merger.conflicts }
 }
 
-type Entries<'a> = IndexMap<&'a str, &'a Value>;
+pub(crate) type Entries<'a> = IndexMap<&'a str, &'a Value>;
 
-fn by_key(table: &Table) -> Entries<'_> {
+pub(crate) fn by_key(table: &Table) -> Entries<'_> {
     table.iter().map(|(key, value)| (key.as_str(), value)).collect()
 }
 
 /// None unless each item has an id of its own.
-fn by_id(items: &[Value]) -> Option<Entries<'_>> {
+pub(crate) fn by_id(items: &[Value]) -> Option<Entries<'_>> {
     let entries: Entries =
         items.iter().map(|item| Some((item.as_table()?.get("id")?.as_text()?, item))).collect::<Option<_>>()?;
     (entries.len() == items.len()).then_some(entries)
 }
 
-#[derive(Default)]
 struct Merger<'a> {
+    winner: Side,
     path: Vec<&'a str>,
     conflicts: Vec<Conflict>,
 }
@@ -96,11 +116,15 @@ impl<'a> Merger<'a> {
         if ours == base {
             return theirs.cloned();
         }
-        if theirs != base && theirs != ours {
-            let path = self.path.iter().map(|&key| key.to_owned()).collect();
-            self.conflicts.push(Conflict { path, ours: ours.cloned(), theirs: theirs.cloned() });
+        if theirs == base || theirs == ours {
+            return ours.cloned();
         }
-        ours.cloned()
+        if is_layout(&self.path) {
+            return ours.or(theirs).cloned();
+        }
+        let path = self.path.iter().map(|&key| key.to_owned()).collect();
+        self.conflicts.push(Conflict { path, ours: ours.cloned(), theirs: theirs.cloned() });
+        self.winner.of([ours, theirs]).cloned()
     }
 
     /// Merges a value that is made of parts, and gives none for one that is a whole.

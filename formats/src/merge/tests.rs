@@ -7,7 +7,7 @@ fn table(text: &str) -> Table {
 /// Compares as text, so that the order of keys counts.
 #[track_caller]
 fn check([base, ours, theirs]: [&str; 3], expected: &str, conflicts: &[&str]) {
-    let merged = tables(&table(base), &table(ours), &table(theirs));
+    let merged = tables([&table(base), &table(ours), &table(theirs)], Side::Ours);
     assert_eq!(Value::Table(merged.table).to_toml(), Value::Table(table(expected)).to_toml());
     assert_eq!(Vec::from_iter(merged.conflicts.iter().map(Conflict::to_string)), conflicts);
 }
@@ -77,7 +77,7 @@ fn a_side_that_changed_nothing_gives_way_to_the_other() {
     for _ in 0..500 {
         let (base, changed) = (scene(), scene());
         for (ours, theirs) in [(&base, &changed), (&changed, &base), (&changed, &changed)] {
-            let merged = tables(&base, ours, theirs);
+            let merged = tables([&base, ours, theirs], Side::Ours);
             assert_eq!((&merged.table, merged.conflicts), (&changed, Vec::new()));
         }
     }
@@ -86,7 +86,7 @@ fn a_side_that_changed_nothing_gives_way_to_the_other() {
 #[track_caller]
 fn check_map(sides: [&str; 3], expected: &str, conflicts: &[&str]) {
     let [base, ours, theirs] = sides.map(|side| table(&format!("id = 'map', cell_size = [8, 8], {side}")));
-    let merged = three_way(Kind::of(tiles::ENDING).unwrap(), &base, &ours, &theirs);
+    let merged = three_way(Kind::of(tiles::ENDING).unwrap(), [&base, &ours, &theirs], Side::Ours);
     assert_eq!(merged.table, table(&format!("id = 'map', cell_size = [8, 8], {expected}")));
     assert_eq!(Vec::from_iter(merged.conflicts.iter().map(Conflict::to_string)), conflicts);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Conflict, Merged, tables};
+use super::{Conflict, Merged, Side, tables};
 use crate::documents::{Documents, LooseTile, TileMap};
 use crate::text::{Document, Kind};
 use crate::tiles::{Cells, Region, Tile};
@@ -14,7 +14,7 @@ use crate::value::{Table, Value};
 pub(super) const ENDING: &str = ".tilemap.toml";
 
 /// None if a side has mistakes, or if the tiles of both do not fit into one map.
-pub(super) fn merge(kind: &Kind, sides: [&Table; 3]) -> Option<Merged> {
+pub(super) fn merge(kind: &Kind, sides: [&Table; 3], winner: Side) -> Option<Merged> {
     let read = |table: &Table| {
         let mut scratch = Documents::default();
         let problems = kind.put(ENDING, table.clone(), &mut scratch);
@@ -30,7 +30,11 @@ pub(super) fn merge(kind: &Kind, sides: [&Table; 3]) -> Option<Merged> {
     let emptied = base.cells.within(Region::ALL).filter(|&(cell, _)| ours.cells.get(cell).is_none());
     for (cell, _) in ours.cells.within(Region::ALL).chain(emptied) {
         let [was, own, other] = [&base, &ours, &theirs].map(|map| map.cells.get(cell));
-        if own != was && cells.set(cell, own).ok()? && other != was {
+        let clashes_here = own != was && other != was && own != other;
+        if own != was && !(clashes_here && winner == Side::Theirs) {
+            cells.set(cell, own).ok()?;
+        }
+        if clashes_here {
             let [ours, theirs] =
                 [own, other].map(|tile| Some(Value::Text(tile.map_or(".".into(), |it| it.to_string()))));
             clashes.push(Conflict { path: vec!["rows".into(), cell.y.to_string(), cell.x.to_string()], ours, theirs });
@@ -41,7 +45,7 @@ pub(super) fn merge(kind: &Kind, sides: [&Table; 3]) -> Option<Merged> {
     let tile_sets = Vec::from_iter(sets.into_iter().take(listed.map_or(0, |last| last + 1)).cloned());
     let [base, ours, theirs] =
         [base, ours, theirs].map(|map| TileMap { cells: Cells::default(), loose: Vec::new(), ..map }.table());
-    let Merged { table, mut conflicts } = tables(&base, &ours, &theirs);
+    let Merged { table, mut conflicts } = tables([&base, &ours, &theirs], winner);
     conflicts.extend(clashes);
     Some(Merged { table: TileMap { tile_sets, cells, loose, ..read(&table)? }.table(), conflicts })
 }

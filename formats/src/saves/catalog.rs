@@ -11,10 +11,10 @@ use crate::types::{Constant, DEEPEST_TYPE, Type};
 pub struct Catalog {
     /// Each holds only earlier ones, by their index.
     pub shapes: Vec<Shape>,
-    /// The shared variables that are saved or settings.
     pub shared: Vec<Entry>,
     /// For each graph of the program, its stored variables.
     pub graphs: Vec<Vec<Entry>>,
+    pub machines: Vec<MachineEntry>,
 }
 
 /// A type, as far as a saved value depends on it.
@@ -44,6 +44,19 @@ pub struct Entry {
     pub slot: u16,
     pub shape: u32,
     pub lifetime: Lifetime,
+    /// Whether restoring a checkpoint leaves it as it is.
+    pub keep_on_restore: bool,
+}
+
+/// A state machine, for those who show its state or change its definition while it runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MachineEntry {
+    pub id: String,
+    /// The index of its graph, unless it is global.
+    pub graph: Option<u16>,
+    /// The column or shared slot of its first [`Cell`](crate::machines::Cell).
+    pub first: u16,
+    pub states: Vec<String>,
 }
 
 /// What a variable's value lasts through.

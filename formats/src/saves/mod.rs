@@ -12,7 +12,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use catalog::{Catalog, Entry, Lifetime, Shape};
+pub use catalog::{Catalog, Entry, Lifetime, MachineEntry, Shape};
 
 use crate::pack_file::{seal, unseal};
 
@@ -154,6 +154,15 @@ pub struct PlayerSettings {
     pub volumes: BTreeMap<String, f64>,
     /// The names of the controls of each action.
     pub bindings: BTreeMap<String, Vec<String>>,
+}
+
+/// How a player has left an exported game's window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WindowState {
+    /// In points, while it is not fullscreen.
+    pub size: [u32; 2],
+    pub fullscreen: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,7 +10,7 @@ use spindle_vm::{Field, Kind};
 
 use crate::types::{Datum, Type};
 
-pub use properties::{Component, LONGEST_FIELD, Property, TEXT_ALIGN, TRANSITION};
+pub use properties::{CHANNEL, Component, LONGEST_FIELD, Property, TEXT_ALIGN, TRANSITION};
 
 #[derive(Debug)]
 pub struct PropertySpec {
@@ -77,6 +77,11 @@ impl PropertySpec {
             field: None,
             only: &[],
         }
+    }
+
+    /// A constant cannot hold the type of a list, so one whose default is a list is written with the type of its items.
+    fn with_list_type(self) -> Self {
+        if matches!(self.default, Datum::List(_)) { Self { ty: Type::list(self.ty), ..self } } else { self }
     }
 
     /// Moves it into a component, where graphs reach it as `port`.
@@ -178,7 +183,7 @@ impl Component {
 
 /// Declares an enum whose variants each have a spec, with the variant's doc comment as its `doc`.
 macro_rules! table {
-    ($(#[$meta:meta])* $name:ident: $spec:ident { $($(#[doc = $doc:literal])+ $variant:ident = $value:expr;)+ }) => {
+    ($(#[$meta:meta])* $name:ident: $spec:ident, finished by $finish:path { $($(#[doc = $doc:literal])+ $variant:ident = $value:expr;)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum $name {
@@ -189,8 +194,13 @@ macro_rules! table {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             pub fn spec(self) -> &'static $spec {
+                const WRITTEN: [$spec; $name::ALL.len()] = [$({
+                    let mut spec = $value;
+                    spec.doc = concat!($($doc),+).trim_ascii();
+                    spec
+                }),+];
                 static SPECS: std::sync::LazyLock<[$spec; $name::ALL.len()]> =
-                    std::sync::LazyLock::new(|| [$($spec { doc: concat!($($doc),+).trim_ascii(), ..$value }),+]);
+                    std::sync::LazyLock::new(|| WRITTEN.map($finish));
                 &SPECS[self as usize]
             }
         }

@@ -9,6 +9,8 @@ use crate::types::{AssetKind, Choices, Color, Constant, Datum, Type};
 pub static TEXT_ALIGN: Choices = Choices { name: "alignment", options: &["center", "left", "right"] };
 pub static TRANSITION: Choices =
     Choices { name: "transition", options: &["none", "fade", "wipe_left", "wipe_right", "wipe_up", "wipe_down"] };
+/// Of the player's volumes. After the first, they are in the order of the buses.
+pub static CHANNEL: Choices = Choices { name: "channel", options: &["all", "effects", "music"] };
 static VERTICAL_ALIGN: Choices = Choices { name: "vertical alignment", options: &["center", "top", "bottom"] };
 #[rustfmt::skip]
 static ANCHOR: Choices = Choices {
@@ -55,8 +57,8 @@ const fn text(key: &'static str, label: &'static str) -> PropertySpec {
     PropertySpec::new(key, label, Type::Text, Datum::Text(""))
 }
 
-fn names(key: &'static str, label: &'static str) -> PropertySpec {
-    PropertySpec::new(key, label, Type::list(Type::Text), Datum::List(&[]))
+const fn names(key: &'static str, label: &'static str) -> PropertySpec {
+    PropertySpec::new(key, label, Type::Text, Datum::List(&[]))
 }
 
 const fn color(key: &'static str, label: &'static str) -> PropertySpec {
@@ -77,7 +79,7 @@ const fn choice(key: &'static str, label: &'static str, choices: &'static Choice
 
 table! {
     /// A part that an object may have, stored as a table of its own.
-    Component: ComponentSpec {
+    Component: ComponentSpec, finished by std::convert::identity {
         /// Draws an image at the object: as it is, stretched with its corners kept, or repeated.
         Sprite = component("sprite", "Sprite");
         /// Draws a colored rectangle, centered on the object.
@@ -125,7 +127,7 @@ table! {
 
 table! {
     /// One value of an object.
-    Property: PropertySpec {
+    Property: PropertySpec, finished by PropertySpec::with_list_type {
         /// What the object is called in the editor and as text.
         Name = text("name", "Name").still();
         /// While this is off, the object and all below it is not drawn, collides with nothing and hears no events.
@@ -225,7 +227,7 @@ table! {
         ShapeCornerRadius = float("corner_radius", "Corner radius", 0.0).range(0.0, LARGEST)
             .of(Component::Shape, "shape_corner_radius").only(&["rectangle"]);
         /// The points in their order, from the object. `set_shape_points` changes them.
-        ShapePoints = PropertySpec::new("points", "Points", Type::list(Type::Vec2), Datum::List(&TRIANGLE))
+        ShapePoints = PropertySpec::new("points", "Points", Type::Vec2, Datum::List(&TRIANGLE))
             .inside(Component::Shape).only(&["polygon", "line"]);
         /// How wide the line is, in pixels.
         ShapeWidth = float("width", "Width", 2.0).range(0.0, LARGEST).of(Component::Shape, "shape_width").only(&["line"]);
@@ -497,7 +499,7 @@ table! {
         ColliderRadius = float("radius", "Radius", 16.0).range(SMALLEST, LARGEST)
             .of(Component::Collider, "collider_radius").only(&["circle"]);
         /// The corners of a polygon, in order around it. It may be concave.
-        ColliderPoints = PropertySpec::new("points", "Points", Type::list(Type::Vec2), Datum::List(&TRIANGLE))
+        ColliderPoints = PropertySpec::new("points", "Points", Type::Vec2, Datum::List(&TRIANGLE))
             .inside(Component::Collider).only(&["polygon"]);
         /// Where the shape's center is, from the object.
         ColliderOffset = vec2("offset", "Offset", [0.0; 2]).range(-LARGEST, LARGEST)

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
+use symphonia::core::formats::well_known::FORMAT_ID_WAVE;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
@@ -27,6 +28,8 @@ pub enum SoundError {
     Encoding,
     #[error("this sound has {0} samples a second, and can have {least} to {most}", least = SAMPLE_RATES.start(), most = SAMPLE_RATES.end())]
     SampleRate(u32),
+    #[error("this file holds several sounds, one after another: save them as one, or each by itself")]
+    Chained,
     #[error("this sound is empty")]
     Empty,
     #[error("this sound is damaged: it is cut short, or a part of it cannot be read")]
@@ -97,7 +100,10 @@ impl SoundReader {
     fn count_frames(&mut self) -> Result<u64, SoundError> {
         let mut frames = 0_u64;
         while let Some(packet) = self.next_packet()? {
-            frames = frames.saturating_add(packet.dur.get());
+            // Where a WAV file states no length, its last packet claims to be a full one.
+            let is_doubtful = self.stated.is_none() && self.format.format_info().format == FORMAT_ID_WAVE;
+            let decoded = is_doubtful.then(|| self.decoder.decode(&packet).map_or(0, |it| it.frames() as u64));
+            frames = frames.saturating_add(decoded.unwrap_or(packet.dur.get()));
         }
         Ok(frames)
     }
@@ -109,6 +115,7 @@ impl SoundReader {
                 Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
                     return self.stated.map_or(Ok(None), |_| Err(SoundError::Incomplete));
                 }
+                Err(Error::ResetRequired) => return Err(SoundError::Chained),
                 packet => return Ok(packet?),
             }
         }
@@ -117,12 +124,32 @@ impl SoundReader {
     /// Decodes a little more, perhaps nothing, onto the end of `frames`. False once the sound is over.
     pub fn read(&mut self, frames: &mut Vec<Frame>) -> bool {
         let Ok(Some(packet)) = self.next_packet() else { return false };
-        // A packet that does not decode is left out, and the next one may well be good.
-        if let Ok(decoded) = self.decoder.decode(&packet) {
+        self.decode(&packet, frames);
+        true
+    }
+
+    /// Like [`Self::read`], after passing over some frames. Only the last of those are decoded, for the packets that
+    /// build on them.
+    pub fn skip(&mut self, mut count: u64, frames: &mut Vec<Frame>) {
+        const RUN_UP: u64 = 1 << 14;
+        while let Ok(Some(packet)) = self.next_packet() {
+            let (first, length) = (frames.len(), packet.dur.get());
+            if count < RUN_UP.saturating_add(length) {
+                self.decode(&packet, frames);
+                frames.drain(first..frames.len().min(first + count as usize));
+            }
+            let Some(left) = count.checked_sub(length) else { return };
+            frames.truncate(first);
+            count = left;
+        }
+    }
+
+    /// A packet that does not decode is left out, and the next one may well be good.
+    fn decode(&mut self, packet: &Packet, frames: &mut Vec<Frame>) {
+        if let Ok(decoded) = self.decoder.decode(packet) {
             decoded.copy_to_vec_interleaved(&mut self.samples);
             frames.extend(self.samples.chunks_exact(decoded.num_planes().max(1)).map(stereo));
         }
-        true
     }
 }
 

@@ -64,8 +64,16 @@ fn a_file_that_is_cut_short_is_refused() {
 }
 
 #[test]
+fn a_wav_that_was_written_to_a_pipe_states_no_lengths_and_is_heard_to_its_end() {
+    let mut file = wav(1, 8000, &[7; 4000]);
+    [4, 40].into_iter().for_each(|length| file[length..][..4].fill(0xff));
+    assert_eq!((length(&file).unwrap(), decode(&file).len()), (4000, 4000));
+}
+
+#[test]
 fn a_refusal_names_its_cause() {
     assert!(matches!(length(b"no sound at all"), Err(SoundError::Unreadable(_))));
+    assert!(matches!(length(&TONES[0].1.repeat(2)), Err(SoundError::Chained)));
     assert!(matches!(length(&wav(1, 8000, &[])), Err(SoundError::Empty)));
     assert!(matches!(length(&wav(1, 384_001, &[0])), Err(SoundError::SampleRate(384_001))));
     assert_eq!(length(&wav(1, 384_000, &[0])).unwrap(), 1);

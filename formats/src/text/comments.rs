@@ -1,6 +1,6 @@
 //! The comments of a file, each with the value that it is about, so that it can follow when that value moves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -8,6 +8,8 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use crate::diagnostic::Step;
+use crate::merge::{Entries, by_id};
+use crate::value::Table;
 
 #[derive(Default)]
 pub(super) struct Comments {
@@ -20,6 +22,7 @@ pub(super) struct Comments {
     held: Vec<Comment>,
 }
 
+#[derive(Clone, PartialEq)]
 enum Comment {
     /// Whole lines, with the blank one that may follow.
     Above(String),
@@ -86,6 +89,82 @@ impl Comments {
             Comment::Beside(end) => format!("{}\n", end.trim_start()),
         });
         lines.collect()
+    }
+}
+
+impl Comments {
+    /// Those of the base, our and their file, merged for a file that says `merged`. None if they are just ours.
+    pub(super) fn merge(files: [(&str, &Table); 3], merged: &Table) -> Option<Self> {
+        let [base, mut ours, theirs] = files.map(|(text, table)| {
+            let it = Self::of(text);
+            let mut renamer = Renamer::default();
+            let by_value = it.by_value.into_iter().filter_map(|(steps, it)| Some((renamer.flip(&steps, table)?, it)));
+            Self { by_value: by_value.collect(), ..it }
+        });
+        let said = |it: &Self| (it.opening.clone(), it.closing.clone(), it.by_value.clone());
+        if said(&theirs) == said(&base) {
+            return None;
+        }
+        let lines = |texts: [&String; 3]| {
+            let [base, ours, theirs] = texts.map(|it| it.split_inclusive('\n').map(String::from).collect::<Vec<_>>());
+            merge_lists(&base, ours, &theirs).concat()
+        };
+        let opening = lines([&base.opening, &ours.opening, &theirs.opening]);
+        let closing = lines([&base.closing, &ours.closing, &theirs.closing]);
+        let (mut all, mut renamer) = (Self { opening, closing, ..Self::default() }, Renamer::default());
+        for steps in BTreeSet::from_iter(ours.by_value.keys().chain(theirs.by_value.keys()).cloned()) {
+            let [was, other] = [&base, &theirs].map(|it| it.by_value.get(&steps).map_or(&[][..], Vec::as_slice));
+            let comments = merge_lists(was, ours.by_value.remove(&steps).unwrap_or_default(), other);
+            match renamer.flip(&steps, merged) {
+                Some(steps) => drop(all.by_value.insert(steps, comments)),
+                // What was written about something that has gone since is not lost with it.
+                None => all.held.extend(comments.into_iter().filter(|it| !was.contains(it))),
+            }
+        }
+        let homeless = all.take_waiting();
+        Some(Self { closing: all.closing.clone() + &homeless, ..all })
+    }
+}
+
+/// Ours, without what they have removed and with what they have added.
+fn merge_lists<T: Clone + PartialEq>(base: &[T], mut ours: Vec<T>, theirs: &[T]) -> Vec<T> {
+    if ours == base {
+        return theirs.to_vec();
+    }
+    ours.retain(|it| theirs.contains(it) || !base.contains(it));
+    let added = Vec::from_iter(theirs.iter().filter(|it| !base.contains(it) && !ours.contains(it)).cloned());
+    [ours, added].concat()
+}
+
+/// Turns the places in lists of things with ids into those ids, and back. It is for one table.
+#[derive(Default)]
+struct Renamer<'a> {
+    lists: HashMap<Vec<Step>, Option<Entries<'a>>>,
+}
+
+impl<'a> Renamer<'a> {
+    /// None if the steps lead nowhere.
+    fn flip(&mut self, steps: &[Step], table: &'a Table) -> Option<Vec<Step>> {
+        let [Step::Key(first), rest @ ..] = steps else { return None };
+        let (mut value, mut flipped) = (table.get(first)?, steps[..1].to_vec());
+        for step in rest {
+            let ids = value
+                .as_list()
+                .and_then(|items| self.lists.entry(flipped.clone()).or_insert_with(|| by_id(items)).as_ref());
+            let (next, step) = match (step, ids) {
+                (&Step::Index(index), Some(ids)) => {
+                    ids.get_index(index).map(|(&id, &it)| (it, Step::Key(id.into())))?
+                }
+                (Step::Key(id), Some(ids)) => {
+                    ids.get_full(id.as_str()).map(|(index, _, &it)| (it, Step::Index(index)))?
+                }
+                (&Step::Index(index), None) => (value.as_list()?.get(index)?, step.clone()),
+                (Step::Key(key), None) => (value.as_table()?.get(key)?, step.clone()),
+            };
+            value = next;
+            flipped.push(step);
+        }
+        Some(flipped)
     }
 }
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{Field, Fields, Style};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{
     Animation, Container, DataTable, Documents, Enumeration, FieldSet, Files, GlobalMachine, Graph, ImportRecord,
-    ObjectAsset, SETTINGS_FILE, Scene, Settings, SharedVariables, TileMap, TileSet,
+    ObjectAsset, Playthrough, SETTINGS_FILE, Scene, Settings, SharedVariables, TileMap, TileSet,
 };
 use crate::tiles::Word;
 use crate::value::{Table, Value};
@@ -71,6 +72,7 @@ static KINDS: &[Kind] = &[
     kind!(".tileset.toml", tile_sets: TileSet),
     kind!(".tilemap.toml", tile_maps: TileMap),
     kind!(".import.toml", imports: ImportRecord),
+    kind!(".test.toml", tests: Playthrough),
 ];
 
 static SETTINGS: Kind = Kind {
@@ -88,6 +90,15 @@ impl Kind {
     pub fn of(file: &str) -> Option<&'static Self> {
         let lower = file.to_ascii_lowercase();
         if file == SETTINGS_FILE { Some(&SETTINGS) } else { KINDS.iter().find(|kind| lower.ends_with(kind.ending)) }
+    }
+
+    /// The kind that finds the fewest mistakes in these tables, for a file whose name is not known.
+    pub(super) fn fitting(tables: &[&Table]) -> &'static Self {
+        let mistakes = |kind: &&Self| {
+            let of_table = |&table: &&Table| kind.put(kind.ending, table.clone(), &mut Documents::default()).len();
+            tables.iter().map(of_table).sum::<usize>()
+        };
+        KINDS.iter().chain([&SETTINGS]).min_by_key(mistakes).unwrap_or(&SETTINGS)
     }
 
     /// The id and the file of each document of this kind.
@@ -114,6 +125,23 @@ impl Documents {
     pub fn changed_files(&self, other: &Self) -> Vec<String> {
         let documents = KINDS.iter().chain([&SETTINGS]).flat_map(|kind| (kind.changed)(self, other));
         changed(&self.media, &other.media, |a, b| a != b).into_iter().chain(documents).collect()
+    }
+
+    /// A hash of all that a game is built from. Where nodes lie, comments, tests and how files are spelled do not count.
+    pub fn fingerprint(&self) -> u64 {
+        let (game, mut hasher) = (Self { tests: Files::new(), imports: Files::new(), ..self.clone() }, Xxh3::new());
+        let mut add = |bytes: &[u8]| hasher.update(&xxh3_64(bytes).to_le_bytes());
+        for (kind, file) in KINDS
+            .iter()
+            .flat_map(|kind| kind.ids(&game).into_iter().map(move |it| (kind, it.1)))
+            .chain([(&SETTINGS, "")])
+        {
+            let mut table = (kind.table)(&game, file).unwrap_or_default();
+            table.retain(|key, _| !["layout", "frames", "comments", "areas", "editor"].contains(&key.as_str()));
+            add(Value::Table(table).to_toml().as_bytes());
+        }
+        game.media.iter().flat_map(|(file, bytes)| [file.as_bytes(), bytes]).for_each(add);
+        hasher.digest()
     }
 }
 

@@ -15,6 +15,7 @@ mod print;
 mod report;
 #[cfg(test)]
 mod tests;
+mod three_way;
 
 pub(crate) use fields::{Field, Fields};
 pub use kinds::Kind;
@@ -22,6 +23,7 @@ pub(crate) use kinds::{Document, Entries};
 pub(crate) use print::Style;
 pub use print::inline;
 pub use report::{Position, Report};
+pub use three_way::{MergedText, merge_texts};
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{Documents, FORMAT};

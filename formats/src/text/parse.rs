@@ -25,6 +25,20 @@ pub(super) fn table(file: &str, text: &str) -> Result<Table, Unreadable> {
     if parser.problems.is_empty() { Ok(table) } else { Err(parser.problems) }
 }
 
+fn too_deep() -> String {
+    format!("tables and lists can lie {DEEPEST} deep at most")
+}
+
+/// What chats and word processors put in place of the character that was typed.
+fn lookalike(found: char) -> Option<&'static str> {
+    match found {
+        '“' | '”' | '„' | '‘' | '’' => Some("this is a curly quote: type a plain \" in its place"),
+        '−' | '–' => Some("this is a long dash: type a plain - in its place"),
+        _ if found.is_whitespace() && !found.is_ascii() => Some("this only looks like a space: type a plain one"),
+        _ => None,
+    }
+}
+
 struct Parser<'a> {
     file: &'a str,
     text: &'a str,
@@ -58,7 +72,16 @@ impl Parser<'_> {
             }
             first
         });
-        first_of_lines.take(MOST_SYNTAX_ERRORS).map(|error| self.place(error.span()).error(error.message())).collect()
+        let explain = |error| Diagnostic {
+            help: self.text.get(start(error)..).and_then(|rest| lookalike(rest.chars().next()?)).map(Into::into),
+            // The parser has a limit of its own, which lies above ours.
+            ..self.place(error.span()).error(if error.message().contains("recursion") {
+                too_deep()
+            } else {
+                error.message().into()
+            })
+        };
+        first_of_lines.take(MOST_SYNTAX_ERRORS).map(explain).collect()
     }
 
     fn table(&mut self, table: DeTable, depth: usize) -> Table {
@@ -72,7 +95,7 @@ impl Parser<'_> {
     fn value(&mut self, value: Spanned<DeValue>, depth: usize) -> Option<Value> {
         let span = value.span();
         let converted = match value.into_inner() {
-            _ if depth > DEEPEST => Err(format!("tables and lists can lie {DEEPEST} deep at most")),
+            _ if depth > DEEPEST => Err(too_deep()),
             DeValue::Boolean(bool) => Ok(Value::Bool(bool)),
             DeValue::Integer(int) => i64::from_str_radix(int.as_str(), int.radix())
                 .map(Value::Int)

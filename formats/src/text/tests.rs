@@ -97,6 +97,15 @@ fn each_broken_line_is_reported_once() {
 }
 
 #[test]
+fn a_character_that_only_looks_right_is_named() {
+    for (line, what) in [("name = “A”", "curly quote"), ("order\u{a0}= 1", "like a space"), ("order = −1", "long dash")]
+    {
+        let problems = read(GRAPH, &format!("id = 'a'\n{line}")).1;
+        assert!(problems[0].help.as_ref().is_some_and(|help| help.contains(what)), "{problems:?}");
+    }
+}
+
+#[test]
 fn a_merge_conflict_is_named_as_such() {
     let text = "id = \"a\"\n<<<<<<< HEAD\norder = 1\n=======\norder = 2\n>>>>>>> theirs\n";
     assert_eq!(problems(GRAPH, text), ["2: this file has a merge conflict that is not resolved"]);
@@ -107,7 +116,7 @@ fn values_that_a_document_cannot_hold_are_refused() {
     let nested = |depth| format!("id = \"a\"\nx = {}{}", "[".repeat(depth), "]".repeat(depth));
     assert_eq!(problems("a.object.toml", &nested(parse::DEEPEST)), [""; 0]);
     assert_eq!(problems("a.object.toml", &nested(parse::DEEPEST + 1)), ["2: tables and lists can lie 32 deep at most"]);
-    assert_eq!(problems("a.object.toml", &nested(100_000)).len(), 1);
+    assert_eq!(problems("a.object.toml", &nested(100_000)), ["2: tables and lists can lie 32 deep at most"]);
     assert_eq!(problems(GRAPH, "order = 9223372036854775808\nname = 2024-01-01\nid = 1e999").len(), 3);
 }
 

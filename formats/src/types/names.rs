@@ -45,7 +45,14 @@ impl Type {
         Self::Asset(AssetKind::TileMap),
         Self::Asset(AssetKind::Action),
         Self::Choice(&crate::schema::TRANSITION),
+        Self::Choice(&crate::schema::CHANNEL),
+        crate::animation::Easing::TYPE,
     ];
+
+    /// Whether its values name something, and are texts during a run.
+    pub fn is_id(&self) -> bool {
+        matches!(self, Self::Asset(_) | Self::Row(_))
+    }
 
     /// The word that its spelling begins with.
     pub fn word(&self) -> &str {

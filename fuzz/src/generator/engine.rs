@@ -183,6 +183,12 @@ impl Maker<'_> {
         if self.dice.one_in(30) { Some(id) } else { self.paid("game.rations", Some(id), next) }
     }
 
+    /// Notes how many objects there are. A block that has read this is spoiled when one of its lanes spawns or destroys.
+    pub(super) fn census(&mut self, next: Next) -> Next {
+        let count = self.node("count_objects", table!(), named([("asset", written("thing"))]));
+        self.step("add_to_variable", table!("variable" => "seat"), named([("amount", wire(&count, "result"))]), next)
+    }
+
     pub(super) fn object_statement(&mut self, next: Next) -> Next {
         let property = match self.dice.below(8) {
             0..3 => return self.spawn(next),

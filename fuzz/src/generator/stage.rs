@@ -124,6 +124,6 @@ impl Plan {
             table!("id" => "thing", "tile_sets" => vec!["thing"], "grid" => grid, "cell_size" => size, "rows" => rows),
         );
         project.media.insert("image.png".into(), include_bytes!("../../../games/firefly/images/heart.png").into());
-        project.media.insert("sound.wav".into(), include_bytes!("../../../games/firefly/sounds/squeak.wav").into());
+        project.media.insert("sound.wav".into(), include_bytes!("../../../games/lamplighter/sounds/squeak.wav").into());
     }
 }

@@ -108,7 +108,10 @@ impl Maker<'_> {
             Topic::Waits => self.effect(next, Self::wait),
             Topic::Sides => self.effect(next, Self::sides),
             Topic::Messages => self.effect(next, Self::message),
-            Topic::Objects => self.seldom(next, Self::object_statement),
+            Topic::Objects => {
+                let next = self.seldom(next, Self::object_statement);
+                if self.outline.library || self.dice.flip() { next } else { self.census(next) }
+            }
             Topic::Scenes => self.seldom(next, Self::scene_statement),
             Topic::Clock => self.effect(next, Self::clock_statement),
             Topic::Engine => self.effect(next, Self::engine_statement),

@@ -1,10 +1,10 @@
 //! A generated project does the same however it is run: by the evaluator, as unoptimized bytecode, as optimized
 //! bytecode, in batches, and as a clone that was made in the middle of a tick. A spoiled one gives errors.
 
-mod spoil;
+pub(crate) mod spoil;
 
 use spindle_formats::{Diagnostic, Documents};
-use spindle_graph_compiler::{Options as CompilerOptions, compile_with, ports};
+use spindle_graph_compiler::{Compiler, Options as CompilerOptions, compile, ports};
 use spindle_runtime::{Game, Options, Output, Run};
 
 use crate::dice::Dice;
@@ -71,7 +71,7 @@ fn first_difference(kind: &str, a: &[String], b: &[String], most: usize) -> Outc
 
 pub(crate) fn check(project: &Project, marks: &mut Marks) -> Outcome {
     let (documents, problems) = project.documents();
-    let build = compile_with(&documents, library(), CompilerOptions { optimize: true });
+    let build = compile(&documents, library());
     let optimized = play::load_compiled(&build.pack)?;
     if let Some(error) = problems.iter().chain(&build.problems).find(|it| it.is_error()) {
         documents.graphs.values().for_each(|graph| drop(ports(&documents, library(), &graph.id)));
@@ -85,7 +85,7 @@ pub(crate) fn check(project: &Project, marks: &mut Marks) -> Outcome {
         return Ok(());
     }
     marks.add("compiles");
-    let plain = compile_with(&documents, library(), CompilerOptions { optimize: false });
+    let plain = Compiler::default().compile(&documents, library(), CompilerOptions { optimize: false, probes: false });
     same(
         "it compiles only when optimized",
         None,

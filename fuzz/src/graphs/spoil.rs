@@ -8,7 +8,7 @@ use crate::play::library;
 use crate::project::{Project, Spell, table};
 
 /// Gives none where there was nothing to change in the way that was drawn.
-pub(super) fn spoil(project: &mut Project, dice: &mut Dice) -> Option<()> {
+pub(crate) fn spoil(project: &mut Project, dice: &mut Dice) -> Option<()> {
     let places = project.places();
     let ending = dice.pick(&[".graph.toml", ".graph.toml", ".graph.toml", ".toml", "d.toml"]);
     let (file, path) = dice.any(places.iter().filter(|(file, _)| file.ends_with(ending) && file != "spindle.toml"))?;

@@ -9,7 +9,7 @@ use crate::dice::Dice;
 /// The ways to a pack's values, by the field names on them. Choosing among those first gives rare fields their turn.
 type Fields = BTreeMap<String, Vec<Vec<usize>>>;
 
-pub(super) fn mutate(mut body: &[u8], mutations: &mut [Dice]) -> Vec<u8> {
+pub(crate) fn mutate(mut body: &[u8], mutations: &mut [Dice]) -> Vec<u8> {
     if mutations.is_empty() {
         return body.into();
     }

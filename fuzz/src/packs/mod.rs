@@ -4,7 +4,7 @@
 //! in two bytes, and then the seed of one mutation in every four.
 
 mod code;
-mod data;
+pub(crate) mod data;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

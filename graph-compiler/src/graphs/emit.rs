@@ -5,16 +5,15 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
+use spindle_formats::probes::{Probe, ProbedValue};
 use spindle_vm::{
     EventId, Frame, Graph, Handler, Instruction, Literal, MAX_INSTRUCTIONS, MAX_REGISTERS, Op, Operand, Register, Saved,
 };
 
 use super::allocate::allocate;
 use super::ir::{Block, BlockId, Detail, Exit, Function, Inst, Reg, Role, TooLarge};
+use super::keep::{MOST_SAVED, TOO_MANY_SAVED};
 use super::liveness::live_out;
-
-/// How many values all frame maps of a graph may hold together.
-const MOST_SAVED: usize = 1 << 20;
 
 /// The flow of one event node.
 pub(super) struct Flow {
@@ -27,13 +26,14 @@ struct Emitter<'a> {
     graph: &'a mut Graph,
     constants: &'a mut IndexSet<Literal, FxBuildHasher>,
     saved: &'a mut usize,
+    probes: &'a mut Vec<Probe>,
     function: &'a Function,
     assigned: &'a [Option<u32>],
     /// Each jump, with the block that it leads to.
     jumps: Vec<(usize, BlockId)>,
 }
 
-pub(super) fn emit(flows: &[Flow], graph: &mut Graph) -> Result<(), TooLarge> {
+pub(super) fn emit(flows: &[Flow], graph: &mut Graph) -> Result<Vec<Probe>, TooLarge> {
     // Constants are numbered after the registers, so all of those must be known first.
     let mut allocations = Vec::new();
     for Flow { function, .. } in flows {
@@ -43,11 +43,19 @@ pub(super) fn emit(flows: &[Flow], graph: &mut Graph) -> Result<(), TooLarge> {
             return Err(TooLarge("it needs too many values at once"));
         }
     }
-    let (mut constants, mut saved) = (IndexSet::default(), 0);
+    let (mut constants, mut saved, mut probes) = (IndexSet::default(), 0, Vec::new());
     for (Flow { event, node, function }, (assigned, live)) in flows.iter().zip(&allocations) {
         graph.handlers.push(Handler { event: *event, node: *node, entry: graph.code.len() as u32 });
-        Emitter { graph, constants: &mut constants, saved: &mut saved, function, assigned, jumps: vec![] }
-            .emit(live)?;
+        Emitter {
+            graph,
+            constants: &mut constants,
+            saved: &mut saved,
+            probes: &mut probes,
+            function,
+            assigned,
+            jumps: vec![],
+        }
+        .emit(live)?;
     }
     graph.constants = constants.into_iter().collect();
     if graph.registers.len() + graph.constants.len() > MAX_REGISTERS {
@@ -56,7 +64,7 @@ pub(super) fn emit(flows: &[Flow], graph: &mut Graph) -> Result<(), TooLarge> {
     if graph.code.len() > MAX_INSTRUCTIONS {
         return Err(TooLarge("it takes too many instructions"));
     }
-    Ok(())
+    Ok(probes)
 }
 
 impl Emitter<'_> {
@@ -92,12 +100,16 @@ impl Emitter<'_> {
         };
         let written = |register: &&Reg| self.function.bits(**register).is_none();
         let mut live: BTreeSet<Reg> = live_out.iter().chain(block.exit.inputs()).filter(written).copied().collect();
+        let mut read = &[][..];
         for inst in block.code[first..].iter().rev() {
+            if inst.detail == Detail::Keep {
+                read = &inst.inputs;
+            }
             inst.outputs.iter().for_each(|output| _ = live.remove(output));
             if let Detail::Wait { scope, .. } = inst.detail {
                 *self.saved += live.len();
                 if *self.saved > MOST_SAVED {
-                    return Err(TooLarge("it keeps too many values across too many waits and calls"));
+                    return Err(TOO_MANY_SAVED);
                 }
                 // Temporaries live only across the call of a pure function, where no flow waits.
                 let saved = live.iter().map(|register| Saved {
@@ -106,6 +118,8 @@ impl Emitter<'_> {
                         Role::Named(name) => name.clone(),
                         _ => String::new(),
                     },
+                    initial: self.function.registers[register.index()].initial,
+                    is_read: read.binary_search(register).is_ok(),
                 });
                 let mut live: Vec<_> = saved.collect();
                 live.sort_by(|a, b| a.name.cmp(&b.name));
@@ -124,6 +138,8 @@ impl Emitter<'_> {
         }
         let list = self.graph.lists.len() as u32;
         let others: [u32; 2] = match inst.detail {
+            Detail::Keep => return,
+            Detail::Probe(index) => return self.probe(index, inst.node, &inputs),
             Detail::None => [0; 2],
             Detail::Index(index) => [index.into(), 0],
             Detail::Behavior { graph, column } => [graph.into(), column.into()],
@@ -158,6 +174,17 @@ impl Emitter<'_> {
         self.push(inst.op, &values, inst.node);
     }
 
+    fn probe(&mut self, index: u32, node: u32, inputs: &[u32]) {
+        let (probe, mut inputs) = (&self.function.probes[index as usize], inputs.iter().map(|&it| it as Register));
+        let object = probe.object.and_then(|_| inputs.next());
+        let values = probe.values.iter().map(|it| {
+            let registers = inputs.by_ref().take(it.slots.len()).collect();
+            ProbedValue { name: it.name.clone(), ty: it.ty.clone(), registers }
+        });
+        let (pc, calls) = (self.graph.code.len() as u32, probe.calls.clone());
+        self.probes.push(Probe { pc, node, point: probe.point, calls, object, values: values.collect() });
+    }
+
     fn push(&mut self, op: Op, values: &[u32], node: u32) {
         self.graph.code.push(Instruction::new(op, values));
         self.graph.origins.push(node);
@@ -183,7 +210,9 @@ impl Emitter<'_> {
             }
         };
         // A wire that leads back makes a loop too, and must be counted like one.
-        if round || to != index + 1 {
+        // And a probe at the end of a block must not be passed by all that come to the next.
+        let ends_in_probe = self.probes.last().is_some_and(|probe| probe.pc as usize == self.graph.code.len());
+        if round || to != index + 1 || ends_in_probe {
             self.jumps.push((self.graph.code.len(), to));
             self.push(if round || to <= index { Op::Loop } else { Op::Jump }, &[], block.node);
         }

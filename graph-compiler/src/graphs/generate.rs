@@ -2,6 +2,7 @@
 
 use spindle_formats::events::{CHANGE, FIRST_LOOK};
 use spindle_formats::machines::Stage;
+use spindle_formats::probes::Probe;
 use spindle_vm::{Event, Graph};
 
 use super::check::{self, CheckedGraph, Control, Meaning};
@@ -9,7 +10,7 @@ use super::emit::{Flow, emit};
 use super::ir::{Function, TooLarge};
 use super::lower::Lowerer;
 use super::pools::Pools;
-use super::{machines, optimize};
+use super::{keep, machines, optimize};
 use crate::Options;
 
 /// `graph` has its declared variables already.
@@ -19,13 +20,14 @@ pub(super) fn generate(
     options: Options,
     pools: &mut Pools,
     graph: &mut Graph,
-) -> Result<(), TooLarge> {
-    let CheckedGraph { symbol, nodes, .. } = &graphs[usize::from(index)];
-    let mut events: Vec<_> = (0..nodes.len()).filter(|&node| nodes[node].meaning.is_event()).collect();
+) -> Result<Vec<Probe>, TooLarge> {
+    let CheckedGraph { symbol, nodes, rare, .. } = &graphs[usize::from(index)];
+    let mut events: Vec<_> = rare.iter().copied().filter(|&node| nodes[node].meaning.is_event()).collect();
     events.sort_unstable_by_key(|&node| nodes[node].id);
     let named = |name: &str| Event { name: name.into(), ..Event::default() };
     // Each is optimized as soon as it is lowered, while it is in the cache.
     let polished = |(event, node, mut function): (Event, u32, Function)| {
+        keep::mark(&mut function)?;
         optimize::tidy(&mut function);
         if options.optimize {
             optimize::optimize(&mut function)?;
@@ -33,7 +35,7 @@ pub(super) fn generate(
         Ok((event, node, function))
     };
 
-    let mut lowerer = Lowerer::new(graphs, index, std::mem::take(&mut graph.variables), options.optimize, pools);
+    let mut lowerer = Lowerer::new(graphs, index, std::mem::take(&mut graph.variables), options, pools);
     let mut flows = Vec::new();
     for id in events {
         let node = &nodes[id];
@@ -65,7 +67,7 @@ pub(super) fn generate(
     lowerer.describe(graph);
 
     let finish = |(event, node, function)| Flow { event: pools.event(event), node, function };
-    emit(&functions.into_iter().chain(flows).map(finish).collect::<Vec<_>>(), graph)?;
+    let probes = emit(&functions.into_iter().chain(flows).map(finish).collect::<Vec<_>>(), graph)?;
     check::credit_expressions(nodes, &mut graph.origins);
-    Ok(())
+    Ok(probes)
 }

@@ -5,6 +5,8 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use spindle_formats::Type;
+use spindle_formats::probes::Point;
 use spindle_vm::{Kind, Literal, Op, Style};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +25,7 @@ pub(super) type BlockId = usize;
 pub(super) struct Function {
     pub blocks: Vec<Block>,
     pub registers: Vec<RegisterInfo>,
+    pub probes: Vec<Probe>,
     constants: FxHashMap<Literal, Reg>,
 }
 
@@ -30,6 +33,24 @@ pub(super) struct Function {
 pub(super) struct RegisterInfo {
     pub kind: Kind,
     pub role: Role,
+    /// The bits that a named one has when its flow or call begins.
+    pub initial: u64,
+}
+
+/// A [`Probe`](spindle_formats::probes::Probe) before it has its place in the code.
+#[derive(Debug)]
+pub(super) struct Probe {
+    pub point: Point,
+    pub calls: Vec<u32>,
+    pub object: Option<Reg>,
+    pub values: Vec<Probed>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Probed {
+    pub name: String,
+    pub ty: Type,
+    pub slots: SmallVec<[Reg; 2]>,
 }
 
 #[derive(Debug)]
@@ -78,6 +99,10 @@ pub(super) enum Detail {
         scope: Option<u32>,
         index: u16,
     },
+    /// This and the next become no instruction, and only keep their inputs alive. This one follows a wait.
+    Keep,
+    /// An index in the function's probes. The inputs are its object, and then its values.
+    Probe(u32),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -97,7 +122,7 @@ pub(super) struct TooLarge(pub &'static str);
 
 impl Function {
     pub(super) fn register(&mut self, kind: Kind, role: Role) -> Reg {
-        self.registers.push(RegisterInfo { kind, role });
+        self.registers.push(RegisterInfo { kind, role, initial: 0 });
         Reg(self.registers.len() as u32 - 1)
     }
 
@@ -143,6 +168,15 @@ impl Function {
 impl Inst {
     pub(super) fn new(op: Op, outputs: &[Reg], inputs: &[Reg], detail: Detail, node: u32) -> Self {
         Self { op, outputs: SmallVec::from_slice(outputs), inputs: SmallVec::from_slice(inputs), detail, node }
+    }
+
+    /// One that becomes no instruction.
+    pub(super) fn mark(detail: Detail, inputs: &[Reg], node: u32) -> Self {
+        Self::new(Op::Jump, &[], inputs, detail, node)
+    }
+
+    pub(super) fn is_mark(&self) -> bool {
+        matches!(self.detail, Detail::Keep | Detail::Probe(_))
     }
 
     /// Whether it does more than write its outputs.

@@ -119,7 +119,7 @@ impl<'a> MachineSymbol<'a> {
 }
 
 /// The machines whose definitions are right, in the order of their slots.
-pub(super) fn declared<'m, 'a>(machines: &'m Machines<'a>) -> impl Iterator<Item = &'m MachineSymbol<'a>> {
+pub(crate) fn declared<'m, 'a>(machines: &'m Machines<'a>) -> impl Iterator<Item = &'m MachineSymbol<'a>> {
     machines.values().flatten()
 }
 

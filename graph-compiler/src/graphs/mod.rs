@@ -9,6 +9,7 @@ mod emit;
 mod expression;
 mod generate;
 mod ir;
+mod keep;
 mod language;
 mod lints;
 mod liveness;
@@ -19,13 +20,16 @@ mod optimize;
 mod pools;
 mod ports;
 
+use std::collections::BTreeMap;
+
 use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::machines::Machine;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::SharedVariable;
+use spindle_formats::probes::Probes;
 use spindle_formats::saves::Lifetime;
 use spindle_formats::schema::fields;
-use spindle_formats::{Diagnostic, Place};
+use spindle_formats::{Diagnostic, Place, Type};
 use spindle_vm::{Graph, Program, Variable};
 
 pub(crate) use check::Arenas;
@@ -44,6 +48,14 @@ use ir::TooLarge;
 use machines::Guarded;
 use pools::Pools;
 
+/// The parts of a pack that graphs, variables and machines give.
+pub(crate) struct Code {
+    pub program: Program,
+    pub shared: Vec<SharedVariable>,
+    pub machines: Vec<Machine>,
+    pub probes: Probes,
+}
+
 /// A graph with errors is in the program too, with its variables and no code.
 pub(crate) fn compile<'a>(
     symbols: &'a Symbols<'a>,
@@ -51,7 +63,7 @@ pub(crate) fn compile<'a>(
     options: Options,
     lints: &mut Lints<'a>,
     problems: &mut Vec<Diagnostic>,
-) -> (Program, Vec<SharedVariable>, Vec<Machine>) {
+) -> Code {
     let mut guarded = Guarded::new();
     let mut checked = Vec::new();
     for symbol in symbols.graphs.values() {
@@ -61,26 +73,27 @@ pub(crate) fn compile<'a>(
             break;
         }
         let graph = check::check(symbols, library, symbol, lints, problems);
-        guarded.extend(check::guarded(&graph.nodes, Whose::Global));
-        let own = check::guarded(&graph.nodes, Whose::Own).collect();
+        guarded.extend(check::guarded(&graph, Whose::Global));
+        let own = check::guarded(&graph, Whose::Own).collect();
         machines::declared(&symbol.machines).for_each(|machine| machine.warn_of_open_transitions(&own, problems));
         checked.push(graph);
     }
 
-    let (mut pools, mut graphs) = (Pools::new(), Vec::new());
+    let (mut pools, mut graphs, mut probes) = (Pools::new(), Vec::new(), Vec::new());
     for (index, &CheckedGraph { symbol, is_sound, .. }) in (0..).zip(&checked) {
         let variables = stored(&symbol.variables).flat_map(|(id, it)| slots(id, it, &mut pools));
         let variables = variables.chain(machines::declared(&symbol.machines).flat_map(|it| it.slots())).collect();
         let empty = Graph { id: symbol.document.id.clone(), file: symbol.file.into(), variables, ..Graph::default() };
         let mut graph = empty.clone();
-        if is_sound
-            && !symbol.document.library
-            && let Err(TooLarge(cause)) = generate(&checked, index, options, &mut pools, &mut graph)
-        {
+        let has_code = is_sound && !symbol.document.library;
+        let generated = if has_code { generate(&checked, index, options, &mut pools, &mut graph) } else { Ok(vec![]) };
+        let generated = generated.unwrap_or_else(|TooLarge(cause)| {
             let error = Place::file(symbol.file).error(format!("this graph is too large: {cause}"));
             problems.push(error.help("split it into several behaviors"));
             graph = empty;
-        }
+            Vec::new()
+        });
+        probes.extend(options.probes.then_some(generated));
         graphs.push(graph);
     }
 
@@ -110,7 +123,16 @@ pub(crate) fn compile<'a>(
     }
     let (layouts, constant_lists) = (kinds.layouts.into_vec(), Vec::from_iter(lists));
     let (texts, events, imports) = (Vec::from_iter(texts), Vec::from_iter(events), Vec::from_iter(imports));
-    (Program { graphs, shared, texts, layouts, constant_lists, events, imports, fields: fields() }, declared, globals)
+    let program = Program { graphs, shared, texts, layouts, constant_lists, events, imports, fields: fields() };
+    let variables = if options.probes { typed_variables(symbols) } else { <_>::default() };
+    let probes = Probes { graphs: probes, variables };
+    Code { program, shared: declared, machines: globals, probes }
+}
+
+fn typed_variables(symbols: &Symbols) -> BTreeMap<String, (Type, u16)> {
+    let owners = symbols.graphs.iter().map(|(id, graph)| (id, &graph.variables)).chain(&symbols.shared);
+    let variables = owners.flat_map(|(owner, all)| stored(all).map(move |(id, it)| (format!("{owner}.{id}"), it)));
+    variables.filter_map(|(name, it)| Some((name, (it.ty.clone(), it.slot?)))).collect()
 }
 
 /// The variables that have slots, in the order of those.

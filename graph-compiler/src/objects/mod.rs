@@ -23,7 +23,7 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
     let assets = symbols.templates.assets.values().enumerate().map(|(index, template)| {
         let expansion = symbols.templates.asset(index, problems);
         let objects = merger.objects(template.file, &expansion, problems);
-        Tree { id: template.id.to_owned(), objects, groups: Vec::new() }
+        Tree { id: template.id.to_owned(), objects: objects.into(), groups: Vec::new() }
     });
     let assets = assets.collect();
     for (file, container) in &symbols.documents.containers {
@@ -35,7 +35,7 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
         let expansion = symbols.templates.scene(scene.file, scene.document, problems);
         let mut objects = merger.objects(scene.file, &expansion, problems);
         let groups = fill_groups(symbols, scene.file, scene.document, &expansion, &mut objects, problems);
-        Tree { id: (*id).to_owned(), objects, groups }
+        Tree { id: (*id).to_owned(), objects: objects.into(), groups }
     });
     (scenes.collect(), assets)
 }

@@ -98,7 +98,7 @@ fn a_name_is_the_objects_own_else_one_written_in_its_asset_else_its_id() {
     let assets = [("n.object.toml", "id = 'n'\nname = 'Named'"), ("u.object.toml", "id = 'u'")];
     let build =
         scene(&assets, "{ id = 'a', asset = 'n', name = 'Own' }, { id = 'b', asset = 'n' }, { id = 'c', asset = 'u' }");
-    let objects = build.pack.scenes.iter().chain(&build.pack.assets).flat_map(|tree| &tree.objects);
+    let objects = build.pack.scenes.iter().chain(&build.pack.assets).flat_map(|tree| tree.objects.iter());
     assert_eq!(Vec::from_iter(objects.map(|object| &object.name)), ["Own", "Named", "c", "Named", "u"]);
 }
 

@@ -58,8 +58,14 @@ impl<'a> Symbols<'a> {
         problems: &mut Vec<Diagnostic>,
     ) -> Option<Vec<Field>> {
         let field = |(id, declared): (&String, &Variable)| {
-            let Variable { local, setting, saved, range, .. } = *declared;
-            let marks = [("local", local), ("setting", setting), ("saved", saved), ("range", range.is_some())];
+            let Variable { local, setting, saved, keep_on_restore, range, .. } = *declared;
+            let marks = [
+                ("local", local),
+                ("setting", setting),
+                ("saved", saved),
+                ("keep_on_restore", keep_on_restore),
+                ("range", range.is_some()),
+            ];
             for (key, _) in marks.iter().filter(|(_, on)| *on) {
                 problems.push(place.key(id).key(key).error(format!("only a variable can have `{key}`")));
             }

@@ -142,6 +142,10 @@ impl<'a> Symbols<'a> {
             if !shared && variable.setting {
                 problems.push(place().key("setting").error("only a shared variable can be a setting"));
             }
+            if !shared && variable.keep_on_restore {
+                let error = place().key("keep_on_restore");
+                problems.push(error.error("only a shared variable can be kept when a checkpoint is restored"));
+            }
             if variable.saved && (variable.local || variable.setting) {
                 let cause = if variable.local { "ends with its flow" } else { "is kept apart from saved games" };
                 problems.push(place().key("saved").error(format!("this variable {cause}, so it cannot be `saved`")));

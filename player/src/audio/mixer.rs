@@ -46,11 +46,15 @@ impl Mixer {
 
     pub(super) fn obey(&mut self, command: Command) {
         let id = match command {
-            Command::Start(voice) => return self.voices.push(*voice),
+            Command::Start(voice) => {
+                let ramp =
+                    if voice.cue.played == 0.0 || voice.cue.held { 0 } else { self.sample_rate / RAMPS_PER_SECOND };
+                return self.voices.push(Voice { ramp, ..*voice });
+            }
             Command::Change(Cue { voice, .. }) | Command::Stop(voice) => voice,
         };
         // A voice that the device played faster than the game ticked is gone already.
-        let Some(voice) = self.voices.iter_mut().find(|voice| voice.cue.voice == id) else { return };
+        let Some(voice) = self.voices.iter_mut().find(|voice| voice.cue.voice == id && !voice.stopping) else { return };
         match command {
             Command::Change(cue) => voice.cue = cue,
             _ => voice.stopping = true,
@@ -71,12 +75,14 @@ impl Mixer {
 }
 
 impl Voice {
-    /// It begins at its full gain, since a ramp would dull the attack of every sound.
+    /// From its sound's start it has its full gain at once, since a ramp would dull the attack.
     pub(super) fn new(cue: Cue, source: Source, sample_rate: u32) -> Self {
         let (window, gain) = ([Vec2::ZERO; 4], Vec2::ZERO);
         let mut voice =
             Self { cue, stopping: false, source, sample_rate, window, between: 0.0, past_end: 0, gain, ramp: 0 };
-        voice.gain = voice.wanted_gain();
+        if cue.played == 0.0 {
+            voice.gain = voice.wanted_gain();
+        }
         (0..3).for_each(|_| voice.step());
         voice
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use spindle_formats::pack::Sound;
 use spindle_formats::sound::{Frame, SoundReader};
+use spindle_runtime::Cue;
 
 /// The most frames of a sound that is decoded whole: 2 MB, and a few milliseconds when it is first played.
 pub(super) const MOST_DECODED_FRAMES: u64 = 250_000;
@@ -26,16 +27,20 @@ pub(super) struct Decoded(Vec<Option<Arc<[Frame]>>>);
 
 impl Decoded {
     /// The compiler has refused the files that cannot be opened. One that gets here all the same is silent.
-    pub(super) fn source(&mut self, sounds: &[Sound], index: usize, looping: bool) -> Source {
+    pub(super) fn source(&mut self, sounds: &[Sound], &Cue { sound, looping, played, .. }: &Cue) -> Source {
+        let index = sound as usize;
+        let (length, passed) = (sounds[index].frames, (played * f64::from(sounds[index].sample_rate)).round() as u64);
+        let passed = if looping { passed % length.max(1) } else { passed.min(length) };
         let file = &sounds[index].bytes;
         let open = || SoundReader::open(file.clone()).ok();
         self.0.resize(sounds.len(), None);
-        let frames = if sounds[index].frames > MOST_DECODED_FRAMES {
-            Frames::Streamed { file: file.clone(), reader: open(), packet: Vec::new() }
-        } else {
-            Frames::Decoded(self.0[index].get_or_insert_with(|| open().map(decode).unwrap_or_default()).clone())
-        };
-        Source { frames, next: 0, looping }
+        if length > MOST_DECODED_FRAMES {
+            let (mut reader, mut packet) = (open(), Vec::new());
+            reader.iter_mut().filter(|_| passed > 0).for_each(|reader| reader.skip(passed, &mut packet));
+            return Source { frames: Frames::Streamed { file: file.clone(), reader, packet }, next: 0, looping };
+        }
+        let frames = self.0[index].get_or_insert_with(|| open().map(decode).unwrap_or_default()).clone();
+        Source { frames: Frames::Decoded(frames), next: passed as usize, looping }
     }
 }
 

@@ -17,12 +17,15 @@ use super::mixer::{Command, Mixer};
 const BUFFERS_PER_SECOND: u32 = 60;
 /// How long a device that has stopped asking is waited for.
 const PATIENCE: Duration = Duration::from_millis(500);
+/// How often a run opens the device anew, so that one which keeps failing does not slow every tick.
+const MOST_REOPENINGS: u32 = 32;
 
 /// The sound of one run. Dropping it fades that out.
 #[derive(Default)]
 pub struct Speakers {
     state: State,
     conductor: Conductor,
+    reopenings: u32,
 }
 
 #[derive(Default)]
@@ -46,6 +49,12 @@ impl Speakers {
     /// Where there is no device, or it fails, this gives one warning, and does nothing from then on.
     pub fn follow(&mut self, pack: &Pack, cues: impl Iterator<Item = Cue>) -> Option<Diagnostic> {
         let cause = self.try_follow(pack, cues).err()?;
+        // Windows and macOS say this when another device is chosen, or its sample rate changes.
+        if cause.kind() == ErrorKind::StreamInvalidated && self.reopenings < MOST_REOPENINGS {
+            (self.state, self.conductor) = Default::default();
+            self.reopenings += 1;
+            return None;
+        }
         self.state = State::Lost;
         let message = format!("the game plays without sound, because the sound device is missing or failed: {cause}");
         Some(Place::default().warning(message))
@@ -56,7 +65,7 @@ impl Speakers {
             self.state = State::Playing(Device::open()?);
         }
         let State::Playing(device) = &self.state else { return Ok(()) };
-        self.conductor.follow(&pack.sounds, cues, |command| device.send(command));
+        self.conductor.follow(pack, cues, |command| device.send(command));
         device.failure.try_recv().map_or(Ok(()), Err)
     }
 }
@@ -66,7 +75,7 @@ impl Drop for Speakers {
         if let State::Playing(device) = &self.state
             && !self.conductor.is_silent()
         {
-            self.conductor.follow(&[], std::iter::empty(), |command| device.send(command));
+            self.conductor.stop_all(|command| device.send(command));
             // One buffer was filled earlier, one is being filled, one takes the fade, and two push that out.
             for _ in 0..5 {
                 if device.filled.recv_timeout(PATIENCE).is_err() {
@@ -92,6 +101,9 @@ impl Device {
             SampleFormat::I32 => convert::<i32>,
             SampleFormat::I24 => convert::<cpal::I24>,
             SampleFormat::I16 => convert::<i16>,
+            SampleFormat::I8 => convert::<i8>,
+            SampleFormat::U32 => convert::<u32>,
+            SampleFormat::U24 => convert::<cpal::U24>,
             SampleFormat::U16 => convert::<u16>,
             SampleFormat::U8 => convert::<u8>,
             _ => return Err(ErrorKind::UnsupportedConfig.into()),

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use spindle_formats::pack::Sound;
+use spindle_formats::pack::{Pack, Sound};
 use spindle_formats::sound::Frame;
 use spindle_runtime::{Cue, VoiceId};
 
@@ -12,12 +12,20 @@ use super::source::MOST_DECODED_FRAMES;
 
 const RATE: u32 = 48_000;
 const TICK: usize = 800;
-const PLAIN: Cue =
-    Cue { voice: VoiceId(1), sound: 0, looping: false, gain: [1.0; 2], pitch: 1.0, held: false, ending: false };
+const PLAIN: Cue = Cue {
+    voice: VoiceId(1),
+    sound: 0,
+    looping: false,
+    gain: [1.0; 2],
+    pitch: 1.0,
+    played: 0.0,
+    held: false,
+    ending: false,
+};
 
 /// A mixer with one sound, and the left side of all that it has played.
 struct Desk {
-    sound: Sound,
+    pack: Pack,
     conductor: Conductor,
     mixer: Mixer,
     left: Vec<f32>,
@@ -33,12 +41,16 @@ impl Desk {
         writer.finalize().unwrap();
         let (frames, bytes) = (samples.len() as u64, file.into_inner().into());
         let sound = Sound { id: "sound.wav".into(), sample_rate, frames, bytes };
-        Self { sound, conductor: Conductor::default(), mixer: Mixer::new(RATE), left: Vec::new() }
+        Self {
+            pack: Pack { sounds: vec![sound], ..Pack::default() },
+            conductor: Conductor::default(),
+            mixer: Mixer::new(RATE),
+            left: Vec::new(),
+        }
     }
 
     fn play(&mut self, cues: &[Cue], length: usize) -> Vec<Frame> {
-        let sounds = std::slice::from_ref(&self.sound);
-        self.conductor.follow(sounds, cues.iter().copied(), |command| self.mixer.obey(command));
+        self.conductor.follow(&self.pack, cues.iter().copied(), |command| self.mixer.obey(command));
         let mut frames = vec![[0.0; 2]; length];
         self.mixer.mix(&mut frames);
         self.left.extend(frames.iter().map(|frame| frame[0]));
@@ -134,4 +146,20 @@ fn samples_that_are_no_numbers_spoil_nothing() {
     let mut desk = Desk::new(RATE, &[f32::NAN, 0.5, f32::INFINITY]);
     desk.play(&[PLAIN], 4);
     assert_eq!(desk.left, [0.0, 0.5, 1.0, 0.0]);
+}
+
+#[test]
+fn a_voice_begins_where_its_cue_is_and_follows_a_jump_without_a_click() {
+    for length in [20 * TICK, MOST_DECODED_FRAMES as usize + 1] {
+        let samples = sine(50.0, RATE, length);
+        let mut desk = Desk::new(RATE, &samples);
+        for frame in [length + 7001, 3 * length + 123, 5000] {
+            let cue = Cue { looping: true, played: frame as f64 / f64::from(RATE), ..PLAIN };
+            let played = desk.play(&[cue], 2 * TICK);
+            let errors =
+                played.iter().zip(&samples[frame % length..]).skip(TICK).map(|(it, wanted)| (it[0] - wanted).abs());
+            assert!(errors.fold(0.0, f32::max) < 1e-6, "at {frame} of {length}");
+        }
+        assert!(desk.largest_step() < 0.005);
+    }
 }

@@ -7,11 +7,9 @@ use std::path::Path;
 use cpal::Sample;
 use hound::{SampleFormat, WavSpec, WavWriter};
 use spindle_formats::pack::Pack;
-use spindle_formats::sound::Frame;
 use spindle_runtime::Cue;
 
-use super::conductor::Conductor;
-use super::mixer::Mixer;
+use super::Soundtrack;
 
 const SPEC: WavSpec =
     WavSpec { channels: 2, sample_rate: 48_000, bits_per_sample: 16, sample_format: SampleFormat::Int };
@@ -20,17 +18,14 @@ const MOST_HOURS: u64 = 6;
 
 pub(crate) struct WavFile {
     writer: WavWriter<BufWriter<File>>,
-    conductor: Conductor,
-    mixer: Mixer,
-    frames: Vec<Frame>,
+    soundtrack: Soundtrack,
     ticks: u64,
 }
 
 impl WavFile {
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
         let writer = WavWriter::create(path, SPEC).map_err(io::Error::other)?;
-        let mixer = Mixer::new(SPEC.sample_rate);
-        Ok(Self { writer, conductor: Conductor::default(), mixer, frames: Vec::new(), ticks: 0 })
+        Ok(Self { writer, soundtrack: Soundtrack::new(SPEC.sample_rate), ticks: 0 })
     }
 
     /// Writes the time from one tick to the next.
@@ -39,13 +34,12 @@ impl WavFile {
         if self.ticks >= MOST_HOURS * 3600 * ticks_per_second {
             return Err(io::Error::other(format!("a WAV file holds {MOST_HOURS} hours at most")));
         }
-        self.conductor.follow(&pack.sounds, cues, |command| self.mixer.obey(command));
+        self.soundtrack.follow(pack, cues);
         self.ticks += 1;
         let end = self.ticks * u64::from(SPEC.sample_rate) / ticks_per_second;
-        self.frames.resize((end - u64::from(self.writer.duration())) as usize, [0.0; 2]);
-        self.mixer.mix(&mut self.frames);
-        let mut samples = self.writer.get_i16_writer(self.frames.len() as u32 * 2);
-        self.frames.as_flattened().iter().for_each(|sample| samples.write_sample(sample.to_sample::<i16>()));
+        let frames = self.soundtrack.mix((end - u64::from(self.writer.duration())) as usize);
+        let mut samples = self.writer.get_i16_writer(frames.len() as u32 * 2);
+        frames.as_flattened().iter().for_each(|sample| samples.write_sample(sample.to_sample::<i16>()));
         samples.flush().map_err(io::Error::other)
     }
 

@@ -1,11 +1,15 @@
 //! From SDL's events to a run's, with a virtual gamepad that SDL takes for a real one.
 
-use sdl2::keyboard::Scancode;
-use sdl2::mouse::MouseState;
+use glam::Vec2;
+use sdl2::event::{Event, WindowEvent};
+use sdl2::keyboard::{Mod, Scancode};
+use sdl2::mouse::{MouseState, MouseWheelDirection};
 use sdl2::sys;
 use spindle_formats::drawing::Scaling;
-use spindle_formats::input::{Key, PadControl};
+use spindle_formats::input::{Key, MouseButton, PadControl};
+use spindle_runtime::{InputEvent, Placement};
 
+use super::devices::{MOUSE_TOUCH, TOUCH_MOUSE};
 use super::*;
 use crate::Window;
 
@@ -18,12 +22,14 @@ fn devices() -> Devices {
         size: [200; 2],
     };
     let placement = Placement::new(Vec2::new(100.0, 50.0), viewport.size, Scaling::Fit);
-    Devices { shown: Some((viewport, placement)), ..Devices::default() }
+    let mut devices = Devices::default();
+    devices.queue.shown = Some((viewport, placement));
+    devices
 }
 
 fn heard(mut devices: Devices, events: impl IntoIterator<Item = Event>) -> Vec<InputEvent> {
     events.into_iter().for_each(|event| devices.hear(&event));
-    devices.events
+    devices.queue.events
 }
 
 fn motion(which: u32, x: i32, y: i32) -> Event {
@@ -54,7 +60,8 @@ fn the_mouse_is_where_it_last_moved_to_on_the_screen() {
 
 #[test]
 fn parts_of_a_notch_of_the_wheel_add_up_to_presses() {
-    let direction = MouseWheelDirection::Normal;
+    // It only tells that the system has reversed the amounts.
+    let direction = MouseWheelDirection::Flipped;
     let (timestamp, window_id, which, x, y, mouse_x, mouse_y, precise_x) = Default::default();
     let turn = |precise_y| Event::MouseWheel {
         timestamp,
@@ -86,10 +93,19 @@ fn a_finger_has_the_lowest_number_that_is_free() {
 }
 
 #[test]
+fn a_finger_on_a_trackpad_touches_nothing() {
+    let (timestamp, finger_id, dx, dy, pressure) = Default::default();
+    let finger = |touch_id| [Event::FingerDown { timestamp, touch_id, finger_id, x: 0.7, y: 0.5, dx, dy, pressure }];
+    assert_eq!(heard(devices(), finger(MOUSE_TOUCH)), []);
+    assert_ne!(heard(devices(), finger(1)), []);
+}
+
+#[test]
 fn text_is_passed_on_only_while_a_field_is_typed_into() {
     let text = || [Event::TextInput { timestamp: 0, window_id: 0, text: "é漢".into() }];
     assert_eq!(heard(devices(), text()), []);
-    let typing = Devices { typing: Some(Rect::new(0, 0, 1, 1)), ..devices() };
+    let mut typing = devices();
+    typing.queue.typing = Some([Vec2::ZERO, Vec2::ONE]);
     assert_eq!(heard(typing, text()), ['é', '漢'].map(InputEvent::Typed));
 }
 

@@ -4,9 +4,13 @@ use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use image::codecs::png::PngEncoder;
+use spindle_formats::recording::{Beginning, Recording, divergence};
 use spindle_formats::{Diagnostic, Place};
 use spindle_runtime::{Game, InputEvent, Options, Output, Picture, Run};
 
+use super::crash::RECORDING;
+use super::tape::RecordingFile;
 use super::{PlayError, PlayOptions};
 use crate::audio::WavFile;
 use crate::save_folder::SaveFolder;
@@ -20,6 +24,11 @@ pub(super) struct Session<'a> {
     pub(super) run: Run,
     options: &'a PlayOptions,
     report: &'a mut dyn FnMut(&Diagnostic),
+    update: &'a mut dyn FnMut(&mut Run) -> bool,
+    replay: Option<&'a Recording>,
+    /// Whether the hashes of the replay are still compared, and whether one has differed.
+    is_as_recorded: bool,
+    has_diverged: bool,
     seed: u64,
     log: BufWriter<StdoutLock<'static>>,
     /// Whoever read the log has seen enough, as `head` does.
@@ -39,28 +48,35 @@ impl<'a> Session<'a> {
     pub(super) fn start(
         game: &'a Game,
         options: &'a PlayOptions,
+        replay: Option<&'a Recording>,
         report: &'a mut dyn FnMut(&Diagnostic),
+        update: &'a mut dyn FnMut(&mut Run) -> bool,
     ) -> Result<Self, PlayError> {
         let seed = options.seed.unwrap_or_else(|| if options.headless { 0 } else { fastrand::u32(..).into() });
-        let own_folder = || SaveFolder::of(&game.pack().settings).filter(|_| !options.headless);
-        let saves = options.saves.clone().map(SaveFolder).or_else(own_folder);
+        let saves = options.save_folder(game.pack());
         let read = |it: &SaveFolder| it.read().map_err(|cause| PlayError::Saves { folder: it.0.clone(), cause });
         let files = saves.as_ref().map(read).transpose()?.unwrap_or_default();
-        let start = Options {
-            scene: options.scene.clone(),
-            seed,
-            batch: !options.no_batch,
-            saves: files,
-            ..Options::default()
+        let own = || Beginning::new(game.pack(), options.scene.as_deref().unwrap_or(""), seed, &files);
+        let beginning = replay.map_or_else(own, |it| {
+            Beginning::new(game.pack(), &it.beginning.scene, it.beginning.seed, &it.beginning.saves())
+        });
+        let run = Run::start(game, &Options { batch: !options.no_batch, ..Options::of(&beginning) })?;
+        let recording = match (&options.record, saves.as_ref().filter(|_| options.is_exported)) {
+            (Some(file), _) => Some(RecordingFile::create(file, &beginning, &run).map_err(PlayError::writing(file))?),
+            (None, folder) => folder.and_then(|it| RecordingFile::as_precaution(&it.0, &beginning, &run).ok()),
         };
-        let run = Run::start(game, &start)?;
+        RECORDING.set(recording);
         let create = |file| WavFile::create(file).map(|audio| (audio, file)).map_err(PlayError::writing(file));
         let mut session = Self {
             game,
             run,
             options,
             report,
-            seed,
+            update,
+            replay,
+            is_as_recorded: true,
+            has_diverged: false,
+            seed: beginning.seed,
             log: BufWriter::new(io::stdout().lock()),
             log_closed: false,
             audio: options.audio_out.as_deref().map(create).transpose()?,
@@ -72,12 +88,14 @@ impl<'a> Session<'a> {
             flushed_at: Duration::ZERO,
         };
         session.pass_on_output()?;
+        session.compare_with_replay();
         session.keep_saves(false);
         Ok(session)
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.run.has_quit() || self.log_closed || self.options.ticks == Some(self.ticks)
+        let last = self.options.ticks.or(self.replay.map(|it| it.tape.ticks()));
+        self.run.has_quit() || self.log_closed || last == Some(self.ticks)
     }
 
     pub(super) fn tick(&mut self, input: &[InputEvent]) -> Result<(), PlayError> {
@@ -85,18 +103,61 @@ impl<'a> Session<'a> {
         if let Some((audio, file)) = &mut self.audio {
             audio.write_tick(self.game.pack(), self.run.cues()).map_err(PlayError::writing(file))?;
         }
-        let began = Instant::now();
-        match std::mem::take(&mut self.has_save_failed) {
-            true => self.run.tick(&[input, &[InputEvent::SaveFailed]].concat()),
-            false => self.run.tick(input),
+        let with_failure =
+            std::mem::take(&mut self.has_save_failed).then(|| [input, &[InputEvent::SaveFailed]].concat());
+        let recorded = self.replay.filter(|it| self.ticks < it.tape.ticks()).map(|it| it.tape.input(self.ticks + 1));
+        let input = recorded.or(with_failure.as_deref()).unwrap_or(input);
+        RECORDING.with_borrow_mut(|it| it.iter_mut().for_each(|it| it.unrecorded = Some(input.to_vec())));
+        if (self.update)(&mut self.run) {
+            self.note_swap();
         }
+        let began = Instant::now();
+        self.run.tick(input);
         let took = began.elapsed();
         self.ticks += 1;
         self.all_ticks += took;
         self.slowest_tick = self.slowest_tick.max(took);
         self.pass_on_output()?;
+        self.compare_with_replay();
+        if let Some(Err(cause)) = RECORDING.with_borrow_mut(|it| it.as_mut().map(|it| it.record(&self.run))) {
+            RECORDING.take().into_iter().for_each(RecordingFile::give_up);
+            self.judge_recording(Err(cause))?;
+        }
         self.keep_saves(self.ticks.is_multiple_of(self.game.pack().settings.ticks_per_second.into()));
         if self.all_ticks > self.flushed_at + LOG_DELAY { self.flush_log() } else { Ok(()) }
+    }
+
+    pub(super) fn play_unseen(&mut self) -> Result<(), PlayError> {
+        while !self.is_over() {
+            self.tick(&[])?;
+        }
+        Ok(())
+    }
+
+    /// Only a recording that was asked for can fail the run.
+    fn judge_recording(&self, written: io::Result<()>) -> Result<(), PlayError> {
+        self.options.record.as_deref().map_or(Ok(()), |file| written.map_err(PlayError::writing(file)))
+    }
+
+    /// What it notes is for the designer who has made the change.
+    fn note_swap(&mut self) {
+        self.is_as_recorded = false;
+        self.run.output().for_each(|output| match output {
+            Output::Log(text) | Output::Note(text) => (self.report)(&Place::default().warning(text)),
+            Output::Problem(problem) => (self.report)(problem),
+        });
+    }
+
+    fn compare_with_replay(&mut self) {
+        let Some(Recording { hashes, .. }) = self.replay.filter(|_| self.is_as_recorded) else { return };
+        if hashes.get(&self.ticks).is_some_and(|&hash| hash != self.run.state_hash()) {
+            (self.is_as_recorded, self.has_diverged) = (false, true);
+            (self.report)(&Place::default().error(divergence(
+                hashes,
+                self.ticks,
+                self.game.pack().settings.ticks_per_second,
+            )));
+        }
     }
 
     /// Writes the slots that have changed, and perhaps the settings. Those can change in every tick, with a slider.
@@ -147,15 +208,16 @@ impl<'a> Session<'a> {
     }
 
     /// Writes each of the files that were asked for, also if another cannot be written.
-    pub(super) fn finish(mut self, window: Option<Window>) -> Result<(), PlayError> {
+    pub(super) fn finish(mut self, window: Option<&Window>) -> Result<(), PlayError> {
         self.keep_saves(true);
         let options = self.options;
         let results = [
             Some(self.flush_log()),
             self.audio.take().map(|(audio, file)| audio.finish().map_err(PlayError::writing(file))),
+            RECORDING.take().map(|recording| self.judge_recording(recording.finish(&self.run))),
             options.stats.as_deref().map(|file| self.write_stats(file)),
             options.screenshot.as_deref().map(|file| self.write_screenshot(file, window)),
-            self.run.has_faulted().then_some(Err(PlayError::Faulted)),
+            (self.run.has_faulted() || self.has_diverged).then_some(Err(PlayError::Faulted)),
         ];
         results.into_iter().flatten().collect()
     }
@@ -174,8 +236,11 @@ impl<'a> Session<'a> {
     }
 
     /// It has the size that the window opens at, whatever that has by now.
-    fn write_screenshot(&mut self, file: &Path, window: Option<Window>) -> Result<(), PlayError> {
-        let window = window.map_or_else(Window::offscreen, Ok).map_err(PlayError::Screenshot)?;
+    fn write_screenshot(&mut self, file: &Path, window: Option<&Window>) -> Result<(), PlayError> {
+        let window = match window {
+            Some(window) => window,
+            None => &Window::offscreen().map_err(PlayError::Screenshot)?,
+        };
         let pack = self.game.pack();
         let (mut renderer, canvas) =
             (Renderer::new(window.gl())?, Canvas::new(window.gl(), pack.settings.opening_size())?);
@@ -183,7 +248,8 @@ impl<'a> Session<'a> {
         picture.capture(&self.run);
         renderer.draw_to(&canvas, picture.draw(&self.run, 1.0), pack);
         self.report(renderer.problems());
-        let saved = canvas.pixels().save_with_format(file, image::ImageFormat::Png);
-        saved.map_err(io::Error::other).map_err(PlayError::writing(file))
+        let mut png = Vec::new();
+        let encoded = canvas.pixels().write_with_encoder(PngEncoder::new(&mut png)).map_err(io::Error::other);
+        encoded.and_then(|()| std::fs::write(file, png)).map_err(PlayError::writing(file))
     }
 }

@@ -56,7 +56,8 @@ fn apply_to(documents: &mut Documents, id: &str, keys: &[&str], file: &str) -> R
 /// The scene as it is built, apart from which asset each object has, and the number of problems.
 fn built(documents: &Documents) -> (Vec<Object>, usize) {
     let mut build = spindle_graph_compiler::compile(documents, &Default::default());
-    let objects = build.pack.scenes.remove(0).objects.into_iter().map(|object| Object { asset: None, ..object });
+    let objects =
+        build.pack.scenes.remove(0).objects.to_vec().into_iter().map(|object| Object { asset: None, ..object });
     (objects.collect(), build.problems.len())
 }
 

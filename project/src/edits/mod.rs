@@ -17,6 +17,7 @@ pub mod objects;
 pub mod reroutes;
 pub mod stock;
 pub mod tiles;
+pub mod tuning;
 mod typed;
 pub mod uses;
 pub mod values;

@@ -11,26 +11,33 @@ use super::values::Subject;
 #[derive(Clone, Copy)]
 enum Need {
     Character,
-    Hitbox,
+    Component(&'static str),
     /// Doors, chasers and dialogues look for this tag unless they are told another.
     Player,
 }
 
+const HITBOX: Need = Need::Component("hitbox");
+
 /// Those that are offered, in that order. The other stock graphs serve these.
-const OFFERED: [(&str, &[Need]); 13] = [
-    ("platformer", &[Need::Character, Need::Hitbox, Need::Player]),
-    ("top-down", &[Need::Character, Need::Hitbox, Need::Player]),
+const OFFERED: [(&str, &[Need]); 18] = [
+    ("platformer", &[Need::Character, HITBOX, Need::Player]),
+    ("top-down", &[Need::Character, HITBOX, Need::Player]),
     ("bullet", &[]),
     ("follow-path", &[]),
     ("patrol", &[]),
     ("chase", &[]),
-    ("health", &[Need::Hitbox]),
+    ("health", &[HITBOX]),
     ("spawner", &[]),
     ("lifetime", &[]),
     ("screen-edge", &[]),
     ("draggable", &[]),
-    ("door", &[Need::Hitbox]),
-    ("dialogue", &[Need::Hitbox]),
+    ("door", &[HITBOX]),
+    ("dialogue", &[HITBOX]),
+    ("animate", &[]),
+    ("hazard", &[HITBOX]),
+    ("menu", &[]),
+    ("button", &[Need::Component("button")]),
+    ("volume", &[Need::Component("slider")]),
 ];
 
 /// The stock behaviors of which the project has no copy.
@@ -54,7 +61,7 @@ pub fn add_behavior(documents: &mut Documents, subject: &Subject, id: &str) {
                     }
                     stored.set(&["body", "kind"], "character".into());
                 }
-                Need::Hitbox if now("hitbox").is_none() => stored.set(&["hitbox"], empty()),
+                Need::Component(key) if now(key).is_none() => stored.set(&[key], empty()),
                 Need::Player if now(TAGS).is_none() => stored.set(&[TAGS], Value::List(vec!["player".into()])),
                 _ => {}
             }

@@ -146,6 +146,7 @@ fn check_data(documents: &Documents, library: &Library, file: &str, wire: &Wire)
         // Whether a type suits a name depends on the other names, which are wired one at a time.
         _ if graph.nodes[&wire.input.node].kind == "expression" => Ok(()),
         _ if input.generic => ask_compiler(documents, library, file, wire, target),
+        (Some(Type::Text), Some(wanted)) if wanted.is_id() => ask_compiler(documents, library, file, wire, target),
         (Some(given), Some(wanted)) if !converts(given, wanted) && !may_become(wanted) => {
             Err(Refusal(format!("`{}` takes {wanted}, but this wire carries {given}.", input.name)))
         }
@@ -182,7 +183,7 @@ fn closes_cycle(graph: &Graph, wire: &Wire, is_pure: impl Fn(&str) -> bool) -> b
     seen.contains(wire.input.node.as_str())
 }
 
-/// Whether a generic input can take a wire at all. The node's other generic inputs are left out of the question, since
+/// Whether an input can take a wire at all. The node's other generic inputs are left out of the question, since
 /// changing a node over from one type to another takes a wire at a time.
 fn ask_compiler(
     documents: &Documents,

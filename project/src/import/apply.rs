@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use spindle_formats::documents::{Content, ImportRecord, Made, Scene, numbered};
 use spindle_formats::import::Imported;
-use spindle_formats::merge::{Conflict, three_way};
+use spindle_formats::merge::{Conflict, Side, three_way};
 use spindle_formats::text::Kind;
 use spindle_formats::{Diagnostic, Documents, Place, Table, Value};
 
@@ -71,7 +71,7 @@ fn merge(documents: &mut Documents, kind: &Kind, file: &str, base: Option<&Conte
     let (Some(Content::Document(base)), Some(own)) = (base, kind.table(documents, file)) else {
         return kind.put(file, new.clone(), documents);
     };
-    let merged = three_way(kind, base, &own, new);
+    let merged = three_way(kind, [base, &own, new], Side::Ours);
     let own_scene = documents.scenes.get(file).cloned();
     let mut notes = kind.put(file, merged.table, documents);
     notes.extend(merged.conflicts.iter().map(|conflict| Place::file(file).warning(explain(conflict))));

@@ -14,14 +14,14 @@ use walkdir::WalkDir;
 use crate::error::Error;
 
 const LARGEST_DOCUMENT_MIB: u64 = 128;
-const LARGEST_MEDIA_MIB: u64 = 512;
+pub(crate) const LARGEST_MEDIA_MIB: u64 = 512;
 
-pub(super) fn is_hidden(name: &OsStr) -> bool {
+pub(crate) fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
 /// The files below `folder` that are not hidden, sorted, each as its path from there with `/`.
-pub(super) fn files(folder: &Path) -> impl Iterator<Item = Result<String, Diagnostic>> + use<> {
+pub(crate) fn files(folder: &Path) -> impl Iterator<Item = Result<String, Diagnostic>> + use<> {
     let root = folder.to_owned();
     let relative = move |path: &Path| {
         let names = path.strip_prefix(&root).unwrap_or(path).iter().map(OsStr::to_string_lossy);
@@ -39,7 +39,7 @@ pub(super) fn files(folder: &Path) -> impl Iterator<Item = Result<String, Diagno
 }
 
 /// Whether [`files`] would find a file that is written at this path.
-pub(super) fn is_inside(folder: &Path, file: &str) -> bool {
+pub(crate) fn is_inside(folder: &Path, file: &str) -> bool {
     let is_plain =
         |name: &str| matches!(Path::new(name).components().next(), Some(Component::Normal(it)) if it == name);
     file.split('/').all(|name| is_plain(name) && !is_hidden(name.as_ref()))
@@ -54,15 +54,15 @@ pub(super) fn stamp(folder: &Path, file: &str) -> Stamp {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-pub(super) fn read_text(folder: &Path, file: &str) -> Result<String, Diagnostic> {
+pub(crate) fn read_text(folder: &Path, file: &str) -> Result<String, Diagnostic> {
     decode(file, read(folder, file, LARGEST_DOCUMENT_MIB)?)
 }
 
-pub(super) fn read_media(folder: &Path, file: &str) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn read_media(folder: &Path, file: &str) -> Result<Vec<u8>, Diagnostic> {
     read(folder, file, LARGEST_MEDIA_MIB)
 }
 
-fn read(folder: &Path, file: &str, largest_mib: u64) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn read(folder: &Path, file: &str, largest_mib: u64) -> Result<Vec<u8>, Diagnostic> {
     let path = folder.join(file);
     let metadata = path.symlink_metadata().map_err(|error| unreadable(file, &error))?;
     if !metadata.is_file() {
@@ -79,20 +79,38 @@ fn unreadable(file: &str, error: &io::Error) -> Diagnostic {
     Place::file(file).error(format!("this cannot be read: {error}"))
 }
 
+pub(crate) fn write(folder: &Path, file: &str, bytes: &[u8]) -> Result<(), Error> {
+    write_file(&folder.join(file), bytes)
+}
+
 /// Replaces the file whole, or leaves it as it was.
-pub(super) fn write(folder: &Path, file: &str, bytes: &[u8]) -> Result<(), Error> {
-    let path = folder.join(file);
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write_with(&AtomicWriteFile::options(), path, bytes)
+}
+
+/// Like [`write_file`], for a program.
+pub(crate) fn write_executable(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let options = &mut AtomicWriteFile::options();
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::OpenOptionsExt::mode(options, 0o777);
+        atomic_write_file::unix::OpenOptionsExt::preserve_mode(options, false);
+    }
+    write_with(options, path, bytes)
+}
+
+fn write_with(options: &atomic_write_file::OpenOptions, path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut replacement = AtomicWriteFile::open(&path)?;
+        let mut replacement = options.open(path)?;
         replacement.write_all(bytes)?;
         replacement.commit()
     };
-    write().map_err(Error::io("write", &path))
+    write().map_err(Error::io("write", path))
 }
 
 /// Gives each file its bytes, or removes it where there are none. If one fails, those before it are put back.
-pub(super) fn replace_all<'a>(
+pub(crate) fn replace_all<'a>(
     folder: &Path,
     changes: impl Iterator<Item = (&'a str, Option<&'a [u8]>)>,
 ) -> Result<(), Error> {
@@ -100,7 +118,8 @@ pub(super) fn replace_all<'a>(
     let (mut replaced, mut new_folders) = (Vec::new(), Vec::new());
     let result = changes.into_iter().try_for_each(|(file, bytes)| {
         let path = folder.join(file);
-        let old = path.is_file().then(|| fs::read(&path)).transpose().map_err(Error::io("read", &path))?;
+        let is_file = path.symlink_metadata().is_ok_and(|it| it.is_file());
+        let old = is_file.then(|| fs::read(&path)).transpose().map_err(Error::io("read", &path))?;
         new_folders.extend(file.match_indices('/').map(|(end, _)| folder.join(&file[..end])).filter(|it| !it.exists()));
         put(file, bytes).map(|()| replaced.push((file, old)))
     });
@@ -113,7 +132,7 @@ pub(super) fn replace_all<'a>(
     result
 }
 
-pub(super) fn remove(folder: &Path, file: &str) -> Result<(), Error> {
+pub(crate) fn remove(folder: &Path, file: &str) -> Result<(), Error> {
     let path = folder.join(file);
     match fs::remove_file(&path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", &path)(error)),

@@ -1,16 +1,14 @@
 //! A save of several files is first written down whole, so that one which a crash cuts short can be finished.
 
-use std::fs;
 use std::path::Path;
 
 use serde_bytes::ByteBuf;
-use spindle_formats::documents::media_kind;
-use spindle_formats::text::Kind;
 
 use super::disk;
 use crate::error::Error;
 
-const FILE: &str = ".spindle-saving";
+pub(crate) const FILE: &str = ".spindle-saving";
+const LARGEST_MIB: u64 = 16 << 10;
 
 /// A file, and its bytes before and after. None where there is no such file.
 pub(crate) type Entry = (String, Option<ByteBuf>, Option<ByteBuf>);
@@ -28,13 +26,16 @@ fn content(folder: &Path, file: &str) -> Option<ByteBuf> {
 }
 
 /// Gives each file its bytes, or removes it where there are none: all of them, or none.
-pub(super) fn replace_all(folder: &Path, changes: &[(&str, Option<&[u8]>)]) -> Result<(), Error> {
+pub(crate) fn replace_all(folder: &Path, changes: &[(&str, Option<&[u8]>)]) -> Result<(), Error> {
     if changes.len() < 2 {
         return disk::replace_all(folder, changes.iter().copied());
     }
+    let before = Vec::from_iter(changes.iter().map(|(file, _)| content(folder, file)));
     begin(folder, changes)?;
     let replaced = disk::replace_all(folder, changes.iter().copied());
-    replaced.and(disk::remove(folder, FILE))
+    // On a full disk, putting the old files back can fail too. Then the way to a whole state is forwards.
+    let is_undone = || changes.iter().zip(&before).all(|((file, _), old)| content(folder, file) == *old);
+    if replaced.is_ok() || is_undone() { replaced.and(disk::remove(folder, FILE)) } else { replaced }
 }
 
 pub(crate) fn begin(folder: &Path, changes: &[(&str, Option<&[u8]>)]) -> Result<(), Error> {
@@ -43,13 +44,11 @@ pub(crate) fn begin(folder: &Path, changes: &[(&str, Option<&[u8]>)]) -> Result<
 }
 
 /// Finishes a save that was cut short. A file that someone has changed since stays as it is.
-pub(super) fn finish(folder: &Path) -> Result<(), Error> {
-    let Some(entries) = fs::read(folder.join(FILE)).ok().and_then(|bytes| decode(&bytes)) else { return Ok(()) };
-    let is_due = |(file, old, _): &&Entry| {
-        (Kind::of(file).is_some() || media_kind(file).is_some())
-            && disk::is_inside(folder, file)
-            && content(folder, file) == *old
+pub(crate) fn finish(folder: &Path) -> Result<(), Error> {
+    let Some(entries) = disk::read(folder, FILE, LARGEST_MIB).ok().and_then(|bytes| decode(&bytes)) else {
+        return Ok(());
     };
+    let is_due = |(file, old, _): &&Entry| disk::is_inside(folder, file) && content(folder, file) == *old;
     let due = entries.iter().filter(is_due).map(|(file, _, new)| (file.as_str(), new.as_ref().map(|it| it.as_slice())));
     disk::replace_all(folder, due)?;
     disk::remove(folder, FILE)

@@ -1,6 +1,6 @@
 //! A project's folder: what was read from it, and what it takes to bring it up to date.
 
-mod disk;
+pub(crate) mod disk;
 pub(crate) mod journal;
 mod save;
 
@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use spindle_formats::documents::{SETTINGS_FILE, media_kind};
-use spindle_formats::text::{Kind, newer_format};
+use spindle_formats::text::{Kind, decode, newer_format};
 use spindle_formats::{Diagnostic, Documents};
 
 use crate::error::Error;
@@ -25,6 +25,8 @@ pub(crate) struct Store {
     problems: BTreeMap<String, Vec<Diagnostic>>,
     /// Of each file, from just before it was last read.
     stamps: BTreeMap<String, disk::Stamp>,
+    /// It is of a snapshot or a release, and neither follows the folder nor writes to it.
+    is_frozen: bool,
 }
 
 /// What formatting a project did.
@@ -43,7 +45,23 @@ impl Store {
             texts: BTreeMap::new(),
             problems: BTreeMap::new(),
             stamps: BTreeMap::new(),
+            is_frozen: false,
         }
+    }
+
+    /// One that has read these files in place of the folder's.
+    pub(crate) fn frozen(folder: &Path, files: Vec<(String, Vec<u8>)>) -> Self {
+        let mut store = Self { is_frozen: true, ..Self::new(folder) };
+        for (file, bytes) in files {
+            let problems = match Kind::of(&file) {
+                Some(kind) => {
+                    decode(&file, bytes).map_or_else(|it| vec![it], |text| store.take_text(kind, &file, text))
+                }
+                None => store.take_media(&file, bytes),
+            };
+            store.note(problems);
+        }
+        store
     }
 
     pub(crate) fn create(folder: &Path) -> Result<Self, Error> {
@@ -75,7 +93,7 @@ impl Store {
     /// A store that has read the files which were touched since this one read them. None if there are none, or if the
     /// project is gone, as it is when a drive is unplugged.
     pub(crate) fn reread(&self) -> Option<Self> {
-        disk::stamp(&self.folder, SETTINGS_FILE)?;
+        disk::stamp(&self.folder, SETTINGS_FILE).filter(|_| !self.is_frozen)?;
         let files: BTreeSet<_> = disk::files(&self.folder).flatten().chain(self.stamps.keys().cloned()).collect();
         let is_touched = |file: &String| self.stamps.get(file) != Some(&disk::stamp(&self.folder, file));
         let touched: Vec<_> = files.into_iter().filter(is_touched).collect();
@@ -96,18 +114,25 @@ impl Store {
     fn load(&mut self, file: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
         self.stamps.insert(file.to_owned(), disk::stamp(&self.folder, file));
         if let Some(kind) = Kind::of(file) {
-            let text = disk::read_text(&self.folder, file)?;
-            let (Ok(problems) | Err(problems)) = kind.read(file, &text, &mut self.saved);
-            self.texts.insert(file.to_owned(), text);
-            Ok(problems)
+            Ok(self.take_text(kind, file, disk::read_text(&self.folder, file)?))
         } else if media_kind(file).is_some() {
-            let bytes = disk::read_media(&self.folder, file)?.into();
-            let damage = spindle_graph_compiler::media_damage(file, &bytes);
-            self.saved.media.insert(file.to_owned(), bytes);
-            Ok(Vec::from_iter(damage))
+            Ok(self.take_media(file, disk::read_media(&self.folder, file)?))
         } else {
             Ok(Vec::from_iter(Kind::near_miss(file)))
         }
+    }
+
+    fn take_text(&mut self, kind: &Kind, file: &str, text: String) -> Vec<Diagnostic> {
+        let (Ok(problems) | Err(problems)) = kind.read(file, &text, &mut self.saved);
+        self.texts.insert(file.to_owned(), text);
+        problems
+    }
+
+    fn take_media(&mut self, file: &str, bytes: Vec<u8>) -> Vec<Diagnostic> {
+        let bytes = bytes.into();
+        let damage = spindle_graph_compiler::media_damage(file, &bytes);
+        self.saved.media.insert(file.to_owned(), bytes);
+        Vec::from_iter(damage)
     }
 
     fn note(&mut self, problems: Vec<Diagnostic>) {
@@ -139,20 +164,22 @@ impl Store {
     }
 
     pub(crate) fn format(&mut self) -> Result<Formatted, Error> {
-        let mut formatted = Formatted::default();
+        let (mut formatted, mut texts) = (Formatted::default(), Vec::new());
         for file in disk::files(&self.folder).flatten() {
             let Some(kind) = Kind::of(&file) else { continue };
             let text = disk::read_text(&self.folder, &file).map_err(|problem| vec![problem]);
             match text.and_then(|text| Ok((kind.format(&file, &text)?, text))) {
                 Ok((canonical, text)) if canonical == text => {}
-                Ok((canonical, _)) => {
-                    disk::write(&self.folder, &file, canonical.as_bytes())?;
-                    self.texts.insert(file.clone(), canonical);
-                    formatted.changed.push(file);
-                }
+                Ok((canonical, _)) => texts.push((file, canonical)),
                 Err(problems) => formatted.problems.extend(problems),
             }
         }
+        journal::replace_all(
+            &self.folder,
+            &Vec::from_iter(texts.iter().map(|(file, it)| (&**file, Some(it.as_bytes())))),
+        )?;
+        formatted.changed.extend(texts.iter().map(|(file, _)| file.clone()));
+        self.texts.extend(texts);
         Ok(formatted)
     }
 }

@@ -34,6 +34,9 @@ impl Content {
 
 impl Store {
     pub(crate) fn save(&mut self, documents: &Documents) -> Result<(), Error> {
+        if self.is_frozen {
+            return Err(Error::Frozen);
+        }
         let files = documents.changed_files(&self.saved);
         let plan = |file| Ok((file, self.plan(file, documents, &files)?));
         let mut changes = files.iter().map(|file| plan(file.as_str())).collect::<Result<Vec<_>, Error>>()?;

@@ -72,6 +72,11 @@ impl Animations {
         }
     }
 
+    /// After a hot swap, finds the events of the markers anew.
+    pub(crate) fn rehear(&mut self, game: &Game) {
+        self.timelines = Self::new(game).timelines;
+    }
+
     /// Ends the last scene's animations, and finds the objects of this one's. `find` takes an index in the scene.
     pub(crate) fn enter_scene(&mut self, game: &Game, scene: u32, find: impl Fn(usize) -> ObjectKey) {
         self.playbacks.end_where(Owner::Scene, |_| true, &mut self.released);
@@ -189,7 +194,12 @@ pub(crate) fn advance(state: &mut State) {
         Owner::Scene => time.delta(Clock::Game),
         Owner::Object(object) => world.pace(object).map_or(0.0, |clock| time.delta(clock)),
     };
-    playbacks.retain(released, |owner, playback| {
+    let look = |Stage { world, .. }: &Stage, object, playback: &Playback| {
+        let frame = playback.targets.first().and_then(|&it| world.parts.sprites.get(it)).map_or(0, |it| it.frame);
+        let speed = owner_speed(world, Owner::Object(object));
+        Some(frame as u64 ^ speed.to_bits() ^ world.pace(object)? as u64 ^ playback.head.at as u64)
+    };
+    playbacks.retain((stage, released), look, |stage, owner, playback| {
         let step = ruler.step(delta(stage.world, owner) * playback.speed * owner_speed(stage.world, owner));
         if playback.paused || step == 0 {
             return true;
@@ -210,7 +220,8 @@ pub(crate) fn advance(state: &mut State) {
         timeline.on_finished.iter().flatten().copied().filter(|_| finished).for_each(tell);
         !finished
     });
-    tweens.retain(released, |owner, tween| {
+    let look = |stage: &Stage, object, tween: &Tween| Some(stage.world.pace(object)? as u64 ^ tween.elapsed as u64);
+    tweens.retain((stage, released), look, |stage, owner, tween| {
         let (step, Owner::Object(object)) = (ruler.step(delta(stage.world, owner)), owner) else { return false };
         step == 0 || !tween.advance(step, object, stage.world)
     });

@@ -6,6 +6,7 @@ use slotmap::{SecondaryMap, SlotMap};
 use smallvec::SmallVec;
 use spindle_vm::{InstanceKey, StateHasher};
 
+use crate::read_ahead::{STRETCH, read_ahead};
 use crate::world::{ObjectKey, World};
 
 slotmap::new_key_type! {
@@ -102,16 +103,31 @@ impl<T> Roster<T> {
         }
     }
 
-    /// Visits all in order, and ends those that do not go on.
-    pub(super) fn retain(&mut self, released: &mut Vec<Waiter>, mut goes_on: impl FnMut(Owner, &mut T) -> bool) {
-        let mut order = std::mem::take(&mut self.order);
-        order.retain(|&entry| {
-            let stays = self.all.get_mut(entry).is_some_and(|running| goes_on(running.owner, &mut running.what));
-            if !stays {
-                self.end(entry, released);
+    /// Visits all in order, and ends those that do not go on. `look` is as for [`read_ahead`].
+    pub(super) fn retain<Stage>(
+        &mut self,
+        (stage, released): (&mut Stage, &mut Vec<Waiter>),
+        look: impl Fn(&Stage, ObjectKey, &T) -> Option<u64>,
+        mut goes_on: impl FnMut(&mut Stage, Owner, &mut T) -> bool,
+    ) {
+        let (mut order, mut staying) = (std::mem::take(&mut self.order), 0);
+        for first in (0..order.len()).step_by(STRETCH) {
+            let stretch = first..order.len().min(first + STRETCH);
+            read_ahead(&order[stretch.clone()], |&entry| match self.all.get(entry)? {
+                Running { owner: Owner::Object(object), what, .. } => look(stage, *object, what),
+                _ => None,
+            });
+            for turn in stretch {
+                let entry = order[turn];
+                if self.all.get_mut(entry).is_some_and(|running| goes_on(stage, running.owner, &mut running.what)) {
+                    order[staying] = entry;
+                    staying += 1;
+                } else {
+                    self.end(entry, released);
+                }
             }
-            stays
-        });
+        }
+        order.truncate(staying);
         self.order = order;
     }
 

@@ -34,7 +34,9 @@ impl Ruler {
 
     /// How far something moves in a tick. NaN does not move.
     pub(super) fn step(self, seconds: f64) -> i64 {
-        libm::round(seconds * self.ticks_per_second * PARTS) as i64
+        // This rounds as `round` does, without the call that x86-64 needs for that.
+        let parts = seconds * self.ticks_per_second * PARTS;
+        (parts + 0.5_f64.next_down().copysign(parts)) as i64
     }
 
     pub(super) fn seconds(self, parts: i64) -> f64 {
@@ -185,6 +187,14 @@ mod tests {
             let is_seam = repeat == Repeat::Loop && self.time % length == 0;
             if is_seam { vec![self.time, length - self.time] } else { vec![self.time] }
         }
+    }
+
+    #[test]
+    fn a_step_is_rounded_to_the_nearest_part_and_a_half_away_from_zero() {
+        let step = |parts: f64| Ruler::new(1).step(parts / PARTS);
+        assert_eq!([0.49, 0.51, -0.49, -0.51, 7.0, f64::NAN].map(step), [0, 1, 0, -1, 7, 0]);
+        let half = 1.0 / 128.0;
+        assert_eq!([half, -half].map(|seconds| Ruler::new(1).step(seconds)), [563_063, -563_063]);
     }
 
     #[test]

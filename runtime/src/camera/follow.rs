@@ -106,7 +106,7 @@ fn between(number: f64, least: f64, most: f64) -> f64 {
 pub(crate) fn follow(State { world, time, scratch, .. }: &mut State) {
     scratch.cameras.clear();
     scratch.cameras.extend(world.parts.cameras.iter().map(|(key, _)| key));
-    scratch.cameras.sort_unstable_by_key(|&key| world.index(key));
+    world.sort(&mut scratch.cameras);
     for &key in &scratch.cameras {
         let Some(mut camera) = world.parts.cameras.get(key).cloned() else { continue };
         camera.trail = world.pace(key).map(|clock| {

@@ -32,7 +32,7 @@ impl Lens {
     /// The lens that an object is seen through: a flat one if it is on the screen, else this with its layer's parallax.
     pub(crate) fn for_object(self, world: &World, key: ObjectKey) -> Self {
         let Some(record) = world.record(key) else { return self };
-        let layer = record.effective.layer.unwrap_or(world.game().default_layer());
+        let layer = record.layer(world.game());
         match world.game().pack().settings.drawing_layers.get(layer as usize) {
             _ if record.effective.on_screen => Self::flat(world),
             Some(layer) => self.with_parallax(layer.parallax.into()),

@@ -3,9 +3,9 @@
 //! A tick's events are taken one at a time (`route`), so that whoever hears a press can keep it from those after.
 
 mod bindings;
-mod event;
 mod nodes;
 pub(crate) mod pointer;
+mod restore;
 mod route;
 
 use std::collections::VecDeque;
@@ -16,7 +16,8 @@ use spindle_formats::AssetKind;
 use spindle_formats::input::{Control, Device, Key};
 use spindle_vm::StateHasher;
 
-pub use event::InputEvent;
+pub use spindle_formats::input::InputEvent;
+
 pub(crate) use nodes::{events, nodes};
 pub(crate) use route::{begin_tick, route_next};
 

@@ -38,7 +38,7 @@ impl Clone for Directory {
 
 impl Directory {
     pub(crate) fn new(game: &Game) -> Self {
-        let objects = game.pack().scenes.iter().chain(&game.pack().assets).flat_map(|tree| &tree.objects);
+        let objects = game.pack().scenes.iter().chain(&game.pack().assets).flat_map(|tree| tree.objects.iter());
         let tags: BTreeSet<_> = objects.flat_map(|object| &object.tags).collect();
         Self { tags: tags.into_iter().cloned().collect(), rolls: RefCell::default() }
     }

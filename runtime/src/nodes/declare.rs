@@ -3,7 +3,11 @@
 //! A node's body gets nothing but the parts of the run that it names, so its effects cannot be understated. One that
 //! takes a part mutably, or has no output, is a flow node. One that only reads can be called for the lanes of a block.
 
+use spindle_formats::nodes::{Lowering, Mark, NodeSpec, PortSpec, SettingKind, SettingSpec};
+use spindle_formats::{Type, Value};
 use spindle_vm::{Binding, Effects, InstanceKey};
+
+use super::{Body, Declaration};
 
 /// A field of [`State`](crate::state::State) that a node can ask for, by that field's name.
 pub(crate) trait Part {
@@ -28,9 +32,67 @@ pub(crate) struct Caller {
     pub instance: InstanceKey,
 }
 
-/// A port's name from its identifier, which is a raw one for names such as `loop`.
-pub(crate) fn port_name(identifier: &'static str) -> &'static str {
-    identifier.trim_start_matches("r#")
+type PortType = fn() -> Option<Type>;
+type PortDefault = fn() -> Option<Value>;
+
+/// What the macros have read of a node. It is a constant, so hundreds of them take no code in a shipped game.
+pub(crate) struct Outline {
+    pub kind: &'static str,
+    pub doc: &'static str,
+    pub category: &'static str,
+    pub search: &'static [&'static str],
+    /// Those of an event are its settings.
+    pub inputs: &'static [(&'static str, PortType, PortDefault)],
+    pub outputs: &'static [(&'static str, PortType)],
+}
+
+impl Outline {
+    #[inline(never)]
+    pub(crate) fn function(&self, binding: Binding, body: Body, mark: Option<Mark>) -> Declaration {
+        let waits = self.outputs.last().is_some_and(|(_, ty)| ty().is_none());
+        let is_pure = binding.writes == Effects::NONE && !waits && !self.outputs.is_empty();
+        let spec = NodeSpec {
+            inputs: self.inputs.iter().map(|&(name, ty, default)| port(name, ty(), default())).collect(),
+            flows: if is_pure { &[] } else { &["out"] },
+            knows_caller: binding.reads.meets(Effects::CALLER),
+            mark,
+            ..self.spec(if waits { Lowering::WaitingCall } else { Lowering::Call })
+        };
+        Declaration { spec, function: Some((binding, body)) }
+    }
+
+    #[inline(never)]
+    pub(crate) fn event(&self, flows: &'static [&'static str]) -> Declaration {
+        let setting = |&(name, ty, _): &(_, PortType, _)| SettingSpec {
+            name,
+            kind: SettingKind::Value(ty().unwrap_or(Type::Text)),
+        };
+        let settings = self.inputs.iter().map(setting).collect();
+        Declaration { spec: NodeSpec { settings, flows, ..self.spec(Lowering::Event) }, function: None }
+    }
+
+    fn spec(&self, lowering: Lowering) -> NodeSpec {
+        NodeSpec {
+            kind: self.kind,
+            doc: self.doc.trim(),
+            category: self.category,
+            search: self.search,
+            settings: Vec::new(),
+            inputs: Vec::new(),
+            outputs: self.outputs.iter().filter_map(|&(name, ty)| Some(port(name, Some(ty()?), None))).collect(),
+            entries: &[],
+            flows: &[],
+            lowering,
+            knows_caller: false,
+            mark: None,
+            signatures: Vec::new(),
+        }
+    }
+}
+
+/// The identifier is a raw one for names such as `loop`.
+fn port(identifier: &'static str, ty: Option<Type>, default: Option<Value>) -> PortSpec {
+    PortSpec { name: identifier.trim_start_matches("r#"), ty, default }
 }
 
 /// Declares a module's nodes, as its function `nodes`.
@@ -62,9 +124,8 @@ macro_rules! nodes {
         )+
     ) => {
         pub(crate) fn nodes() -> Vec<$crate::nodes::Declaration> {
-            use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec};
             #[allow(unused_imports)]
-            use $crate::nodes::{Access, Body, Declaration, FromSlots, Reader, ToSlots, Writer, port_name};
+            use $crate::nodes::{Access, Body, Declaration, FromSlots, Outline, Reader, ToSlots, Writer};
             let mut declarations = Vec::new();
             $({
                 #[allow(unused_parens, clippy::too_many_arguments)]
@@ -82,34 +143,42 @@ macro_rules! nodes {
                     writer.outcome
                 }
 
+                #[allow(unused_parens, unused_variables, unused_mut, clippy::let_unit_value)]
+                fn for_all$(<$open: $bound>)?(state: &mut $crate::state::State, flows: &mut [spindle_vm::Slots])
+                -> Result<(), spindle_vm::Trouble> {
+                    flows.iter_mut().try_for_each(|slots| {
+                        let mut reader = Reader::new(slots, &state.heap, &state.game);
+                        $(let $input = FromSlots::read(&mut reader);)*
+                        let ($($($output),+)?) = body$(::<$open>)?($(&mut state.$part,)* $($input),*)?;
+                        let mut writer = Writer::new(slots, &mut state.heap, &state.draft);
+                        $($(ToSlots::write($output, &mut writer);)+)?
+                        writer.outcome
+                    })
+                }
+
                 fn declare$(<$open: $bound>)?() -> Declaration {
-                    let binding = spindle_vm::Binding::default() $(| <$access>::BINDING)*;
-                    let outputs: &[(&str, Option<spindle_formats::Type>)] =
-                        &[$($((stringify!($output), <$gives as ToSlots>::ty())),+)?];
-                    let waits = outputs.last().is_some_and(|(_, ty)| ty.is_none());
-                    let is_pure = binding.writes == spindle_vm::Effects::NONE && !waits && !outputs.is_empty();
-                    let spec = NodeSpec {
-                        kind: stringify!($name),
-                        doc: concat!($($doc),+).trim(),
-                        category: $category,
-                        search: &[$($word),*],
-                        settings: Vec::new(),
-                        inputs: vec![$(PortSpec {
-                            name: port_name(stringify!($input)),
-                            ty: <$ty as FromSlots>::ty(),
-                            default: None $(.or(Some($default.into())))?,
-                        }),*],
-                        outputs: (outputs.iter().filter(|(_, ty)| ty.is_some()))
-                            .map(|(name, ty)| PortSpec { name: port_name(name), ty: ty.clone(), default: None })
-                            .collect(),
-                        entries: &[],
-                        flows: if is_pure { &[] } else { &["out"] },
-                        lowering: if waits { Lowering::WaitingCall } else { Lowering::Call },
-                        knows_caller: binding.reads.meets(spindle_vm::Effects::CALLER),
-                        mark: None $(.or(Some(spindle_formats::nodes::Mark::$mark)))?,
-                        signatures: Vec::new(),
+                    const PARTS: &[&str] = &[$(stringify!($part)),*];
+                    let outline = &const {
+                        Outline {
+                            kind: stringify!($name),
+                            doc: concat!($($doc),+),
+                            category: $category,
+                            search: &[$($word),*],
+                            inputs: &[$((
+                                stringify!($input),
+                                <$ty as FromSlots>::ty,
+                                || None $(.or(Some($default.into())))?,
+                            )),*],
+                            outputs: &[$($((stringify!($output), <$gives as ToSlots>::ty)),+)?],
+                        }
                     };
-                    Declaration { spec, function: Some((binding, Body::Node(call$(::<$open>)?, None))) }
+                    let body = Body::Node {
+                        for_one: call$(::<$open>)?,
+                        for_all: const { if PARTS.is_empty() { Some(for_all$(::<$open>)?) } else { None } },
+                        property: None,
+                    };
+                    let mark = None $(.or(Some(spindle_formats::nodes::Mark::$mark)))?;
+                    outline.function(spindle_vm::Binding::default() $(| <$access>::BINDING)*, body, mark)
                 }
                 declarations.extend($crate::nodes::nodes!(@each declare $($($case),+)?));
             })+
@@ -136,34 +205,19 @@ macro_rules! events {
         )+
     ) => {
         pub(crate) fn events() -> Vec<$crate::nodes::Declaration> {
-            use spindle_formats::nodes as specs;
-            vec![$({
-                let spec = specs::NodeSpec {
+            use $crate::nodes::Outline;
+            const EVENTS: &[(Outline, &[&str])] = &[$((
+                Outline {
                     kind: stringify!($name),
-                    doc: concat!($($doc),+).trim(),
+                    doc: concat!($($doc),+),
                     category: $category,
                     search: &[$($word),*],
-                    settings: vec![$(specs::SettingSpec {
-                        name: stringify!($topic),
-                        kind: specs::SettingKind::Value(
-                            <$ty as $crate::nodes::FromSlots>::ty().unwrap_or(spindle_formats::Type::Text),
-                        ),
-                    })?],
-                    inputs: Vec::new(),
-                    outputs: vec![$($(specs::PortSpec {
-                        name: stringify!($output),
-                        ty: <$gives as $crate::nodes::ToSlots>::ty(),
-                        default: None,
-                    }),+)?],
-                    flows: &[$(stringify!($flow)),+],
-                    entries: &[],
-                    lowering: specs::Lowering::Event,
-                    knows_caller: false,
-                    mark: None,
-                    signatures: Vec::new(),
-                };
-                $crate::nodes::Declaration { spec, function: None }
-            }),+]
+                    inputs: &[$((stringify!($topic), <$ty as $crate::nodes::FromSlots>::ty, || None))?],
+                    outputs: &[$($((stringify!($output), <$gives as $crate::nodes::ToSlots>::ty)),+)?],
+                },
+                &[$(stringify!($flow)),+],
+            )),+];
+            EVENTS.iter().map(|(outline, flows)| outline.event(flows)).collect()
         }
     };
 }

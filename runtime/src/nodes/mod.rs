@@ -5,6 +5,7 @@ mod compute;
 mod declare;
 mod draft;
 mod overloads;
+mod own;
 mod ports;
 
 use std::collections::BTreeMap;
@@ -14,10 +15,11 @@ use spindle_formats::events;
 use spindle_formats::machines::Stage;
 use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::schema::Property;
-use spindle_vm::{Binding, Call, Event, Import, Kind, Trouble};
+use spindle_vm::{Binding, Call, Event, Import, Kind, Slots, Trouble};
 
-pub(crate) use declare::{Access, Caller, Part, events, nodes, port_name};
+pub(crate) use declare::{Access, Caller, Outline, Part, events, nodes};
 pub(crate) use draft::*;
+pub use own::OwnNode;
 pub(crate) use ports::*;
 
 use crate::state::State;
@@ -29,6 +31,7 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::time::events,
     crate::scenes::events,
     crate::saving::events,
+    crate::checkpoints::events,
     crate::input::events,
     crate::ui::events,
     crate::timers::events,
@@ -41,6 +44,7 @@ const DECLARATIONS: &[fn() -> Vec<Declaration>] = &[
     crate::scenes::nodes,
     crate::world::group_nodes,
     crate::saving::nodes,
+    crate::checkpoints::nodes,
     crate::input::nodes,
     crate::ui::nodes,
     crate::text::nodes,
@@ -64,12 +68,20 @@ pub(crate) struct Declaration {
     pub function: Option<(Binding, Body)>,
 }
 
+type Native<T> = fn(&mut State, &mut T) -> Result<(), Trouble>;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Body {
-    /// The property, if the node has one as its setting, is put in front of its inputs.
-    Node(fn(&mut State, &mut Call) -> Result<(), Trouble>, Option<Property>),
+    Node {
+        for_one: Native<Call>,
+        /// For all the lanes of a block at once, if the node takes no part of the run, and neither texts nor lists.
+        for_all: Option<Native<[Slots]>>,
+        /// The node's setting, if it has one. It is put in front of the inputs.
+        property: Option<Property>,
+    },
     Get(Property),
     Set(Property),
+    Own(&'static OwnNode),
 }
 
 #[derive(Clone, Debug)]
@@ -82,9 +94,13 @@ pub(crate) struct Function {
 
 impl Function {
     /// The inputs that take any type get it as `open`.
-    fn of(spec: &NodeSpec, open: &Type, binding: Binding, body: Body) -> Self {
+    fn of(spec: &NodeSpec, open: &Type, binding: Binding, mut body: Body) -> Self {
         let (inputs, mut outputs) = (kinds(&spec.inputs, open), kinds(&spec.outputs, open));
         outputs.extend((spec.lowering == Lowering::WaitingCall).then_some(Kind::Int));
+        if let Body::Node { for_all, .. } = &mut body {
+            // Work on texts and lists counts against each flow's budget.
+            for_all.take_if(|_| inputs.iter().chain(&outputs).any(|kind| kind.is_handle()));
+        }
         Self { inputs, outputs, binding, body }
     }
 }
@@ -110,12 +126,12 @@ impl Default for Registry {
                         Some((signature.function.clone(), Function::of(&case.spec, &Type::Text, binding, body)))
                     }));
                 }
-                Some((binding, Body::Node(body, _))) if spec.inputs.first().is_some_and(is_property) => {
+                Some((binding, Body::Node { for_one, .. })) if spec.inputs.first().is_some_and(is_property) => {
                     let name = spec.inputs.remove(0).name;
                     spec.settings.push(SettingSpec { name, kind: SettingKind::AnimatedProperty });
                     for property in Property::animated() {
-                        let function =
-                            Function::of(&spec, &property.spec().ty, binding, Body::Node(body, Some(property)));
+                        let body = Body::Node { for_one, for_all: None, property: Some(property) };
+                        let function = Function::of(&spec, &property.spec().ty, binding, body);
                         registry.functions.insert(property.function(spec.kind), function);
                     }
                 }

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use glam::DVec2;
+use slotmap::Key;
 use spindle_formats::pack::Behavior;
 use spindle_formats::physics::Layering;
 use spindle_vm::{EventId, StateHasher};
@@ -12,6 +13,7 @@ use super::grid::Grid;
 use super::hitbox::{Bounds, Shape};
 use super::meetings::Change;
 use crate::game::Game;
+use crate::read_ahead::{STRETCH, read_ahead};
 use crate::world::{ObjectKey, World};
 
 /// One of the events of `On overlap`.
@@ -123,9 +125,11 @@ impl Member {
         self.shape.way(self.travel)
     }
 
-    /// Notes where it lies now. Returns whether its object is still in the world.
+    /// Notes where it lies now. Returns whether its object is still in the world, and else forgets that.
+    #[inline(always)]
     fn follow(&mut self, world: &World, may_sweep: bool) -> bool {
         let Some((record, hitbox)) = world.record(self.object).zip(world.parts.hitboxes.get(self.object)) else {
+            self.object = ObjectKey::null();
             return false;
         };
         let shape = Shape::of(world, self.object, hitbox).filter(|_| record.effective.enabled && !record.doomed);
@@ -179,6 +183,17 @@ impl Crowd {
         self.members.push(Member { object, number, ..Member::default() });
     }
 
+    /// Takes a member that has been placed.
+    pub(super) fn adopt(&mut self, member: Member) {
+        self.members.push(member);
+        self.placed = self.members.len();
+    }
+
+    /// The habits of a member that hears nothing.
+    pub(super) fn deaf<'a>(&'a self, ears: &'a Ears) -> Habits<'a> {
+        Habits { ears, layering: self.profile.layering, tags: &self.profile.tags, behaviors: &[] }
+    }
+
     pub(super) fn newcomers(&self) -> &[Member] {
         &self.members[self.placed..]
     }
@@ -193,7 +208,19 @@ impl Crowd {
 
     /// Notes where all members lie now, and drops those that are gone.
     pub(super) fn follow(&mut self, world: &World, may_sweep: bool) {
-        self.members.retain_mut(|member| member.follow(world, may_sweep));
+        let mut has_gone = false;
+        for stretch in self.members.chunks_mut(STRETCH) {
+            read_ahead(stretch, |&Member { object, .. }| {
+                let (record, hitbox) = (world.record(object)?, world.parts.hitboxes.get(object)?);
+                let place = world.index(object)? as u64 ^ u64::from(world.parent(object).is_some());
+                // A hitbox may lie in two cache lines.
+                Some(place ^ u64::from(record.jumps) ^ u64::from(hitbox.enabled) ^ hitbox.shape.0.len() as u64)
+            });
+            stretch.iter_mut().for_each(|member| has_gone |= !member.follow(world, may_sweep));
+        }
+        if has_gone {
+            self.members.retain(|member| !member.object.is_null());
+        }
         self.placed = self.members.len();
         self.index.is_current.set(false);
     }

@@ -36,10 +36,12 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    #[inline]
     pub(super) fn circle(center: DVec2, radius: f64) -> Option<Self> {
         Self { center, half: DVec2::ZERO, turn: DVec2::X, radius: radius.abs() }.in_reach()
     }
 
+    #[inline]
     pub(super) fn rectangle(center: DVec2, size: DVec2, rotation: f64) -> Option<Self> {
         let turn = if rotation == 0.0 { DVec2::X } else { direction(rotation) };
         Self { center, half: size.abs() / 2.0, turn, radius: 0.0 }.in_reach()
@@ -51,6 +53,7 @@ impl Shape {
     }
 
     /// That of an object's hitbox as it lies now, if that is switched on.
+    #[inline(always)]
     pub(super) fn of(world: &World, object: ObjectKey, hitbox: &Hitbox) -> Option<Self> {
         let pose = world.world_pose(object).filter(|_| hitbox.enabled)?;
         let center =

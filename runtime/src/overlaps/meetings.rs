@@ -77,6 +77,13 @@ impl Meetings {
         self.pairs.iter_mut().for_each(|pair| pair.state = Lasting::Over);
     }
 
+    /// `crowd` gives an object's new crowd, by its number and its old one.
+    pub(super) fn rehome(&mut self, mut crowd: impl FnMut(u64, usize) -> usize) {
+        for pair in &mut self.pairs {
+            pair.crowds = [0, 1].map(|side| crowd(pair.numbers[side], pair.crowds[side]));
+        }
+    }
+
     pub(super) fn begin(&mut self) {
         self.pairs.retain(|pair| pair.owed != [false; 2]);
         for pair in self.pairs.iter_mut().filter(|pair| pair.state != Lasting::Over) {

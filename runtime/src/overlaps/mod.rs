@@ -13,6 +13,7 @@ mod nodes;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use spindle_formats::Place;
 use spindle_vm::StateHasher;
 
@@ -24,7 +25,7 @@ use crate::agenda::Agenda;
 use crate::game::Game;
 use crate::outbox::Outbox;
 use crate::world::{ObjectKey, World};
-use crowd::{Crowd, Ears};
+use crowd::{Crowd, Ears, Habits};
 use meetings::Meetings;
 
 /// How many pairs of hitboxes whose bounding boxes meet one test can take.
@@ -39,6 +40,13 @@ pub(crate) struct Overlaps {
     has_newcomers: bool,
     meetings: Meetings,
     has_warned: bool,
+}
+
+fn crowd_for(crowds: &mut Vec<Crowd>, habits: &Habits) -> usize {
+    crowds.iter().position(|crowd| crowd.takes(habits)).unwrap_or_else(|| {
+        crowds.push(Crowd::new(habits, crowds));
+        crowds.len() - 1
+    })
 }
 
 impl Overlaps {
@@ -59,12 +67,26 @@ impl Overlaps {
             return;
         }
         let Some(habits) = self.ears.habits(world, object) else { return };
-        let index = self.crowds.iter().position(|crowd| crowd.takes(&habits)).unwrap_or_else(|| {
-            self.crowds.push(Crowd::new(&habits, &self.crowds));
-            self.crowds.len() - 1
-        });
+        let index = crowd_for(&mut self.crowds, &habits);
         (self.newest, self.has_newcomers) = (world.number(object), true);
         self.crowds[index].add(object, self.newest);
+    }
+
+    /// After a hot swap, sorts the hitboxes into crowds by what their graphs hear now. Overlaps that have begun go on.
+    pub(crate) fn rehear(&mut self, world: &World) {
+        self.ears = Arc::new(Ears::of(world.game()));
+        let (old, mut homes) = (std::mem::take(&mut self.crowds), FxHashMap::default());
+        let mut members: Vec<_> = old.iter().flat_map(|crowd| &crowd.members).collect();
+        members.sort_unstable_by_key(|member| member.number);
+        for (member, habits) in members.into_iter().filter_map(|it| Some((it, self.ears.habits(world, it.object)?))) {
+            let index = crowd_for(&mut self.crowds, &habits);
+            self.crowds[index].adopt(*member);
+            homes.insert(member.number, index);
+        }
+        // An object that is gone is still known by its tags to those that are owed its exit.
+        self.meetings.rehome(|number, crowd| {
+            homes.get(&number).copied().unwrap_or_else(|| crowd_for(&mut self.crowds, &old[crowd].deaf(&self.ears)))
+        });
     }
 
     /// Ends a phase. Its new objects have heard `On start`, so their way begins where they lie now.
@@ -103,8 +125,8 @@ impl Overlaps {
         let mut pairs = 0;
         for (index, crowd) in self.crowds.iter().enumerate().filter(|(_, crowd)| !crowd.members.is_empty()) {
             for &partner in crowd.partners.iter() {
-                let mut sides = [index, partner];
-                sides.sort_by_key(|&side| self.crowds[side].members.len());
+                let is_larger = crowd.members.len() > self.crowds[partner].members.len();
+                let sides = if is_larger { [partner, index] } else { [index, partner] };
                 let [few, many] = sides.map(|side| &self.crowds[side]);
                 for one in few.members.iter().filter(|member| member.is_present) {
                     many.near(one.way(), |other| {

@@ -35,7 +35,7 @@ pub(super) fn with_body<'a>(
     Ok((physics.current(world).ok_or(NO_BODY)?, carrier))
 }
 
-/// A body that can be pushed, and none while it is not enabled.
+/// A body that can be pushed, and none while it is not enabled or physics has no room for it.
 fn pushable<'a>(
     physics: &'a mut Physics,
     world: &World,
@@ -44,7 +44,7 @@ fn pushable<'a>(
     let carrier = carrier(world, object)?;
     let simulation = physics.0.as_deref_mut().ok_or(NO_BODY)?;
     simulation.mirror_one(world, carrier);
-    let member = simulation.members.entry(carrier);
+    let Some(member) = simulation.members.get(carrier) else { return Ok(None) };
     if !matches!(member.kind, Kind::Dynamic | Kind::Character) {
         return Err(Trouble::warning("only a dynamic body or a character can be pushed"));
     }
@@ -111,7 +111,7 @@ nodes! {
         let carrier = carrier(world, object)?;
         let simulation = physics.0.as_deref_mut().ok_or(NO_BODY)?;
         simulation.mirror_one(world, carrier);
-        let member = simulation.members.entry(carrier);
+        let Some(member) = simulation.members.get_mut(carrier) else { return Ok(()) };
         member.dropping = if seconds > 0.0 { seconds } else { 0.0 };
         member.body.into_iter().for_each(|body| simulation.rapier.wake_up(body, true));
         Ok(())

@@ -17,6 +17,8 @@ use crate::world::{ObjectKey, Pose, World};
 
 /// How far from the origin physics goes, in pixels.
 pub(super) const FARTHEST: f64 = 1e9;
+/// A loop that spawns without end makes more. Their contacts would take all memory.
+const MOST_MEMBERS: usize = 250_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Member {
@@ -158,7 +160,7 @@ impl Simulation {
             None => moved.extend(self.watches.iter_mut().filter_map(|(it, watch)| watch.look(world, it).then_some(it))),
         }
         // Rapier's results follow the order in which it is told, and that of the writes differs with batching.
-        moved.sort_unstable_by_key(|&object| world.index(object));
+        world.sort(&mut moved);
         moved.drain(..).for_each(|object| self.follow_tree(world, object));
         self.scratch.moved = moved;
         self.weigh_changed(world);
@@ -173,10 +175,21 @@ impl Simulation {
     }
 
     fn admit_noticed(&mut self, world: &World) {
+        if self.is_overfull {
+            return;
+        }
         let mut noticed = std::mem::take(&mut self.noticed);
-        noticed.sort_unstable_by_key(|&object| world.index(object));
+        world.sort(&mut noticed);
         noticed.dedup();
         noticed.retain(|&object| world.record(object).is_some());
+        let mut newcomers = noticed.iter().filter(|&&object| self.members.get(object).is_none());
+        if let Some(&object) = newcomers.nth(MOST_MEMBERS - self.members.len().min(MOST_MEMBERS)) {
+            let what =
+                format!("makes more than {MOST_MEMBERS} objects in physics, which stands still until they are fewer");
+            self.warnings.give(world, object, &what);
+            (self.is_overfull, self.noticed) = (true, noticed);
+            return;
+        }
         // A carrier comes first, since what it carries needs its body.
         for with_body in [true, false] {
             for &object in noticed.iter().filter(|&&it| world.parts.bodies.get(it).is_some() == with_body) {
@@ -189,7 +202,7 @@ impl Simulation {
 
     fn weigh_changed(&mut self, world: &World) {
         let mut unweighed = std::mem::take(&mut self.unweighed);
-        unweighed.sort_unstable_by_key(|&object| world.index(object));
+        world.sort(&mut unweighed);
         unweighed.dedup();
         unweighed.drain(..).for_each(|carrier| self.weigh(world, carrier));
         self.unweighed = unweighed;

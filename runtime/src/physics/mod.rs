@@ -69,6 +69,8 @@ struct Simulation {
     followed: WriteMark,
     /// The objects of which more than the pose may have changed.
     noticed: Vec<ObjectKey>,
+    /// Whether those are too many to take in. They are counted again in each step.
+    is_overfull: bool,
     /// The carriers that have gained or lost colliders, or mass.
     unweighed: Vec<ObjectKey>,
     /// Whether a body or a joint has come or gone since the joints were last given to rapier.
@@ -142,6 +144,23 @@ impl Physics {
         if let Some(simulation) = &mut self.0 {
             simulation.members.iter_mut().for_each(|(object, member)| member.enter_scene(world, object));
         }
+    }
+
+    /// After a hot swap, has the objects hear collisions whose graphs now do.
+    pub(crate) fn rehear(&mut self, world: &World) {
+        if let Some(Simulation { members, contacts, .. }) = self.0.as_deref_mut() {
+            members.iter().for_each(|(object, _)| contacts.add(world, object));
+        }
+    }
+
+    /// About how much memory a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        const PER_BODY_OR_COLLIDER: usize = 900;
+        const PER_CONTACT: usize = 900;
+        self.0.as_ref().map_or(0, |it| {
+            let rapier2d::prelude::PhysicsWorld { bodies, colliders, narrow_phase, .. } = &*it.rapier;
+            (bodies.len() + colliders.len()) * PER_BODY_OR_COLLIDER + narrow_phase.contact_pairs().count() * PER_CONTACT
+        })
     }
 
     /// The simulation, with all that has been made or moved by now.

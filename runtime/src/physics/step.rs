@@ -34,9 +34,10 @@ pub(super) struct Scratch {
 
 impl Simulation {
     pub(super) fn step(&mut self, world: &mut World, seconds: f64) {
+        self.is_overfull = false;
         self.mirror(world);
         self.members.iter_mut().for_each(|(_, member)| member.has_jumped = false);
-        if seconds >= SHORTEST_STEP {
+        if seconds >= SHORTEST_STEP && !self.is_overfull {
             self.review_tiles(world);
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
@@ -62,7 +63,7 @@ impl Simulation {
     fn each(&mut self, world: &mut World, kind: Kind, visit: impl Fn(&mut Self, &mut World, ObjectKey)) {
         let mut objects = std::mem::take(&mut self.scratch.objects);
         objects.extend(self.members.iter().filter(|(_, it)| it.kind == kind && it.body.is_some()).map(|(key, _)| key));
-        objects.sort_unstable_by_key(|&object| world.index(object));
+        world.sort(&mut objects);
         objects.drain(..).for_each(|object| visit(self, world, object));
         self.scratch.objects = objects;
     }

@@ -1,6 +1,6 @@
 //! What a renderer is asked to draw: quads, back to front.
 
-use glam::{DAffine2, DVec2, Vec2, Vec4};
+use glam::{DAffine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 use spindle_formats::Color;
 use spindle_formats::drawing::{Blend, Scaling};
 
@@ -169,6 +169,18 @@ impl DrawList {
         let corners = [narrow(left + top), narrow(right + top), narrow(left + bottom), narrow(right + bottom)];
         let upright = (x.y == 0.0) & (y.x == 0.0) | (x.x == 0.0) & (y.y == 0.0);
         self.add_near(0.0, Quad { corners, upright, ..quad });
+    }
+
+    /// Adds a quad from its first to its last corner on the screen, unless it is out of sight.
+    #[inline(always)]
+    pub(super) fn place_upright(&mut self, [first, last]: [Vec2; 2], quad: Quad) {
+        let both = Vec4::new(first.x, first.y, last.x, last.y);
+        let (turned, size) = (both.zwxy(), Vec4::from((self.size, self.size)));
+        let meets = both.max(turned).cmpgt(Vec4::ZERO) & both.min(turned).cmplt(size) & both.abs().cmplt(Vec4::MAX);
+        if meets.all() && self.made.len() < MOST_QUADS {
+            let corners = [both.xy(), both.zy(), both.xw(), both.zw()].map(Vec2::into);
+            self.made.push(Quad { corners, upright: true, ..quad });
+        }
     }
 
     /// Adds a quad if the rectangle around its corners, and `reach` more, meets the screen. What lies at NaN never does.

@@ -28,7 +28,7 @@ pub(crate) use sprites::Face;
 use crate::camera::{Lens, Shot};
 use crate::run::Run;
 use crate::state::State;
-use crate::world::World;
+use crate::world::{Figure, Pose, World};
 use draw_list::Ink;
 use order::Rank;
 use pen::Band;
@@ -122,6 +122,13 @@ impl Picture {
     }
 }
 
+/// Out of line, so that the loop over a crowd of sprites keeps its values in the processor's registers.
+#[inline(never)]
+fn draw_coats(state: &State, figure: &Figure, list: &mut DrawList, band: &Band, pose: Pose, ink: Ink) {
+    let transform = band.to_screen * places::transform(pose);
+    figure.coats.draw(state, figure.key, &mut Pen { list, band, transform, ink, clip: None });
+}
+
 impl Easel {
     /// `in_world` gives the band of a layer with some parallax.
     fn lay_out(&mut self, world: &World, in_world: impl Fn([f64; 2]) -> Band, on_screen: Band) {
@@ -144,15 +151,15 @@ impl Easel {
                 Some((traces, back)) => traces.blended(figure, place.pose, back),
                 None => place.pose,
             };
-            let transform = band.to_screen * places::transform(pose);
             let ink = Ink { opacity: place.opacity, flash: place.flash, ..Ink::PLAIN };
             list.order.begin(Rank { band: figure.band, z: figure.z, y: band.y(place.sort_y) }, list.made.len());
-            match &figure.face {
-                Some(face) => face.draw(list, &transform, ink),
-                None if ink.opacity > 0.0 => {
-                    figure.coats.draw(state, figure.key, &mut Pen { list, band, transform, ink, clip: None });
+            match (&figure.face, band.zoom) {
+                (Some(face), Some(zoom)) if pose.rotation == 0.0 => {
+                    face.draw_upright(list, zoom * pose.position + band.to_screen.translation, zoom * pose.scale, ink);
                 }
-                None => {}
+                (Some(face), _) => face.draw(list, &(band.to_screen * places::transform(pose)), ink),
+                (None, _) if ink.opacity > 0.0 => draw_coats(state, figure, list, band, pose, ink),
+                (None, _) => {}
             }
         }
         for stray in &state.visuals.particles.strays {

@@ -34,7 +34,7 @@ pub(crate) struct Rank {
 impl Depth {
     pub(crate) fn of(world: &World, key: ObjectKey) -> Option<Self> {
         let (record, game) = (world.record(key)?, world.game());
-        let layer = record.effective.layer.unwrap_or(game.default_layer());
+        let layer = record.layer(game);
         let y_sort = game.pack().settings.drawing_layers.get(layer as usize).is_some_and(|layer| layer.y_sort);
         let y = if y_sort { Rank::y(world.world_position(sorted_with(world, key))?.y) } else { 0 };
         Some(Self {
@@ -50,7 +50,7 @@ impl Depth {
 
     /// Counts the world's layers from the back, and then the screen's.
     pub(crate) fn band(game: &Game, record: &Record) -> u32 {
-        let layer = record.effective.layer.unwrap_or(game.default_layer());
+        let layer = record.layer(game);
         u32::from(record.effective.on_screen) * Self::bands_per_space(game) + layer
     }
 

@@ -13,17 +13,22 @@ use crate::camera::Lens;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Band {
     pub to_screen: DAffine2,
+    /// What that scales each axis by, unless it turns them.
+    pub zoom: Option<DVec2>,
     /// How far the screen moves things for each unit of parallax that they lack.
     pub drift: DMat2,
     pub y_sort: bool,
 }
 
 impl Band {
-    const SCREEN: Self = Self { to_screen: DAffine2::IDENTITY, drift: DMat2::ZERO, y_sort: false };
+    const SCREEN: Self = Self { to_screen: DAffine2::IDENTITY, zoom: None, drift: DMat2::ZERO, y_sort: false };
 
     /// What a lens shows without any parallax.
     pub(super) fn rigid(lens: Lens) -> Self {
-        Self { to_screen: lens.transform(), ..Self::SCREEN }
+        let to_screen = lens.transform();
+        let DMat2 { x_axis, y_axis } = to_screen.matrix2;
+        let zoom = (x_axis.y == 0.0 && y_axis.x == 0.0).then_some(DVec2::new(x_axis.x, y_axis.y));
+        Self { to_screen, zoom, ..Self::SCREEN }
     }
 
     /// The part of a rank that comes from standing at this y.
@@ -33,8 +38,8 @@ impl Band {
     }
 
     pub(super) fn drifting(lens: Lens) -> Self {
-        let to_screen = lens.transform();
-        Self { to_screen, drift: to_screen.matrix2 * DMat2::from_diagonal(lens.travel()), ..Self::SCREEN }
+        let rigid = Self::rigid(lens);
+        Self { drift: rigid.to_screen.matrix2 * DMat2::from_diagonal(lens.travel()), ..rigid }
     }
 }
 

@@ -28,10 +28,23 @@ impl Face {
     }
 
     #[inline(always)]
-    pub(super) fn draw(&self, list: &mut DrawList, transform: &DAffine2, ink: Ink) {
+    fn quad(&self, ink: Ink) -> Option<Quad> {
         let quad = Ink { blend: self.blend, ..ink }.apply(Quad::of(self.paint, self.frame), self.color);
-        if quad.color[3] > 0 {
+        (quad.color[3] > 0).then_some(quad)
+    }
+
+    #[inline(always)]
+    pub(super) fn draw(&self, list: &mut DrawList, transform: &DAffine2, ink: Ink) {
+        if let Some(quad) = self.quad(ink) {
             list.place(transform, Area { min: self.area[0].as_dvec2(), max: self.area[1].as_dvec2() }, quad);
+        }
+    }
+
+    /// Like [`Self::draw`] to the last bit, for a transform that only scales and moves.
+    #[inline(always)]
+    pub(super) fn draw_upright(&self, list: &mut DrawList, origin: DVec2, scale: DVec2, ink: Ink) {
+        if let Some(quad) = self.quad(ink) {
+            list.place_upright(self.area.map(|corner| (scale * corner.as_dvec2() + origin).as_vec2()), quad);
         }
     }
 }

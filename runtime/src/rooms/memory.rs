@@ -48,6 +48,18 @@ impl Rooms {
         Arc::make_mut(&mut self.watches).retain(|watch| watch.source.tree != tree);
     }
 
+    /// After a hot swap from `old`, lists what the watched objects are stored with by their new variables.
+    pub(crate) fn redeclare(&mut self, old: &Game, new: &Game) {
+        for watch in Arc::make_mut(&mut self.watches) {
+            let [before, now] = [old, new].map(|game| {
+                let behaviors = game.tree(watch.source.tree).objects[watch.source.index as usize].behaviors.iter();
+                Vec::from_iter(behaviors.flat_map(|it| &game.pack().catalog.graphs[it.graph as usize]).map(|it| &it.id))
+            });
+            let stored = |id| watch.stored.get(before.iter().position(|&it| it == id)?)?.clone();
+            watch.stored = now.into_iter().map(stored).collect();
+        }
+    }
+
     pub(crate) fn watched(&self) -> usize {
         self.watches.len()
     }
@@ -147,7 +159,7 @@ pub(crate) fn leave(state: &mut State) {
     if rooms.watches.is_empty() {
         return;
     }
-    let mut packer = Packer { world, store: &behaviors.store, heap, room: Some(MOST_BYTES) };
+    let mut packer = Packer::new(world, &behaviors.store, heap, MOST_BYTES);
     rooms.memory = Arc::new(rooms.memory_now(&mut packer, scenes.current));
     Arc::make_mut(&mut rooms.watches).retain(|watch| world.is_valid(watch.object));
     if packer.room.is_none() {
@@ -161,7 +173,7 @@ pub(crate) fn leave(state: &mut State) {
 pub(crate) fn recall(state: &mut State, made: impl Iterator<Item = ObjectKey>) {
     let State { rooms, world, behaviors, heap, .. } = state;
     let first = rooms.watches.len();
-    let mut packer = Packer { world, store: &behaviors.store, heap, room: Some(MOST_BYTES) };
+    let mut packer = Packer::new(world, &behaviors.store, heap, MOST_BYTES);
     for object in made.filter(|&it| world.stored(it).is_some_and(is_remembered) && placed_as(world, it).is_some()) {
         let stored = packer.entries_of(object).map(|(owner, entry)| packer.variable(owner, entry)).collect();
         let watch = world.record(object).map(|it| Watch { object, source: it.source, stored, is_leaving: false });

@@ -10,7 +10,7 @@ use spindle_formats::{Datum, pack};
 
 pub(crate) use memory::{Rooms, leave, recall};
 pub(crate) use transition::{Style, Transition, cover};
-pub(crate) use values::{Packer, Unpacker};
+pub(crate) use values::{Packer, Unpacker, placed_as};
 
 use crate::world::{ObjectKey, Pose, World};
 

@@ -39,11 +39,17 @@ pub(crate) struct Packer<'a> {
     /// How many more bytes it may make, and none once it has run out. Lists that share lists can be far larger as
     /// copies than in memory.
     pub room: Option<usize>,
+    /// Whether objects go by their index in the world, for values that come back into it before it changes.
+    pub by_index: bool,
 }
 
 type Slots<'a> = dyn Iterator<Item = (Kind, Slot)> + 'a;
 
 impl<'a> Packer<'a> {
+    pub(crate) fn new(world: &'a World, store: &'a Store, heap: &'a Heap, room: usize) -> Self {
+        Self { world, store, heap, room: Some(room), by_index: false }
+    }
+
     /// The variables of all of an object's behaviors.
     pub(crate) fn entries_of(&self, object: ObjectKey) -> impl Iterator<Item = (Owner, &'a Entry)> + use<'a> {
         let (game, store) = (self.world.game(), self.store);
@@ -91,7 +97,11 @@ impl<'a> Packer<'a> {
                 Saved::Text(self.text(renamed.iter().find(|it| it[0] == id).map_or(id, |it| it[1].as_str()))?)
             }
             Shape::Object => {
-                Saved::Object(placed_as(world, ObjectKey::from_slot(next(Kind::Object)?)).map(|it| it.map(Into::into)))
+                let object = ObjectKey::from_slot(next(Kind::Object)?);
+                Saved::Object(match self.by_index {
+                    true => world.index(object).map(|index| [String::new(), index.to_string()]),
+                    false => placed_as(world, object).map(|it| it.map(Into::into)),
+                })
             }
             Shape::Record(fields) => {
                 let field = |(id, shape, _): &(String, u32, _)| Some((self.text(id)?, self.value(*shape, slots)?));
@@ -217,6 +227,9 @@ impl<'a> Unpacker<'a> {
 
     fn find(&self, [scene, id]: &[String; 2]) -> Option<u32> {
         let world = self.world;
+        if scene.is_empty() {
+            return id.parse().ok();
+        }
         let all =
             || (0..).zip(world.owners.keys()).filter_map(|(index, &it)| Some((placed_as(world, it)?, index))).collect();
         let placed: &BTreeMap<[&str; 2], u32> = self.placed.get_or_init(all);

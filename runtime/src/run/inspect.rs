@@ -1,7 +1,5 @@
 //! Looking into a run and changing it from outside, as the editor does.
 
-use std::fmt::Write;
-
 use glam::DAffine2;
 use smallvec::SmallVec;
 use spindle_formats::schema::{Component, Property};
@@ -9,10 +7,10 @@ use spindle_formats::{AssetKind, Datum, Type, pack};
 use spindle_vm::{InstanceKey, Slot, Variable};
 
 use super::Run;
-use crate::compound::{Excerpt, Shown};
+use crate::compound::excerpt;
 use crate::game::TreeId;
 use crate::picture::{Area, Depth, extent};
-use crate::slots::from_slots;
+use crate::slots::{from_slots, to_slots};
 use crate::state::State;
 use crate::world::{ObjectKey, Pose};
 
@@ -74,6 +72,14 @@ impl Run {
         self.state.settle();
     }
 
+    pub fn set_shared(&mut self, id: &str, value: Datum) {
+        let state = &mut self.state;
+        if let Some(first) = value.ty().and_then(|ty| column(state, &state.game.pack().program.shared, id, &ty)) {
+            let slots = to_slots(value, &mut state.heap, &state.world.owners);
+            state.behaviors.store.shared_mut()[first.into()..][..slots.len()].copy_from_slice(&slots);
+        }
+    }
+
     pub fn set_variable(&mut self, key: ObjectKey, graph: &str, variable: &str, value: Datum) {
         let state = &mut self.state;
         if let Some((instance, first)) = value.ty().and_then(|ty| locate(state, key, graph, variable, &ty)) {
@@ -92,6 +98,11 @@ impl<'a> ObjectView<'a> {
     pub fn scene(&self) -> Option<&'a str> {
         let tree = self.state.world.record(self.key)?.source.tree;
         matches!(tree, TreeId::Scene(_)).then(|| self.state.game.tree(tree).id.as_str())
+    }
+
+    /// The id of the scene or the asset that it was made from, and its own id there.
+    pub fn source(&self) -> [&'a str; 2] {
+        [self.state.world.record(self.key).map_or("", |it| &self.state.game.tree(it.source.tree).id), &self.stored.id]
     }
 
     pub fn name(&self) -> &'a str {
@@ -161,12 +172,6 @@ impl<'a> ObjectView<'a> {
             .map(|column| self.state.behaviors.store.variable(instance, column))
             .collect()
     }
-}
-
-fn excerpt(state: &State, ty: &Type, slots: &[Slot]) -> String {
-    let mut text = Excerpt::default();
-    let is_whole = write!(text, "{}", Shown { state, ty, slots }).is_ok();
-    text.0 + if is_whole { "" } else { "…" }
 }
 
 fn locate(state: &State, object: ObjectKey, graph: &str, variable: &str, ty: &Type) -> Option<(InstanceKey, u16)> {

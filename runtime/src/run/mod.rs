@@ -1,16 +1,21 @@
 //! A run of a game. It is a value: it can be cloned and hashed at any step, and a clone goes on exactly as it does.
 
+mod hot_swap;
 mod inspect;
+mod observer;
 mod swap;
 mod tick;
 
 use spindle_formats::AssetKind;
 use spindle_formats::documents::Settings;
+use spindle_formats::recording::Beginning;
 use spindle_formats::saves::SaveFiles;
 use spindle_vm::{Counters, Limits, Machine, Origin, StateHasher};
 
 pub use inspect::ObjectView;
+pub use observer::System;
 
+pub(crate) use observer::Observer;
 pub(crate) use tick::SWEPT_EVENTS;
 
 use crate::game::Game;
@@ -22,6 +27,7 @@ use crate::sound::Cue;
 use crate::state::State;
 use crate::ui;
 use crate::world::ObjectKey;
+use observer::Gait;
 use tick::{Phase, Stride};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +41,18 @@ pub struct Options {
     pub saves: SaveFiles,
     /// Whether all that would lead to another scene is ignored, with a warning.
     pub stays_in_scene: bool,
+}
+
+impl Options {
+    /// Those with which a recorded run began.
+    pub fn of(beginning: &Beginning) -> Self {
+        Self {
+            scene: Some(beginning.scene.clone()).filter(|id| !id.is_empty()),
+            seed: beginning.seed,
+            saves: beginning.saves(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Default for Options {
@@ -77,7 +95,8 @@ impl Run {
         Ok(run)
     }
 
-    fn build(game: &Game, options: &Options) -> Result<Self, StartError> {
+    /// Builds the first scene, which is yet to hear `On start`.
+    pub(crate) fn build(game: &Game, options: &Options) -> Result<Self, StartError> {
         let pack = game.pack();
         let first = pack.scenes.first().map(|scene| &scene.id);
         let id = options.scene.as_ref().or(pack.settings.start_scene.as_ref()).or(first).ok_or(StartError::NoScenes)?;
@@ -117,12 +136,13 @@ impl Run {
 
     /// Does the least piece of a halted tick: at most one event for one object. Returns whether it is still halted.
     pub fn step(&mut self) -> bool {
-        self.advance(Stride::Row)
+        self.advance(&mut Gait { stride: Stride::Row, observer: None })
     }
 
     /// Runs the rest of a halted tick.
     pub fn finish_tick(&mut self) {
-        while self.advance(Stride::Table) {}
+        let gait = &mut Gait { stride: Stride::Table, observer: None };
+        while self.advance(gait) {}
     }
 
     /// Takes what has been said since the last call.
@@ -184,6 +204,11 @@ impl Run {
     /// How many instances have run batched, and how many not.
     pub fn counters(&self) -> Counters {
         self.machine.counters()
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        self.state.bytes()
     }
 
     /// A hash of all that the rest of the run depends on. It is the same on every machine, with batching or without.

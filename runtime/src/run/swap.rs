@@ -8,6 +8,7 @@ use super::Run;
 use super::tick::Phase;
 use crate::agenda::{Delivery, Hearing};
 use crate::build::Builder;
+use crate::checkpoints::Checkpoints;
 use crate::game::TreeId;
 use crate::keep::{self, Fate, Present, Stored, Traveller};
 use crate::overlaps::Overlaps;
@@ -92,6 +93,7 @@ impl Run {
         state.animations.restart();
         state.sounds.restart();
         state.visuals.restart();
+        state.checkpoints = Checkpoints::default();
         state.behaviors.restart(&state.game);
         state.time = Time::new(state.game.pack().settings.ticks_per_second);
         (state.rooms, state.saves.loading, state.saves.seconds_before) = (Rooms::default(), None, 0.0);

@@ -6,10 +6,11 @@ use spindle_formats::events::{CHANGE, FIRST_LOOK};
 use spindle_formats::machines::Stage;
 use spindle_vm::{Arguments, Clock, EventId, InstanceKey, StateHasher};
 
-use super::Run;
-use crate::agenda::{Delivery, Hearing};
+use super::{Gait, Run};
+use crate::agenda::{Delivery, Hearing, KEPT_ROOM};
 use crate::animation;
 use crate::camera;
+use crate::checkpoints;
 use crate::input::{self, InputEvent};
 use crate::machines;
 use crate::scenes::Request;
@@ -59,6 +60,8 @@ pub(super) enum Phase {
     },
     /// A scene has been built, and hears `On start`.
     Arrive,
+    /// The run is back at a checkpoint, and hears of it.
+    Restored,
     Quit,
 }
 
@@ -90,13 +93,13 @@ impl Run {
     }
 
     /// Returns whether the tick has more to do.
-    pub(super) fn advance(&mut self, stride: Stride) -> bool {
+    pub(super) fn advance(&mut self, gait: &mut Gait) -> bool {
         if self.is_between_ticks() {
             return false;
         }
         if let Some(delivery) = self.state.agenda.now.pop_front() {
-            self.deliver(delivery, stride);
-        } else if !self.work(stride) && (self.is_between_scenes() || !self.promote()) {
+            self.deliver(delivery, gait);
+        } else if !self.work(gait) && (self.is_between_scenes() || !self.promote()) {
             if !self.is_between_scenes() {
                 self.state.physics.end_phase(&self.state.world);
                 self.state.overlaps.end_phase(&self.state.world);
@@ -104,6 +107,7 @@ impl Run {
             self.phase = self.next_phase();
             if self.is_between_ticks() {
                 ui::arrange(&mut self.state);
+                checkpoints::capture(&mut self.state);
             }
         }
         !self.is_between_ticks()
@@ -120,22 +124,22 @@ impl Run {
         matches!(self.phase, Phase::Unload { .. } | Phase::Build { .. })
     }
 
-    fn is_between_ticks(&self) -> bool {
+    pub(crate) fn is_between_ticks(&self) -> bool {
         matches!(self.phase, Phase::BetweenTicks | Phase::Quit)
     }
 
     /// Does a piece of the phase's own work. Returns whether there was any.
-    fn work(&mut self, stride: Stride) -> bool {
+    fn work(&mut self, gait: &mut Gait) -> bool {
         let mut phase = self.phase;
         let worked = match &mut phase {
             Phase::Input => input::route_next(&mut self.state),
-            Phase::Waits | Phase::Animation => self.machine.wake_next(&mut self.state),
-            Phase::Tick(sweep) | Phase::Changes(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, stride),
-            Phase::Machines(stage, sweep) => self.sweep(sweep, stride) || self.next_stage(stage, sweep),
+            Phase::Waits | Phase::Animation => gait.host(&mut self.state, |host| self.machine.wake_next(host)),
+            Phase::Tick(sweep) | Phase::Changes(sweep) | Phase::LateTick(sweep) => self.sweep(sweep, gait),
+            Phase::Machines(stage, sweep) => self.sweep(sweep, gait) || self.next_stage(stage, sweep),
             Phase::Physics => self.state.physics.tell_next(&self.state.world, &mut self.state.agenda),
             Phase::Overlaps => self.state.overlaps.tell_next(&self.state.world, &mut self.state.agenda),
             Phase::Destroy { told } | Phase::Unload { told, .. } => self.tell_doomed(told),
-            Phase::BetweenTicks | Phase::Build { .. } | Phase::Arrive | Phase::Quit => false,
+            Phase::BetweenTicks | Phase::Build { .. } | Phase::Arrive | Phase::Restored | Phase::Quit => false,
         };
         self.phase = phase;
         worked
@@ -178,6 +182,11 @@ impl Run {
                     Some(Request::Quit) => Phase::Quit,
                     Some(Request::Restart(scene)) => self.restart(scene),
                     Some(Request::Resume) => self.resume(),
+                    Some(Request::Restore) => {
+                        checkpoints::restore(&mut self.state);
+                        self.moment += 2;
+                        Phase::Restored
+                    }
                     Some(Request::Load(destination, _)) => self.unload(destination.scene),
                 }
             }
@@ -189,7 +198,7 @@ impl Run {
                 self.state.overlaps.enter_scene(&self.state.world);
                 Phase::BetweenTicks
             }
-            Phase::BetweenTicks | Phase::Quit => Phase::BetweenTicks,
+            Phase::BetweenTicks | Phase::Restored | Phase::Quit => Phase::BetweenTicks,
         }
     }
 
@@ -205,13 +214,14 @@ impl Run {
         Sweep { event: self.state.game.event(stage.event(), ""), listener: 0, row: 0 }
     }
 
-    fn sweep(&mut self, sweep: &mut Sweep, stride: Stride) -> bool {
+    fn sweep(&mut self, sweep: &mut Sweep, gait: &mut Gait) -> bool {
         let Some(event) = sweep.event else { return false };
         let Some(&graph) = self.state.game.program().listeners(event).get(sweep.listener) else { return false };
         let rows = self.state.behaviors.store.rows(graph);
-        let end = if stride == Stride::Row { rows.min(sweep.row + 1) } else { rows };
+        let end = if gait.stride == Stride::Row { rows.min(sweep.row + 1) } else { rows };
         let [game, real] = [Clock::Game, Clock::Real].map(|clock| [self.state.time.delta(clock).to_bits()]);
-        self.machine.sweep(&mut self.state, graph, sweep.row..end, event, Arguments::by_clock(&game, &real));
+        let arguments = Arguments::by_clock(&game, &real);
+        gait.host(&mut self.state, |host| self.machine.sweep(host, graph, sweep.row..end, event, arguments));
         (sweep.listener, sweep.row) = if end == rows { (sweep.listener + 1, 0) } else { (sweep.listener, end) };
         true
     }
@@ -224,7 +234,9 @@ impl Run {
         if first == *told {
             return false;
         }
-        world.doomed[first..].sort_unstable_by_key(|&object| world.owners.index(object));
+        let mut doomed = std::mem::take(&mut world.doomed);
+        world.sort(&mut doomed[first..]);
+        world.doomed = doomed;
         let event = state.game.event("on_destroy.out", "");
         // What is spawned while the scene unloads goes with it, unheard.
         let heard = |&&object: &&ObjectKey| state.scenes.unloading.is_none_or(|last| world.number(object) <= last);
@@ -247,45 +259,64 @@ impl Run {
         }
     }
 
-    fn deliver(&mut self, delivery: Delivery, stride: Stride) {
+    fn deliver(&mut self, delivery: Delivery, gait: &mut Gait) {
         match delivery {
             Delivery::Messages(count) => {
-                let now = if stride == Stride::Row { 1 } else { count };
+                let now = if gait.stride == Stride::Row { 1 } else { count };
                 if now < count {
                     self.state.agenda.now.push_front(Delivery::Messages(count - now));
                 }
-                self.machine.deliver(&mut self.state, now);
+                gait.host(&mut self.state, |host| self.machine.deliver(host, now));
             }
             Delivery::StartScene => animation::start_scene(&mut self.state),
             Delivery::Start(object) => {
+                if self.state.agenda.now.is_empty() {
+                    self.state.agenda.now.shrink_to(KEPT_ROOM);
+                }
                 animation::start_object(&mut self.state, object);
                 let events = [FIRST_LOOK, "on_start.out"].map(|name| self.state.game.event(name, ""));
                 self.each_instance(object, |run, instance| {
                     if run.state.world.is_active(object) && run.state.behaviors.store.start(instance) {
                         for event in events {
-                            run.hear(instance, event, Arguments::default(), |run| run.state.world.is_valid(object));
+                            run.hear(gait, instance, event, Arguments::default(), |run| {
+                                run.state.world.is_valid(object)
+                            });
                         }
                     }
                 });
             }
-            Delivery::To { object, event, hearing, arguments } => self.each_instance(object, |run, instance| {
-                run.hear(instance, Some(event), Arguments::new(&arguments), |Self { state, .. }| match hearing {
-                    Hearing::Awake => state.behaviors.store.is_awake(instance),
-                    Hearing::Active => state.world.is_active(object),
-                    Hearing::Enabled => state.world.record(object).is_some_and(|record| record.effective.enabled),
+            Delivery::To { object, event, hearing, arguments } => {
+                let arguments = self.state.agenda.arguments(arguments);
+                self.each_instance(object, |run, instance| {
+                    run.hear(
+                        gait,
+                        instance,
+                        Some(event),
+                        Arguments::new(&arguments),
+                        |Self { state, .. }| match hearing {
+                            Hearing::Awake => state.behaviors.store.is_awake(instance),
+                            Hearing::Active => state.world.is_active(object),
+                            Hearing::Enabled => {
+                                state.world.record(object).is_some_and(|record| record.effective.enabled)
+                            }
+                        },
+                    );
                 });
-            }),
+            }
             Delivery::Input { graph, event } => {
                 for row in 0..self.state.behaviors.store.rows(graph) {
                     if self.state.input.is_taken() {
                         break;
                     }
-                    self.machine.sweep(&mut self.state, graph, row..row + 1, event, Arguments::default());
+                    let arguments = Arguments::default();
+                    gait.host(&mut self.state, |host| self.machine.sweep(host, graph, row..row + 1, event, arguments));
                 }
             }
             Delivery::ToAll(event) => {
                 let mut sweep = Sweep { event: Some(event), listener: 0, row: 0 };
-                while self.sweep(&mut sweep, Stride::Table) {}
+                let stride = std::mem::replace(&mut gait.stride, Stride::Table);
+                while self.sweep(&mut sweep, gait) {}
+                gait.stride = stride;
             }
         }
     }
@@ -299,6 +330,7 @@ impl Run {
     /// Runs an instance's nodes for an event, for as long as it `hears`.
     fn hear(
         &mut self,
+        gait: &mut Gait,
         instance: InstanceKey,
         event: Option<EventId>,
         arguments: Arguments,
@@ -307,7 +339,9 @@ impl Run {
         let Some((graph, event)) = self.state.behaviors.store.graph_of(instance).zip(event) else { return };
         for index in 0.. {
             match self.state.game.program().handlers(graph, event).get(index) {
-                Some(&handler) if hears(self) => self.machine.start(&mut self.state, instance, handler, arguments),
+                Some(&handler) if hears(self) => {
+                    gait.host(&mut self.state, |host| self.machine.start(host, instance, handler, arguments));
+                }
                 _ => break,
             }
         }
@@ -333,6 +367,7 @@ impl Run {
             Phase::Unload { told, next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [told, 1]),
             Phase::Build { next } => (self.state.game.pack().scenes[next as usize].id.as_str(), [0, 2]),
             Phase::Arrive => ("arrive", [0; 2]),
+            Phase::Restored => ("restored", [0; 2]),
             Phase::Quit => ("quit", [0; 2]),
         };
         hasher.text(name);

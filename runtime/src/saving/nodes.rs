@@ -74,7 +74,7 @@ nodes! {
     ) -> (saved: bool) {
         let (Copied(slot), Copied(label), game) = (slot, label, world.game());
         saves.admit(&slot)?;
-        let mut packer = Packer { world, store: &behaviors.store, heap, room: Some(LARGEST_SAVE) };
+        let mut packer = Packer::new(world, &behaviors.store, heap, LARGEST_SAVE);
         let [scene, entrance] = scenes.whereabouts().ids(game).map(str::to_owned);
         let shared = game.pack().catalog.shared.iter().filter(|entry| travellers::is_saved(entry));
         let save = SavedGame {

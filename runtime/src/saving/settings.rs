@@ -11,7 +11,7 @@ fn is_setting(entry: &Entry) -> bool {
 
 pub(super) fn variables(State { game, world, behaviors, heap, .. }: &State) -> Variables {
     let entries = game.pack().catalog.shared.iter().filter(|entry| is_setting(entry));
-    Packer { world, store: &behaviors.store, heap, room: Some(LARGEST_SAVE) }.variables(entries.map(|it| (None, it)))
+    Packer::new(world, &behaviors.store, heap, LARGEST_SAVE).variables(entries.map(|it| (None, it)))
 }
 
 pub(super) fn gather(state: &State) -> PlayerSettings {

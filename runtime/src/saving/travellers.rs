@@ -149,7 +149,7 @@ fn build(state: &mut State, party: &Party) -> Option<(TreeId, Vec<ObjectKey>)> {
     };
     let (objects, gone) = (&game.tree(tree).objects, BTreeSet::from_iter(&party.gone));
     let mut wanted = Vec::with_capacity(objects.len());
-    for object in objects {
+    for object in objects.iter() {
         let is_seated = party.members.get(&object.id).is_some_and(|member| member.seat.is_some());
         wanted.push(is_seated || object.parent.is_some_and(|it| wanted[it as usize]) && !gone.contains(&object.id));
     }

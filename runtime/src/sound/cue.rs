@@ -17,6 +17,8 @@ pub struct Cue {
     pub gain: [f32; 2],
     /// How many times faster than recorded it plays.
     pub pitch: f32,
+    /// How many seconds of its sound it has played, all rounds together. A mixer begins there, and follows a jump.
+    pub played: f64,
     /// It is paused, and will go on from where it is.
     pub held: bool,
     /// The sound's own end comes before the next tick, so a mixer that lags a little must not cut it short.

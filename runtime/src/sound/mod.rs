@@ -70,6 +70,11 @@ impl Sounds {
         *self = Self { last: self.last, settings: self.settings, ..Self::default() };
     }
 
+    /// Gives a checkpoint's sounds the player's volumes of `now`, and numbers new voices from where that has come to.
+    pub(crate) fn catch_up(&mut self, now: &Self) {
+        (self.last, self.settings) = (now.last, now.settings);
+    }
+
     /// `paused` is whether the next tick will be.
     pub(crate) fn cues(&self, world: &World, paused: bool) -> impl Iterator<Item = Cue> {
         let listener = if self.voices.iter().any(|voice| voice.range > 0.0) { listener(world) } else { DVec2::ZERO };

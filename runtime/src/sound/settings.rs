@@ -2,26 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use spindle_formats::{Choices, Type};
+use spindle_formats::Type;
+use spindle_formats::schema::CHANNEL;
 use spindle_vm::StateHasher;
 
 use super::{Bus, Sounds};
 use crate::nodes::{FromSlots, Reader, nodes};
 
-/// After the first, they are in the order of the buses.
-static CHANNELS: Choices = Choices { name: "channel", options: &["all", "effects", "music"] };
-
-/// An index in [`CHANNELS`].
+/// An index in [`CHANNEL`].
 struct Channel(usize);
 
 impl FromSlots<'_> for Channel {
     fn ty() -> Option<Type> {
-        Some(Type::Choice(&CHANNELS))
+        Some(Type::Choice(&CHANNEL))
     }
 
     fn read(reader: &mut Reader) -> Self {
         let word = reader.text();
-        Self(CHANNELS.options.iter().position(|&option| option == word).unwrap_or(0))
+        Self(CHANNEL.options.iter().position(|&option| option == word).unwrap_or(0))
     }
 }
 
@@ -41,11 +39,11 @@ impl VolumeSettings {
 
     /// Those that are not at full, by their channel's word.
     pub(crate) fn changed(&self) -> BTreeMap<String, f64> {
-        CHANNELS.options.iter().map(|&word| word.to_owned()).zip(self.0).filter(|&(_, volume)| volume != 1.0).collect()
+        CHANNEL.options.iter().map(|&word| word.to_owned()).zip(self.0).filter(|&(_, volume)| volume != 1.0).collect()
     }
 
     pub(crate) fn restore(&mut self, volumes: &BTreeMap<String, f64>) {
-        for (&word, volume) in CHANNELS.options.iter().zip(&mut self.0) {
+        for (&word, volume) in CHANNEL.options.iter().zip(&mut self.0) {
             *volume = volumes.get(word).copied().filter(|it| (0.0..=1.0).contains(it)).unwrap_or(1.0);
         }
     }

@@ -93,6 +93,7 @@ impl Voice {
             looping: self.looping,
             gain: [1.0 - pan, 1.0 + pan].map(|side| (gain * side.clamp(0.0, 1.0)) as f32),
             pitch: self.pitch.level() as f32,
+            played: self.played / f64::from(world.game().pack().settings.ticks_per_second),
             held: self.is_held(origin, paused),
             ending: self.ends_by(self.played + self.pitch.level(), world.game().pack()),
         }

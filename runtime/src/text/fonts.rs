@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source};
 use cosmic_text::{Attrs, AttrsList, Family, FontSystem, ShapeLine, Shaping, Weight};
+use spindle_formats::built_in_font;
 use spindle_formats::pack::Pack;
 
 /// Stands for the built-in font where others have their index in the pack.
@@ -12,7 +13,7 @@ const SPACES_PER_TAB: u16 = 4;
 
 /// The file of a font that a draw list names.
 pub fn font_file(pack: &Pack, font: u32) -> &[u8] {
-    pack.fonts.get(font as usize).map_or(epaint_default_fonts::UBUNTU_LIGHT, |font| &font.bytes)
+    pack.fonts.get(font as usize).map_or_else(|| built_in_font(), |font| &font.bytes[..])
 }
 
 /// What shapes a game's texts. It is made when the first is, and holds nothing but caches.
@@ -76,7 +77,7 @@ impl Face {
     fn load(system: &mut FontSystem, pack: &Pack, font: u32) -> Option<Self> {
         let source = Source::Binary(match pack.fonts.get(font as usize) {
             Some(file) => Arc::new(file.bytes.clone()),
-            None => Arc::new(epaint_default_fonts::UBUNTU_LIGHT),
+            None => Arc::new(built_in_font()),
         });
         let id = system.db_mut().push_face_info(FaceInfo {
             id: ID::dummy(),

@@ -208,7 +208,8 @@ impl Tree {
         let is_root = |key| world.is_active(key) && world.parent(key).is_none_or(|it| elements.get(it).is_none());
         nodes.clear();
         nodes.extend(elements.iter().filter(|it| is_root(it.0)).map(|(key, it)| Node::of_element(key, it, false)));
-        nodes.sort_unstable_by_key(|node| world.index(node.key));
+        let order = |node: &Node| world.index(node.key);
+        nodes.sort_unstable_by_key(order);
         let (roots, mut index) = (nodes.len(), 0);
         while let Some(&Node { key, .. }) = nodes.get(index) {
             let (first, in_layout) = (nodes.len(), world.parts.layouts.get(key).is_some());
@@ -217,7 +218,7 @@ impl Tree {
                 Some(element) => Some(Node::of_element(child, element, in_layout)),
                 None => in_layout.then(|| Node::of_picture(world, child))?,
             }));
-            nodes[first..].sort_unstable_by_key(|node| world.index(node.key));
+            nodes[first..].sort_unstable_by_key(order);
             nodes[index].children = first..nodes.len();
             index += 1;
         }

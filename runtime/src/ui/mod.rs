@@ -64,6 +64,10 @@ impl Ui {
         }
     }
 
+    pub(crate) fn set_game(&mut self, game: &Game) {
+        self.skin = Skin::new(game);
+    }
+
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
         let singles = [self.focus, self.told, self.menu].map(Option::unwrap_or_default);
         let memories = self.memories.iter().flat_map(|&(menu, widget)| [menu, widget]);

@@ -78,6 +78,13 @@ impl Visuals {
         self.shake = Shake::default();
     }
 
+    /// About how much memory a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let clouds =
+            self.particles.clouds.iter().map(|(_, it)| it).chain(self.particles.strays.iter().map(|it| &it.cloud));
+        clouds.map(|cloud| size_of::<Cloud>() + cloud.puffs.len() * size_of::<Puff>()).sum()
+    }
+
     pub(crate) fn restart(&mut self) {
         *self = Self { fullscreen: self.fullscreen, ..Self::default() };
     }

@@ -50,6 +50,10 @@ impl<T> Components<T> {
         self.values.len()
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.values[..]) + self.rows.capacity() * size_of::<[u32; 2]>()
+    }
+
     /// The one at this place in the order of [`Self::iter`].
     pub(crate) fn at(&self, row: usize) -> Option<(ObjectKey, &T)> {
         self.values.get(row).map(|(object, value)| (*object, value))

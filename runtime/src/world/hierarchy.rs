@@ -22,8 +22,12 @@ fn some(key: ObjectKey) -> Option<ObjectKey> {
 }
 
 impl World {
+    fn links(&self, key: ObjectKey) -> Links {
+        self.links.get(key).copied().unwrap_or_default()
+    }
+
     pub(crate) fn parent(&self, key: ObjectKey) -> Option<ObjectKey> {
-        some(self.records.get(key)?.links.parent)
+        some(self.links(key).parent)
     }
 
     /// Whether it hangs where its scene or asset has it: below that very object, or at the top level.
@@ -34,8 +38,7 @@ impl World {
     }
 
     pub(crate) fn children(&self, key: ObjectKey) -> impl Iterator<Item = ObjectKey> {
-        let first = self.record(key).and_then(|record| some(record.links.child));
-        std::iter::successors(first, |&child| some(self.records[child].links.after))
+        std::iter::successors(some(self.links(key).child), |&child| some(self.links(child).after))
     }
 
     /// The object, its parent, and so on up.
@@ -50,9 +53,9 @@ impl World {
 
     /// The object after `key` in a walk over what is below `root`, which passes over `key`'s children unless `descend`.
     fn next_below(&self, root: ObjectKey, key: ObjectKey, descend: bool) -> Option<ObjectKey> {
-        some(self.records[key].links.child).filter(|_| descend).or_else(|| {
-            self.lineage(key).take_while(|&key| key != root).find_map(|key| some(self.records[key].links.after))
-        })
+        some(self.links(key).child)
+            .filter(|_| descend)
+            .or_else(|| self.lineage(key).take_while(|&key| key != root).find_map(|key| some(self.links(key).after)))
     }
 
     /// Visits an object, and the children of each for which `visit` is true.
@@ -66,29 +69,30 @@ impl World {
 
     pub(super) fn link(&mut self, key: ObjectKey, parent: Option<ObjectKey>) {
         let Some(parent) = parent else { return };
-        let after = std::mem::replace(&mut self.records[parent].links.child, key);
-        self.records[key].links = Links { parent, after, before: ObjectKey::null(), ..self.records[key].links };
-        if let Some(after) = self.records.get_mut(after) {
-            after.links.before = key;
+        let after = std::mem::replace(&mut self.links.entry(parent).child, key);
+        *self.links.entry(key) = Links { parent, after, before: ObjectKey::null(), ..self.links(key) };
+        if let Some(after) = self.links.get_mut(after) {
+            after.before = key;
         }
     }
 
     fn unlink(&mut self, key: ObjectKey) {
-        let Links { parent, child, before, after } = self.records[key].links;
-        self.records[key].links = Links { child, ..Links::default() };
-        if let Some(after) = self.records.get_mut(after) {
-            after.links.before = before;
+        let Some(links) = self.links.get_mut(key) else { return };
+        let Links { parent, before, after, .. } =
+            std::mem::replace(links, Links { child: links.child, ..Links::default() });
+        if let Some(after) = self.links.get_mut(after) {
+            after.before = before;
         }
         match (some(before), some(parent)) {
-            (Some(before), _) => self.records[before].links.after = after,
-            (None, Some(parent)) => self.records[parent].links.child = after,
+            (Some(before), _) => self.links.entry(before).after = after,
+            (None, Some(parent)) => self.links.entry(parent).child = after,
             (None, None) => {}
         }
     }
 
     pub(super) fn unlink_all(&mut self, key: ObjectKey) {
         self.unlink(key);
-        while let Some(child) = some(self.records[key].links.child) {
+        while let Some(child) = some(self.links(key).child) {
             self.unlink(child);
             self.refresh_figure(child);
         }
@@ -147,15 +151,18 @@ impl World {
     }
 
     /// Its pose from its parent.
+    #[inline]
     pub(crate) fn pose(&self, key: ObjectKey) -> Option<Pose> {
         let index = self.index(key)?;
         Some(Pose::from_fields(std::array::from_fn(|field| f64::from_bits(self.owners.get(field as u16, index)))))
     }
 
+    #[inline]
     pub(crate) fn world_pose(&self, key: ObjectKey) -> Option<Pose> {
-        if self.parent(key).is_none() {
-            return self.pose(key);
-        }
+        if self.parent(key).is_none() { self.pose(key) } else { self.pose_through_parents(key) }
+    }
+
+    fn pose_through_parents(&self, key: ObjectKey) -> Option<Pose> {
         let lineage: SmallVec<[ObjectKey; 32]> = self.lineage(key).collect();
         lineage.into_iter().rev().filter_map(|key| self.pose(key)).reduce(|above, pose| above.then(&pose))
     }

@@ -11,9 +11,10 @@ mod looks;
 mod pose;
 mod properties;
 
+use nonmax::NonMaxU32;
 use slotmap::{Key, SecondaryMap};
 use spindle_formats::pack;
-use spindle_formats::schema::{FIELDS, Property};
+use spindle_formats::schema::FIELDS;
 use spindle_vm::{Clock, Owners, StateHasher};
 
 pub use spindle_vm::OwnerKey as ObjectKey;
@@ -45,7 +46,7 @@ pub(crate) struct Switches {
     pub runs_while_paused: bool,
     pub on_screen: bool,
     /// Its drawing layer, by its place from the back. None leaves it to what is above.
-    pub layer: Option<u32>,
+    pub layer: Option<NonMaxU32>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +56,6 @@ pub(crate) struct Record {
     pub source: Source,
     /// As its source has it. A swap asks every object, and the stored ones lie far apart in memory.
     pub asset: Option<u32>,
-    links: Links,
     own: Switches,
     /// Its own switches together with those of all above it.
     pub effective: Switches,
@@ -67,11 +67,20 @@ pub(crate) struct Record {
     pub z: i64,
 }
 
+impl Record {
+    /// The drawing layer that it is on, by its place from the back.
+    pub(crate) fn layer(&self, game: &Game) -> u32 {
+        self.effective.layer.map_or(game.default_layer(), u32::from)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct World {
     game: Game,
     pub owners: Owners,
     records: SecondaryMap<ObjectKey, Record>,
+    /// Only of the objects that have had a parent or a child.
+    links: Components<Links>,
     /// The names that graphs have changed.
     names: Components<String>,
     pub parts: Parts,
@@ -95,6 +104,7 @@ impl World {
             game: game.clone(),
             owners: Owners::new(FIELDS.len()),
             records: SecondaryMap::new(),
+            links: Components::default(),
             names: Components::default(),
             parts: Parts::default(),
             veils: Components::default(),
@@ -112,6 +122,19 @@ impl World {
         &self.game
     }
 
+    /// `game` must have the same objects and assets.
+    pub(crate) fn set_game(&mut self, game: &Game) {
+        self.game = game.clone();
+    }
+
+    /// About how much memory a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        const PER_OBJECT: usize = size_of::<Record>() + size_of::<Figure>() + 12 * FIELDS.len() + 48;
+        self.records.capacity().min(2 * self.owners.keys().len() + 1024) * PER_OBJECT
+            + self.links.bytes()
+            + self.parts.bytes()
+    }
+
     /// Adds an object behind all others, as stored. Its behaviors and its references to objects are up to the caller.
     pub(crate) fn create(&mut self, source: Source, parent: Option<ObjectKey>, place: Option<[f64; 2]>) -> ObjectKey {
         let game = self.game.clone();
@@ -123,12 +146,10 @@ impl World {
         let key = self.owners.push(&fields.map(f64::to_bits));
         self.created += 1;
         let own = Switches { enabled: true, runs_while_paused: false, on_screen: false, layer: None };
-        let (number, links) = (self.created, Links::default());
         let record = Record {
-            number,
+            number: self.created,
             source,
             asset: stored.asset,
-            links,
             own,
             effective: own,
             keep_on_scene_load: false,
@@ -157,6 +178,7 @@ impl World {
         self.doom(key);
         self.unlink_all(key);
         self.records.remove(key);
+        self.links.remove(key);
         self.names.remove(key);
         self.parts.remove(key);
         self.veils.remove(key);
@@ -195,6 +217,11 @@ impl World {
     /// Its place in world order. Only the order of these numbers means anything.
     pub(crate) fn index(&self, key: ObjectKey) -> Option<usize> {
         self.owners.index(key)
+    }
+
+    /// Puts objects into world order.
+    pub(crate) fn sort(&self, objects: &mut [ObjectKey]) {
+        objects.sort_unstable_by_key(|&object| self.index(object));
     }
 
     /// All objects in world order, the doomed too.
@@ -257,9 +284,7 @@ impl World {
             hasher.bool(record.doomed);
             hasher.bool(self.group_of(key).is_some());
             self.hash_tiles(key, hasher);
-            for &property in Property::ALL.iter().filter(|&&property| property != Property::WorldPosition) {
-                self.hash_property(key, property, hasher);
-            }
+            self.hash_properties(key, hasher);
         }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! In a run, a [`Datum::Object`] holds the object's [`World::index`].
 
+use std::sync::LazyLock;
+
 use glam::DVec2;
 use spindle_formats::drawing::{Blend, ShapeKind, SpriteKind};
 use spindle_formats::schema::{Component, FIELDS, Property};
@@ -45,6 +47,16 @@ macro_rules! parts {
                         )*
                     })+
                 }
+            }
+
+            fn has(&self, key: ObjectKey, component: Component) -> bool {
+                match component {
+                    $(Component::$component => self.$store.get(key).is_some(),)+
+                }
+            }
+
+            pub(super) fn bytes(&self) -> usize {
+                0 $(+ self.$store.bytes())+
             }
 
             pub(super) fn remove(&mut self, key: ObjectKey) {
@@ -400,7 +412,9 @@ impl World {
             Property::RunsWhilePaused => Datum::Bool(record.own.runs_while_paused),
             Property::OnScreen => Datum::Bool(record.own.on_screen),
             Property::WorldPosition => Datum::Vec2(self.world_pose(key)?.position.into()),
-            Property::Layer => Datum::Text(record.own.layer.map_or("", |it| self.game.pack().id(AssetKind::Layer, it))),
+            Property::Layer => {
+                Datum::Text(record.own.layer.map_or("", |it| self.game.pack().id(AssetKind::Layer, it.get())))
+            }
             Property::Z => Datum::Int(record.z),
             Property::CameraTarget => {
                 Datum::Object(self.index(self.parts.cameras.get(key)?.target).map(|it| it as u32))
@@ -425,7 +439,9 @@ impl World {
             (Property::RunsWhilePaused, Datum::Bool(on)) => record.own.runs_while_paused = on,
             (Property::OnScreen, Datum::Bool(on)) => record.own.on_screen = on,
             (Property::WorldPosition, Datum::Vec2(position)) => self.set_world_position(key, position.into()),
-            (Property::Layer, Datum::Text(id)) => record.own.layer = self.game.find(AssetKind::Layer, id),
+            (Property::Layer, Datum::Text(id)) => {
+                record.own.layer = self.game.find(AssetKind::Layer, id).and_then(nonmax::NonMaxU32::new)
+            }
             (Property::Z, Datum::Int(z)) => record.z = z,
             (Property::Visible, Datum::Bool(on)) => self.veils.entry(key).visible = on,
             (Property::Opacity, Datum::Float(opacity)) => self.veils.entry(key).opacity = opacity,
@@ -486,7 +502,21 @@ impl World {
         }
     }
 
-    pub(super) fn hash_property(&self, key: ObjectKey, property: Property, hasher: &mut StateHasher) {
+    /// All that an object has, but its place in the world, which follows from the rest.
+    pub(super) fn hash_properties(&self, key: ObjectKey, hasher: &mut StateHasher) {
+        /// Those of every object, and those of each component.
+        static GROUPS: LazyLock<Vec<(Option<Component>, Vec<Property>)>> = LazyLock::new(|| {
+            let owner = |property: &Property| property.spec().component.filter(|_| property.spec().field.is_none());
+            let hashed = || Property::ALL.iter().copied().filter(|&it| it != Property::WorldPosition);
+            let owners = [None].into_iter().chain(Component::ALL.iter().copied().map(Some));
+            owners.map(|it| (it, hashed().filter(|property| owner(property) == it).collect())).collect()
+        });
+        for (_, properties) in GROUPS.iter().filter(|(owner, _)| owner.is_none_or(|it| self.parts.has(key, it))) {
+            properties.iter().for_each(|&property| self.hash_property(key, property, hasher));
+        }
+    }
+
+    pub(crate) fn hash_property(&self, key: ObjectKey, property: Property, hasher: &mut StateHasher) {
         match self.get(key, property) {
             None => {}
             Some(Datum::Object(index)) => {

@@ -1,4 +1,5 @@
 //! Playing a game twice at once, with batching and without, so that every test also checks that batching never shows.
+//! The second run can be hot-swapped back and forth between two builds, which must not show either.
 
 use spindle_formats::Datum;
 use spindle_formats::input::MouseButton;
@@ -8,10 +9,16 @@ use spindle_runtime::{Game, InputEvent, Key, ObjectView, Options, Output, Run};
 
 use crate::sketch::describe;
 
+const TICKS_PER_SWAP: u32 = 5;
+
 pub struct Play {
     /// The batched run.
     pub run: Run,
     scalar: Run,
+    /// The build that the scalar run is swapped to next.
+    spare: Option<Game>,
+    minds_problems: bool,
+    ticks: u32,
     input: Vec<InputEvent>,
     said: Said,
 }
@@ -48,14 +55,35 @@ impl Play {
         let start = |batch| {
             Run::start(game, &Options { batch, saves: saves.clone(), ..Options::default() }).expect("there is a scene")
         };
-        let mut play = Self { run: start(true), scalar: start(false), input: Vec::new(), said: Said::default() };
+        let mut play = Self {
+            run: start(true),
+            scalar: start(false),
+            spare: None,
+            minds_problems: true,
+            ticks: 0,
+            input: Vec::new(),
+            said: Said::default(),
+        };
         play.compare();
         play
     }
 
+    /// `twin` is another build of the same project.
+    pub fn swapping_with(self, twin: Game) -> Self {
+        Self { spare: Some(twin), ..self }
+    }
+
+    /// For graphs with reads whose values nothing needs. Only a build with probes makes those, and may warn of them.
+    pub fn ignoring_problems(self) -> Self {
+        Self { minds_problems: false, ..self }
+    }
+
     fn compare(&mut self) {
-        let said = Said::by(&mut self.run);
-        assert_eq!(said, Said::by(&mut self.scalar), "batching shows in tick {}", self.run.ticks());
+        let [said, mut by_scalar] = [&mut self.run, &mut self.scalar].map(Said::by);
+        if !self.minds_problems {
+            by_scalar.problems.clone_from(&said.problems);
+        }
+        assert_eq!(said, by_scalar, "batching shows in tick {}", self.run.ticks());
         assert_eq!(self.run.state_hash(), self.scalar.state_hash(), "batching shows in tick {}", self.run.ticks());
         self.said.lines.extend(said.lines);
         self.said.notes.extend(said.notes);
@@ -65,6 +93,13 @@ impl Play {
     /// Runs some ticks, and gives all that was logged since the last call.
     pub fn ticks(&mut self, count: u32) -> Vec<String> {
         for _ in 0..count {
+            // After a swap, a node warns anew and a faulted event runs again.
+            let swaps = self.ticks % TICKS_PER_SWAP == 1 && self.said.problems.is_empty();
+            if let Some(spare) = self.spare.as_mut().filter(|_| swaps) {
+                let game = std::mem::replace(spare, self.scalar.game().clone());
+                self.scalar.hot_swap(&game);
+            }
+            self.ticks += 1;
             let input = std::mem::take(&mut self.input);
             self.run.tick(&input);
             self.scalar.tick(&input);

@@ -127,8 +127,9 @@ impl<'a> Writer<'a> {
         let Pat::Type(typed) = &local.pat else { panic!("a variable needs a type") };
         let has = |mark| local.attrs.iter().any(|attribute| attribute.path().is_ident(mark));
         let value = local.init.as_ref().map(|init| self.written(&init.expr));
-        let [local, setting, saved] = ["local", "setting", "saved"].map(has);
-        let variable = Variable { ty: spelled(&typed.ty), value, local, setting, saved, ..Variable::default() };
+        let [local, setting, saved, keep_on_restore] = ["local", "setting", "saved", "keep_on_restore"].map(has);
+        let variable =
+            Variable { ty: spelled(&typed.ty), value, local, setting, saved, keep_on_restore, ..Variable::default() };
         self.graph.variables.insert(bound(&typed.pat), variable);
     }
 

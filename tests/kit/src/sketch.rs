@@ -6,7 +6,7 @@ use spindle_formats::documents::{Enumeration, FieldSet, Graph, SharedVariables};
 use spindle_formats::nodes::Library;
 use spindle_formats::text::Kind;
 use spindle_formats::{Diagnostic, Documents};
-use spindle_graph_compiler::{Build, compile, disassemble, language_nodes};
+use spindle_graph_compiler::{Build, Compiler, Options, compile, disassemble, language_nodes};
 use spindle_runtime::{Game, Registry};
 
 use crate::Play;
@@ -163,8 +163,19 @@ impl Sketch {
         Game::load(build.pack, &self.registry).expect("what the compiler makes can be loaded")
     }
 
+    /// With probes. Given an `earlier` game, it is one that a run of that can go on with.
+    pub fn debugged(&self, earlier: Option<&Game>) -> Game {
+        let build = Compiler::default().compile(&self.documents, &self.library, Options::DEBUGGED);
+        assert!(!build.has_errors(), "{:#?}", build.problems.iter().map(describe).collect::<Vec<_>>());
+        match earlier {
+            Some(earlier) => earlier.successor(build.pack, &self.registry).expect("only code has changed"),
+            None => Game::load(build.pack, &self.registry).expect("what the compiler makes can be loaded"),
+        }
+    }
+
     pub fn play(&self) -> Play {
-        Play::new(&self.game())
+        let game = self.game();
+        Play::new(&game).swapping_with(self.debugged(Some(&game)))
     }
 
     /// A graph's instructions, without their numbers and nodes.

@@ -1,12 +1,13 @@
 use spindle_formats::Value;
-use spindle_graph_compiler::{Options, compile_with};
+use spindle_graph_compiler::{Compiler, Options};
 use spindle_runtime::{Game, Registry};
 
 use super::*;
 
 /// What a game says, which must be the same whether its functions are inlined or not.
 fn both_ways(sketch: &Sketch, ticks: u32) -> String {
-    let plain = compile_with(&sketch.documents, sketch.library(), Options { optimize: false });
+    let plain =
+        Compiler::default().compile(&sketch.documents, sketch.library(), Options { optimize: false, probes: false });
     let inlined = said(&mut sketch.play(), ticks);
     assert_eq!(said(&mut Play::new(&Game::load(plain.pack, &Registry::default()).unwrap()), ticks), inlined);
     inlined
@@ -148,7 +149,11 @@ fn ten_thousand_calls_can_lie_within_each_other_and_runaway_recursion_is_a_fault
         )
     };
     assert_eq!(both_ways(&alone(&script(10_000)), 0), "10000");
-    let plain = compile_with(&alone(&script(10_001)).documents, Sketch::new().library(), Options { optimize: false });
+    let plain = Compiler::default().compile(
+        &alone(&script(10_001)).documents,
+        Sketch::new().library(),
+        Options { optimize: false, probes: false },
+    );
     for play in [Play::new(&Game::load(plain.pack, &Registry::default()).unwrap()), alone(&script(-1)).play()] {
         assert!(trouble(&play).contains(
             "call-1: calls, sides or tasks lie more than 10000 deep here; it was stopped, and its event `on_start-1`"

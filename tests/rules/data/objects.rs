@@ -106,7 +106,7 @@ fn a_pack_whose_values_do_not_fit_their_variables_is_refused() {
         (u16::MAX, objects(&[])),
     ] {
         let mut pack = pack.clone();
-        pack.scenes[0].objects[0].behaviors[0].values = vec![(column, value.clone())];
+        std::sync::Arc::make_mut(&mut pack.scenes[0].objects)[0].behaviors[0].values = vec![(column, value.clone())];
         assert!(pack.validate().is_err(), "{value:?}");
     }
 }

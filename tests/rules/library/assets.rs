@@ -25,3 +25,17 @@ fn what_is_found_can_be_loaded_and_spawned() {
     assert_eq!(play.ticks(1), ["Orc"]);
     assert_eq!(play.names(), ["door"]);
 }
+
+#[test]
+fn a_choice_among_written_ids_is_a_reference_and_one_with_any_other_text_is_not() {
+    let game = |choice: &str| {
+        let mut sketch = spindle_test_kit::Sketch::new();
+        let script = format!("let name: text; on_start(|| for i in 0..3 {{ log(spawn(asset = {choice})); }});");
+        sketch.asset("a", "").asset("b", "").asset("c", "").graph("g", &script);
+        sketch.scene("s", &["x: behaviors.g = {}"]);
+        sketch
+    };
+    assert_eq!(game(r#"select(i == 0, "a", select(i == 1, "b", "c"))"#).play().ticks(0), ["a", "b", "c"]);
+    assert!(game(r#"select(i == 0, "a", "d")"#).problems()[0].contains("`d`"));
+    assert!(game(r#"select(i == 0, "a", name)"#).problems()[0].contains("this wire carries text"));
+}

@@ -84,3 +84,22 @@ fn the_projects_layers_are_different_names_and_not_too_many() {
         assert!(matches!(&problems[..], [it] if it.is_error() && it.message.contains(message)), "{problems:?}");
     }
 }
+
+#[test]
+fn physics_stands_still_while_it_has_too_many_objects() {
+    let mut sketch = sketch(
+        r#"on_start(|| { for n in 0..250000 { a = spawn("crate"); } apply_impulse(a, [1, 0]); cast_ray(to = [9, 9]); });
+        on_key.pressed(key = "d", || for it in objects_with_tag("crate") { destroy(it); });"#,
+    );
+    sketch.asset("crate", &format!("tags = ['crate']; body = {{}}; {BOX}"));
+    let mut play = sketch.scene("a", &[&format!("x: body = {{}}; {BOX}; behaviors.g = {{}}")]).play();
+    play.ticks(1);
+    assert!(
+        matches!(play.problems(), [it] if it.contains("more than 250000 objects in physics")),
+        "{:?}",
+        play.problems()
+    );
+    assert_eq!(place(&play, "x")[1], 0.0);
+    play.tap("d").ticks(3);
+    assert!(place(&play, "x")[1] > 0.0);
+}

@@ -2,6 +2,7 @@
 
 mod dialogue;
 mod library;
+mod menus;
 mod movers;
 mod platformer;
 mod things;

@@ -124,3 +124,43 @@ fn a_door_can_be_locked_or_wait_for_an_action() {
     play.key("left", false).ticks(10);
     assert_eq!(["e", "e"].map(|key| walk(&mut play, key)), ["b", "a"]);
 }
+
+#[test]
+fn a_hazard_hurts_only_its_tag_and_again_for_as_long_as_they_touch() {
+    let victim =
+        |id, tag| with(id, "health", "points = 9", &format!("tags = ['{tag}']; hitbox = {{}}; behaviors.g = {{}}"));
+    let objects =
+        [with("thorn", "hazard", "damage = 2", "hitbox = {}"), victim("hero", "player"), victim("pet", "pet")];
+    let mut play = sketch("on_start(|| { wait(0.8); teleport(me, [500, 0]); });").scene("a", &objects).play();
+    assert_eq!([play.ticks(25), play.ticks(25), play.ticks(90)], [&["hero hurt 2"][..], &["hero hurt 2"], &[]]);
+}
+
+#[test]
+fn animate_follows_standing_walking_jumping_and_falling_and_does_without_what_is_not_chosen() {
+    for (more, expected) in
+        [(", jump = 'c', fall = 'd'", &[0, 1, 2, 3, 1][..]), (", jump = 'c'", &[0, 1, 2, 1]), ("", &[0, 1])]
+    {
+        let mut sketch =
+            sketch("on_start(|| { wait(0.2); me.velocity = [50, 0]; wait(0.2); me.velocity = [50, -200]; });");
+        for (frame, id) in ["a", "b", "c", "d"].into_iter().enumerate() {
+            sketch.file(
+                &format!("{id}.animation.toml"),
+                &format!("id = '{id}'\nrepeat = 'loop'\nclip.frames = [{frame}]"),
+            );
+        }
+        let hero = with(
+            "hero",
+            "animate",
+            &format!("idle = 'a', move = 'b'{more}"),
+            &format!("{CHARACTER}; sprite = {{}}; behaviors.g = {{}}"),
+        );
+        let mut play = sketch.scene("a", &[hero, floor("floor", [-99, 999], "")]).play();
+        play.ticks(5);
+        let mut frames = Vec::from_iter((0..60).map(|_| {
+            play.ticks(1);
+            if let Datum::Int(frame) = play.get("hero", Property::SpriteFrame) { frame } else { -1 }
+        }));
+        frames.dedup();
+        assert_eq!((&frames[..], play.problems()), (expected, &[][..]));
+    }
+}

@@ -11,7 +11,7 @@ use super::registers::{ColumnId, Registers, Running};
 use super::{GROUP, LANES, Mask, Plan, interpret, lanes_in};
 use crate::columns::ColumnSet;
 use crate::heap::Effort;
-use crate::{Arguments, Graph, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Register, Slot};
+use crate::{Arguments, Graph, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Register, Slot, Slots};
 
 /// A block that loops more often than this is left to the scalar interpreter, which counts each flow's rounds exactly.
 const MOST_ROUNDS: u64 = 1 << 16;
@@ -71,8 +71,8 @@ pub(crate) struct Block {
     exits: SmallVec<[Exit; 8]>,
     leavers: Mask,
     pub(super) fuel: u64,
-    /// The outputs of a host function, for each lane.
-    results: Box<[[Slot; MAX_CALL_SLOTS]; LANES]>,
+    /// The outputs of a host function, for each running lane in turn.
+    results: Box<[Slots; LANES]>,
     /// The values of the plan's shared variables when the lanes read them.
     shared: Vec<Slot>,
     /// The heap's count of changes at that time.
@@ -150,15 +150,13 @@ impl Block {
         outcome
     }
 
-    /// Each level is a copy of the interpreter, so of the four that x86 has, only AVX2 and the baseline are used.
+    /// Each level is a copy of the interpreter, so SSE4.2, which would gain little, has none.
     #[cfg(target_arch = "x86_64")]
     fn interpret(&mut self, job: &Job, memory: &mut Memory) -> Outcome {
-        match self.level.as_avx2() {
-            Some(avx2) => avx2.vectorize(
-                #[inline(always)]
-                || interpret::run(avx2, self, job, memory),
-            ),
-            None => interpret::run(self.level.as_sse2().expect("x86-64 has SSE2"), self, job, memory),
+        match (self.level.as_avx512(), self.level.as_avx2()) {
+            (Some(avx512), _) => interpret::run(avx512, self, job, memory),
+            (_, Some(avx2)) => interpret::run(avx2, self, job, memory),
+            _ => interpret::run(self.level.as_sse2().expect("x86-64 has SSE2"), self, job, memory),
         }
     }
 
@@ -243,23 +241,32 @@ impl Block {
         within
     }
 
-    pub(crate) fn results_of(&mut self, lane: usize) -> &mut [Slot; MAX_CALL_SLOTS] {
-        &mut self.results[lane]
+    pub(crate) fn results(&mut self) -> &mut [Slots] {
+        &mut self.results[..self.running.mask.count_ones() as usize]
+    }
+
+    /// The running lanes' values of some registers, where their results are to be.
+    pub(crate) fn arguments(&mut self, plan: &Plan, inputs: &[Register]) -> &mut [Slots] {
+        for (input, &register) in inputs.iter().enumerate() {
+            let source = self.registers.source(plan.column(register));
+            let lanes = self.results.iter_mut().zip(lanes_in(self.running.mask));
+            lanes.for_each(|(slots, lane)| slots[input] = self.registers.lane(source, lane));
+        }
+        self.results()
     }
 
     /// Moves the running lanes' results to their registers. With `once`, the first lane's count for all.
     pub(crate) fn take_results(&mut self, plan: &Plan, outputs: &[Register], once: bool) {
-        let first = self.running.mask.trailing_zeros() as usize;
         for (output, &register) in outputs.iter().enumerate() {
             let column = plan.column(register);
             let keep = self.kept & column.bit() != 0;
             if once && !keep {
-                self.registers.set_uniform(column, self.results[first][output]);
+                self.registers.set_uniform(column, self.results[0][output]);
                 continue;
             }
             self.registers.widen(column, keep);
-            for lane in lanes_in(self.running.mask) {
-                let slot = self.results[if once { first } else { lane }][output];
+            for (turn, lane) in lanes_in(self.running.mask).enumerate() {
+                let slot = self.results[if once { 0 } else { turn }][output];
                 self.registers.group_mut(column, lane / GROUP)[lane % GROUP] = slot;
             }
         }

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow::Continue;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::u64x8;
 
 use super::interpret::{Batch, Step};
-use super::registers::{ColumnId, Input, Registers, Source, Vectors, each, load, store};
+use super::registers::{ColumnId, Input, Registers, Source, Vectors, WIDTH, each, load, store};
 use super::{Block, GROUP, GROUPS, Mask, lanes_in};
 use crate::Slot;
 use crate::bytecode::{Arithmetic, Comparison, Operands};
@@ -66,13 +66,13 @@ impl<S: Simd> Batch<'_, '_, S> {
         if self.block.kept & column.bit() == 0 {
             self.block.registers.set_uniform(column, slot);
         } else {
-            let vector = u64x4::splat(self.simd, slot);
+            let vector = u64x8::splat(self.simd, slot);
             write_groups(
                 self.simd,
                 self.block,
                 column,
                 #[inline(always)]
-                |_, _| [vector; 4],
+                |_, _| each(|_| vector),
             );
         }
         Continue(())
@@ -95,18 +95,15 @@ impl<S: Simd> Batch<'_, '_, S> {
     #[inline(always)]
     fn test_all<C: Comparison>(&self, a: impl Input<S>, b: impl Input<S>) -> Mask {
         let (simd, registers) = (self.simd, &self.block.registers);
-        let mut halves = [u64x4::splat(simd, 0); 2];
-        for group in (0..GROUPS / 2).rev() {
-            for (half, bits) in halves.iter_mut().enumerate() {
-                let group = half * GROUPS / 2 + group;
-                let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
-                for index in (0..GROUP / 4).rev() {
-                    *bits = (*bits << 4) - C::vector(a[index], b[index]).to_vector().bitcast::<u64x4<S>>();
-                }
+        let mut halves = [0u64; 2];
+        for group in (0..GROUPS).rev() {
+            let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
+            let bits = &mut halves[group / (GROUPS / 2)];
+            for index in (0..a.len()).rev() {
+                *bits = *bits << WIDTH | C::vector(a[index], b[index]).to_bitmask();
             }
         }
-        let [low, high] = halves.map(u64x4::to_array).map(|[a, b, c, d]| a | b << 1 | c << 2 | d << 3);
-        Mask::from(high) << 64 | Mask::from(low)
+        Mask::from(halves[1]) << 64 | Mask::from(halves[0])
     }
 
     /// Computes an instruction for all lanes, running or not.

@@ -5,7 +5,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::u64x8;
 
 use super::compute::{write_groups, write_lanes};
 use super::places::Place;
@@ -16,8 +16,15 @@ use crate::bytecode::{
 };
 use crate::{Clock, Kind, Memory, Op, Slot, Trouble};
 
-#[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
+    simd.vectorize(
+        #[inline(always)]
+        || run_at_level(simd, block, job, memory),
+    )
+}
+
+#[inline(always)]
+fn run_at_level<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
     let (plan, points) = (job.plan, &job.plan.points[..]);
     let mut batch = Batch { simd, block, job, memory };
     loop {
@@ -137,7 +144,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
         }
         let (simd, column) = (self.simd, self.column(operands, 0));
         let (a, b) = (self.source(operands, 1), self.source(operands, 2));
-        let (one, zero) = (u64x4::splat(simd, 1), u64x4::splat(simd, 0));
+        let (one, zero) = (u64x8::splat(simd, 1), u64x8::splat(simd, 0));
         write_groups(
             simd,
             self.block,

@@ -16,7 +16,7 @@ mod transfer;
 pub use plan::{Obstacle, Unbatched};
 
 pub(crate) use block::{Block, Job, Outcome};
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, obstacles};
 
 /// Enough to make dispatch cheap, and few enough that a graph's registers stay in the first-level cache.
 pub(crate) const LANES: usize = Mask::BITS as usize;

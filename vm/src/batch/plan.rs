@@ -32,21 +32,24 @@ pub enum Obstacle {
     SideEffect,
     Behaviors,
     TooManyValues,
+    /// It is one only where the other object's values are being changed by the same block.
+    ReadsOthers,
 }
 
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::SharedVariable => "always sets a shared variable",
-            Self::OtherObject => "always changes an object through a reference",
-            Self::Text => "always makes a text",
-            Self::Collection => "always makes or changes a list or map",
-            Self::Function => "always calls a function that is large, or calls itself",
-            Self::Flows => "always starts or ends other flows",
-            Self::Message => "always sends a message",
-            Self::Wait => "always waits",
-            Self::SideEffect => "always has an effect outside its own object",
-            Self::Behaviors => "always asks or calls other behaviors",
+            Self::SharedVariable => "sets a shared variable",
+            Self::OtherObject => "changes an object through a reference",
+            Self::Text => "makes a text",
+            Self::Collection => "makes or changes a list or map",
+            Self::Function => "calls a function that is large, or calls itself",
+            Self::Flows => "starts or ends other flows",
+            Self::Message => "sends a message",
+            Self::Wait => "waits",
+            Self::SideEffect => "has an effect outside its own object",
+            Self::Behaviors => "asks or calls other behaviors",
+            Self::ReadsOthers => "reads what another object of the crowd is changing",
             Self::TooManyValues => "needs more values at once than a block has room for",
         })
     }
@@ -193,6 +196,25 @@ impl Plan {
         }
         Err(Unbatched { obstacle: Obstacle::TooManyValues, pc: pcs[0] })
     }
+}
+
+pub(crate) fn obstacles(
+    program: &Program,
+    bindings: &[Binding],
+    graph: GraphId,
+    code: &[Decoded],
+    handlers: &[HandlerId],
+) -> Vec<Unbatched> {
+    let graph = &program.graphs[usize::from(graph.0)];
+    let analysis = Analysis { program, bindings, graph, code };
+    let at = |pc: usize| {
+        let reads_others = match code[pc].op {
+            Op::Call => program.imports[code[pc].at(0)].inputs.contains(&Kind::Object),
+            op => matches!(op, Op::LoadVariableOf | Op::LoadFieldOf),
+        };
+        Some(Unbatched { obstacle: analysis.obstacle(pc).or(reads_others.then_some(Obstacle::ReadsOthers))?, pc })
+    };
+    handlers.iter().flat_map(|handler| graph.code_of(handler.0 as usize)).filter_map(at).collect()
 }
 
 fn insert<T: Ord>(set: &mut Vec<T>, item: T) {

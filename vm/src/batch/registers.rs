@@ -1,17 +1,20 @@
 //! A block's registers, and the set of lanes that an instruction runs for.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x8, u64x4};
+use fearless_simd::{mask64x8, u16x8, u64x8};
 
-use super::{GROUP, GROUPS, LANES, Mask};
+use super::{GROUP, GROUPS, Mask};
 use crate::Slot;
 
 /// The first columns are those of registers that instructions write, so that a [`Mask`] can be a set of them.
 pub(super) const WRITABLE: usize = Mask::BITS as usize;
 pub(super) const COLUMNS: usize = 512;
 
+/// The lanes of a vector. A processor with narrower registers takes several for one.
+pub(super) const WIDTH: usize = 8;
+
 /// A group's lanes as vectors.
-pub(super) type Vectors<S> = [u64x4<S>; GROUP / 4];
+pub(super) type Vectors<S> = [u64x8<S>; GROUP / WIDTH];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ColumnId(pub u16);
@@ -52,16 +55,13 @@ pub(super) struct Source {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Running {
     pub mask: Mask,
-    parts: [u16; GROUPS],
     groups: u8,
 }
 
 impl Running {
     #[inline(always)]
     pub(super) fn new<S: Simd>(simd: S, mask: Mask) -> Self {
-        let parts: [u16; GROUPS] = std::array::from_fn(|group| (mask >> (group * GROUP)) as u16);
-        let groups = u16x8::load_array(simd, parts).simd_gt(0).to_bitmask() as u8;
-        Self { mask, parts, groups }
+        Self { mask, groups: u16x8::load_array(simd, *parts(&mask)).simd_gt(0).to_bitmask() as u8 }
     }
 
     /// Whether so many groups have a running lane that skipping the others would cost more than it saves.
@@ -87,29 +87,33 @@ impl Running {
     /// Writes a group's running lanes, and leaves its others as they are.
     #[inline(always)]
     pub(super) fn blend<S: Simd>(&self, simd: S, group: usize, new: Vectors<S>, slots: &mut [Slot; GROUP]) {
-        let (old, bits) = (load(simd, slots), u64x4::splat(simd, self.parts[group].into()));
+        let (old, bits) = (load(simd, slots), u64::from(parts(&self.mask)[group]));
         let blended = each(
             #[inline(always)]
-            |index| {
-                let lanes = u64x4::load_array(simd, [1, 2, 4, 8].map(|bit| bit << (4 * index)));
-                (bits & lanes).simd_eq(lanes).select(new[index], old[index])
-            },
+            |index| mask64x8::from_bitmask(simd, bits >> (WIDTH * index)).select(new[index], old[index]),
         );
         store(blended, slots);
     }
 }
 
-/// Like `array::from_fn` for a group's four vectors, but sure to be inlined, as vector code must be.
+/// Each group's part of a mask.
 #[inline(always)]
-pub(super) fn each<T>(mut make: impl FnMut(usize) -> T) -> [T; GROUP / 4] {
-    [make(0), make(1), make(2), make(3)]
+fn parts(mask: &Mask) -> &[u16; GROUPS] {
+    const { assert!(cfg!(target_endian = "little")) };
+    bytemuck::cast_ref(mask)
+}
+
+/// Like `array::from_fn` for a group's vectors, but sure to be inlined, as vector code must be.
+#[inline(always)]
+pub(super) fn each<T>(mut make: impl FnMut(usize) -> T) -> [T; GROUP / WIDTH] {
+    [make(0), make(1)]
 }
 
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, slots: &[Slot; GROUP]) -> Vectors<S> {
     each(
         #[inline(always)]
-        |index| u64x4::load_array_ref(simd, &slots.as_chunks().0[index]),
+        |index| u64x8::load_array_ref(simd, &slots.as_chunks().0[index]),
     )
 }
 
@@ -137,7 +141,7 @@ impl<S: Simd> Input<S> for ColumnId {
 impl<S: Simd> Input<S> for Slot {
     #[inline(always)]
     fn group(self, simd: S, _: &Registers, _: usize) -> Vectors<S> {
-        [u64x4::splat(simd, self); GROUP / 4]
+        [u64x8::splat(simd, self); GROUP / WIDTH]
     }
 }
 
@@ -191,12 +195,6 @@ impl Registers {
             let groups = &mut self.columns[column.index()].0;
             *groups = [groups[GROUPS]; GROUPS + 1];
         }
-    }
-
-    /// All lanes of a column that is not uniform.
-    #[inline(always)]
-    pub(super) fn lanes_mut(&mut self, column: ColumnId) -> &mut [Slot] {
-        &mut self.columns[column.index()].0.as_flattened_mut()[..LANES]
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::compute::{write_groups, write_lanes};
 use super::interpret::{Batch, Step};
 use super::places::{Place, Slots};
-use super::registers::{each, load};
+use super::registers::{Input, each, load, store};
 use super::{Block, GROUP, LANES, Mask, Outcome, lanes_in};
 use crate::bytecode::Operands;
 use crate::{Memory, Origin, OwnerKey, Report, Slot, Trouble};
@@ -25,7 +25,9 @@ impl<S: Simd> Batch<'_, '_, S> {
         match self.block.rows.slots(place, self.memory) {
             Slots::Adjacent(slots) if whole => {
                 self.block.registers.widen(column, false);
-                self.block.registers.lanes_mut(column).copy_from_slice(&slots[..LANES]);
+                for (group, slots) in slots[..LANES].as_chunks().0.iter().enumerate() {
+                    store(load(simd, slots), self.block.registers.group_mut(column, group));
+                }
             }
             Slots::Adjacent(slots) => {
                 let groups = slots.as_chunks().0;
@@ -53,9 +55,17 @@ impl<S: Simd> Batch<'_, '_, S> {
             undo.save(place, rows, self.memory);
         }
         rows.note_write(place, 0..rows.count, self.memory);
+        let whole = !ADD && rows.count == LANES && registers.uniform(column).is_none();
         match rows.slots(place, self.memory) {
-            Slots::Adjacent(slots) if !ADD && running.mask == Mask::MAX && registers.uniform(column).is_none() => {
-                slots[..LANES].copy_from_slice(registers.lanes_mut(column));
+            Slots::Adjacent(slots) if whole && running.mask == Mask::MAX => {
+                for (group, slots) in slots[..LANES].as_chunks_mut().0.iter_mut().enumerate() {
+                    store(column.group(simd, registers, group), slots);
+                }
+            }
+            Slots::Adjacent(slots) if whole && running.is_dense() => {
+                for (group, slots) in slots[..LANES].as_chunks_mut().0.iter_mut().enumerate() {
+                    running.blend(simd, group, column.group(simd, registers, group), slots);
+                }
             }
             Slots::Adjacent(slots) => {
                 for group in running.groups() {

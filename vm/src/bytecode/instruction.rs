@@ -1,7 +1,7 @@
 //! How an instruction is encoded, and what its operands can be.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, mask64x4, u64x4};
+use fearless_simd::{Simd, mask64x8, u64x8};
 
 use super::{Alone, Interpreter, Op, Slot};
 
@@ -176,11 +176,11 @@ pub(crate) trait Arithmetic {
     const VECTOR: bool;
 
     fn scalar(inputs: [Slot; 3]) -> Slot;
-    fn vector<S: Simd>(simd: S, inputs: [u64x4<S>; 3]) -> u64x4<S>;
+    fn vector<S: Simd>(simd: S, inputs: [u64x8<S>; 3]) -> u64x8<S>;
 }
 
 /// A test of two slots.
 pub(crate) trait Comparison {
     fn scalar(a: Slot, b: Slot) -> bool;
-    fn vector<S: Simd>(a: u64x4<S>, b: u64x4<S>) -> mask64x4<S>;
+    fn vector<S: Simd>(a: u64x8<S>, b: u64x8<S>) -> mask64x8<S>;
 }

@@ -153,6 +153,10 @@ pub struct Saved {
     pub register: Register,
     /// A local variable's id, or `node.port`.
     pub name: String,
+    /// The bits of the [`Literal`] that it holds when a flow begins, for a flow from a program that did not keep it.
+    pub initial: Slot,
+    /// Whether the graph as it is drawn reads it again. If not, it is kept only for a debugger, and is not hashed.
+    pub is_read: bool,
 }
 
 /// Being inside one flow output of a node, or inside the function that it calls.

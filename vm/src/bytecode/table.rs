@@ -4,7 +4,7 @@
 //! interpreters and constant folding share, and the dispatch to an [`Interpreter`]. Bools are ints that are 0 or 1.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Select as _, f64x4, i64x4, mask64x4, u64x4};
+use fearless_simd::{Select as _, f64x8, i64x8, mask64x8, u64x8};
 
 use super::Class::{Any, Collection, Float, Int, Items, Object, Ordered, Text, Texts};
 use super::Operand::{self, *};
@@ -118,7 +118,7 @@ macro_rules! instructions {
                 }
 
                 #[inline(always)]
-                fn vector<S: Simd>(a: u64x4<S>, b: u64x4<S>) -> mask64x4<S> {
+                fn vector<S: Simd>(a: u64x8<S>, b: u64x8<S>) -> mask64x8<S> {
                     let ($a, $b) = (<$tested>::from_slots(a), <$tested>::from_slots(b));
                     $mask
                 }
@@ -193,14 +193,14 @@ macro_rules! instructions {
     };
     (@vector ($($input:ident: $ty:ty),+) -> $output:ty, $vector:expr) => {
         #[inline(always)]
-        fn vector<S: Simd>(_: S, [$($input,)+ ..]: [u64x4<S>; 3]) -> u64x4<S> {
+        fn vector<S: Simd>(_: S, [$($input,)+ ..]: [u64x8<S>; 3]) -> u64x8<S> {
             $(let $input = <$ty>::from_slots($input);)+
             <$output>::to_slots::<S>($vector)
         }
     };
     (@vector ($($input:ident: $ty:ty),+) -> $output:ty) => {
-        fn vector<S: Simd>(simd: S, inputs: [u64x4<S>; 3]) -> u64x4<S> {
-            u64x4::from_fn(simd, |lane| Self::scalar(inputs.map(|input| input[lane])))
+        fn vector<S: Simd>(simd: S, inputs: [u64x8<S>; 3]) -> u64x8<S> {
+            u64x8::from_fn(simd, |lane| Self::scalar(inputs.map(|input| input[lane])))
         }
     };
 }
@@ -254,15 +254,15 @@ instructions! {
         AbsFloat(a: f64) -> f64 = a.abs(), vector a.abs();
         Sqrt(a: f64) -> f64 = a.sqrt(), vector a.sqrt();
         /// Saturates, and gives 0 for NaN.
-        Floor(a: f64) -> i64 = floor(a), vector a.floor().to_int_precise::<i64x4<_>>();
-        IntToFloat(a: i64) -> f64 = a as f64, vector a.to_float::<f64x4<_>>();
+        Floor(a: f64) -> i64 = floor(a), vector a.floor().to_int_precise::<i64x8<_>>();
+        IntToFloat(a: i64) -> f64 = a as f64, vector a.to_float::<f64x8<_>>();
 
         /// Scrambles a counter into 64 random bits, as SplitMix64 does.
         Mix(a: i64) -> i64 = mix!(a as u64, u64::wrapping_mul) as i64,
-            vector mix!(a.bitcast::<u64x4<_>>(), |a: u64x4<_>, b: u64| a * b).bitcast();
+            vector mix!(a.bitcast::<u64x8<_>>(), |a: u64x8<_>, b: u64| a * b).bitcast();
         /// Random bits as a float from 0 up to but without 1.
         Fraction(a: i64) -> f64 = (a as u64 >> 11) as f64 * LEAST_FRACTION,
-            vector (a.bitcast::<u64x4<_>>() >> 11).to_float::<f64x4<_>>() * LEAST_FRACTION;
+            vector (a.bitcast::<u64x8<_>>() >> 11).to_float::<f64x8<_>>() * LEAST_FRACTION;
         /// Random bits as an int below `b`. Both count as unsigned, and 0 stands for 2⁶⁴.
         Below(a: i64, b: i64) -> i64 = if b == 0 { a } else { ((u128::from(a as u64) * u128::from(b as u64)) >> 64) as i64 };
     }
@@ -404,9 +404,9 @@ fn floor_divide(a: i64, b: i64) -> i64 {
 
 #[inline(always)]
 fn modulo(a: i64, b: i64) -> i64 {
-    // Most are small and positive, which takes one check and a shorter division.
-    if (a | b.wrapping_sub(1)) as u64 >> 31 == 0 {
-        return (a as u32 % b as u32).into();
+    // Most are small and positive, which takes a shorter division.
+    if let Some(rest) = ((a | b) as u64 >> 32 == 0).then(|| (a as u32).checked_rem(b as u32)).flatten() {
+        return rest.into();
     }
     std::hint::cold_path();
     let rest = a.checked_rem(b).unwrap_or(0);

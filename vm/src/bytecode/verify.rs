@@ -131,6 +131,9 @@ fn tables(program: &Program, graph: &Graph) -> Check {
             written.all(|&register| usize::from(register) < graph.registers.len()),
             "a frame holds a register that cannot be written",
         )?;
+        for saved in &frame.live {
+            literal(program, Literal { kind: graph.registers[usize::from(saved.register)], bits: saved.initial })?;
+        }
     }
     Ok(())
 }

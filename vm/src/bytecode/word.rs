@@ -1,7 +1,7 @@
-//! Reading an untagged slot, or a vector of four, as the type that an instruction says it has.
+//! Reading an untagged slot, or a vector of eight, as the type that an instruction says it has.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x4, i64x4, u64x4};
+use fearless_simd::{f64x8, i64x8, u64x8};
 
 use super::{Class, Slot};
 
@@ -11,8 +11,8 @@ pub(super) trait Word: Copy {
 
     fn from_slot(slot: Slot) -> Self;
     fn to_slot(self) -> Slot;
-    fn from_slots<S: Simd>(slots: u64x4<S>) -> Self::Vector<S>;
-    fn to_slots<S: Simd>(vector: Self::Vector<S>) -> u64x4<S>;
+    fn from_slots<S: Simd>(slots: u64x8<S>) -> Self::Vector<S>;
+    fn to_slots<S: Simd>(vector: Self::Vector<S>) -> u64x8<S>;
 }
 
 macro_rules! words {
@@ -32,12 +32,12 @@ macro_rules! words {
             }
 
             #[inline(always)]
-            fn from_slots<S: Simd>(slots: u64x4<S>) -> $vector<S> {
+            fn from_slots<S: Simd>(slots: u64x8<S>) -> $vector<S> {
                 slots.bitcast()
             }
 
             #[inline(always)]
-            fn to_slots<S: Simd>(vector: $vector<S>) -> u64x4<S> {
+            fn to_slots<S: Simd>(vector: $vector<S>) -> u64x8<S> {
                 vector.bitcast()
             }
         }
@@ -45,7 +45,7 @@ macro_rules! words {
 }
 
 words! {
-    i64, i64x4, Int;
-    f64, f64x4, Float;
-    Slot, u64x4, Any;
+    i64, i64x8, Int;
+    f64, f64x8, Float;
+    Slot, u64x8, Any;
 }

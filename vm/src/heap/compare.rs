@@ -60,6 +60,15 @@ impl Heap {
     }
 }
 
+impl Heap {
+    /// A hash of what some slots mean, with objects by their keys.
+    pub fn digest(&self, slots: impl Iterator<Item = (Kind, Slot)>) -> u64 {
+        let (mut digests, mut hasher) = (Digests::new(self, &OwnerKey::to_slot), StateHasher::default());
+        slots.for_each(|(kind, slot)| digests.hash(kind, slot, &mut hasher));
+        hasher.finish()
+    }
+}
+
 /// Hashes slots by what they mean. Each list and long text is read once, however many places hold it.
 pub(crate) struct Digests<'a> {
     heap: &'a Heap,

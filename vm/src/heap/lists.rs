@@ -62,7 +62,7 @@ impl Heap {
 
     #[inline]
     pub fn length(&self, list: Slot) -> usize {
-        self.list(list).length
+        usize::try_from(list).ok().and_then(|index| self.lists.get(index)).map_or(0, |list| list.length)
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 //! variable, waiting flow, message or register names any more is found by a collection, and its buffer is used again.
 //! So a game that formats its score in every tick soon stops allocating.
 
+mod carrier;
 mod compare;
 mod effort;
 mod lists;
@@ -16,6 +17,7 @@ use slotmap::{Key, KeyData, SlotMap};
 
 pub use lists::MAX_LIST_SLOTS;
 
+pub(crate) use carrier::Carrier;
 pub(crate) use compare::Digests;
 pub(crate) use effort::Effort;
 
@@ -134,6 +136,12 @@ impl Heap {
     #[inline]
     pub(crate) fn weigh(&self, kinds: &[Kind], slots: &[Slot]) -> usize {
         kinds.iter().zip(slots).map(|(&kind, &slot)| self.weight(kind, slot)).sum()
+    }
+
+    /// About how much memory its texts and lists take.
+    pub fn bytes(&self) -> usize {
+        let constants = self.program.program().constant_lists.iter().map(|list| size_of_val(&list.slots[..]));
+        self.bytes + self.lists.len() * size_of::<List>() + constants.sum::<usize>()
     }
 
     #[inline]

@@ -8,8 +8,8 @@ use crate::link::LinkedGraph;
 use crate::scalar::{self, Cursor, Setting, Stop};
 use crate::store::{Lineage, mark_frame};
 use crate::{
-    Arguments, Call, GraphId, HandlerId, InstanceKey, MAX_DEPTH, MAX_HEAP_BYTES, Memory, Origin, OwnerKey, Report,
-    Style, Trouble, format,
+    Arguments, Call, GraphId, HandlerId, InstanceKey, MAX_DEPTH, MAX_HEAP_BYTES, Memory, Occasion, Origin, OwnerKey,
+    Report, Sight, Style, Trouble, format,
 };
 
 /// How a flow stopped running. All but `End` are about the instruction before its cursor.
@@ -64,18 +64,49 @@ impl Runner<'_> {
         }
     }
 
+    /// Runs a flow until it ends, waits or comes to a fault.
+    #[inline]
     pub(super) fn follow(&mut self, cursor: &mut Cursor, lineage: Lineage, arguments: Arguments) -> Ending {
+        let Some(watch) = self.watch else { return self.interpret(cursor, lineage, arguments, None) };
+        self.host.turn_to(cursor.graph);
+        let stops = watch.stops(self.host.memory().store, cursor.graph, cursor.row);
+        let ending = self.interpret(cursor, lineage, arguments, stops);
+        if stops.is_some() && !matches!(ending, Ending::Fault(_)) {
+            self.show(Occasion::Rest, cursor, lineage);
+        }
+        ending
+    }
+
+    #[cold]
+    fn show(&mut self, occasion: Occasion, cursor: &Cursor, lineage: Lineage) {
+        let flow = (self.instance(cursor.graph, cursor.row), cursor, lineage);
+        let scratch = self.scratch.of(self.program, cursor.graph);
+        self.host.see(&Sight::new(occasion, flow, scratch.registers, scratch.stack));
+    }
+
+    fn interpret(
+        &mut self,
+        cursor: &mut Cursor,
+        lineage: Lineage,
+        arguments: Arguments,
+        stops: Option<&[bool]>,
+    ) -> Ending {
         let (program, limits) = (self.program, self.limits);
         let LinkedGraph { code, threaded, sites, .. } = program.linked(cursor.graph);
         let (graph, entry) = (program.graph(cursor.graph), program.entry(cursor.graph, cursor.handler));
         let (budget, messages) = (limits.rounds, limits.messages);
         let event = graph.handlers[cursor.handler.0 as usize].event;
         let letters = cursor.hears_alone.then(|| (event, program.listeners(event)));
-        let setting = Setting { code: threaded, graph, sites, entry, budget, messages, arguments, letters };
+        let threaded = if stops.is_some() { program.for_stepping(cursor.graph) } else { threaded };
+        let setting = Setting { code: threaded, graph, sites, stops, entry, budget, messages, arguments, letters };
         loop {
+            if stops.is_some_and(|stops| stops.get(cursor.pc) == Some(&true)) {
+                self.show(Occasion::Stop, cursor, lineage);
+            }
             let stop = scalar::run(cursor, &setting, self.scratch.of(program, cursor.graph), self.host.memory());
-            let instruction = &code[cursor.pc - 1];
+            let instruction = &code[cursor.pc.saturating_sub(1)];
             let outcome = match stop {
+                Stop::Watched => Ok(()),
                 Stop::Done => return Ending::End,
                 Stop::Return => return Ending::Return,
                 Stop::Suspend => return Ending::Suspend,
@@ -90,17 +121,19 @@ impl Runner<'_> {
                 Stop::Trouble => self.scratch.trouble.take().map_or(Ok(()), Err),
                 Stop::OutOfFuel => return Ending::Fault(self.endless(cursor)),
                 Stop::TooDeep => return Ending::Fault(too_deep()),
+                Stop::Damaged => unreachable!("verified code has an index out of range"),
             };
             match outcome {
                 Ok(()) => {}
                 Err(Trouble::Fault(cause)) => return Ending::Fault(cause),
-                Err(trouble) => self.warn(Report { origin: self.origin(cursor.graph, cursor.pc - 1), trouble }),
+                Err(trouble) => self.warn(cursor, lineage, trouble),
             }
         }
     }
 
     /// A function's node can be compiled into many graphs, and warns once for all.
-    fn warn(&mut self, report: Report) {
+    fn warn(&mut self, cursor: &Cursor, lineage: Lineage, trouble: Trouble) {
+        let report = Report { origin: self.origin(cursor.graph, cursor.pc - 1), trouble };
         let (warned, gist) = (&mut self.host.memory().store.warned, report.gist());
         if warned.contains(&gist) {
             return;
@@ -113,7 +146,11 @@ impl Runner<'_> {
         let is_news = !warned.iter().any(|it| it.trouble == gist.trouble && place(it.origin) == here);
         warned.insert(gist.into_owned());
         if is_news {
+            let is_error = matches!(report.trouble, Trouble::Error(_));
             self.host.report(report);
+            if is_error && self.watch.is_some() {
+                self.show(Occasion::Fault, cursor, lineage);
+            }
         }
     }
 
@@ -214,7 +251,6 @@ impl Runner<'_> {
             .last()
             .and_then(|&key| Some((store.graph_of(store.sleepers.instance(key)?)?, store.sleepers.flow(key)?.handler)));
         let (id, handler) = outermost.unwrap_or((cursor.graph, cursor.handler));
-        waiters.into_iter().rev().for_each(|waiter| store.end_sleeper(waiter));
 
         let graph = self.program.graph(id);
         let node = graph.handlers[handler.0 as usize].node;
@@ -224,6 +260,10 @@ impl Runner<'_> {
         let event = &graph.nodes[node as usize];
         let trouble = Trouble::Fault(format!("{cause}; it was stopped, and its event `{event}`{whose} is now off"));
         self.host.report(Report { origin: self.origin(cursor.graph, cursor.pc - 1), trouble });
+        if self.watch.is_some() {
+            self.show(Occasion::Fault, cursor, lineage);
+        }
+        waiters.into_iter().rev().for_each(|waiter| self.host.memory().store.end_sleeper(waiter));
     }
 }
 

@@ -79,7 +79,8 @@ impl Runner<'_> {
         let is_awake =
             store.tables[usize::from(graph.0)].awake.lanes(row / LANES, store.paused) >> (row % LANES) & 1 != 0;
         let cursor = Cursor::new(graph, handler, row, self.program.entry(graph, handler), self.limits.rounds);
-        (is_awake && !store.is_silenced(graph, handler)).then_some(Cursor { hears_alone: true, ..cursor })
+        let hears_alone = !self.watch.is_some_and(|watch| watch.has_any_of(store, graph));
+        (is_awake && !store.is_silenced(graph, handler)).then_some(Cursor { hears_alone, ..cursor })
     }
 
     fn hear(&mut self, key: InstanceKey, event: EventId) {

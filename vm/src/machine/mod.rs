@@ -9,12 +9,14 @@ mod sweep;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use read_ahead::{Reach, reaches};
+pub(crate) use read_ahead::{Lead, Reach, reaches};
 
 use crate::batch::Block;
 use crate::scalar::Workspace;
 use crate::store::{JoinKey, SleeperKey, Task};
-use crate::{Clock, Effects, EventId, GraphId, HandlerId, Host, InstanceKey, Linked, MAX_REGISTERS, Slot, Trouble};
+use crate::{
+    Clock, Effects, EventId, GraphId, HandlerId, Host, InstanceKey, Linked, MAX_REGISTERS, Slot, Trouble, Watch,
+};
 
 /// How many calls, sides and tasks can lie within each other.
 pub const MAX_DEPTH: u32 = 10_000;
@@ -75,6 +77,7 @@ pub struct Machine {
     limits: Limits,
     batch: bool,
     counters: Counters,
+    watch: Option<Arc<Watch>>,
     tools: Tools,
 }
 
@@ -106,6 +109,7 @@ struct Scratch {
     passed: Vec<Slot>,
     sleepers: [Vec<SleeperKey>; 2],
     listeners: Vec<SleeperKey>,
+    leads: Box<read_ahead::Leads>,
 }
 
 impl Scratch {
@@ -115,6 +119,7 @@ impl Scratch {
             registers: window(&mut self.registers, program, graph),
             stack: &mut self.stack,
             trouble: &mut self.trouble,
+            leads: self.leads.of(graph),
         }
     }
 }
@@ -133,6 +138,7 @@ struct Runner<'a> {
     scratch: &'a mut Scratch,
     arguments: Arguments<'a>,
     limits: Limits,
+    watch: Option<&'a Watch>,
     /// What the host functions that were called may have changed.
     written: Effects,
 }
@@ -140,7 +146,34 @@ struct Runner<'a> {
 impl Machine {
     /// Without `batch`, only the scalar interpreter is used.
     pub fn new(program: &Arc<Linked>, limits: Limits, batch: bool) -> Self {
-        Self { program: program.clone(), limits, batch, counters: Counters::default(), tools: Tools::default() }
+        let (counters, tools) = Default::default();
+        Self { program: program.clone(), limits, batch, counters, watch: None, tools }
+    }
+
+    /// Goes on with the program that the store has been [migrated](crate::Store::migrate) to.
+    pub fn load(&mut self, program: &Arc<Linked>) {
+        *self = Self { counters: self.counters, ..Self::new(program, self.limits, self.batch) };
+    }
+
+    pub fn set_watch(&mut self, watch: Option<Watch>) {
+        self.watch = watch.map(Arc::new);
+    }
+
+    /// With the room for a block, if there is batching, and the counters.
+    #[inline]
+    fn runner<'a>(
+        &'a mut self,
+        host: &'a mut dyn Host,
+        graph: GraphId,
+        arguments: Arguments<'a>,
+    ) -> (Runner<'a>, Option<&'a mut Option<Box<Block>>>, &'a mut Counters) {
+        let Self { program, limits, batch, counters, watch, tools: Tools { scratch, block, .. } } = self;
+        if scratch.registers.is_empty() {
+            scratch.registers = load_constants(program);
+        }
+        let (limits, watch) = (*limits, watch.as_deref());
+        let runner = Runner { host, program, graph, scratch, arguments, limits, watch, written: Effects::NONE };
+        (runner, batch.then_some(block), counters)
     }
 
     pub fn counters(&self) -> Counters {
@@ -151,8 +184,7 @@ impl Machine {
     pub fn start(&mut self, host: &mut dyn Host, instance: InstanceKey, handler: HandlerId, arguments: Arguments) {
         if let Some(instance) = host.memory().store.instances.get(instance) {
             let (graph, row) = (instance.graph, instance.row as usize);
-            Runner::new(host, &self.program, graph, &mut self.tools.scratch, arguments, self.limits)
-                .start(handler, row, 0);
+            self.runner(host, graph, arguments).0.start(handler, row, 0);
         }
     }
 
@@ -161,10 +193,9 @@ impl Machine {
         let store = host.memory().store;
         let Some((instance, task)) = store.next_due() else { return false };
         let (graph, row) = (store.instances[instance].graph, store.instances[instance].row as usize);
-        let mut runner =
-            Runner::new(host, &self.program, graph, &mut self.tools.scratch, Arguments::default(), self.limits);
+        let (mut runner, ..) = self.runner(host, graph, Arguments::default());
         match task {
-            Task::Timer { event, .. } => runner.start_all(self.program.handlers(graph, event), row),
+            Task::Timer { event, .. } => runner.start_all(runner.program.handlers(graph, event), row),
             Task::Flow(flow) => runner.wake(instance, flow),
         }
         true
@@ -179,40 +210,22 @@ impl Machine {
         event: EventId,
         arguments: Arguments,
     ) {
-        let Some(routine) = self.program.routine(graph, event) else { return };
-        let Tools { scratch, block, .. } = &mut self.tools;
-        let runner = &mut Runner::new(host, &self.program, graph, scratch, arguments, self.limits);
-        sweep::Sweep { runner, routine, counters: &mut self.counters, tag: None }
-            .run(rows, self.batch.then_some(block));
+        let (mut runner, block, counters) = self.runner(host, graph, arguments);
+        if let Some(routine) = runner.program.routine(graph, event) {
+            sweep::Sweep { runner: &mut runner, routine, counters, tag: None }.run(rows, block);
+        }
     }
 
     /// Delivers the oldest messages, which the host knows of from [`Store::take_posted`](crate::Store::take_posted).
     pub fn deliver(&mut self, host: &mut dyn Host, count: usize) {
-        let Tools { scratch, block, arguments } = &mut self.tools;
+        let mut arguments = std::mem::take(&mut self.tools.arguments);
         host.memory().store.mail.due = count;
-        while let Some(letter) = host.memory().store.mail.peek(&self.program.program().events, arguments) {
-            let mut runner =
-                Runner::new(host, &self.program, GraphId(0), scratch, Arguments::new(arguments), self.limits);
-            runner.deliver(letter, &mut self.counters, self.batch.then_some(&mut *block));
+        while let Some(letter) = host.memory().store.mail.peek(&self.program.program().events, &mut arguments) {
+            let (mut runner, block, counters) = self.runner(host, GraphId(0), Arguments::new(&arguments));
+            runner.deliver(letter, counters, block);
             host.memory().store.mail.pop(arguments.len());
         }
-    }
-}
-
-impl<'a> Runner<'a> {
-    #[inline]
-    fn new(
-        host: &'a mut dyn Host,
-        program: &'a Linked,
-        graph: GraphId,
-        scratch: &'a mut Scratch,
-        arguments: Arguments<'a>,
-        limits: Limits,
-    ) -> Self {
-        if scratch.registers.is_empty() {
-            scratch.registers = load_constants(program);
-        }
-        Self { host, program, graph, scratch, arguments, limits, written: Effects::NONE }
+        self.tools.arguments = arguments;
     }
 }
 

@@ -3,8 +3,7 @@
 //! A read through a reference waits for two loads from scattered memory, and an interpreter that has just mispredicted
 //! a branch has nothing else to do meanwhile. A tight loop over the block has many such loads under way at once.
 
-use std::ops::Range;
-
+use crate::batch::LANES;
 use crate::bytecode::Decoded;
 use crate::{GraphId, Memory, Op, OwnerKey, Slot};
 
@@ -41,19 +40,63 @@ pub(crate) fn reaches(code: &[Decoded]) -> Vec<Reach> {
     straight.iter().enumerate().filter_map(reach).take(MOST_REACHES).collect()
 }
 
+/// The rows of the objects that a block's lanes are about to read, in the lanes' own table. With it a read is one load
+/// from the nearest cache, and the branch that follows is decided that much sooner.
+#[derive(Debug)]
+pub(crate) struct Leads {
+    /// None unless that block is running.
+    graph: Option<GraphId>,
+    lanes: [Lead; LANES],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lead {
+    pub object: Slot,
+    pub row: usize,
+}
+
+/// No key has these bits.
+const NO_LEAD: Lead = Lead { object: Slot::MAX, row: 0 };
+
+impl Default for Leads {
+    fn default() -> Self {
+        Self { graph: None, lanes: [NO_LEAD; LANES] }
+    }
+}
+
+impl Leads {
+    #[inline]
+    pub(super) fn of(&self, graph: GraphId) -> &[Lead; LANES] {
+        if self.graph == Some(graph) { &self.lanes } else { &[NO_LEAD; LANES] }
+    }
+
+    /// For when rows may move.
+    pub(super) fn forget(&mut self) {
+        self.graph = None;
+    }
+}
+
 impl Reach {
-    /// Changes nothing but the processor's cache.
-    pub(super) fn fetch(self, graph: GraphId, rows: Range<usize>, Memory { store, owners, .. }: Memory) {
-        let objects = store.tables[usize::from(graph.0)].variables.column(self.variable);
-        let objects = objects[rows.start..rows.end.min(objects.len())].iter().map(|&it| OwnerKey::from_slot(it));
+    /// Changes nothing but the processor's cache and the leads.
+    pub(super) fn fetch(self, own: GraphId, block: usize, leads: &mut Leads, Memory { store, owners, .. }: Memory) {
+        let objects = &store.tables[usize::from(own.0)].variables.column(self.variable)[block * LANES..];
+        let objects = &objects[..objects.len().min(LANES)];
+        let keys = objects.iter().map(|&it| OwnerKey::from_slot(it));
         let sum: Slot = match self.target {
             Target::Variable { graph, column } => {
-                let (table, slots) = (&store.tables[graph], store.tables[graph].variables.column(column));
-                objects.filter_map(|it| slots.get(table.row_of(it)?)).fold(0, |sum, slot| sum ^ slot)
+                let (rows, slots) = (store.tables[graph].rows.all(), store.tables[graph].variables.column(column));
+                if graph == usize::from(own.0) && leads.graph.replace(own).is_none() {
+                    let lead = |object| Some(Lead { object, row: rows.of(OwnerKey::from_slot(object))? });
+                    leads.lanes.iter_mut().zip(objects).for_each(|(it, &object)| *it = lead(object).unwrap_or(NO_LEAD));
+                    leads.lanes[objects.len()..].fill(NO_LEAD);
+                    leads.lanes.iter().filter_map(|lead| slots.get(lead.row)).fold(0, |sum, slot| sum ^ slot)
+                } else {
+                    keys.filter_map(|it| slots.get(rows.of(it)?)).fold(0, |sum, slot| sum ^ slot)
+                }
             }
             Target::Field(field) => {
                 let slots = owners.fields.column(field);
-                objects.filter_map(|it| slots.get(owners.index(it)?)).fold(0, |sum, slot| sum ^ slot)
+                keys.filter_map(|it| slots.get(owners.index(it)?)).fold(0, |sum, slot| sum ^ slot)
             }
         };
         std::hint::black_box(sum);

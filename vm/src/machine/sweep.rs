@@ -31,7 +31,23 @@ pub(super) struct Sweep<'s, 'a> {
 
 impl Sweep<'_, '_> {
     /// Without room for a block, nothing is batched.
-    pub(super) fn run(&mut self, rows: Range<usize>, scratch: Option<&mut Option<Box<Block>>>) {
+    pub(super) fn run(&mut self, mut rows: Range<usize>, mut scratch: Option<&mut Option<Box<Block>>>) {
+        if let Some(watch) = self.runner.watch {
+            let graph = self.runner.graph;
+            self.runner.host.turn_to(graph);
+            let first = rows.start..rows.end.min(watch.graphs[usize::from(graph.0)].rows);
+            for row in first.chain(watch.row_of_owner(self.runner.host.memory().store, graph)) {
+                if rows.contains(&row) {
+                    self.run_together(rows.start..row, scratch.as_deref_mut());
+                    self.run_together(row..row + 1, None);
+                    rows.start = row + 1;
+                }
+            }
+        }
+        self.run_together(rows, scratch);
+    }
+
+    fn run_together(&mut self, rows: Range<usize>, scratch: Option<&mut Option<Box<Block>>>) {
         let plan = self.routine.plan.as_ref().and_then(|plan| plan.as_ref().ok());
         let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).zip(scratch).map(|(plan, scratch)| {
             let block = scratch.get_or_insert_default();
@@ -74,15 +90,17 @@ impl Sweep<'_, '_> {
         let count = self.awake_count(index, lanes);
         self.counters.scalar += count;
         for reach in self.routine.reaches.iter().filter(|_| count >= LANES as u64 / 2) {
-            reach.fetch(self.runner.graph, index * LANES..(index + 1) * LANES, self.runner.host.memory());
+            reach.fetch(self.runner.graph, index, &mut self.runner.scratch.leads, self.runner.host.memory());
         }
         while let Some(lane) = lanes_in(lanes & self.runner.awake(index)).next() {
             lanes &= lanes_from(lane + 1);
             if let [handler] = self.routine.handlers[..] {
-                return self.runner.start(handler, index * LANES + lane, lanes);
+                self.runner.start(handler, index * LANES + lane, lanes);
+                break;
             }
             self.runner.start_all(&self.routine.handlers, index * LANES + lane);
         }
+        self.runner.scratch.leads.forget();
     }
 
     /// Runs these lanes as a block, or the first of them. Returns those that are still to run.
@@ -137,9 +155,14 @@ impl Sweep<'_, '_> {
         let instruction = &program.linked(graph).code[pc];
         let import = instruction.at(0);
         let [inputs, outputs] = program.call_registers(graph, instruction);
-        let once = !program.bindings[import].reads.meets(Effects::CALLER) && block.are_uniform(plan, inputs);
+        let reads = program.bindings[import].reads;
+        let once = !reads.meets(Effects::CALLER) && block.are_uniform(plan, inputs);
+        if !once && reads == Effects::NONE && self.runner.host.call_for_all(import, block.arguments(plan, inputs)) {
+            block.take_results(plan, outputs, false);
+            return true;
+        }
         let origin = self.runner.origin(graph, pc);
-        for lane in lanes_in(block.running()).take(if once { 1 } else { LANES }) {
+        for (turn, lane) in lanes_in(block.running()).take(if once { 1 } else { LANES }).enumerate() {
             let row = index * LANES + lane;
             let instance = self.runner.instance(graph, row);
             let mut call = Call::new(instance, origin);
@@ -156,7 +179,7 @@ impl Sweep<'_, '_> {
             if !block.spend(given + call.work) {
                 return false;
             }
-            *block.results_of(lane) = call.outputs;
+            block.results()[turn] = call.outputs;
         }
         block.take_results(plan, outputs, once);
         !self.runner.host.memory().owners.fields.guard().tripped.get()

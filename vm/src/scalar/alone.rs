@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Scalar, Step, Stop};
+use super::{Scalar, Step, Stop, verified};
 use crate::bytecode::{Alone, Operands, OperandsExt};
 use crate::store::{Address, Letter};
 use crate::{EventId, Kind, LayoutId, format};
@@ -19,7 +19,8 @@ macro_rules! stops {
 impl Alone for Scalar<'_, '_> {
     #[inline(always)]
     fn store_shared(&mut self, operands: &Operands) -> Step {
-        self.context.shared[operands.at(1)] = self.read(operands, 0);
+        let slot = self.read(operands, 0);
+        *verified(self.context.shared.get_mut(operands.at(1)))? = slot;
         Continue(())
     }
 

@@ -3,7 +3,7 @@
 //! All its flows and functions use the same registers. A call pushes those that its caller still needs, and then the
 //! number of its site. So the stack is a row of frame maps, and can be collected, hashed and put to sleep by them.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::Break;
 
 use super::{Scalar, Step, Stop};
 use crate::bytecode::Decoded;
@@ -67,6 +67,15 @@ pub(crate) fn callers<'a>(sites: &'a [Site], mut stack: &'a [Slot]) -> impl Iter
     })
 }
 
+/// Adds the call at `pc` to a stack, with the values of its frame map.
+pub(crate) fn push_caller(sites: &[Site], pc: usize, values: &[Slot], stack: &mut Vec<Slot>) {
+    let index = sites.partition_point(|site| site.pc < pc);
+    let of_register_0 = sites[index].live.iter().zip(values).find(|(register, _)| **register == 0);
+    stack.extend(values);
+    stack.extend(std::iter::repeat_n(of_register_0.map_or(0, |(_, &slot)| slot), FEW.saturating_sub(values.len())));
+    stack.push(index as Slot);
+}
+
 impl Scalar<'_, '_> {
     #[inline(always)]
     pub(super) fn push_call(&mut self, index: usize) -> Step {
@@ -91,8 +100,7 @@ impl Scalar<'_, '_> {
         if !site.many_arguments.is_empty() {
             move_all(stack, &site.many_arguments, registers);
         }
-        self.go_to(site.body);
-        Continue(())
+        self.go_to(site.body)
     }
 
     #[inline(always)]
@@ -110,8 +118,7 @@ impl Scalar<'_, '_> {
             stack.truncate(stack.len() - FEW - 1);
         }
         context.depth -= 1;
-        self.go_to(site.pc + 1);
-        Continue(())
+        self.go_to(site.pc + 1)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Scalar, Step, Stop, gather};
+use super::{Scalar, Step, Stop, gather, verified};
 use crate::bytecode::{Arithmetic, Comparison, Interpreter, Operands, OperandsExt, SideEffect};
 use crate::{Kind, Slot};
 
@@ -25,7 +25,7 @@ impl Interpreter for Scalar<'_, '_> {
         if C::scalar(self.read(operands, 0), self.read(operands, 1)) {
             // Keeps this a branch. As a conditional move, the next dispatch would have to wait for the comparison.
             std::hint::cold_path();
-            self.go_to(operands.wide());
+            return self.go_to(operands.wide());
         }
         Continue(())
     }
@@ -43,8 +43,7 @@ impl Interpreter for Scalar<'_, '_> {
 
     #[inline(always)]
     fn jump(&mut self, operands: &Operands) -> Step {
-        self.go_to(operands.wide());
-        Continue(())
+        self.go_to(operands.wide())
     }
 
     #[inline(always)]
@@ -62,7 +61,7 @@ impl Interpreter for Scalar<'_, '_> {
             return Break(Stop::Done);
         }
         context.row += 1;
-        (context.fuel, self.ahead) = (context.budget, context.start);
+        (context.fuel, self.ahead, self.has_jumped) = (context.budget, context.start, true);
         Continue(())
     }
 
@@ -86,39 +85,39 @@ impl Interpreter for Scalar<'_, '_> {
 
     #[inline(always)]
     fn load_variable(&mut self, operands: &Operands) -> Step {
-        let slot = *self.variable(operands);
+        let slot = *self.variable(operands)?;
         self.give(operands, slot)
     }
 
     #[inline(always)]
     fn store_variable(&mut self, operands: &Operands) -> Step {
-        *self.variable(operands) = self.read(operands, 0);
+        *self.variable(operands)? = self.read(operands, 0);
         Continue(())
     }
 
     #[inline(always)]
     fn add_to_variable(&mut self, operands: &Operands) -> Step {
         let amount = self.read(operands, 0);
-        let variable = self.variable(operands);
+        let variable = self.variable(operands)?;
         *variable = variable.wrapping_add(amount);
         Continue(())
     }
 
     #[inline(always)]
     fn load_shared(&mut self, operands: &Operands) -> Step {
-        self.give(operands, self.context.shared[operands.at(1)])
+        self.give(operands, *verified(self.context.shared.get(operands.at(1)))?)
     }
 
     #[inline(always)]
     fn load_field(&mut self, operands: &Operands) -> Step {
-        let slot = *self.field(operands);
+        let slot = *self.field(operands)?;
         self.give(operands, slot)
     }
 
     #[inline(always)]
     fn store_field(&mut self, operands: &Operands) -> Step {
-        *self.field(operands) = self.read(operands, 0);
-        let owner = self.context.owner_of_row[self.context.row];
+        *self.field(operands)? = self.read(operands, 0);
+        let owner = self.owner()?;
         self.context.owners.writes.note(owner, owner);
         Continue(())
     }
@@ -126,10 +125,8 @@ impl Interpreter for Scalar<'_, '_> {
     #[inline(always)]
     fn load_variable_of(&mut self, operands: &Operands) -> Step {
         let (owner, column) = (self.object(operands), operands.at(3));
-        let slot = match self.context.other_table(operands.at(2)) {
-            Some(table) => table.row_of(owner).map(|row| table.variables.peek(column, row)),
-            None => self.context.row_of(owner).map(|row| self.context.variables[column * self.context.stride + row]),
-        };
+        let Some(table) = self.context.other_table(operands.at(2)) else { return self.load_variable_of_peer(operands) };
+        let slot = table.row_of(owner).map(|row| table.variables.peek(column, row));
         self.give_or(operands, slot, Stop::NoInstance)
     }
 

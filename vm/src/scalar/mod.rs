@@ -11,17 +11,16 @@ mod thread;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
-pub(crate) use calls::{Site, callers, sites};
+pub(crate) use calls::{Site, callers, push_caller, sites};
 pub(crate) use thread::{Threaded, thread};
 
 use crate::batch::{LANES, Mask};
 use crate::bytecode::{Operands, OperandsExt};
 use crate::heap::Effort;
-use crate::machine::Window;
-use crate::store::{Awake, Mail, Table};
+use crate::machine::{Lead, Window};
+use crate::store::{Awake, Mail, Rows, Table};
 use crate::{
     Arguments, Clock, EventId, Graph, GraphId, HandlerId, Heap, Kind, Memory, OwnerKey, Register, Slot, Trouble,
 };
@@ -51,10 +50,12 @@ impl Cursor {
     }
 }
 
-/// Why the interpreter stopped. All but `Done` are about the instruction before the cursor.
+/// Why the interpreter stopped. All but `Done` and `Watched` are about the instruction before the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
     Done,
+    /// The next instruction is one of the setting's stops.
+    Watched,
     /// From a function that no other of this flow has called.
     Return,
     Suspend,
@@ -71,6 +72,8 @@ pub(crate) enum Stop {
     Trouble,
     OutOfFuel,
     TooDeep,
+    /// An index is out of range, which the verifier rules out.
+    Damaged,
 }
 
 /// What stays the same while one handler runs.
@@ -79,6 +82,8 @@ pub(crate) struct Setting<'a> {
     pub code: &'a [Threaded],
     pub graph: &'a Graph,
     pub sites: &'a [Site],
+    /// Only for a flow that is watched, whose code is for stepping.
+    pub stops: Option<&'a [bool]>,
     pub entry: usize,
     pub budget: u64,
     pub messages: u64,
@@ -92,10 +97,11 @@ pub(crate) struct Workspace<'a> {
     pub registers: &'a mut Window,
     pub stack: &'a mut Vec<Slot>,
     pub trouble: &'a mut Option<Trouble>,
+    pub leads: &'a [Lead; LANES],
 }
 
 pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, memory: Memory) -> Stop {
-    let (Workspace { registers, stack, trouble }, Memory { store, heap, owners }) = (workspace, memory);
+    let (Workspace { registers, stack, trouble, leads }, Memory { store, heap, owners }) = (workspace, memory);
     let (before, tables) = store.tables.split_at_mut(cursor.graph.0.into());
     let (table, after) = tables.split_first_mut().expect("every graph has a table");
     let block = cursor.row / LANES;
@@ -108,6 +114,7 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
         stack,
         trouble,
         depth: cursor.depth,
+        hops: 0,
         mail: &mut store.mail,
         paused: store.paused,
         now: &store.sleepers.now,
@@ -121,7 +128,8 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
         real: table.awake.on(Clock::Real, block),
         awake: &table.awake,
         owner_of_row: &table.owners,
-        row_of_owner: table.rows.as_ref(),
+        row_of_owner: table.rows.all(),
+        leads,
         reached: None,
         shared: &mut store.shared,
         before,
@@ -131,7 +139,11 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
     };
     context.take_adjoining_lanes();
     let stop = loop {
-        match thread::run(registers, &mut context) {
+        let stop = match setting.stops {
+            None => thread::run(registers, &mut context),
+            Some(stops) => thread::step(registers, &mut context, stops),
+        };
+        match stop {
             Stop::Done if context.next_flow().is_some() => {}
             stop => break stop,
         }
@@ -150,6 +162,7 @@ pub(crate) fn run(cursor: &mut Cursor, setting: &Setting, workspace: Workspace, 
 struct Scalar<'s, 'a> {
     /// The code from the next instruction on.
     ahead: &'a [Threaded],
+    has_jumped: bool,
     /// As large as a register's number can be, so that no access needs a check.
     registers: &'s mut Window,
     context: &'s mut Context<'a>,
@@ -164,6 +177,8 @@ struct Context<'a> {
     stack: &'a mut Vec<Slot>,
     trouble: &'a mut Option<Trouble>,
     depth: u32,
+    /// Counts down to where the interpreter's functions return.
+    hops: u32,
     mail: &'a mut Mail,
     paused: bool,
     /// The seconds on each clock.
@@ -181,7 +196,8 @@ struct Context<'a> {
     real: Mask,
     awake: &'a Awake,
     owner_of_row: &'a [u32],
-    row_of_owner: Option<&'a SecondaryMap<OwnerKey, u32>>,
+    row_of_owner: Rows<'a>,
+    leads: &'a [Lead; LANES],
     /// The first and last row of the running graph's table that was written through an object.
     reached: Option<(usize, usize)>,
     shared: &'a mut [Slot],
@@ -227,7 +243,7 @@ impl Context<'_> {
 
     #[inline(always)]
     fn row_of(&self, owner: OwnerKey) -> Option<usize> {
-        Some(*self.row_of_owner?.get(owner)? as usize)
+        self.row_of_owner.of(owner)
     }
 
     #[inline(always)]
@@ -264,10 +280,21 @@ fn gather(window: &Window, registers: &[Register]) -> SmallVec<[Slot; 4]> {
 
 type Step = ControlFlow<Stop>;
 
+/// What the verifier has made sure is there.
+#[inline(always)]
+fn verified<T>(found: Option<T>) -> ControlFlow<Stop, T> {
+    let Some(found) = found else {
+        std::hint::cold_path();
+        return Break(Stop::Damaged);
+    };
+    Continue(found)
+}
+
 impl Scalar<'_, '_> {
     #[inline(always)]
-    fn go_to(&mut self, pc: usize) {
-        self.ahead = &self.context.code[pc..];
+    fn go_to(&mut self, pc: usize) -> Step {
+        (self.ahead, self.has_jumped) = (verified(self.context.code.get(pc..))?, true);
+        Continue(())
     }
 
     #[inline(always)]
@@ -320,14 +347,32 @@ impl Scalar<'_, '_> {
     }
 
     #[inline(always)]
-    fn variable(&mut self, operands: &Operands) -> &mut Slot {
-        &mut self.context.variables[operands.at(1) * self.context.stride + self.context.row]
+    fn variable(&mut self, operands: &Operands) -> ControlFlow<Stop, &mut Slot> {
+        verified(self.context.variables.get_mut(operands.at(1) * self.context.stride + self.context.row))
     }
 
     #[inline(always)]
-    fn field(&mut self, operands: &Operands) -> &mut Slot {
-        let owner = self.context.owner_of_row[self.context.row] as usize;
+    fn field(&mut self, operands: &Operands) -> ControlFlow<Stop, &mut Slot> {
+        let owner = self.owner()? as usize;
         let (fields, stride) = self.context.owners.fields.raw();
-        &mut fields[operands.at(1) * stride + owner]
+        verified(fields.get_mut(operands.at(1) * stride + owner))
+    }
+
+    /// The index of the instance's owner.
+    #[inline(always)]
+    fn owner(&self) -> ControlFlow<Stop, u32> {
+        verified(self.context.owner_of_row.get(self.context.row).copied())
+    }
+
+    #[inline(always)]
+    fn load_variable_of_peer(&mut self, operands: &Operands) -> Step {
+        let lead = &self.context.leads[self.context.row % LANES];
+        let is_led = lead.object == self.read(operands, 1);
+        let Some(row) = is_led.then_some(lead.row).or_else(|| self.context.row_of(self.object(operands))) else {
+            std::hint::cold_path();
+            return self.give_or(operands, None, Stop::NoInstance);
+        };
+        let slot = *verified(self.context.variables.get(operands.at(3) * self.context.stride + row))?;
+        self.give(operands, slot)
     }
 }

@@ -69,8 +69,9 @@ impl Store {
                 hasher.text(&graph.nodes[scope.node as usize]);
                 hasher.int(scope.output.into());
             }
-            let live = frame.live.iter().map(|saved| (saved.name.as_str(), saved.register));
-            for ((name, register), &value) in live.chain(frame.results.iter().map(|&it| ("", it))).zip(values) {
+            let live = frame.live.iter().map(|saved| saved.is_read.then_some((saved.name.as_str(), saved.register)));
+            for (held, &value) in live.chain(frame.results.iter().map(|&it| Some(("", it)))).zip(values) {
+                let Some((name, register)) = held else { continue };
                 hasher.text(name);
                 digests.hash(graph.registers[usize::from(register)], value, hasher);
             }

@@ -36,6 +36,11 @@ impl Queue {
         2 * self.letters.len() + self.slots.len()
     }
 
+    pub(super) fn push(&mut self, letter: Letter, arguments: impl Iterator<Item = Slot>) {
+        self.letters.push_back(letter);
+        self.slots.extend(arguments);
+    }
+
     pub(super) fn iter<'a>(
         &'a self,
         events: &'a [Event],
@@ -121,8 +126,7 @@ impl Mail {
     /// What is sent during a pause to more behaviors than there is room for is lost, and the next sender is stopped.
     pub(crate) fn hold(&mut self, event: EventId, instance: InstanceKey, arguments: &[Slot]) {
         if self.held.size() <= MOST_SLOTS {
-            self.held.letters.push_back(Letter { event, to: Address::Behavior(instance) });
-            self.held.slots.extend(arguments);
+            self.held.push(Letter { event, to: Address::Behavior(instance) }, arguments.iter().copied());
         }
     }
 

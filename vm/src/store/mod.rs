@@ -6,7 +6,9 @@
 mod hash;
 mod joins;
 mod mail;
+mod migrate;
 mod roots;
+mod rows;
 mod sleep;
 mod table;
 mod travel;
@@ -19,12 +21,13 @@ use smallvec::SmallVec;
 
 use crate::{EventId, GraphId, HandlerId, Linked, OwnerKey, Owners, Report, Slot};
 
-pub use sleep::Clock;
+pub use sleep::{Clock, Waiting};
 pub use travel::Released;
 
 pub(crate) use joins::{JoinKey, Lineage, Purpose};
 pub(crate) use mail::{Address, Letter, Mail};
 pub(crate) use roots::mark_frame;
+pub(crate) use rows::Rows;
 pub(crate) use sleep::{Flow, SleeperKey, Task, Until};
 pub(crate) use table::{Awake, Table};
 
@@ -70,13 +73,10 @@ impl Instance {
 
 impl Store {
     pub fn new(program: &Arc<Linked>) -> Self {
-        let graphs = program.program().graphs.iter().zip(&program.graphs);
         Self {
             program: program.clone(),
             instances: SlotMap::with_key(),
-            tables: graphs
-                .map(|(it, linked)| Table::new(it.variables.len(), it.handlers.len(), linked.reached))
-                .collect(),
+            tables: Self::new_tables(program),
             shared: program.program().shared.iter().map(|variable| variable.initial.bits).collect(),
             sleepers: Sleepers::default(),
             joins: SlotMap::with_key(),
@@ -85,6 +85,11 @@ impl Store {
             warned: BTreeSet::new(),
             by_owner: SecondaryMap::new(),
         }
+    }
+
+    fn new_tables(program: &Linked) -> Vec<Table> {
+        let graphs = program.program().graphs.iter().zip(&program.graphs);
+        graphs.map(|(it, linked)| Table::new(it.variables.len(), it.handlers.len(), linked.reached)).collect()
     }
 
     /// Puts a graph on the last of all owners, with its variables as declared. It hears nothing until it has a
@@ -100,9 +105,7 @@ impl Store {
         table.instances.push(key);
         table.owners.push(owners.keys().len() as u32 - 1);
         table.variables.push(self.program.graph(graph).variables.iter().map(|variable| variable.initial.bits));
-        if let Some(rows) = &mut table.rows {
-            rows.insert(owner, row);
-        }
+        table.rows.insert(owner, row);
         Some(key)
     }
 
@@ -156,9 +159,7 @@ impl Store {
             let instance = &self.instances[table.instances[row]];
             table.owners.push(owners.index(instance.owner).expect("instances are removed with their owner") as u32);
             table.awake.set(row, instance.clock());
-            if let Some(rows) = &mut table.rows {
-                rows.insert(instance.owner, row as u32);
-            }
+            table.rows.insert(instance.owner, row as u32);
         }
     }
 
@@ -231,6 +232,12 @@ impl Store {
         self.tables.iter_mut().for_each(|table| table.silenced.fill(false));
     }
 
+    /// Takes from a store of the same program what has been switched off, and what has been warned of.
+    pub fn take_faults_of(&mut self, other: &Self) {
+        self.tables.iter_mut().zip(&other.tables).for_each(|(table, other)| table.silenced.clone_from(&other.silenced));
+        self.warned.clone_from(&other.warned);
+    }
+
     /// Sets the clocks, in seconds, and makes due what has waited long enough. Paused, the game clock wakes nothing.
     pub fn set_time(&mut self, game: f64, real: f64, paused: bool) {
         self.paused = paused;
@@ -241,6 +248,26 @@ impl Store {
     /// How many messages have been sent, or let go after a pause, since the last call.
     pub fn take_posted(&mut self) -> usize {
         std::mem::take(&mut self.mail.new)
+    }
+
+    /// An instance's waiting flows, newest first.
+    pub fn waiting(&self, instance: InstanceKey) -> impl Iterator<Item = Waiting> {
+        self.instances.get(instance).into_iter().flat_map(|instance| self.sleepers.waiting(instance.sleepers))
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        const PER_INSTANCE: usize = 110;
+        const PER_SLEEPER: usize = 170;
+        let slots: usize = self.tables.iter().map(|it| it.variables.width() * it.instances.len() * 5 / 4).sum();
+        (slots + self.sleepers.kept) * size_of::<Slot>()
+            + self.instances.capacity() * PER_INSTANCE
+            + self.sleepers.count() * PER_SLEEPER
+    }
+
+    pub(crate) fn waiting_flow(&self, key: SleeperKey) -> Option<(InstanceKey, GraphId, &Flow)> {
+        let instance = self.sleepers.instance(key)?;
+        Some((instance, self.graph_of(instance)?, self.sleepers.flow(key)?))
     }
 
     /// An instance's flows that wait for a message, newest first.

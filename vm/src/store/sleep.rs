@@ -60,7 +60,7 @@ pub(crate) type Values = SmallVec<[Slot; 4]>;
 
 impl Flow {
     /// Where it waits and where its callers are, innermost first, each with its values.
-    pub(super) fn frames<'a>(
+    pub(crate) fn frames<'a>(
         &'a self,
         program: &'a Linked,
         graph: GraphId,
@@ -69,6 +69,14 @@ impl Flow {
         let (stack, own) = self.values.split_at(self.values.len() - frame.live.len() - frame.results.len());
         std::iter::once((self.pc as usize, own)).chain(callers(&program.linked(graph).sites, stack))
     }
+}
+
+/// A waiting flow, as a debugger shows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waiting {
+    pub pc: usize,
+    /// None unless it waits for a time.
+    pub seconds_left: Option<f64>,
 }
 
 impl Task {
@@ -99,7 +107,7 @@ pub(super) enum State {
 
 #[derive(Clone, Debug)]
 pub(super) struct Sleeper {
-    instance: InstanceKey,
+    pub instance: InstanceKey,
     newer: SleeperKey,
     older: SleeperKey,
     /// Counts the waits of the run, and so orders those that end together.
@@ -149,6 +157,10 @@ impl Sleepers {
 
     pub(super) fn number(&self, key: SleeperKey) -> u64 {
         self.all.get(key).map_or(0, |sleeper| sleeper.number)
+    }
+
+    pub(super) fn task(&self, key: SleeperKey) -> Option<&Task> {
+        Some(&self.all.get(key)?.task)
     }
 
     pub(crate) fn flow(&self, key: SleeperKey) -> Option<&Flow> {
@@ -205,6 +217,31 @@ impl Sleepers {
     pub(super) fn chain(&self, newest: SleeperKey) -> impl Iterator<Item = (SleeperKey, &Sleeper)> {
         let get = |key| self.all.get(key).map(|sleeper| (key, sleeper));
         std::iter::successors(get(newest), move |(_, sleeper)| get(sleeper.older))
+    }
+
+    pub(super) fn waiting(&self, newest: SleeperKey) -> impl Iterator<Item = Waiting> {
+        self.chain(newest).filter_map(|(_, sleeper)| {
+            let Task::Flow(flow) = &sleeper.task else { return None };
+            let seconds_left = match sleeper.state {
+                State::Queued { clock, end } => Some((end - self.now[clock as usize]).max(0.0)),
+                State::Held { left } => Some(left),
+                _ => None,
+            };
+            Some(Waiting { pc: flow.pc as usize, seconds_left })
+        })
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (SleeperKey, &Sleeper)> {
+        self.all.iter()
+    }
+
+    /// Gives a sleeper, if it still is one, another task in the same place of its queue.
+    pub(super) fn retask(&mut self, key: SleeperKey, task: impl FnOnce(&Sleeper) -> (Task, State)) {
+        if let Some(sleeper) = self.all.get_mut(key) {
+            self.kept -= sleeper.task.values();
+            (sleeper.task, sleeper.state) = task(sleeper);
+            self.kept += sleeper.task.values();
+        }
     }
 
     pub(super) fn move_all(&mut self, newest: SleeperKey, pace: Option<Clock>) {

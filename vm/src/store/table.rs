@@ -1,7 +1,8 @@
 //! The instances of one graph: a row each, in their owners' order.
 
-use slotmap::{Key, SecondaryMap};
+use slotmap::Key;
 
+use super::rows::RowsOfOwners;
 use super::{Clock, InstanceKey};
 use crate::OwnerKey;
 use crate::batch::{LANES, Mask};
@@ -15,8 +16,7 @@ pub(crate) struct Table {
     /// The index of each row's owner. They ascend, through gaps too.
     pub owners: Vec<u32>,
     pub awake: Awake,
-    /// Each owner's row, if bytecode ever asks. It makes a variable of another object one lookup away.
-    pub rows: Option<SecondaryMap<OwnerKey, u32>>,
+    pub rows: RowsOfOwners,
     /// For each of the graph's handlers, whether a fault has switched it off.
     pub silenced: Vec<bool>,
     pub gaps: usize,
@@ -66,7 +66,7 @@ impl Table {
             instances: Vec::new(),
             owners: Vec::new(),
             awake: Awake::default(),
-            rows: reached.then(SecondaryMap::new),
+            rows: RowsOfOwners::new(reached),
             silenced: vec![false; handlers],
             gaps: 0,
         }
@@ -74,7 +74,7 @@ impl Table {
 
     #[inline]
     pub(crate) fn row_of(&self, owner: OwnerKey) -> Option<usize> {
-        Some(*self.rows.as_ref()?.get(owner)? as usize)
+        self.rows.all().of(owner)
     }
 
     /// To a block that has run ahead, this is a write through a reference.
@@ -87,9 +87,7 @@ impl Table {
         self.instances[row] = InstanceKey::null();
         self.awake.set(row, None);
         self.gaps += 1;
-        if let Some(rows) = &mut self.rows {
-            rows.remove(owner);
-        }
+        self.rows.remove(owner);
     }
 
     /// Drops the gaps, and with them all that says where a row is.

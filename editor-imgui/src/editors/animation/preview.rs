@@ -18,7 +18,7 @@ use crate::fields::Surroundings;
 use crate::forms::{choice_row, row, whole};
 use crate::gui::fonts::BODY;
 use crate::gui::{Gui, Rect, theme};
-use crate::session::{Session, Stage};
+use crate::session::{self, Session};
 use crate::sheets::Sheet;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub(super) struct Preview {
     /// The revision and the file that the stage is of.
     made_from: (u64, String),
     /// With the part of the world that holds all of it at rest.
-    stage: Option<(Stage, Rect)>,
+    stage: Option<(session::Preview, Rect)>,
 }
 
 /// What the animation can be shown on, the likeliest first.
@@ -69,7 +69,8 @@ impl Preview {
         };
         if self.made_from != (compiled.revision, model.file.to_owned()) {
             self.made_from = (compiled.revision, model.file.to_owned());
-            let stage = Stage::preview(session.project.build(&session.library).pack, &session.registry, model).ok();
+            let stage =
+                session::Preview::new(session.project.build(&session.library).pack, &session.registry, model).ok();
             self.stage = stage.map(|stage| (bounds(&stage), stage)).map(|(bounds, stage)| (stage, bounds));
         }
         if let Some((stage, bounds)) = &mut self.stage {
@@ -109,7 +110,7 @@ impl Preview {
     }
 }
 
-fn bounds(stage: &Stage) -> Rect {
+fn bounds(stage: &session::Preview) -> Rect {
     let corners = stage.run.objects().filter_map(|key| stage.run.object(key)).flat_map(|object| {
         object
             .extent()
@@ -124,7 +125,7 @@ fn bounds(stage: &Stage) -> Rect {
         .unwrap_or(Rect::around(Vec2::ZERO, 32.0))
 }
 
-fn pose(stage: &mut Stage, animation: &Animation, time: f64) {
+fn pose(stage: &mut session::Preview, animation: &Animation, time: f64) {
     let mut set = |object: &Option<String>, property, value: Datum| {
         let is_it = |id: &str| object.as_ref().is_none_or(|wanted| answers_to(id).any(|it| it == wanted));
         let found = stage.run.objects().find(|&key| stage.run.object(key).is_some_and(|it| is_it(it.id())));

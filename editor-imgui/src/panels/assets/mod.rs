@@ -65,7 +65,9 @@ impl Assets {
             }
         });
         gui.same_line_with_spacing(0.0, 2.0);
-        session.wants_import |= gui.icon_button(Icon::Import, theme::LABEL, "Import") && session.may_edit();
+        if gui.icon_button(Icon::Import, theme::LABEL, "Import") && session.may_edit() {
+            session.wanted = Some(crate::session::Wanted::Import);
+        }
         gui.same_line_with_spacing(0.0, 2.0);
         gui.text_field("Search", &mut self.search, "Search", gui.room());
         self.question.take_if(|question| question.ask(gui, session));

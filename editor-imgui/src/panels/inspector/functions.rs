@@ -76,6 +76,7 @@ pub(super) fn machines(gui: &Gui, session: &mut Session, file: &str) -> Option<(
             session.edit("Remove machine", |it| document(&mut it.graphs, file).map(|it| it.machines.shift_remove(id)));
         }
     }
-    (session.edited, session.part, session.reveal) = (Some(opened?), None, Some(Panel::Asset));
+    (session.edited, session.part) = (Some(opened?), None);
+    session.reveal(Panel::Asset);
     Some(())
 }

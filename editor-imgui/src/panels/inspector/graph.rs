@@ -162,6 +162,14 @@ fn declaration(gui: &Gui, id: &str, variable: &mut Variable, is_shared: bool, ar
         gui.label("Saved", theme::LABEL, "A saved game holds it, if it is shared or on a kept object.");
         gui.switch("Saved", &mut variable.saved);
     }
+    if is_shared && !variable.setting {
+        gui.label(
+            "Keep on restore",
+            theme::LABEL,
+            "Restoring a checkpoint leaves it as it is, like a count of deaths.",
+        );
+        gui.switch("Keep on restore", &mut variable.keep_on_restore);
+    }
     let (label, tip, on) = match is_shared {
         true => ("Setting", "It is the player's choice, and outlasts restarts and the run.", &mut variable.setting),
         false => ("Local", "It belongs to one flow, and starts anew with each.", &mut variable.local),

@@ -26,6 +26,9 @@ use crate::gui::fonts::Icon;
 use crate::gui::{Gui, theme};
 use crate::session::{Selection, Session};
 
+/// What can be edited while the game plays.
+const CODE: [Kind; 7] =
+    [Kind::Graph, Kind::Variables, Kind::Machine, Kind::Record, Kind::Enum, Kind::Table, Kind::Message];
 const GROUP_ENABLED: &str = "While this is off, its objects are not drawn, collide with nothing and hear no events.";
 
 #[derive(Default)]
@@ -39,17 +42,22 @@ impl Inspector {
         // A field that is being typed into must not carry its text over to the next selection.
         let _id = gui.distinct(&selection);
         let shown = match &selection {
-            Selection::Live(key) => live::show(gui, session, *key),
+            Selection::Live(key) => live::object(gui, session, *key),
             Selection::LiveGroup(id) => live::group(gui, session, id),
             _ => {
-                if session.play.is_some() {
+                let file = if let Selection::Asset(file) = &selection { file } else { "" };
+                let is_code =
+                    assets::in_file(&session.compiled.documents, file).is_some_and(|it| CODE.contains(&it.kind));
+                let is_locked = session.play.is_some() && !is_code;
+                if is_locked {
                     gui.paragraph(
                         "Locked",
                         theme::PLAYING,
                         "This is the stored project, which stays as it is while the game plays.",
                     );
                 }
-                let _disabled = gui.begin_disabled(session.play.is_some());
+                live::shared(gui, session, file);
+                let _disabled = gui.begin_disabled(is_locked);
                 match &selection {
                     Selection::Asset(file) => asset(gui, session, file),
                     Selection::Object(subject) => object::show(gui, session, &mut self.object, subject),

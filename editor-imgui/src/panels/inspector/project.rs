@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use spindle_formats::documents::{SETTINGS_FILE, Settings, is_id};
-use spindle_formats::drawing::{Filter, LARGEST_WINDOW_SCALE, Scaling};
+use spindle_formats::drawing::{AfterQuit, Filter, LARGEST_WINDOW_SCALE, Scaling};
 use spindle_formats::{AssetKind, Color, Type, Value};
 
 use super::{actions, layers, row};
@@ -22,13 +22,27 @@ struct Setting {
     set: fn(&mut Settings, &Value) -> Option<()>,
 }
 
-const SETTINGS: [Setting; 12] = [
+const SETTINGS: [Setting; 16] = [
     Setting {
         label: "Name",
         doc: "The title of the game's window.",
         field: Field::Typed(Type::Text),
         get: |it| it.name.as_str().into(),
         set: |it, value| value.as_text().map(|name| it.name = name.to_owned()),
+    },
+    Setting {
+        label: "Version",
+        doc: "What you call this version of the game. A player's recording names it.",
+        field: Field::Typed(Type::Text),
+        get: |it| it.version.as_str().into(),
+        set: |it, value| value.as_text().map(|version| it.version = version.to_owned()),
+    },
+    Setting {
+        label: "Icon",
+        doc: "The image of the game's window and of its page.",
+        field: Field::Typed(Type::Asset(AssetKind::Image)),
+        get: |it| it.icon.as_deref().unwrap_or_default().into(),
+        set: |it, value| value.as_text().map(|id| it.icon = (!id.is_empty()).then(|| id.to_owned())),
     },
     Setting {
         label: "Start scene",
@@ -64,6 +78,20 @@ const SETTINGS: [Setting; 12] = [
         field: Field::Typed(Type::Bool),
         get: |it| it.fullscreen.into(),
         set: |it, value| matches!(value, Value::Bool(_)).then(|| it.fullscreen = *value == Value::Bool(true)),
+    },
+    Setting {
+        label: "Pause if left",
+        doc: "Whether the game and its sounds stand still while the player is in another window.",
+        field: Field::Typed(Type::Bool),
+        get: |it| it.pause_without_focus.into(),
+        set: |it, value| matches!(value, Value::Bool(_)).then(|| it.pause_without_focus = *value == Value::Bool(true)),
+    },
+    Setting {
+        label: "After quit",
+        doc: "Whether the window closes at Quit game, or offers to play again. A web page always offers it.",
+        field: Field::Typed(Type::Choice(&AfterQuit::CHOICES)),
+        get: |it| it.after_quit.word().into(),
+        set: |it, value| value.as_text().and_then(AfterQuit::named).map(|choice| it.after_quit = choice),
     },
     Setting {
         label: "Filter",

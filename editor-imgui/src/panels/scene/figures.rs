@@ -23,7 +23,7 @@ pub(super) struct Figure {
 
 /// The part of the world that the game's screen shows.
 pub(super) fn frame_of(stage: &Stage) -> Rect {
-    let View { center, zoom, size } = View::of(&stage.run);
+    let View { center, zoom, size } = View::of(stage.run);
     Rect::sized(center - size / zoom / 2.0, size / zoom)
 }
 

@@ -107,7 +107,7 @@ impl Transform {
             Vec::from_iter(board.topmost().map(|it| it.key)),
             Self { change, is_live, center, from, objects: Vec::new() },
         );
-        let (run, property) = (&board.session.stage()?.run, transform.property().0);
+        let (run, property) = (board.session.stage()?.run, transform.property().0);
         let start = |key| match run.object(key)?.get(property)? {
             Datum::Vec2(pair) => Some((key, pair.into(), None)),
             Datum::Float(angle) => Some((key, DVec2::splat(angle), None)),
@@ -155,14 +155,14 @@ impl Transform {
 
     /// `value` is given an object's index, its first value, and the way from the world into its parent.
     fn set(&mut self, board: &mut Board, value: impl Fn(usize, DVec2, DAffine2) -> DVec2) {
-        let Some(stage) = board.session.stage() else { return };
         for index in 0..self.objects.len() {
+            let Some(stage) = board.session.stage() else { return };
             let (key, start, _) = self.objects[index];
             let parent = stage.run.object(key).and_then(|object| stage.run.object(object.parent()?));
             let value = value(index, start, parent.map_or(DAffine2::IDENTITY, |parent| parent.transform().inverse()));
             if let Some(value) = Some((value * 1000.0).round() / 1000.0 + 0.0).filter(|it| it.is_finite()) {
                 self.objects[index].2 = Some(value);
-                stage.run.set_property(key, self.property().0, self.datum(value));
+                board.session.set_on_stage(key, self.property().0, self.datum(value));
             }
         }
     }

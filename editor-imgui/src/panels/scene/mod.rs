@@ -163,7 +163,7 @@ impl SceneView {
                 "Open a scene in Assets, or make one there with New.",
             );
         };
-        let frame = frame_of(stage);
+        let frame = frame_of(&stage);
         if gui.panel_key(Key::F) {
             self.views.remove(&file);
         }
@@ -173,7 +173,7 @@ impl SceneView {
         let (view, grid) = (*view, self.grid.unwrap_or(16.0));
         if let Some(backend) = backend {
             let list =
-                stage.picture.draw_from(&stage.run, View { center: view.center, zoom: view.zoom, size: area.size() });
+                stage.picture.draw_from(stage.run, View { center: view.center, zoom: view.zoom, size: area.size() });
             backend.picture(gui, Tab::Scene, area, list, stage.run.game().pack());
         }
         let step = if self.snaps != gui.io().key_alt { grid } else { 1.0 };
@@ -202,7 +202,7 @@ impl SceneView {
         gui.set_cursor_pos([6.0, gui.cursor_pos()[1] + 4.0]);
         for (tool, icon, name, key, _) in TOOLS {
             // While the game plays, the keys are its own.
-            if gui.tool(icon, name, self.tool == tool) || (gui.panel_key(key) && session.play.is_none()) {
+            if gui.tool(icon, name, self.tool == tool) || (gui.panel_key(key) && !session.game_has_keys()) {
                 self.tool = tool;
             }
             gui.same_line_with_spacing(0.0, 2.0);
@@ -232,14 +232,14 @@ impl SceneView {
         // A transform holds keys, which are those of one stage.
         self.drag.take_if(|drag| matches!(drag, Drag::Transform(it) if it.is_live != is_live || (is_new && !is_live)));
         if is_new || is_live || matches!(self.drag, Some(Drag::Transform(_))) {
-            self.known.figures = Rc::new(session.stage().map(|stage| figures(stage)).unwrap_or_default());
+            self.known.figures = Rc::new(session.stage().map(|stage| figures(&stage)).unwrap_or_default());
         }
         if is_live {
             self.known.compiled = Rc::default();
             return None;
         } else if is_new {
             (self.known.compiled, self.known.sheet) = (session.compiled.clone(), None);
-            let run = &session.stage()?.run;
+            let run = session.stage()?.run;
             self.known.keys = run.objects().filter_map(|key| Some((run.object(key)?.id().to_owned(), key))).collect();
         }
         let subject = session
@@ -280,7 +280,7 @@ impl SceneView {
         for (nth, figure) in shown.iter().enumerate() {
             let (is_hit, is_first) = (hit == Some(figure.key), board.selected.first() == Some(&figure.key));
             if nth < MOST_MARKS || is_hit || is_first {
-                figure.paint(gui, view, stage, chosen.contains(&figure.key), is_hit, is_hit || is_first);
+                figure.paint(gui, view, &stage, chosen.contains(&figure.key), is_hit, is_hit || is_first);
             }
         }
 

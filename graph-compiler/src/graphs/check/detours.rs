@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use spindle_formats::Type;
 
 use super::resolve::{flow, input, output};
-use super::{CheckedNode, Checker, Input, Meaning, NodeId, Source, Step, way_to_place};
+use super::{CheckedNode, Checker, Input, Meaning, NodeId, Source, Step, among, way_to_place};
 use crate::graphs::language::Construct;
 
 /// Where a flow goes on after a disabled node: at the first of these that it has, and else at its first output.
@@ -27,10 +27,10 @@ impl Input<'_> {
 
 impl<'a> Checker<'a, '_> {
     /// Gives each disabled node whose ports are not known those that wires name, so that the wires are no mistakes.
-    pub(super) fn stand_in_for_disabled(&self, nodes: &mut [CheckedNode<'a>]) {
+    pub(super) fn stand_in_for_disabled(&self, nodes: &mut [CheckedNode<'a>], rare: &[NodeId]) {
         let mut named = FxHashMap::<&str, (IndexSet<&'a str>, bool)>::default();
-        let broken = nodes.iter().filter(|node| node.disabled && matches!(node.meaning, Meaning::Broken));
-        named.extend(broken.map(|node| (node.id, Default::default())));
+        let broken = among(nodes, rare).filter(|(_, node)| node.disabled && matches!(node.meaning, Meaning::Broken));
+        named.extend(broken.map(|(_, node)| (node.id, Default::default())));
         if named.is_empty() {
             return;
         }
@@ -70,6 +70,9 @@ impl<'a> Checker<'a, '_> {
                     nodes.truncate(first_hidden);
                     nodes[index].meaning = Meaning::Through(Source::Loose);
                     return;
+                }
+                for (node, output) in result.into_iter().filter(|&(node, _)| node >= first_hidden) {
+                    nodes[node].result = output.try_into().ok();
                 }
                 result
             }
@@ -120,49 +123,46 @@ pub(super) fn see_through(nodes: &mut [CheckedNode], index: NodeId, inputs: std:
     cut
 }
 
-/// Leaves a graph with only the nodes that do something. The others keep their indexes, without ports.
-pub(super) fn leave_out(nodes: &mut [CheckedNode]) {
+/// Leaves a graph with only the nodes that do something. The others keep their indexes, without ports. Returns whether
+/// all that are left are whole.
+pub(super) fn leave_out(nodes: &mut [CheckedNode], rare: &[NodeId]) -> bool {
     let is_detour = |node: &CheckedNode| {
         node.disabled || matches!(node.meaning, Meaning::Through(_) | Meaning::Plain(Construct::RerouteFlow))
     };
     let mut detours: Vec<_> = nodes.iter().map(is_detour).collect();
-    if !detours.contains(&true) {
-        return;
-    }
     // A default is no place, so a node that would change one has nothing to do.
-    for node in (0..nodes.len()).filter(|&node| nodes[node].changes_place()) {
+    for (node, _) in among(nodes, rare).filter(|(_, node)| node.changes_place()) {
         let Ok(way) = way_to_place(nodes, node) else { continue };
         let steps = way.steps.iter().map(|&(Step::Item(node) | Step::Value(node) | Step::Field(node, _))| node);
         detours[node] |= steps.chain([way.variable]).any(|step| nodes[step].disabled);
     }
-    pass_flows_on(nodes, &detours);
-    for input in nodes.iter_mut().flat_map(|node| &mut node.inputs) {
-        if let Source::Wire { node, .. } = input.source
-            && detours[node]
-        {
-            let default = input.ty.as_ref().map(|ty| ty.default_value().to_constant());
-            input.source = default.map_or(Source::Loose, Source::Constant);
+    let mut onward: Vec<_> = nodes.iter().zip(&detours).map(|(node, &is)| is.then(|| way_on(node)).flatten()).collect();
+    let (mut path, mut is_whole) = (Vec::new(), true);
+    for (node, &is_detour) in nodes.iter_mut().zip(&detours) {
+        if is_detour {
+            let empty = CheckedNode::new(node.id, node.document, Meaning::LeftOut, node.flows.bump());
+            *node = CheckedNode { expression: node.expression, ..empty };
         }
+        // A flow wire that ends at a detour is made to end where that leads. A ring of detours leads nowhere.
+        for flow in &mut node.flows {
+            while let Some(node) = flow.target.filter(|&node| detours[node]) {
+                path.push(node);
+                flow.target = onward[node].take();
+            }
+            path.drain(..).for_each(|node| onward[node] = flow.target);
+        }
+        for input in &mut node.inputs {
+            if matches!(input.source, Source::Wire { node, .. } if detours[node]) {
+                let default = input.ty.as_ref().map(|ty| ty.default_value().to_constant());
+                input.source = default.map_or(Source::Loose, Source::Constant);
+            }
+        }
+        is_whole &= node.is_whole();
     }
-    for (node, _) in nodes.iter_mut().zip(detours).filter(|&(_, is_detour)| is_detour) {
-        let empty = CheckedNode::new(node.id, node.document, Meaning::LeftOut, node.flows.bump());
-        *node = CheckedNode { expression: node.expression, ..empty };
-    }
+    is_whole
 }
 
-/// Makes each flow wire that ends at a detour end where that leads. A ring of detours leads nowhere.
-fn pass_flows_on(nodes: &mut [CheckedNode], detours: &[bool]) {
-    let way_on = |node: &CheckedNode| {
-        let named = WAYS_ON.iter().find_map(|&name| node.flows.iter().find(|flow| flow.name == name));
-        named.or(node.flows.first()).and_then(|flow| flow.target)
-    };
-    let mut onward: Vec<_> = nodes.iter().zip(detours).map(|(node, &is)| is.then(|| way_on(node)).flatten()).collect();
-    let mut path = Vec::new();
-    for flow in nodes.iter_mut().flat_map(|node| &mut node.flows) {
-        while let Some(node) = flow.target.filter(|&node| detours[node]) {
-            path.push(node);
-            flow.target = onward[node].take();
-        }
-        path.drain(..).for_each(|node| onward[node] = flow.target);
-    }
+fn way_on(node: &CheckedNode) -> Option<NodeId> {
+    let named = WAYS_ON.iter().find_map(|&name| node.flows.iter().find(|flow| flow.name == name));
+    named.or(node.flows.first())?.target
 }

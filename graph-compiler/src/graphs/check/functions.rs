@@ -6,7 +6,7 @@ use spindle_formats::{Diagnostic, Place, Type};
 
 use super::control::{Control, field_inputs};
 use super::resolve::{flow, input, output};
-use super::{CheckedNode, Checker, Meaning, NodeId, Source, Storage, way_to_place};
+use super::{CheckedNode, Checker, Meaning, NodeId, Source, Storage, among, way_to_place};
 use crate::graphs::language::{CollectionWord, Construct, ControlWord, Visit};
 use crate::symbols::{FunctionSymbol, GraphSymbol};
 
@@ -90,13 +90,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Sees that each function has one `on_call`, and leads it to the only `return` if it has no wire.
-    pub(super) fn begin_functions(&mut self, nodes: &mut [CheckedNode<'a>]) {
+    pub(super) fn begin_functions(&mut self, nodes: &mut [CheckedNode<'a>], rare: &[NodeId]) {
         let functions = &self.symbol.functions;
         if functions.is_empty() && !self.graph.library {
             return;
         }
         let mut found = vec![(None, Vec::new()); functions.len()];
-        for (index, node) in nodes.iter().enumerate() {
+        for (index, node) in among(nodes, rare) {
             let Node { kind, settings, disabled, .. } = node.document;
             let function = || functions.get_index_of(settings.get("function")?.as_text()?);
             match (kind.as_str(), node.meaning.is_event()) {
@@ -138,7 +138,7 @@ impl<'a> Checker<'a, '_> {
 pub(super) fn bodies(
     library: &Library,
     symbol: &GraphSymbol,
-    nodes: &[CheckedNode],
+    (nodes, rare): (&[CheckedNode], &[NodeId]),
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<Body> {
     let place = |node: NodeId| Checker::place_in(symbol, nodes[node].id);
@@ -148,7 +148,11 @@ pub(super) fn bodies(
     };
     let mut bodies = vec![Body::default(); symbol.functions.len()];
     let (mut owners, mut pending) = (vec![None; nodes.len()], Vec::new());
-    for (index, node) in nodes.iter().enumerate().rev().filter(|(_, node)| node.meaning.is_event()) {
+    // Without a function, all flows belong to the events.
+    let is_of_function =
+        |node: &CheckedNode| matches!(node.meaning, Meaning::Control(Control::Begin(_) | Control::Return(_)));
+    let has_functions = among(nodes, rare).any(|(_, node)| is_of_function(node));
+    for (index, node) in among(nodes, rare).rev().filter(|(_, node)| has_functions && node.meaning.is_event()) {
         let owner = if let Meaning::Control(Control::Begin(used)) = node.meaning {
             Owner::Function(used.place.1)
         } else {
@@ -206,7 +210,7 @@ pub(super) fn bodies(
     }
     let stray = |node| place(node).error("a flow can come to this `break` outside any loop");
     let help = "it leaves a `while`, `for_range` or `for_each` of the same function, side or task";
-    problems.extend(stray_breaks(nodes).into_iter().map(|node| stray(node).help(help)));
+    problems.extend(stray_breaks(nodes, rare).into_iter().map(|node| stray(node).help(help)));
     bodies
 }
 
@@ -242,15 +246,15 @@ fn has_effect(nodes: &[CheckedNode], index: NodeId) -> bool {
 }
 
 /// The `break` nodes that a flow can reach without going into a loop's body.
-fn stray_breaks(nodes: &[CheckedNode]) -> Vec<NodeId> {
+fn stray_breaks(nodes: &[CheckedNode], rare: &[NodeId]) -> Vec<NodeId> {
     let is_break = |node: &CheckedNode| matches!(node.meaning, Meaning::Control(Control::Word(ControlWord::Break)));
-    if !nodes.iter().any(is_break) {
+    if !among(nodes, rare).any(|(_, node)| is_break(node)) {
         return Vec::new();
     }
     // For each node, whether it has been reached outside a loop, and whether inside one.
     let mut reached = vec![[false; 2]; nodes.len()];
     let mut pending: Vec<_> =
-        (0..nodes.len()).filter(|&it| nodes[it].meaning.is_event()).map(|it| (it, false)).collect();
+        among(nodes, rare).filter(|(_, node)| node.meaning.is_event()).map(|(it, _)| (it, false)).collect();
     while let Some((index, in_loop)) = pending.pop() {
         let node = &nodes[index];
         for flow in &node.flows {
@@ -259,7 +263,7 @@ fn stray_breaks(nodes: &[CheckedNode]) -> Vec<NodeId> {
             pending.extend(next.map(|next| (next, in_loop)));
         }
     }
-    (0..nodes.len()).filter(|&node| reached[node][0] && is_break(&nodes[node])).collect()
+    rare.iter().copied().filter(|&node| reached[node][0] && is_break(&nodes[node])).collect()
 }
 
 impl CheckedNode<'_> {

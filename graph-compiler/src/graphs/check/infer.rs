@@ -1,12 +1,16 @@
 //! Giving the generic nodes their types, and checking every input against its own.
 //!
-//! Types flow along the wires, forwards only: a node's follow from what comes into it.
+//! Types flow along the wires, forwards only: a node's follow from what comes into it. A choice among written texts
+//! is a text, but may end where those could be written as ids.
 
-use spindle_formats::{Diagnostic, Place, Type};
+use spindle_formats::{Diagnostic, Place, Type, Value};
 
 use super::given::{Given, common_type, converts};
 use super::{CheckedNode, Checker, Control, Meaning, NodeId, Source};
 use crate::graphs::language::{Construct, ControlWord, Overload};
+
+/// Of more texts than these, a choice is a plain text.
+const MOST_CHOICES: usize = 64;
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn infer(&mut self, nodes: &mut [CheckedNode<'a>], index: NodeId) {
@@ -24,7 +28,10 @@ impl<'a> Checker<'a, '_> {
                 self.unify(node, 0, &given);
                 node.outputs[0].ty = Some(Type::Bool);
             }
-            Meaning::Plain(Construct::Select) => node.outputs[0].ty = self.unify(node, 1, &given[1..]),
+            Meaning::Plain(Construct::Select) => {
+                node.outputs[0].ty = self.unify(node, 1, &given[1..]);
+                self.note_choice(node, index, &given);
+            }
             Meaning::Plain(Construct::Collection(word)) => self.infer_collection_node(word, node, &given),
             // What is left open takes any type, and turns it into text.
             _ => {
@@ -40,6 +47,16 @@ impl<'a> Checker<'a, '_> {
             self.check_switch(node);
         }
         self.check_shapes(node);
+    }
+
+    fn note_choice(&mut self, node: &CheckedNode, index: NodeId, given: &[Given<'a>]) {
+        let texts = |arm: usize| match (&given[arm], &node.inputs[arm].source) {
+            (Given::Written(text @ Value::Text(_)), _) => Some(vec![*text]),
+            (Given::Wire(_), Source::Wire { node, .. }) => self.choices.get(node).cloned(),
+            _ => None,
+        };
+        let all = texts(1).and_then(|first| Some([first, texts(2)?].concat()));
+        self.choices.extend(all.filter(|it| it.len() <= MOST_CHOICES && !node.disabled).map(|it| (index, it)));
     }
 
     fn choose_overload(&mut self, node: &mut CheckedNode, overloads: &'static [Overload], given: &[Given]) {
@@ -75,6 +92,17 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn settle(&mut self, node: &mut CheckedNode, input: usize, given: &Given) {
         let (name, Some(ty)) = (node.inputs[input].name, &node.inputs[input].ty) else { return };
         node.inputs[input].source = match given {
+            Given::Wire(Type::Text)
+                if ty.is_id()
+                    && let Source::Wire { node: far, .. } = node.inputs[input].source
+                    && let Some(texts) = self.choices.get(&far) =>
+            {
+                let file = self.symbol.file;
+                let place = || Place::file(file).key("nodes").key(node.id).key("from").key(name);
+                return texts
+                    .iter()
+                    .for_each(|text| _ = self.symbols.sceneless_constant(ty, text, place, self.problems));
+            }
             Given::Wire(wired) if !converts(wired, ty) => {
                 let error = self.at_input(node, input, format!("`{name}` takes {ty}, but this wire carries {wired}"));
                 return self.problems.push(match (wired, ty) {

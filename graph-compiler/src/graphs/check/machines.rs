@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use spindle_formats::Type;
 
 use super::resolve::input;
-use super::{CheckedNode, Checker, Meaning, Storage};
+use super::{CheckedGraph, CheckedNode, Checker, Meaning, Storage, among};
 use crate::graphs::language::MachineWord;
 use crate::graphs::machines::{MachineSymbol, Machines};
 
@@ -37,10 +37,10 @@ impl MachineUse<'_> {
 
 /// The transitions of local or of global machines that these nodes guard.
 pub(in crate::graphs) fn guarded<'a>(
-    nodes: &[CheckedNode<'a>],
+    CheckedGraph { nodes, rare, .. }: &CheckedGraph<'a>,
     whose: Whose,
 ) -> impl Iterator<Item = (&'a str, usize)> {
-    nodes.iter().filter_map(move |node| match node.meaning {
+    among(nodes, rare).filter_map(move |(_, node)| match node.meaning {
         Meaning::Machine(MachineWord::Guard, Some(used)) if used.whose == whose => Some((used.machine.id, used.part)),
         _ => None,
     })

@@ -40,11 +40,11 @@ struct Use {
 }
 
 impl OpenLists {
-    pub(super) fn find(nodes: &mut [CheckedNode], order: &[NodeId]) -> Self {
+    pub(super) fn find(nodes: &mut [CheckedNode], order: &[NodeId], rare: &[NodeId]) -> Self {
         let is_untyped = |node: &CheckedNode| {
             node.collection_word() == Some(CollectionWord::MakeList) && node.outputs[0].generic && !node.disabled
         };
-        if !nodes.iter().any(is_untyped) {
+        if !rare.iter().any(|&node| is_untyped(&nodes[node])) {
             return Self::default();
         }
         let mut uses = vec![Use::default(); nodes.len()];

@@ -42,7 +42,7 @@ pub(super) use template::{Piece, Shape};
 
 use super::expression::Expression;
 use super::language::{Construct, DataWord, MachineWord, Overload};
-use super::lints::{DataWires, Lints};
+use super::lints::{Lints, Wires};
 use super::mentions::Mention;
 use crate::symbols::{GraphSymbol, Symbols};
 use arenas::Ports;
@@ -63,6 +63,8 @@ pub(super) struct CheckedNode<'a> {
     pub entries: &'static [&'static str],
     /// For a hidden node, the expression that it is part of.
     pub expression: Option<u32>,
+    /// Its output that is that expression's result, if it has it.
+    pub result: Option<u8>,
 }
 
 pub(super) enum Meaning<'a> {
@@ -73,6 +75,7 @@ pub(super) enum Meaning<'a> {
     },
     Call {
         waits: bool,
+        loads_scene: bool,
         /// What the node is about, if a setting says so.
         property: Option<Property>,
         /// All that it has, and the one that its inputs fit, once that is known.
@@ -166,7 +169,9 @@ pub(super) struct Drawn<'a> {
     pub nodes: Vec<CheckedNode<'a>>,
     /// Has each node after the pure nodes that it takes values from.
     pub order: Vec<NodeId>,
-    pub data: DataWires,
+    pub data: Wires<(usize, NodeId)>,
+    /// See [`CheckedNode::is_rare`].
+    pub rare: Vec<NodeId>,
     pub mentions: Vec<Mention>,
 }
 
@@ -174,6 +179,8 @@ pub(super) struct Drawn<'a> {
 pub(super) struct CheckedGraph<'a> {
     pub symbol: &'a GraphSymbol<'a>,
     pub nodes: Vec<CheckedNode<'a>>,
+    /// See [`CheckedNode::is_rare`].
+    pub rare: Vec<NodeId>,
     /// One for each of its functions.
     pub bodies: Vec<Body>,
     /// Whether it is free of mistakes, its own and those of what it names.
@@ -196,7 +203,7 @@ impl<'a> CheckedNode<'a> {
     fn new(id: &'a str, document: &'a Node, meaning: Meaning<'a>, arena: &'a bumpalo::Bump) -> Self {
         let (inputs, outputs, flows) = (Ports::new_in(arena), Ports::new_in(arena), Ports::new_in(arena));
         let disabled = document.disabled;
-        Self { id, document, disabled, meaning, inputs, outputs, flows, entries: &[], expression: None }
+        Self { id, document, disabled, meaning, inputs, outputs, flows, entries: &[], expression: None, result: None }
     }
 
     /// Whether it is evaluated when a value is needed, rather than run by a flow.
@@ -208,11 +215,40 @@ impl<'a> CheckedNode<'a> {
         !self.is_pure() && !self.meaning.is_event()
     }
 
+    /// Whether it is of a sort that some step looks for among all nodes. A large graph does not fit the processor's cache,
+    /// so those steps go by a list of these.
+    fn is_rare(&self) -> bool {
+        use Meaning::{Broken, Call, Data, Event, Machine, Plain};
+        match self.meaning {
+            _ if self.disabled || !self.entries.is_empty() => true,
+            Meaning::Control(control) => !matches!(control, Control::AddTo(_)),
+            Call { loads_scene, .. } => loads_scene,
+            Broken | Event { .. } | Machine(..) | Data(..) | Plain(Construct::Collection(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// Its data wires, each by its input and the node that it comes from.
+    pub(super) fn wires(&self) -> impl Iterator<Item = (usize, NodeId)> {
+        self.inputs.iter().enumerate().filter_map(|(input, it)| match it.source {
+            Source::Wire { node, .. } => Some((input, node)),
+            _ => None,
+        })
+    }
+
     /// A node can be broken without a problem of its own: by a declaration that is wrong.
     fn is_whole(&self) -> bool {
         !matches!(self.meaning, Meaning::Broken | Meaning::Machine(_, None))
             && self.inputs.iter().all(|it| !matches!(it.source, Source::Unknown | Source::Loose))
     }
+}
+
+/// Some of the nodes, each with its index.
+pub(super) fn among<'n, 'a>(
+    nodes: &'n [CheckedNode<'a>],
+    some: &[NodeId],
+) -> impl DoubleEndedIterator<Item = (NodeId, &'n CheckedNode<'a>)> {
+    some.iter().map(|&index| (index, &nodes[index]))
 }
 
 /// What a node has at a port, or as a setting.
@@ -235,6 +271,8 @@ struct Checker<'a, 'p> {
     ids: FxHashMap<&'a str, NodeId>,
     problems: &'p mut Vec<Diagnostic>,
     mentions: Vec<Mention>,
+    /// The texts that a `select` chooses among, for each whose texts are all written.
+    choices: FxHashMap<NodeId, Vec<&'a Value>>,
 }
 
 impl Checker<'_, '_> {
@@ -256,13 +294,15 @@ pub(super) fn check<'a>(
 ) -> CheckedGraph<'a> {
     let before = problems.len();
     let drawn = check_as_drawn(symbols, library, symbol, problems);
-    lints.look_at(library, symbol, &drawn);
-    let mut nodes = drawn.nodes;
-    control::add_entries(&mut nodes);
-    detours::leave_out(&mut nodes);
-    let bodies = functions::bodies(library, symbol, &nodes, problems);
-    let is_sound = !problems[before..].iter().any(Diagnostic::is_error) && nodes.iter().all(CheckedNode::is_whole);
-    CheckedGraph { symbol, nodes, bodies, is_sound }
+    lints.look_at(symbol, &drawn);
+    let Drawn { mut nodes, rare, .. } = drawn;
+    if among(&nodes, &rare).any(|(_, node)| !node.entries.is_empty()) {
+        control::add_entries(&mut nodes);
+    }
+    let is_whole = detours::leave_out(&mut nodes, &rare);
+    let bodies = functions::bodies(library, symbol, (&nodes, &rare), problems);
+    let is_sound = is_whole && !problems[before..].iter().any(Diagnostic::is_error);
+    CheckedGraph { symbol, nodes, rare, bodies, is_sound }
 }
 
 pub(super) fn check_as_drawn<'a>(
@@ -274,22 +314,30 @@ pub(super) fn check_as_drawn<'a>(
     let problems = &mut Vec::new();
     let graph = symbol.document;
     let ids = graph.nodes.keys().map(String::as_str).zip(0..).collect();
-    let mut checker = Checker { symbols, library, symbol, graph, ids, problems, mentions: Vec::new() };
+    let mut checker =
+        Checker { symbols, library, symbol, graph, ids, problems, mentions: Vec::new(), choices: FxHashMap::default() };
     // With room for hidden nodes, so that the first does not move all the others.
     let mut nodes = Vec::with_capacity(graph.nodes.len() * 3 / 2);
-    nodes.extend(graph.nodes.iter().map(|(id, node)| checker.resolve(id, node)));
-    checker.stand_in_for_disabled(&mut nodes);
+    let mut rare = Vec::new();
+    for (index, (id, node)) in graph.nodes.iter().enumerate() {
+        nodes.push(checker.resolve(id, node));
+        rare.extend(nodes[index].is_rare().then_some(index));
+    }
+    checker.stand_in_for_disabled(&mut nodes, &rare);
+    let mut data = Wires::with_capacity(nodes.len());
     for node in 0..nodes.len() {
         checker.connect(&mut nodes, node);
+        data.push(nodes[node].wires());
     }
-    checker.begin_functions(&mut nodes);
-    let data = DataWires::among(&nodes);
+    checker.begin_functions(&mut nodes, &rare);
     let order = checker.evaluation_order(&mut nodes);
-    checker.infer_all(&mut nodes, &order);
+    checker.infer_all(&mut nodes, &order, &rare);
+    rare.extend((graph.nodes.len()..nodes.len()).filter(|&hidden| nodes[hidden].is_rare()));
+    rare.iter().for_each(|&node| checker.check_place(&nodes, node));
     let mentions = checker.mentions;
     let node_of = |problem: &Diagnostic| graph.nodes.get_index_of(problem.place.node()?);
     problems.retain(|problem| node_of(problem).is_none_or(|node| !graph.nodes[node].disabled));
     problems.sort_by_cached_key(node_of);
     all_problems.append(problems);
-    Drawn { nodes, order, data, mentions }
+    Drawn { nodes, order, data, rare, mentions }
 }

@@ -1,7 +1,7 @@
 //! From a node's type and settings to its meaning and ports.
 
 use spindle_formats::documents::Node;
-use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind};
+use spindle_formats::nodes::{Lowering, Mark, NodeSpec, PortSpec, SettingKind};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Type, Value};
 
@@ -53,6 +53,7 @@ impl<'a> Checker<'a, '_> {
             Lowering::Event if construct(spec.kind).is_none() => Meaning::Event { topic: self.topic(spec, node)? },
             Lowering::Call | Lowering::WaitingCall => Meaning::Call {
                 waits: spec.lowering == Lowering::WaitingCall,
+                loads_scene: spec.mark == Some(Mark::LoadsScene),
                 property: self.property(spec, node)?,
                 signatures: &spec.signatures,
                 signature: None,

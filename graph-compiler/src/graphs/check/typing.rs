@@ -39,8 +39,8 @@ impl CheckedNode<'_> {
 impl<'a> Checker<'a, '_> {
     /// Gives every port its type, and checks every input against its own.
     /// `order` has all nodes, each after the pure ones that it takes values from.
-    pub(super) fn infer_all(&mut self, nodes: &mut Vec<CheckedNode<'a>>, order: &[NodeId]) {
-        let mut lists = OpenLists::find(nodes, order);
+    pub(super) fn infer_all(&mut self, nodes: &mut Vec<CheckedNode<'a>>, order: &[NodeId], rare: &[NodeId]) {
+        let mut lists = OpenLists::find(nodes, order, rare);
         let mut states = vec![[State::Ahead; 2]; nodes.len()];
         let (mut path, mut late) = (Vec::new(), Vec::new());
         let begin = |path: &mut Vec<_>, states: &mut [[State; 2]], node: NodeId, stage: Stage| {
@@ -93,7 +93,6 @@ impl<'a> Checker<'a, '_> {
                 nodes[node].inputs[input].mean_none_for_self();
             }
         }
-        (0..nodes.len()).for_each(|node| self.check_place(nodes, node));
     }
 
     fn cut(&mut self, nodes: &mut [CheckedNode], node: NodeId, input: usize) {

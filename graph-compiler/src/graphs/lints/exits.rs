@@ -2,13 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spindle_formats::containers::Source as Layer;
-use spindle_formats::nodes::{Library, Mark};
 use spindle_formats::pack::{Behavior, Object, Pack, Tree};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place};
 
 use super::{Drawing, place};
-use crate::graphs::check::{CheckedNode, Control, Meaning, Source, Storage};
+use crate::graphs::check::{CheckedNode, Control, Meaning, Source, Storage, among};
 use crate::graphs::language::{Construct, ControlWord};
 use crate::symbols::{GraphSymbol, Symbols};
 
@@ -77,14 +76,11 @@ fn behaviors(tree: &Tree) -> impl Iterator<Item = (&Behavior, &Object, bool)> {
 }
 
 impl<'a> Exits<'a> {
-    /// `nodes` has the hidden ones too.
-    pub(super) fn note(&mut self, library: &Library, drawing: &Drawing<'a, '_>, nodes: &[CheckedNode<'a>]) {
-        let is_load = |node: &CheckedNode| {
-            matches!(node.meaning, Meaning::Call { .. })
-                && library.get(&node.document.kind).is_some_and(|spec| spec.mark == Some(Mark::LoadsScene))
-        };
+    pub(super) fn note(&mut self, drawing: &Drawing<'a, '_>) {
+        let nodes = drawing.nodes;
+        let is_load = |node: &CheckedNode| matches!(node.meaning, Meaning::Call { loads_scene: true, .. });
         let (graph, mut pending) = (drawing.symbol.document.id.as_str(), Vec::new());
-        for (index, node) in drawing.nodes.iter().enumerate().filter(|(_, node)| !node.disabled && is_load(node)) {
+        for (index, node) in among(nodes, drawing.rare).filter(|(_, node)| !node.disabled && is_load(node)) {
             pending.push(index);
             if let [Some(scene), Some(entrance)] =
                 [0, 1].map(|input| Known::of(drawing.symbol, nodes, &node.inputs.get(input)?.source))
@@ -101,7 +97,7 @@ impl<'a> Exits<'a> {
             match &drawing.nodes[index] {
                 _ if std::mem::replace(&mut reached[index], true) => {}
                 node if waits(node) && !node.disabled => self.waits.entry(graph).or_default().push(node.id),
-                _ => pending.extend(drawing.next(index)),
+                _ => pending.extend(drawing.next.of(index)),
             }
         }
     }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use spindle_formats::{Diagnostic, Place, Value, stock};
 
-use super::place;
-use crate::graphs::check::{CheckedNode, Control, Meaning};
+use super::{Drawing, place};
+use crate::graphs::check::{Control, Meaning, among};
 use crate::graphs::language::ControlWord;
 use crate::symbols::{GraphSymbol, Symbols};
 
@@ -35,12 +35,12 @@ pub(super) struct Partners<'a> {
 }
 
 impl<'a> Partners<'a> {
-    pub(super) fn note(&mut self, symbol: &'a GraphSymbol<'a>, nodes: &[CheckedNode<'a>]) {
+    pub(super) fn note(&mut self, &Drawing { symbol, nodes, rare, .. }: &Drawing<'a, '_>) {
         let (own, reach) = match Scope::Behavior(&symbol.document.id) {
             _ if symbol.document.library => (Scope::Libraries, Scope::Anywhere),
             own => (own, own),
         };
-        for node in nodes {
+        for (_, node) in among(nodes, rare) {
             let document = node.document;
             let setting = |name| document.settings.get(name).and_then(Value::as_text).unwrap_or_default();
             let hears = |message| (Some(Deed::Hears(message)), Some(Deed::Sends(message)));

@@ -3,33 +3,22 @@
 use rustc_hash::FxHashSet;
 use spindle_formats::{Diagnostic, Place};
 
-use super::{Drawing, wires_into};
-use crate::graphs::check::{CheckedNode, Control, Meaning, Storage};
-use crate::graphs::language::{CollectionWord, DataWord, Read};
+use super::Drawing;
+use crate::graphs::check::{Control, Meaning, Storage, among};
 use crate::symbols::Symbols;
 
-/// Whether a node reads its first input only as far as its own outputs are read: it changes a place, or leads to one.
-fn hands_on(node: &CheckedNode) -> bool {
-    node.changes_place()
-        || matches!(node.collection_word(), Some(CollectionWord::Read(Read::Get | Read::MapGet)))
-        || matches!(node.meaning, Meaning::Data(DataWord::SplitRecord, _))
-}
-
 /// For each node, whether what it gives is read, rather than only changed.
-fn find_read(drawing: &Drawing, nodes: &[CheckedNode]) -> Vec<bool> {
+fn find_read(drawing: &Drawing) -> Vec<bool> {
+    let Drawing { traits, direct_data, .. } = drawing;
     // One that nothing is wired from has a warning of its own.
-    let unused = (0..drawing.nodes.len()).filter(|&node| !drawing.is_used[node] && nodes[node].is_pure());
-    let mut pending: Vec<_> = unused.collect();
-    for node in nodes.iter().filter(|node| !matches!(node.meaning, Meaning::Through(_)) || node.disabled) {
-        pending.extend(wires_into(node).filter(|&(input, _)| input > 0 || !hands_on(node)).map(|(_, far)| far));
+    let mut pending: Vec<_> = drawing.those(|it| !it.is_used && it.is_pure).collect();
+    for (index, node) in traits.iter().enumerate().filter(|(_, node)| !node.is_through || node.disabled) {
+        pending.extend(direct_data.of(index).iter().filter(|&&(input, _)| input > 0 || !node.hands_on).map(|it| it.1));
     }
-    let mut is_read = vec![false; nodes.len()];
+    let mut is_read = vec![false; traits.len()];
     while let Some(index) = pending.pop() {
-        let node = &nodes[index];
-        if !std::mem::replace(&mut is_read[index], true)
-            && (hands_on(node) || matches!(node.meaning, Meaning::Through(_)))
-        {
-            pending.extend(wires_into(node).map(|(_, far)| far));
+        if !std::mem::replace(&mut is_read[index], true) && (traits[index].hands_on || traits[index].is_through) {
+            pending.extend(direct_data.of(index).iter().map(|&(_, far)| far));
         }
     }
     is_read
@@ -52,14 +41,14 @@ pub(super) struct Reads<'a> {
 }
 
 impl<'a> Reads<'a> {
-    /// `nodes` has the hidden ones too.
-    pub(super) fn note(&mut self, drawing: &Drawing<'a, '_>, nodes: &[CheckedNode<'a>]) {
-        for (node, is_read) in nodes.iter().zip(find_read(drawing, nodes)) {
-            let storage = match node.meaning {
-                Meaning::Get(storage) if is_read => storage,
-                Meaning::Control(Control::Change(storage)) => storage,
-                _ => continue,
-            };
+    pub(super) fn note(&mut self, drawing: &Drawing<'a, '_>) {
+        let is_read = find_read(drawing);
+        let gotten = drawing.gets.iter().filter(|&&(node, _)| is_read[node]).map(|&(_, storage)| storage);
+        let watched = among(drawing.nodes, drawing.rare).filter_map(|(_, node)| match node.meaning {
+            Meaning::Control(Control::Change(storage)) => Some(storage),
+            _ => None,
+        });
+        for storage in gotten.chain(watched) {
             self.keys.insert(match storage {
                 Storage::Local { id, .. } => Key::Local(self.graphs, id),
                 Storage::Own { column } => Key::Column(self.graphs, column),

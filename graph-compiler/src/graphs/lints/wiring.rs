@@ -3,8 +3,7 @@
 use spindle_formats::Diagnostic;
 
 use super::{Drawing, place};
-use crate::graphs::check::{CheckedNode, Control, Meaning, NodeId};
-use crate::graphs::language::{ControlWord, MachineWord, Random};
+use crate::graphs::check::NodeId;
 
 /// Sets of nodes that flow wires join, in either direction. No flow runs nodes of two.
 struct Islands(Vec<NodeId>);
@@ -24,34 +23,16 @@ impl Islands {
     }
 }
 
-/// Whether a node is there for its outputs alone.
-fn only_gives(node: &CheckedNode) -> bool {
-    use Random::{Float, Int, Weighted};
-    node.is_pure() && !node.outputs.is_empty()
-        || matches!(node.meaning, Meaning::Control(Control::Word(ControlWord::Random(Int | Float | Weighted))))
-}
-
 impl Drawing<'_, '_> {
     pub(super) fn check_wiring(&self, order: &[NodeId], found: &mut Vec<Diagnostic>) {
-        let mut reached = vec![false; self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate() {
-            // A disabled node of an unknown type may well be an event.
-            if !node.is_pure() && !node.has_flow_input() || matches!(node.meaning, Meaning::LeftOut) {
-                self.spread(index, &mut reached);
-            }
-        }
+        let mut reached = vec![false; self.drawn];
+        self.those(|it| it.may_be_event).for_each(|event| _ = self.spread(event, &mut reached));
         self.find_strange_outputs(order, &reached, found);
         self.find_stray_flows(reached, found);
-        for (node, _) in self.nodes.iter().zip(&self.is_used).filter(|&(_, is_used)| !is_used) {
-            if only_gives(node) && !node.disabled {
-                let warning = place(self.symbol, node.id).warning("nothing uses what this node gives");
-                found.push(warning.help("wire it to an input, or remove it"));
-            }
+        for node in self.those(|it| !it.is_used && it.only_gives && !it.disabled) {
+            let warning = place(self.symbol, self.nodes[node].id).warning("nothing uses what this node gives");
+            found.push(warning.help("wire it to an input, or remove it"));
         }
-    }
-
-    pub(super) fn next(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        self.nodes[node].flows.iter().filter_map(|flow| flow.target)
     }
 
     /// Marks all that a flow can come to from `first` and that is not marked yet. Gives the first such enabled node.
@@ -59,8 +40,8 @@ impl Drawing<'_, '_> {
         let (mut pending, mut enabled) = (vec![first], None);
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut reached[node], true) {
-                enabled = enabled.or((!self.nodes[node].disabled).then_some(node));
-                pending.extend(self.next(node));
+                enabled = enabled.or((!self.traits[node].disabled).then_some(node));
+                pending.extend(self.next.of(node));
             }
         }
         enabled
@@ -68,9 +49,9 @@ impl Drawing<'_, '_> {
 
     /// Warns at the head of each stray chain, and then once for each ring that has no head.
     fn find_stray_flows(&self, mut reached: Vec<bool>, found: &mut Vec<Diagnostic>) {
-        let mut is_wired = vec![false; self.nodes.len()];
-        (0..self.nodes.len()).flat_map(|node| self.next(node)).for_each(|far| is_wired[far] = true);
-        let flow_nodes = || (0..self.nodes.len()).filter(|&node| self.nodes[node].has_flow_input());
+        let mut is_wired = vec![false; self.drawn];
+        (0..self.drawn).flat_map(|node| self.next.of(node)).for_each(|&far| is_wired[far] = true);
+        let flow_nodes = || self.those(|it| it.has_flow_input);
         for head in flow_nodes().filter(|&node| !is_wired[node]).chain(flow_nodes()) {
             if !reached[head]
                 && let Some(node) = self.spread(head, &mut reached)
@@ -84,27 +65,26 @@ impl Drawing<'_, '_> {
 
     /// Finds the nodes that read, directly or through pure nodes, an output of a node that their flow never runs.
     fn find_strange_outputs(&self, order: &[NodeId], reached: &[bool], found: &mut Vec<Diagnostic>) {
-        let mut islands = Islands((0..self.nodes.len()).collect());
-        for node in 0..self.nodes.len() {
-            self.next(node).for_each(|far| islands.join(node, far));
+        let mut islands = Islands((0..self.drawn).collect());
+        for node in 0..self.drawn {
+            self.next.of(node).iter().for_each(|&far| islands.join(node, far));
         }
         // Of the flow nodes that a value comes from, two on different islands are enough: one is strange to any reader.
         const NOBODY: NodeId = NodeId::MAX;
-        let mut origins = vec![[NOBODY; 2]; self.nodes.len()];
+        let mut origins = vec![[NOBODY; 2]; self.drawn];
         for &index in order {
-            let node = &self.nodes[index];
-            let is_reader =
-                reached[index] && !node.is_pure() || matches!(node.meaning, Meaning::Machine(MachineWord::Guard, _));
+            let node = self.traits[index];
+            let is_reader = reached[index] && !node.is_pure || node.is_guard;
             let mut own = [NOBODY; 2];
             for &(input, far) in self.data.of(index).iter().filter(|_| !node.disabled) {
-                let givers = match &self.nodes[far] {
-                    giver if giver.is_pure() => &origins[far][..],
+                let givers = match self.traits[far] {
+                    giver if giver.is_pure => &origins[far][..],
                     giver if !giver.disabled && reached[far] => std::slice::from_ref(&far),
                     _ => continue,
                 };
                 for &giver in givers.iter().filter(|&&giver| giver != NOBODY) {
                     if is_reader && islands.of(giver) != islands.of(index) {
-                        found.push(self.strange_output(index, node.inputs[input].name, giver));
+                        found.push(self.strange_output(index, self.nodes[index].inputs[input].name, giver));
                         break;
                     }
                     if own[0] == NOBODY {

@@ -24,11 +24,12 @@ impl Lowerer<'_> {
             self.work += steps;
         }
         let Flow { function, call, .. } = &mut self.flow;
-        *call.blocks.entry((node, scope)).or_insert_with(|| {
+        let block = *call.blocks.entry((node, scope)).or_insert_with(|| {
             let block = function.block();
             call.pending.push((node, scope, block));
             block
-        })
+        });
+        self.probe_wire(node, block)
     }
 
     /// The loops and sequences that a flow is in, within its call or side: each scope and its node, innermost first.
@@ -128,6 +129,7 @@ impl Lowerer<'_> {
             let slots = self.given_by(node, output);
             self.assign(&slots, value);
         }
+        self.probe_given(node);
     }
 
     fn for_range(&mut self, id: NodeId, scope: ScopeId, [start, end]: [Reg; 2]) {

@@ -79,7 +79,7 @@ impl<'a> Lowerer<'a> {
     /// Says whether a call is to be inlined, and if so counts it.
     fn afford(&mut self, used: FunctionUse) -> bool {
         if self.inlined.is_empty() {
-            self.allowance = if self.inlines && self.work < MOST_WORK { MOST_INLINED } else { 0 };
+            self.allowance = if self.options.optimize && self.work < MOST_WORK { MOST_INLINED } else { 0 };
         }
         let left = self.allowance.checked_sub(self.graphs[used.place.0].bodies[used.place.1].size);
         let left = left.filter(|_| self.inlined.len() < DEEPEST && !self.inlined.contains(&used.place));
@@ -99,7 +99,9 @@ impl<'a> Lowerer<'a> {
         let [prologue, after] = [(); 2].map(|()| self.flow.function.block());
         self.leave(Exit::jump(prologue));
         let root = self.open_scope(id, 0, scope, after, Region::Function);
+        let calls = [self.origin(id)].into_iter().chain(self.flow.call.calls.iter().copied()).collect();
         let call = Activation {
+            calls,
             prologue,
             object,
             prefix: format!("{}{}/", self.flow.call.prefix, self.nodes[id].id),
@@ -146,6 +148,7 @@ impl<'a> Lowerer<'a> {
             let registers = self.given_by(begin, port);
             self.assign_unshared(&registers, value);
         }
+        self.probe_beginning(begin);
         self.go_to(self.nodes[begin].flows[0].target, self.flow.call.root)?;
         self.run_pending()
     }

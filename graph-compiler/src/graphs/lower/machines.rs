@@ -11,7 +11,7 @@ use spindle_vm::{Kind, Op, Slot};
 
 use super::values::Values;
 use super::{END, Lowerer, Slots, checked};
-use crate::graphs::check::{CheckedNode, MachineUse, Meaning, NodeId, Whose};
+use crate::graphs::check::{self, CheckedNode, MachineUse, Meaning, NodeId, Whose};
 use crate::graphs::ir::{BlockId, Detail, Exit, Function, Reg, TooLarge};
 use crate::graphs::language::MachineWord;
 use crate::graphs::machines::MachineSymbol;
@@ -49,13 +49,13 @@ impl<'a> Lowerer<'a> {
         &mut self,
         locals: &[&'a MachineSymbol<'a>],
     ) -> Result<Vec<MachineFlow>, TooLarge> {
-        let nodes = self.nodes;
+        let (nodes, rare) = (self.nodes, &self.graphs[usize::from(self.graph)].rare);
         let with = |word| {
             let of_word = |(id, node): (NodeId, &CheckedNode<'a>)| match node.meaning {
                 Meaning::Machine(it, used) if it == word => Some((id, checked(used))),
                 _ => None,
             };
-            let mut found: Vec<_> = nodes.iter().enumerate().filter_map(of_word).collect();
+            let mut found: Vec<_> = check::among(nodes, rare).filter_map(of_word).collect();
             found.sort_unstable_by_key(|&(id, _)| nodes[id].id);
             found
         };

@@ -38,6 +38,7 @@ impl<'a> Lowerer<'a> {
         let arguments: Slots = (0..self.nodes[id].outputs.len()).flat_map(|port| self.given_by(id, port)).collect();
         let index = self.message(message, &arguments)?;
         self.push(Op::Listen, &arguments, &[], Detail::Wait { scope, index });
+        self.probe_given(id);
         Ok(())
     }
 
@@ -67,6 +68,7 @@ impl<'a> Lowerer<'a> {
         self.flow.block = changed;
         self.store(&seen, &value);
         self.give(id, &[value, previous]);
+        self.probe_beginning(id);
         self.go_to(Some(first), None)?;
         self.run_pending()?;
         Ok([first_look, std::mem::take(&mut self.flow.function)])

@@ -16,7 +16,9 @@ mod loops;
 mod machines;
 mod messages;
 mod places;
+mod probes;
 mod random;
+mod read_ahead;
 mod records;
 mod text;
 mod values;
@@ -29,8 +31,9 @@ use spindle_formats::{Constant, Type};
 use spindle_vm::{Graph, Kind, MAX_INSTRUCTIONS, Op, Scope, Variable};
 
 use super::check::{CheckedGraph, CheckedNode, FunctionUse, NodeId};
-use super::ir::{BlockId, Detail, Exit, Function, Inst, Reg, Role, TooLarge};
+use super::ir::{BlockId, Detail, Exit, Function, Inst, Probed, Reg, Role, TooLarge};
 use super::pools::Pools;
+use crate::Options;
 use functions::{EvaluatedWithin, WayOut};
 
 /// The registers of one value.
@@ -57,6 +60,8 @@ pub(super) struct Lowerer<'a> {
     regions: Vec<(Region, BlockId)>,
     /// For each origin, whether its node has ever opened a scope.
     has_scopes: Vec<bool>,
+    /// For each stretch of the graph's own nodes, whether it has been read ahead.
+    is_fetched: Vec<bool>,
     evaluated: Evaluated,
     evaluated_within: EvaluatedWithin,
     /// Counts the runs of flow nodes. Each evaluates its pure nodes anew.
@@ -68,7 +73,7 @@ pub(super) struct Lowerer<'a> {
     hidden: FxHashMap<String, u16>,
     /// The nodes of libraries that code has been made for. As origins they follow the graph's nodes and machines.
     borrowed: IndexSet<(usize, &'a str)>,
-    inlines: bool,
+    options: Options,
     /// The functions that are being inlined, outermost first, and how many more nodes that may come to.
     inlined: Vec<(usize, usize)>,
     allowance: usize,
@@ -114,6 +119,10 @@ struct Activation<'a> {
     prefix: String,
     root: ScopeId,
     way_out: Option<WayOut>,
+    /// Only with probes: the calls that it is inlined in, its probes that show locals, and those locals.
+    calls: Vec<u32>,
+    steps: Vec<usize>,
+    locals: Vec<Probed>,
 }
 
 /// The entry is the outermost prologue, and the flow ends in the block after it.
@@ -125,7 +134,7 @@ impl<'a> Lowerer<'a> {
         graphs: &'a [CheckedGraph<'a>],
         graph: u16,
         variables: Vec<Variable>,
-        inlines: bool,
+        options: Options,
         pools: &'a mut Pools,
     ) -> Self {
         let nodes = &graphs[usize::from(graph)].nodes;
@@ -138,6 +147,7 @@ impl<'a> Lowerer<'a> {
             regions: Vec::new(),
             has_scopes: Vec::new(),
             evaluated: vec![Default::default(); nodes.len()],
+            is_fetched: vec![false; nodes.len().div_ceil(read_ahead::STRETCH)],
             evaluated_within: Default::default(),
             moment: 0,
             work: 0,
@@ -145,7 +155,7 @@ impl<'a> Lowerer<'a> {
             variables,
             hidden: FxHashMap::default(),
             borrowed: IndexSet::new(),
-            inlines,
+            options,
             inlined: Vec::new(),
             allowance: 0,
             apart: IndexMap::new(),
@@ -205,6 +215,7 @@ impl<'a> Lowerer<'a> {
         for (index, &slot) in slots.iter().enumerate() {
             self.push(Op::LoadArgument, &[slot], &[], Detail::Index(index as u16));
         }
+        self.probe_beginning(event);
         self.go_to(Some(first), None)?;
         self.run_pending()?;
         Ok(std::mem::take(&mut self.flow.function))
@@ -213,9 +224,11 @@ impl<'a> Lowerer<'a> {
     /// Lowers all nodes that the activation's flow has been found to come to.
     fn run_pending(&mut self) -> Result<(), TooLarge> {
         while let Some((node, scope, block)) = self.flow.call.pending.pop() {
-            self.flow.block = block;
+            (self.flow.block, self.flow.node) = (block, node as u32);
+            self.read_ahead(node);
             self.run(node, scope)?;
         }
+        self.show_locals();
         Ok(())
     }
 
@@ -264,10 +277,12 @@ impl<'a> Lowerer<'a> {
         let mut slots = Slots::new();
         for (value, name) in initial.into_iter().zip(ty.slot_names(&label)) {
             let slot = function.register(function.kind(value), Role::Named(name));
+            function.registers[slot.index()].initial = function.bits(value).unwrap_or(0);
             let origin = function.blocks[prologue].node;
             function.blocks[prologue].code.push(Inst::new(Op::Move, &[slot], &[value], Detail::None, origin));
             slots.push(slot);
         }
+        self.note_local(node, name, ty, &slots);
         self.flow.call.named.insert((node, name), slots.clone());
         slots
     }

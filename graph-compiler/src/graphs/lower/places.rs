@@ -50,7 +50,9 @@ impl Lowerer<'_> {
                 });
             }
         }
-        Ok((Route { node: id, way, object, keys }, self.inputs_of(id, inputs)?))
+        let inputs = self.inputs_of(id, inputs)?;
+        self.probe_node(id);
+        Ok((Route { node: id, way, object, keys }, inputs))
     }
 
     /// Has a route stay as it is while the node gives new outputs, which it may be wired from.

@@ -15,7 +15,9 @@ impl Lowerer<'_> {
     /// Evaluates a flow node's inputs from the values of this moment, each pure node once.
     pub(super) fn inputs_now(&mut self, root: NodeId) -> Result<Values, TooLarge> {
         self.moment += 1;
-        self.inputs_of(root, 0..self.nodes[root].inputs.len())
+        let inputs = self.inputs_of(root, 0..self.nodes[root].inputs.len())?;
+        self.probe_node(root);
+        Ok(inputs)
     }
 
     /// Evaluates some inputs of a node, and no pure node that has been evaluated in this moment.
@@ -27,6 +29,7 @@ impl Lowerer<'_> {
             path.extend(self.unevaluated(root, input).map(|far| (far, 0)));
             while let Some((node, input)) = path.pop() {
                 self.spend(1)?;
+                self.read_ahead(node);
                 if input < self.nodes[node].inputs.len() {
                     path.push((node, input + 1));
                     path.extend(self.unevaluated(node, input).map(|far| (far, 0)));
@@ -34,7 +37,9 @@ impl Lowerer<'_> {
                 }
                 self.flow.node = node as u32;
                 let inputs: Values = (0..input).map(|input| self.input(node, input)).collect();
-                self.evaluated[node] = (self.moment, self.evaluate(node, &inputs)?);
+                let outputs = self.evaluate(node, &inputs)?;
+                self.probe_outputs(node, &outputs);
+                self.evaluated[node] = (self.moment, outputs);
             }
         }
         self.flow.node = root as u32;

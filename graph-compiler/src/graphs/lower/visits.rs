@@ -19,6 +19,7 @@ impl Lowerer<'_> {
             Meaning::Plain(Construct::Collection(CollectionWord::Visit(visit))) => {
                 self.moment += 1;
                 let list = self.inputs_of(id, 0..1)?[0][0];
+                self.probe_node(id);
                 match visit {
                     Visit::ForEach => {
                         self.for_each(id, scope, list);
@@ -51,6 +52,7 @@ impl Lowerer<'_> {
         }
         let target = self.given_by(id, output);
         self.assign(&target, &[index]);
+        self.probe_given(id);
     }
 
     /// Runs `body` for each item, with what the node's second input is while the node gives that item.

@@ -185,7 +185,13 @@ impl Numbering<'_> {
         let old = std::mem::take(&mut self.function.blocks[block].code);
         let mut code = Vec::with_capacity(old.len());
         for mut inst in old {
-            inst.inputs.iter_mut().for_each(|input| *input = self.best(*input));
+            if inst.detail != Detail::Keep {
+                inst.inputs.iter_mut().for_each(|input| *input = self.best(*input));
+            }
+            if inst.is_mark() {
+                code.push(inst);
+                continue;
+            }
             self.simplify(&mut inst);
             self.instruction(inst, &mut code);
         }

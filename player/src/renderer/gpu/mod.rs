@@ -31,6 +31,13 @@ impl Gl {
         Self(Rc::new((functions, Box::new(owner))))
     }
 
+    /// A browser checks every call, and has no context that must be current.
+    #[cfg(target_family = "wasm")]
+    pub fn of_page(context: web_sys::WebGl2RenderingContext) -> Self {
+        // SAFETY: The functions hold their context.
+        unsafe { Self::new(glow::Context::from_webgl2_context(context), ()) }
+    }
+
     /// The longest side that a texture can have.
     pub(super) fn largest_texture(&self) -> u32 {
         // SAFETY: The context is current.

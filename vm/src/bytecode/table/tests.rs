@@ -96,11 +96,11 @@ impl<S: Simd> Interpreter for Vectors<S> {
     type Step = Option<Slot>;
 
     fn arithmetic<A: Arithmetic>(&mut self, _: &Operands) -> Self::Step {
-        Some(A::vector(self.0, self.1.map(|input| u64x4::splat(self.0, input)))[3])
+        Some(A::vector(self.0, self.1.map(|input| u64x8::splat(self.0, input)))[3])
     }
 
     fn compare<C: Comparison>(&mut self, _: &Operands) -> Self::Step {
-        Some(C::vector(u64x4::splat(self.0, self.1[0]), u64x4::splat(self.0, self.1[1])).all_true().into())
+        Some(C::vector(u64x8::splat(self.0, self.1[0]), u64x8::splat(self.0, self.1[1])).all_true().into())
     }
 
     fn jump_if<C: Comparison>(&mut self, _: &Operands) -> Self::Step {
@@ -122,7 +122,10 @@ impl<S: Simd> Interpreter for Vectors<S> {
 
 #[test]
 fn every_vector_form_equals_its_scalar_form() {
-    for level in [Level::new(), Level::baseline()] {
+    let levels = [Level::new(), Level::baseline()].into_iter();
+    #[cfg(target_arch = "x86_64")]
+    let levels = levels.chain(Level::new().as_avx2().map(Level::Avx2));
+    for level in levels {
         for &op in Op::ALL {
             let one_nan = |slot: Slot| match op.operands()[0] {
                 Write(Float) if f64::from_bits(slot).is_nan() => f64::NAN.to_bits(),

@@ -18,7 +18,11 @@ fn program(op: Op, operands: &[u32]) -> Program {
         nodes: vec!["n".into()],
         lists: vec![CONSTANT as u16, INT as u16, CONSTANT as u16, Style::Float as u16, FLOAT as u16],
         handlers: vec![Handler { event: EventId(0), node: 0, entry: 0 }],
-        frames: vec![Frame { scope: Some(0), live: vec![Saved { register: 0, name: "a".into() }], ..Frame::default() }],
+        frames: vec![Frame {
+            scope: Some(0),
+            live: vec![Saved { register: 0, name: "a".into(), initial: 0, is_read: true }],
+            ..Frame::default()
+        }],
         scopes: vec![Scope { parent: None, node: 0, output: 0 }],
         ..Graph::default()
     };
@@ -60,6 +64,7 @@ fn each_operand_is_checked_on_both_sides_of_what_it_may_be() {
         (Op::Call, &[0, 0], &[0, 1], "it writes a constant"),
         (Op::Format, &[TEXT, 1, 3], &[TEXT, 1, 4], "a list that ends too soon"),
         (Op::Format, &[TEXT, 1, 3], &[TEXT, 1, 1], "a register of the wrong kind"),
+        (Op::Format, &[TEXT, 0, 3], &[TEXT, 2, 3], "a list that ends too soon"),
         (Op::Wait, &[FLOAT, 0], &[FLOAT, 1], "no such frame"),
     ];
     for &(op, good, bad, expected) in cases {
@@ -83,6 +88,7 @@ fn the_tables_around_the_code_are_checked() {
         (|graph| graph.constants[0].kind = Kind::Object, "a constant names an object"),
         (|graph| graph.registers.resize(MAX_REGISTERS, Kind::Int), "too many registers"),
         (|graph| graph.scopes[0].parent = Some(0), "a scope before its parent"),
+        (|graph| graph.scopes.push(Scope { parent: Some(0), node: 0, output: 0 }), ""),
         (|graph| graph.frames[0].scope = Some(1), "no such scope"),
         (|graph| graph.frames[0].live[0].register = 4, "a frame holds a register that cannot be written"),
     ];
@@ -146,6 +152,12 @@ fn lists_calls_and_messages_are_checked_against_their_layouts_and_signatures() {
         assert_eq!([good, bad].map(|it| flaw(&with_collections(op, it))), ["", expected], "{op:?} {bad:?}");
     }
     assert_eq!(flaw(&with_collections(Op::Return, &[0])), "it cannot stand here");
+    for misplaced in [Instruction::new(Op::Enter, &[0]), Instruction::new(Op::LoadArgument, &[INT, 0])] {
+        let mut program = with_collections(Op::Move, &[INT, INT]);
+        program.graphs[0].code.insert(3, misplaced);
+        program.graphs[0].origins.push(0);
+        assert_eq!(flaw(&program), "it cannot stand here", "{misplaced:?}");
+    }
 }
 
 #[test]
@@ -157,6 +169,14 @@ fn layouts_and_constant_lists_can_neither_hold_themselves_nor_nest_too_deep() {
     fn constant(program: &mut Program, layout: u16, slots: &[Slot]) {
         nest(program, 2);
         program.constant_lists.push(ConstantList { layout: LayoutId(layout), slots: slots.into() });
+    }
+    fn name_list(program: &mut Program, layout: u16, bits: Slot) {
+        constant(program, 5, &[]);
+        program.graphs[0].constants.push(Literal { kind: Kind::List(LayoutId(layout)), bits });
+    }
+    fn enter_into_constant(program: &mut Program) {
+        program.graphs[0].lists[1] = MAP as u16 + 1;
+        program.graphs[0].code[3] = Instruction::new(Op::End, &[]);
     }
     type Damage = fn(&mut Program);
     let cases: &[(Damage, &str)] = &[
@@ -171,6 +191,11 @@ fn layouts_and_constant_lists_can_neither_hold_themselves_nor_nest_too_deep() {
         (|it| constant(it, 6, &[1]), "a list before one that it holds"),
         (|it| constant(it, 5, &[0]), "a list of odd length"),
         (|it| constant(it, 5, &[1, 0]), "no such text"),
+        (|it| name_list(it, 5, 1), ""),
+        (|it| name_list(it, 5, 2), "no such list"),
+        (|it| name_list(it, 6, 1), "no such list"),
+        (|it| it.events[1].results[0] = Kind::Float, "a register of the wrong kind"),
+        (enter_into_constant, "it writes a constant"),
     ];
     for &(damage, expected) in cases {
         let mut program = with_collections(Op::Move, &[INT, INT]);

@@ -1,0 +1,139 @@
+//! What ten times as much costs, and a million objects.
+
+use spindle_formats::pack::Pack;
+use spindle_project::Project;
+use spindle_runtime::{Game, InputEvent, Key, Options, Registry, Run};
+use spindle_test_kit::Sketch;
+use tempfile::TempDir;
+
+use crate::timing::{best_of, resident, seconds};
+
+const MOVER: &str = "let speed: vec2 = [40, 25]; on_tick(|delta| { me.position += speed * delta; if me.position.x > 900 { speed = speed * -1; } });";
+const SLEEPER: &str = "on_start(|| wait(1000));";
+const SIZES: [usize; 2] = [10_000, 100_000];
+
+/// Keys spawn `count` units, destroy them, load the scene again and save the game. `placed` are in the scene.
+fn sketch(script: &str, count: usize, placed: usize) -> Sketch {
+    let mut sketch = Sketch::new();
+    sketch.graph("unit", script);
+    sketch.asset("unit", "tags = ['unit']; behaviors.unit = {}");
+    sketch.graph(
+        "keys",
+        &format!(
+            r#"on_key.pressed(key = "a", || for n in 0..{count} {{ spawn("unit", [n % 900, 0]); }});
+            on_key.pressed(key = "d", || for unit in objects_with_tag("unit") {{ destroy(unit); }});
+            on_key.pressed(key = "l", || load_scene("field"));
+            on_key.pressed(key = "s", || assert(save_game()));"#
+        ),
+    );
+    let units = (0..placed).map(|it| format!("u{it}: asset = 'unit'; remember = true"));
+    sketch.scene("field", &Vec::from_iter(units.chain(["keys: behaviors.keys = {}".into()])));
+    sketch
+}
+
+fn tap(run: &mut Run, key: &str) {
+    run.tick(&[true, false].map(|down| InputEvent::Key { key: Key::named(key).expect("it is a key"), down }));
+    assert!(!run.has_faulted(), "{:?}", Vec::from_iter(run.output()));
+}
+
+fn start(game: &Game) -> Run {
+    Run::start(game, &Options::default()).expect("there is a scene")
+}
+
+fn million() {
+    let (game, before) = (sketch(MOVER, 1_000_000, 0).game(), resident());
+    let mut run = start(&game);
+    tap(&mut run, "a");
+    let [tick] = best_of(300, || [seconds(|| run.tick(&[]))]);
+    println!(
+        "A million moving objects: {:.1} ms a tick, and {:.0} MB more in the process.\n",
+        tick * 1e3,
+        resident() - before
+    );
+}
+
+/// `time` is given 0 for the small size, and 1 for the large.
+fn report(work: &str, time: &dyn Fn(usize) -> f64) {
+    let [small, large] = best_of(4, || [0, 1].map(time));
+    println!("| {work} | {:.3} | {:.3} | {:.1} |", small * 1e3, large * 1e3, large / small);
+}
+
+fn load(bytes: &[u8]) -> Game {
+    Game::load(Pack::from_bytes(bytes).expect("it is whole"), &Registry::default()).expect("it loads")
+}
+
+/// So many graphs, object assets and scenes. The first scene has one object of each asset.
+fn kinds(count: usize) -> Sketch {
+    let mut sketch = Sketch::new();
+    sketch.scene("all", &Vec::from_iter((0..count).map(|it| format!("u{it}: asset = 'unit{it}'"))));
+    for it in 0..count {
+        sketch.graph(&format!("unit{it}"), MOVER);
+        sketch.asset(&format!("unit{it}"), &format!("tags = ['tag{it}']; behaviors.unit{it} = {{}}"));
+        sketch.scene(&format!("room{it}"), &[format!("u: asset = 'unit{it}'")]);
+    }
+    sketch
+}
+
+fn assets() {
+    println!("\n| graphs, object assets and scenes | 300 of each, ms | 3,000 of each, ms | ratio |\n|---|---|---|---|");
+    let sketches = [300, 3000].map(kinds);
+    let save = |size: usize| {
+        let folder = TempDir::new().expect("there is a folder for temporary files");
+        Project::create(folder.path()).expect("the folder is new");
+        let mut project = Project::open(folder.path()).expect("it opens");
+        project.edit("Fill it", |documents| *documents = sketches[size].documents.clone());
+        (seconds(|| project.save().expect("it is saved")), folder)
+    };
+    report("saving the project", &|size| save(size).0);
+    let folders = [0, 1].map(|size| save(size).1);
+    report("opening it", &|size| seconds(|| Project::open(folders[size].path()).expect("it opens")));
+    report("compiling it", &|size| seconds(|| sketches[size].build()));
+    let packs = sketches.each_ref().map(|it| it.build().pack.to_bytes());
+    report("loading its pack, and starting", &|size| seconds(|| start(&load(&packs[size]))));
+    let runs = packs.each_ref().map(|it| start(&load(it)));
+    report("ten ticks of one object of each", &|size| {
+        let mut run = runs[size].clone();
+        seconds(|| (0..10).for_each(|_| run.tick(&[])))
+    });
+}
+
+fn scene_loads() {
+    println!("\n| work | 1,000, ms | 10,000, ms | ratio |\n|---|---|---|---|");
+    let first = start(&sketch(SLEEPER, 0, 20).game());
+    report("scene loads in a row, of 20 remembered objects", &|size| {
+        let mut run = first.clone();
+        seconds(|| (0..SIZES[size] / 10).for_each(|_| tap(&mut run, "l")))
+    });
+}
+
+pub(crate) fn run() {
+    million();
+    objects();
+    assets();
+    scene_loads();
+}
+
+fn objects() {
+    println!("| work | 10,000, ms | 100,000, ms | ratio |\n|---|---|---|---|");
+    let placed = SIZES.map(|size| sketch(MOVER, 0, size));
+    report("compiling a scene", &|size| seconds(|| placed[size].build()));
+    let packs = placed.each_ref().map(|it| it.build().pack.to_bytes());
+    report("loading its pack, and starting", &|size| seconds(|| start(&load(&packs[size]))));
+    let runs = placed.each_ref().map(|it| start(&it.game()));
+    let of_key = |runs: &[Run; 2], size: usize, key| {
+        let mut run = runs[size].clone();
+        run.tick(&[]);
+        seconds(|| tap(&mut run, key))
+    };
+    report("a scene load, with all remembered", &|size| of_key(&runs, size, "l"));
+    // A save of all would be past its limit.
+    let smaller = SIZES.map(|size| start(&sketch(MOVER, 0, size / 4).game()));
+    report("saving a quarter of them", &|size| of_key(&smaller, size, "s"));
+    for (script, what) in [(MOVER, "movers"), (SLEEPER, "sleepers")] {
+        let mut runs = SIZES.map(|size| start(&sketch(script, size, 0).game()));
+        report(&format!("spawning {what}"), &|size| of_key(&runs, size, "a"));
+        runs.iter_mut().for_each(|run| tap(run, "a"));
+        report(&format!("a tick of {what}"), &|size| of_key(&runs, size, "z"));
+        report(&format!("destroying {what}"), &|size| of_key(&runs, size, "d"));
+    }
+}
