@@ -56,6 +56,14 @@ class Unit:
 			if stamina < -1:
 				stamina = 3.0
 
+	func mimics(_delta: float) -> void:
+		var gap := partner.gold - gold
+		if gap > 0:
+			gold += gap % 7
+			game.score += gap
+		else:
+			gold = (gold + 13) % 500
+
 	func traders(_delta: float) -> void:
 		var price := (gold + game.ticks) % 23
 		if partner.gold >= price:

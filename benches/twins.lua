@@ -135,6 +135,21 @@ workloads.requests = {
   sum = workloads.traders.sum,
 }
 
+workloads.mimics = {
+  count = 10000,
+  new = workloads.traders.new,
+  link = workloads.traders.link,
+  update = function(self)
+    local gap = self.partner.gold - self.gold
+    if gap > 0 then
+      self.gold, game.score = self.gold + gap % 7, game.score + gap
+    else
+      self.gold = (self.gold + 13) % 500
+    end
+  end,
+  sum = workloads.traders.sum,
+}
+
 workloads.lists = {
   count = 500,
   new = function(i) return { gold = scatter(i, 1) % 500, recent = {}, counts = {} } end,

@@ -73,6 +73,17 @@ const WORKLOADS: &[Workload] = &[
         place: |i| format!("{}; behaviors.unit.with.stamina = {}", somewhere(i), (scatter(i, 3) % 400) as f64 / 100.0),
     },
     Workload {
+        name: "mimics",
+        count: 10_000,
+        script: r#"let gold: int; let partner: object; #[local] let gap: int;
+            on_tick(|| {
+                gap = partner["unit.gold"] - gold;
+                if gap > 0 { gold += gap % 7; game.score += gap; } else { gold = (gold + 13) % 500; }
+            });"#,
+        sum: "gold % 1000",
+        place: with_partner,
+    },
+    Workload {
         name: "traders",
         count: 10_000,
         script: r#"let gold: int; let partner: object; #[local] let price: int;

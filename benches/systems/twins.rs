@@ -37,6 +37,7 @@ pub(crate) fn run(workload: &str, count: u64, ticks: i64) -> (f64, String) {
         "hunters" => {
             play(ticks, movers(&|i| number(i, 3, 400) / 100.0), |units, i, _, score| hunt(&mut units[i], score), place)
         }
+        "mimics" => play(ticks, traders, mimic, gold),
         "traders" => play(ticks, traders, trade, gold),
         "requests" => play(ticks, traders, |units, i, tick, _| trade(units, i, tick, &mut 0), gold),
         "divisors" => play(ticks, vec![0], |total, _, tick, _| total[0] += divisors(tick), |&it| it),
@@ -79,6 +80,13 @@ fn hunt([x, y, stamina, _]: &mut [f64; 4], score: &mut i64) {
         (*x, *y) = (*x - dy * DELTA * 0.1, *y + dx * DELTA * 0.1);
         *stamina = if *stamina - DELTA < -1.0 { 3.0 } else { *stamina - DELTA };
     }
+}
+
+fn mimic(units: &mut [(i64, usize)], index: usize, _: i64, score: &mut i64) {
+    let (gold, partner) = units[index];
+    let gap = units[partner].0 - gold;
+    units[index].0 = if gap > 0 { gold + gap % 7 } else { (gold + 13) % 500 };
+    *score += gap.max(0);
 }
 
 fn trade(units: &mut [(i64, usize)], index: usize, tick: i64, score: &mut i64) {

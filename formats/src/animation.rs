@@ -10,6 +10,8 @@ use crate::types::{Choices, Constant, Type};
 
 /// The latest time of a key or a marker, and the longest tween, in seconds.
 pub const LONGEST: f64 = 1e6;
+/// What a clip has that names none.
+pub const FRAMES_PER_SECOND: f64 = 10.0;
 /// The greatest speed, forwards or backwards.
 pub const FASTEST: f64 = 1000.0;
 

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use spindle_formats::animation::{
-    Animation, Driven, Easing, Keyframe, LONGEST, Marker, Repeat, Row, Target, answers_to,
+    Animation, Driven, Easing, FRAMES_PER_SECOND, Keyframe, LONGEST, Marker, Repeat, Row, Target, answers_to,
 };
 use spindle_formats::documents::animation as written;
 use spindle_formats::pack::Tree;
@@ -13,8 +13,6 @@ use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
 use crate::objects::number_mistake;
 use crate::symbols::{Filed, Symbols};
-
-const FRAMES_PER_SECOND: f64 = 10.0;
 
 /// The animations, in the order of their symbols.
 pub(crate) fn compile(

@@ -1,9 +1,7 @@
 //! Unsaved edits as one file, from which they come back after a crash.
 
-use std::io::Write;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use serde_bytes::ByteBuf;
 use spindle_formats::Documents;
 use spindle_formats::documents::media_kind;
@@ -12,7 +10,7 @@ use spindle_formats::text::Kind;
 use crate::error::Error;
 use crate::outside::{Winner, merge};
 use crate::project::Project;
-use crate::store::journal;
+use crate::store::{disk, journal};
 
 /// The project as it was saved and as it is edited. It is cheap to take, and can be written on another thread.
 pub struct Unsaved([Documents; 2]);
@@ -22,13 +20,7 @@ impl Unsaved {
         let [saved, edited] = &self.0;
         let entry = |file: String| (file.clone(), bytes_of(saved, &file), bytes_of(edited, &file));
         let bytes = journal::encode(&Vec::from_iter(edited.changed_files(saved).into_iter().map(entry)));
-        let write = || {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            let mut file = AtomicWriteFile::open(path)?;
-            file.write_all(&bytes)?;
-            file.commit()
-        };
-        write().map_err(Error::io("write", path))
+        disk::write_file(path, &bytes)
     }
 }
 

@@ -144,10 +144,14 @@ fn the_reason_why_a_graph_is_not_batched_names_its_node() {
         sketch.shared("let score: int;").graph("g", script);
         sketch.game().batching("g").concat()
     };
-    assert_eq!(verdict("on_tick(|| if me.z > 0 { game.score += 1; });"), "on_tick.out is batched");
+    assert_eq!(verdict("on_tick(|| if game.score > 0 { game.score += 1; });"), "on_tick.out is batched");
     assert_eq!(
         verdict("on_tick(|| if me.z > 0 { game.score += 1; } else { game.score -= 1; });"),
-        "on_tick.out is not batched, because at `set_variable-1` it always sets a shared variable"
+        "on_tick.out is batched"
+    );
+    assert_eq!(
+        verdict("on_tick(|| if game.score > 0 { game.score += 1; } else { game.score = 9; });"),
+        "on_tick.out is not batched, because at `set_variable-1` it always sets a shared variable that it also reads"
     );
 }
 

@@ -1,6 +1,6 @@
 //! A table of slots, stored column by column in one allocation.
 //!
-//! An instance reads and writes its own row directly. Every other access goes through [`Columns::get`] and
+//! An instance reads and writes its own row directly. The host goes through [`Columns::get`] and
 //! [`Columns::set`], which keep just enough watch for the batch interpreter to notice when instances meddle with each
 //! other.
 
@@ -80,7 +80,7 @@ impl ColumnSet {
     }
 
     #[inline]
-    fn contains(self, column: usize) -> bool {
+    pub(crate) fn contains(self, column: usize) -> bool {
         self.0 >> column.min(63) & 1 != 0
     }
 }
@@ -149,6 +149,10 @@ impl Columns {
 
     pub(crate) fn set_guard(&mut self, rows: Range<usize>, columns: ColumnSet) {
         self.guard = Guard { rows, columns, ..Guard::default() };
+    }
+
+    pub(crate) fn lift_guard(&mut self) {
+        self.guard = Guard::default();
     }
 
     pub(crate) fn push(&mut self, row: impl IntoIterator<Item = Slot>) {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use crate::batch::{Plan, Unbatched, obstacles};
+use crate::batch::{Analysis, Plan, Unbatched};
 use crate::bytecode::{Decoded, verify};
 use crate::machine::{Reach, reaches};
 use crate::scalar::{Site, Threaded, sites, thread};
@@ -62,6 +62,12 @@ pub(crate) struct Routine {
     pub reaches: Vec<Reach>,
 }
 
+impl Routine {
+    pub(crate) fn usable_plan(&self) -> Option<&Plan> {
+        self.plan.as_ref()?.as_ref().ok()
+    }
+}
+
 impl Linked {
     /// Verifies and links a program.
     ///
@@ -90,7 +96,7 @@ impl Linked {
             for routine in &mut routines {
                 listeners[routine.event.0 as usize].push(id);
                 if !routine.awaited && swept(&program.events[routine.event.0 as usize].name) {
-                    routine.plan = Some(Plan::new(&program, &bindings, id, &code, &routine.handlers));
+                    routine.plan = Some(Plan::new(&Analysis::new(&program, &bindings, id, &code), &routine.handlers));
                     routine.reaches = reaches(&code[graph.handlers[routine.handlers[0].0 as usize].entry as usize..]);
                 }
             }
@@ -145,7 +151,8 @@ impl Linked {
 
     /// The instructions of a graph's nodes for an event that keep instances out of blocks when they come to them.
     pub fn obstacles(&self, graph: GraphId, event: EventId) -> Vec<Unbatched> {
-        obstacles(&self.program, &self.bindings, graph, &self.linked(graph).code, self.handlers(graph, event))
+        let analysis = Analysis::new(&self.program, &self.bindings, graph, &self.linked(graph).code);
+        analysis.obstacles(self.handlers(graph, event), self.routine(graph, event).and_then(Routine::usable_plan))
     }
 
     pub(crate) fn for_stepping(&self, graph: GraphId) -> &[Threaded] {

@@ -32,10 +32,14 @@ fn each_template_makes_a_game_that_plays_without_a_problem() {
         driver.screenshot(template.id);
         driver.click("Menu/Play");
         driver.key(named("Right"), Mod::NOMOD, card != "Shooter");
-        driver.frames(if card == "Shooter" { 200 } else { 60 });
-        let run = driver.editor.run().unwrap();
-        let progress = run.look_up(None, if card == "Puzzle" { "board.solved" } else { "game.score" }).unwrap().text;
-        assert!(!["0", "false"].contains(&&*progress) && driver.log().is_empty(), "{card}");
+        let progress = if card == "Puzzle" { "board.solved" } else { "game.score" };
+        // When the shooter first hits depends on the seed.
+        let scores = (0..30).any(|_| {
+            driver.frames(60);
+            !["0", "false"].contains(&&*driver.editor.run().unwrap().look_up(None, progress).unwrap().text)
+        });
+        assert!(scores, "{card}");
+        assert_eq!(driver.log(), [""; 0], "{card}");
         driver.screenshot(&format!("{}-playing", template.id));
     }
 }

@@ -4,8 +4,8 @@ use spindle_formats::Documents;
 use spindle_formats::containers::{Expansion, Source};
 use spindle_formats::documents::ObjectValues;
 
-use super::references::{inherited, moved, references, scope};
-use crate::edits::values::{self, Subject, expand, same};
+use super::references::{inherited, moved, references};
+use crate::edits::values::{self, Subject, expand, same, scope};
 use crate::edits::{Refusal, assets};
 
 /// Where an override can be applied.

@@ -6,8 +6,8 @@ use spindle_formats::Documents;
 use spindle_formats::documents::{PlacedObject, Scene};
 use spindle_formats::text::Kind;
 
-use super::references::{references, scope};
-use crate::edits::values::{Subject, expand, placed_mut};
+use super::references::references;
+use crate::edits::values::{Subject, expand, placed, placed_mut, scope};
 use crate::edits::{Refusal, assets, fresh_id, objects};
 
 const FILE: &str = "copied.scene.toml";
@@ -20,8 +20,7 @@ fn kind() -> &'static Kind {
 pub fn copy(documents: &Documents, subjects: &[Subject]) -> Result<String, Refusal> {
     let file = &subjects.first().ok_or("Select an object first.")?.file;
     let listed = objects::listed_with_all_below(documents, subjects)?;
-    let in_container = documents.containers.get(file).map(|it| &it.objects);
-    let placed = documents.scenes.get(file).map(|it| &it.objects).or(in_container).into_iter().flatten();
+    let placed = placed(documents, file).unwrap_or_default();
     let objects = (0..).zip(placed).filter(|(index, _)| listed.contains(index)).map(|(_, it)| it.clone()).collect();
     let scene = Scene { id: "copied".into(), objects, ..Scene::default() };
     let documents = Documents { scenes: [(FILE.to_owned(), scene.into())].into(), ..Documents::default() };

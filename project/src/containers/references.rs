@@ -5,10 +5,7 @@ use spindle_formats::documents::{BEHAVIORS, ObjectValues, WITH};
 use spindle_formats::schema::{Component, Property};
 use spindle_formats::{Documents, Table, Type, Value};
 
-/// The object that the ids in `file` start from, in that file's own tree.
-pub(super) fn scope(documents: &Documents, file: &str) -> Option<usize> {
-    (!documents.scenes.contains_key(file)).then_some(0)
-}
+use crate::edits::values::scope;
 
 /// What an object of the tree of `file` takes from other files, with objects named as `file` would name them.
 pub(crate) fn inherited(documents: &Documents, tree: &Expansion, file: &str, index: usize) -> ObjectValues {

@@ -7,11 +7,9 @@ use spindle_formats::containers::{Expansion, ROOT};
 use spindle_formats::documents::{Container, ObjectValues, PlacedObject};
 use spindle_formats::schema::Property;
 
-use super::references::{inherited, leaves, moved, references, scope};
-use crate::edits::values::{Subject, expand, listed_at, part_of, placed_mut, remove_and_prune};
+use super::references::{inherited, leaves, moved, references};
+use crate::edits::values::{GONE, Subject, expand, listed_at, part_of, placed, placed_mut, remove_and_prune, scope};
 use crate::edits::{Refusal, assets, document};
-
-const GONE: &str = "That object is no longer there.";
 
 /// An object that its file places itself.
 struct Listed<'a> {
@@ -34,8 +32,7 @@ impl<'a> Listed<'a> {
         let tree = expand(documents, file).ok_or(GONE)?;
         let index = tree.objects.get_index_of(id.as_str()).ok_or(GONE)?;
         let listed = listed_at(&tree, file, index).ok_or("This comes from a container. Change it there.")?;
-        let in_container = documents.containers.get(file).map(|container| &container.objects);
-        let objects = documents.scenes.get(file).map(|scene| &scene.objects).or(in_container).ok_or(GONE)?;
+        let objects = placed(documents, file).ok_or(GONE)?;
         let asset_file = tree.objects[index].asset.map(|_| tree.objects[index].layers[0].file);
         let container = asset_file.and_then(|file| Some((file, &**documents.containers.get(file)?)));
         let values = subject.sheet(documents).ok_or(GONE)?.values;

@@ -1,15 +1,12 @@
 //! The rows, keys and frames of an animation.
 
-use spindle_formats::animation::{Easing, LONGEST};
+use spindle_formats::animation::{Easing, FRAMES_PER_SECOND, LONGEST};
 use spindle_formats::documents::Animation;
 use spindle_formats::documents::animation::{Clip, Keyframe, Row};
 use spindle_formats::schema::Property;
 use spindle_formats::{Color, Documents, Type, Value};
 
 use super::{numbered, slug};
-
-/// What a clip has that names none.
-pub const FRAMES_PER_SECOND: f64 = 10.0;
 
 pub fn seconds(time: &Option<Value>) -> f64 {
     time.as_ref().and_then(Value::as_number).filter(|it| it.is_finite()).unwrap_or_default().clamp(0.0, LONGEST)

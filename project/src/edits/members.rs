@@ -85,7 +85,9 @@ impl Owner<'_> {
     /// Lets the member with this index change places with the one before it.
     pub fn raise(self, documents: &mut Documents, index: usize) {
         if !(1..self.ids(documents).len()).contains(&index) {
-        } else if let Some(declared) = self.declared_mut(documents) {
+            return;
+        }
+        if let Some(declared) = self.declared_mut(documents) {
             declared.swap_indices(index - 1, index);
         } else if let Some(enumeration) = document(&mut documents.enums, self.file()) {
             enumeration.values.swap(index - 1, index);

@@ -29,12 +29,12 @@ struct Tree<'a> {
 }
 
 fn gone() -> Refusal {
-    "That object is no longer there.".into()
+    values::GONE.into()
 }
 
 impl<'a> Tree<'a> {
     fn of(documents: &'a Documents, file: &'a str) -> Result<Self, Refusal> {
-        let root = (!documents.scenes.contains_key(file)).then_some(0);
+        let root = values::scope(documents, file);
         Ok(Self { file, expansion: expand(documents, file).ok_or_else(gone)?, root })
     }
 

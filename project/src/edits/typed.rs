@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use spindle_formats::documents::{BEHAVIORS, Files, Graph, ObjectValues, PlacedObject, Variable, WITH};
+use spindle_formats::documents::{BEHAVIORS, Files, Graph, ObjectValues, Variable, WITH};
 use spindle_formats::nodes::Library;
 use spindle_formats::{Documents, Table, Type, Types, Value};
 use spindle_graph_compiler::{NodePorts, ports};
+
+use super::values::values_of;
 
 /// The ports of all nodes, by their graph's file and their id.
 pub(super) type AllPorts = HashMap<String, IndexMap<String, NodePorts>>;
@@ -88,12 +90,9 @@ pub(super) fn retain(
             }
         }
     };
-    fn placed(objects: &mut [PlacedObject]) -> impl Iterator<Item = &mut ObjectValues> {
-        objects.iter_mut().flat_map(|object| object.content.values_mut().chain([&mut object.values]))
-    }
     each(&mut documents.objects, |_, asset| own(&mut asset.values));
-    each(&mut documents.containers, |_, it| placed(&mut it.objects).chain([&mut it.values]).for_each(&mut own));
-    each(&mut documents.scenes, |_, scene| placed(&mut scene.objects).for_each(&mut own));
+    each(&mut documents.containers, |_, it| values_of(&mut it.objects).chain([&mut it.values]).for_each(&mut own));
+    each(&mut documents.scenes, |_, scene| values_of(&mut scene.objects).for_each(&mut own));
 }
 
 fn table(value: &mut Value) -> Option<&mut Table> {

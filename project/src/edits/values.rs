@@ -9,6 +9,8 @@ use spindle_formats::{Documents, Table, Value};
 
 use super::document;
 
+pub(crate) const GONE: &str = "That object is no longer there.";
+
 /// An object of a scene or a container, or the root of an asset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subject {
@@ -58,7 +60,22 @@ pub fn expand<'a>(documents: &'a Documents, file: &str) -> Option<Expansion<'a>>
     }
 }
 
+/// The object that the ids in `file` start from, in that file's own tree.
+pub(crate) fn scope(documents: &Documents, file: &str) -> Option<usize> {
+    (!documents.scenes.contains_key(file)).then_some(0)
+}
+
+/// What these objects store for themselves, and for their content.
+pub(super) fn values_of(objects: &mut [PlacedObject]) -> impl Iterator<Item = &mut ObjectValues> {
+    objects.iter_mut().flat_map(|object| object.content.values_mut().chain([&mut object.values]))
+}
+
 /// The objects that a scene or a container places.
+pub(crate) fn placed<'a>(documents: &'a Documents, file: &str) -> Option<&'a [PlacedObject]> {
+    let in_container = documents.containers.get(file).map(|container| &container.objects[..]);
+    documents.scenes.get(file).map(|scene| &scene.objects[..]).or(in_container)
+}
+
 pub(crate) fn placed_mut<'a>(documents: &'a mut Documents, file: &str) -> Option<&'a mut Vec<PlacedObject>> {
     let in_container = document(&mut documents.containers, file).map(|container| &mut container.objects);
     document(&mut documents.scenes, file).map(|scene| &mut scene.objects).or(in_container)
@@ -217,14 +234,11 @@ pub fn part_of<'a>(keys: &'a [&'a str]) -> Option<&'a [&'a str]> {
 pub(super) fn remove_everywhere(documents: &mut Documents, keys: &[&str]) {
     let has = |values: &ObjectValues| values.get(keys).is_some();
     let any_has = |objects: &[PlacedObject]| objects.iter().any(|it| has(&it.values) || it.content.values().any(has));
-    fn all_of(objects: &mut [PlacedObject]) -> impl Iterator<Item = &mut ObjectValues> {
-        objects.iter_mut().flat_map(|object| object.content.values_mut().chain([&mut object.values]))
-    }
     let assets = documents.objects.values_mut().filter(|it| has(&it.values)).map(|it| &mut Arc::make_mut(it).values);
     let scenes = documents.scenes.values_mut().filter(|it| any_has(&it.objects)).map(Arc::make_mut);
     let containers = documents.containers.values_mut().filter(|it| has(&it.values) || any_has(&it.objects));
-    let in_containers = containers.map(Arc::make_mut).flat_map(|it| all_of(&mut it.objects).chain([&mut it.values]));
-    for values in assets.chain(scenes.flat_map(|scene| all_of(&mut scene.objects))).chain(in_containers) {
+    let in_containers = containers.map(Arc::make_mut).flat_map(|it| values_of(&mut it.objects).chain([&mut it.values]));
+    for values in assets.chain(scenes.flat_map(|scene| values_of(&mut scene.objects))).chain(in_containers) {
         remove_and_prune(values, keys, &ObjectValues::default());
     }
 }

@@ -33,7 +33,7 @@ fn a_trace_has_the_wires_values_waits_and_events_of_one_object() {
 
 #[test]
 fn a_profile_says_which_graphs_are_batched_and_which_node_keeps_one_from_it() {
-    let mut sketch = sketch("on_tick(|| { me.position += [1, 0]; game.score += 1; });");
+    let mut sketch = sketch("on_tick(|| { game.score += 1; me.position += [game.score, 0]; });");
     sketch.graph("smooth", "on_tick(|| me.rotation += 1);");
     sketch.graph("lonely", "on_tick(|| me.rotation += 1);");
     let crowd = (0..100).map(|index| format!("o{index}: behaviors.g = {{}}; behaviors.smooth = {{}}"));
@@ -46,7 +46,10 @@ fn a_profile_says_which_graphs_are_batched_and_which_node_keeps_one_from_it() {
     assert_eq!([&of("smooth").batching, &of("lonely").batching], [&Batching::Batched, &Batching::TooFew]);
     assert_eq!(
         of("g").batching,
-        Batching::Hindered { node: node("set_variable-1"), because: "sets a shared variable".into() }
+        Batching::Hindered {
+            node: node("set_variable-1"),
+            because: "sets a shared variable that it also reads".into()
+        }
     );
     assert_eq!(of("g").instances, 100);
     assert!(of("g").nodes.iter().any(|it| it.0 == node("set_variable-1") && !it.1.is_zero()));

@@ -1,17 +1,24 @@
 //! The state of one block: where its lanes are, and what they have read and written.
 
 use std::fmt;
+use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 use smallvec::SmallVec;
 
+use super::interpret::Step;
+use super::ledger::Ledger;
 use super::places::{Rows, Undo};
+use super::plan::{Point, Role};
 use super::registers::{ColumnId, Registers, Running};
 use super::{GROUP, LANES, Mask, Plan, interpret, lanes_in};
-use crate::columns::ColumnSet;
+use crate::bytecode::Decoded;
 use crate::heap::Effort;
-use crate::{Arguments, Graph, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Register, Slot, Slots};
+use crate::{
+    Arguments, Graph, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Op, Origin, Register, Report, Slot, Slots,
+    Trouble,
+};
 
 /// A block that loops more often than this is left to the scalar interpreter, which counts each flow's rounds exactly.
 const MOST_ROUNDS: u64 = 1 << 16;
@@ -56,7 +63,8 @@ pub(crate) struct Block {
     pub(super) registers: Registers,
     pub(super) rows: Rows,
     pub(super) undo: Undo,
-    lanes: Mask,
+    ledger: Ledger,
+    pub(super) lanes: Mask,
     /// How many of the job's handlers have been begun.
     begun: usize,
     pub(super) pc: usize,
@@ -87,6 +95,7 @@ impl Default for Block {
             registers: Registers::default(),
             rows: Rows::default(),
             undo: Undo::default(),
+            ledger: Ledger::default(),
             lanes: 0,
             begun: 0,
             pc: 0,
@@ -130,22 +139,20 @@ impl Block {
     pub(crate) fn begin(&mut self, job: &Job, index: usize, lanes: Mask, memory: Memory) {
         self.rows = Rows::new(job.graph, index, &memory);
         self.undo.clear();
+        self.ledger.clear();
         self.parked.clear();
         self.join = usize::MAX;
         self.exits.clear();
         (self.lanes, self.begun, self.running, self.fuel) = (lanes, 0, Running::default(), job.budget.min(MOST_ROUNDS));
         (self.kept, self.kept_for_leavers, self.leavers) = (0, 0, 0);
-
-        let Rows { graph, first, count, .. } = self.rows;
         memory.owners.fields.set_guard(self.rows.owners_from(0, &memory), job.plan.written_fields);
-        memory.store.tables[graph].variables.set_guard(first..first + count, job.plan.written_variables);
     }
 
     pub(crate) fn run(&mut self, job: &Job, mut memory: Memory) -> Outcome {
         let outcome = self.interpret(job, &mut memory);
         if outcome == Outcome::Done {
             self.read_other_fields = memory.owners.fields.guard().used.get();
-            self.lift_guards(&mut memory);
+            memory.owners.fields.lift_guard();
         }
         outcome
     }
@@ -168,12 +175,7 @@ impl Block {
     /// Takes back all that the block has done.
     pub(crate) fn abandon(&mut self, mut memory: Memory) {
         self.undo.exchange(0..LANES, &self.rows, &mut memory);
-        self.lift_guards(&mut memory);
-    }
-
-    fn lift_guards(&self, memory: &mut Memory) {
-        memory.owners.fields.set_guard(0..0, ColumnSet::default());
-        memory.store.tables[self.rows.graph].variables.set_guard(0..0, ColumnSet::default());
+        memory.owners.fields.lift_guard();
     }
 
     #[inline(always)]
@@ -197,13 +199,42 @@ impl Block {
         }
     }
 
-    /// Takes the running lanes out of the block.
-    pub(super) fn leave(&mut self, plan: &Plan) {
-        let lanes = std::mem::take(&mut self.running).mask;
-        self.exits.push(Exit { handler: self.begun - 1, pc: self.pc, lanes });
+    /// Does what the plan has for the running lanes in place of running the instruction that they have just come past.
+    #[inline(never)]
+    pub(super) fn pass(&mut self, plan: &Plan, point: &Point) -> Step {
+        let Decoded { op, operands } = point.instruction;
+        match point.role {
+            Role::Run | Role::Skip => {}
+            Role::Leave => {
+                let lanes = std::mem::take(&mut self.running).mask;
+                self.leave(plan, self.pc - 1, lanes);
+            }
+            Role::PutOff { .. } if self.ledger.is_full() => return Break(Outcome::Abandoned),
+            Role::PutOff { variable, carrier } => {
+                let (op, first) = if carrier.is_some() { (op, 1) } else { (Op::Move, 0) };
+                let carrier = carrier.map(|register| plan.column(register));
+                let inputs = std::array::from_fn(|input| {
+                    let column = ColumnId(operands[first + input]);
+                    (input + 1 < op.operands().len() && Some(column) != carrier).then_some(column)
+                });
+                self.ledger.enter(variable, op, self.running.mask, inputs, &self.registers);
+            }
+        }
+        Continue(())
+    }
+
+    /// Notes that these lanes will go on alone from `pc`. They must no longer be running.
+    pub(super) fn leave(&mut self, plan: &Plan, pc: usize, lanes: Mask) {
+        self.exits.push(Exit { handler: self.begun - 1, pc, lanes });
         self.leavers |= lanes;
-        self.kept_for_leavers |= plan.points[self.pc].live;
+        self.kept_for_leavers |= plan.points[pc].live;
         self.kept |= self.kept_for_leavers;
+    }
+
+    /// Whether the running instruction's node has. If not, the scalar interpreter must, at its proper place.
+    pub(super) fn has_warned(&self, job: &Job, memory: &Memory, trouble: Trouble) -> bool {
+        let node = job.program.graph(job.graph).origins[self.pc - 1];
+        memory.store.warned.contains(&Report { origin: Origin { graph: job.graph, node }, trouble })
     }
 
     /// Starts the next event node for the lanes that have not left. Returns whether there is one.
@@ -283,6 +314,11 @@ impl Block {
     pub(crate) fn exit_of(&self, lane: usize) -> (usize, usize) {
         let exit = self.exits.iter().find(|exit| exit.lanes >> lane & 1 != 0).expect("a leaver has an exit");
         (exit.handler, exit.pc)
+    }
+
+    /// Makes the changes to shared variables that these lanes have put off.
+    pub(crate) fn settle(&self, lanes: Mask, memory: Memory) {
+        self.ledger.settle(lanes, &mut memory.store.shared);
     }
 
     /// Undoes what these lanes wrote, or redoes it if it is undone.

@@ -7,7 +7,7 @@ use fearless_simd::u64x8;
 
 use super::interpret::{Batch, Step};
 use super::registers::{ColumnId, Input, Registers, Source, Vectors, WIDTH, each, load, store};
-use super::{Block, GROUP, GROUPS, Mask, lanes_in};
+use super::{Block, GROUP, GROUPS, Mask, for_each_lane};
 use crate::Slot;
 use crate::bytecode::{Arithmetic, Comparison, Operands};
 
@@ -38,9 +38,11 @@ pub(super) fn write_groups<S: Simd>(
 pub(super) fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl FnMut(&Registers, usize) -> Slot) {
     let Block { registers, running, kept, .. } = block;
     registers.widen(column, *kept & column.bit() != 0);
-    for lane in lanes_in(running.mask) {
-        registers.group_mut(column, lane / GROUP)[lane % GROUP] = make(registers, lane);
-    }
+    for_each_lane(
+        running.mask,
+        #[inline(always)]
+        |lane| registers.group_mut(column, lane / GROUP)[lane % GROUP] = make(registers, lane),
+    );
 }
 
 impl<S: Simd> Batch<'_, '_, S> {

@@ -9,12 +9,13 @@ use fearless_simd::u64x8;
 
 use super::compute::{write_groups, write_lanes};
 use super::places::Place;
+use super::plan::Role;
 use super::registers::{Running, each, load};
 use super::{Block, Job, LANES, Mask, Outcome};
 use crate::bytecode::{
     Arithmetic, Comparison, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
 };
-use crate::{Clock, Kind, Memory, Op, Slot, Trouble};
+use crate::{Clock, Kind, Memory, Op, OwnerKey, Slot, Trouble};
 
 pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
     simd.vectorize(
@@ -39,12 +40,12 @@ fn run_at_level<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Mem
             block.unpark(simd, plan);
         }
         let point = &points[block.pc];
-        if point.leaves {
-            block.leave(plan);
-            continue;
-        }
         block.pc += 1;
-        if let Break(outcome) = specialize(point.instruction.op, (&mut batch, &point.instruction.operands)) {
+        let step = match point.role {
+            Role::Run => specialize(point.instruction.op, (&mut batch, &point.instruction.operands)),
+            _ => block.pass(plan, point),
+        };
+        if let Break(outcome) = step {
             return outcome;
         }
     }
@@ -240,28 +241,25 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
 
     #[inline(always)]
     fn load_variable_of(&mut self, operands: &Operands) -> Step {
-        self.load_of(operands, Trouble::NO_INSTANCE, |memory, owner, reader| {
-            let table = &memory.store.tables[operands.at(2)];
-            table.variables.guard().reader.set(reader);
-            Some(table.variables.get(operands.at(3), table.row_of(owner)?))
-        })
+        self.load_of(operands, Block::variables_of)
     }
 
     #[inline(always)]
     fn load_field_of(&mut self, operands: &Operands) -> Step {
-        let graph = self.block.rows.graph;
-        self.load_of(operands, Trouble::NO_OBJECT, |Memory { store, owners, .. }, owner, reader| {
-            owners.fields.guard().reader.set(reader.map(|row| store.tables[graph].owners[row] as usize));
-            Some(owners.get(operands[2], owners.index(owner)?))
-        })
+        self.load_of(operands, Block::fields_of)
     }
 
     #[inline(always)]
     fn is_running(&mut self, operands: &Operands) -> Step {
-        self.load_of(operands, Trouble::NO_INSTANCE, |memory, owner, _| {
-            let table = &memory.store.tables[operands.at(2)];
-            Some(table.row_of(owner).is_some_and(|row| table.awake.has_clock(row)).into())
-        })
+        let (column, objects) = (self.column(operands, 0), self.source(operands, 1));
+        let table = &self.memory.store.tables[operands.at(2)];
+        let is_running =
+            |it| table.row_of(OwnerKey::from_slot(it)).is_some_and(|row| table.awake.has_clock(row)).into();
+        if let Some(object) = self.uniform(operands, 1) {
+            return self.give(operands, is_running(object));
+        }
+        write_lanes(self.block, column, |registers, lane| is_running(registers.lane(objects, lane)));
+        Continue(())
     }
 
     #[inline(always)]

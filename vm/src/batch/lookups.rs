@@ -68,6 +68,10 @@ impl<S: Simd> Batch<'_, '_, S> {
             write_lanes(self.block, column, read);
         }
         self.block.fuel = fuel;
-        if trouble.is_none_or(|trouble| self.has_warned(trouble)) { Continue(()) } else { Break(Outcome::Abandoned) }
+        if trouble.is_none_or(|trouble| self.block.has_warned(self.job, self.memory, trouble)) {
+            Continue(())
+        } else {
+            Break(Outcome::Abandoned)
+        }
     }
 }

@@ -2,21 +2,27 @@
 //!
 //! Each instance is a lane, each register a column of lanes, and a branch splits the running lanes by a mask. The
 //! [`Plan`] is the effect analysis: it says where a lane must leave the block. The [`Block`] holds the lanes' state,
-//! and `interpret` moves it on, with `compute` for its registers, `lookups` for the heap and `transfer` for the `places` of its variables.
+//! and `interpret` moves it on, with `compute` for its registers, `lookups` for the heap, `transfer` for the `places` of
+//! its variables, `others` for other objects, and the `ledger` for shared variables.
 
+mod analysis;
 mod block;
 mod compute;
+mod folds;
 mod interpret;
+mod ledger;
 mod lookups;
+mod others;
 mod places;
 mod plan;
 mod registers;
 mod transfer;
 
-pub use plan::{Obstacle, Unbatched};
+pub use analysis::{Obstacle, Unbatched};
 
+pub(crate) use analysis::Analysis;
 pub(crate) use block::{Block, Job, Outcome};
-pub(crate) use plan::{Plan, obstacles};
+pub(crate) use plan::Plan;
 
 /// Enough to make dispatch cheap, and few enough that a graph's registers stay in the first-level cache.
 pub(crate) const LANES: usize = Mask::BITS as usize;
@@ -35,4 +41,16 @@ pub(crate) fn lanes_in(mut mask: Mask) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(lane)
     })
+}
+
+/// Like [`lanes_in`], in fewer instructions a lane.
+#[inline(always)]
+fn for_each_lane(mask: Mask, mut visit: impl FnMut(usize)) {
+    for first in [0, 64] {
+        let mut half = (mask >> first) as u64;
+        while half != 0 {
+            visit((first | half.trailing_zeros() as usize) % LANES);
+            half &= half - 1;
+        }
+    }
 }

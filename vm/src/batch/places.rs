@@ -46,6 +46,15 @@ impl Rows {
         }
     }
 
+    /// The lane whose slot lies at this index of a place's column.
+    pub(super) fn lane_of(&self, place: Place, index: usize, memory: &Memory) -> Option<usize> {
+        let owners = &memory.store.tables[self.graph].owners[self.first..][..self.count];
+        match place {
+            Place::Variable(_) => index.checked_sub(self.first).filter(|&lane| lane < self.count),
+            Place::Field(_) => owners.binary_search(&(index as u32)).ok(),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn note_write(&self, place: Place, lanes: Range<usize>, memory: &mut Memory) {
         if let Place::Field(_) = place {
@@ -99,6 +108,11 @@ impl Undo {
                 values.iter_mut().zip(indexes).for_each(|(value, &index)| *value = column[index as usize]);
             }
         }
+    }
+
+    /// What a lane had in a place before the block, if the block has written there.
+    pub(super) fn saved(&self, place: Place, lane: usize) -> Option<Slot> {
+        Some(self.values[self.places.iter().position(|&it| it == place)?][lane])
     }
 
     /// Swaps these lanes' saved values with those in their places: once to undo, and once more to redo.

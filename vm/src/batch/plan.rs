@@ -1,68 +1,43 @@
 //! Effect analysis: which part of an event's code can run in a block.
 //!
-//! A lane may stay for as long as it changes only its own variables and fields. It leaves at the first instruction
-//! from which a side effect cannot be avoided, so that it has read as little as possible of what that depends on.
+//! A lane may stay for as long as it changes only its own variables and fields, or folds values into shared
+//! variables. It leaves at the first instruction from which a side effect cannot be avoided, so that it has read as
+//! little as possible of what that depends on.
 
-use std::fmt;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
+use super::analysis::{Analysis, Obstacle, Unbatched};
+use super::folds::{self, Fold, Link};
+use super::ledger::MOST_ENTRIES;
 use super::registers::{COLUMNS, ColumnId, WRITABLE};
 use super::{Mask, lanes_in};
 use crate::bytecode::Decoded;
 use crate::columns::ColumnSet;
-use crate::{Binding, Effects, Frame, Graph, GraphId, HandlerId, Kind, Op, Operand, Program, Register};
-
-/// Why an event of a graph is never run in blocks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unbatched {
-    pub obstacle: Obstacle,
-    /// The instruction that it lies at.
-    pub pc: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
-    SharedVariable,
-    OtherObject,
-    Text,
-    Collection,
-    Function,
-    Wait,
-    Flows,
-    Message,
-    SideEffect,
-    Behaviors,
-    TooManyValues,
-    /// It is one only where the other object's values are being changed by the same block.
-    ReadsOthers,
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::SharedVariable => "sets a shared variable",
-            Self::OtherObject => "changes an object through a reference",
-            Self::Text => "makes a text",
-            Self::Collection => "makes or changes a list or map",
-            Self::Function => "calls a function that is large, or calls itself",
-            Self::Flows => "starts or ends other flows",
-            Self::Message => "sends a message",
-            Self::Wait => "waits",
-            Self::SideEffect => "has an effect outside its own object",
-            Self::Behaviors => "asks or calls other behaviors",
-            Self::ReadsOthers => "reads what another object of the crowd is changing",
-            Self::TooManyValues => "needs more values at once than a block has room for",
-        })
-    }
-}
+use crate::{Effects, GraphId, HandlerId, Kind, Op, Operand, Register};
 
 /// An instruction as a block runs it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Point {
     /// With columns for its registers.
     pub instruction: Decoded,
-    pub leaves: bool,
+    pub role: Role,
     /// The writable columns whose values are needed from here on.
     pub live: Mask,
+}
+
+/// What the running lanes do at an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Run,
+    Leave,
+    /// It is the load or the store of a fold, whose steps change the variable itself.
+    Skip,
+    /// It is a step of a fold, in which the carrier stands for the variable. Without one, it is a plain store.
+    PutOff {
+        variable: u16,
+        carrier: Option<Register>,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -83,47 +58,66 @@ pub(crate) struct Plan {
     pub(super) reads_shared_list: bool,
     pub(super) table_reads: Vec<GraphId>,
     pub host_reads: Effects,
+    /// The stores of shared variables that no lane must leave for.
+    pub(super) folded: BTreeSet<usize>,
+    /// Where a register should hold a shared variable whose load was skipped.
+    skipped_loads: Vec<(Range<usize>, Register, u16)>,
     /// Whether a block's writes may have to be taken back.
     pub(super) needs_undo: bool,
 }
 
 impl Plan {
-    pub(crate) fn new(
-        program: &Program,
-        bindings: &[Binding],
-        graph: GraphId,
-        code: &[Decoded],
+    pub(crate) fn new(analysis: &Analysis, handlers: &[HandlerId]) -> Result<Self, Unbatched> {
+        let pcs = analysis.pcs(handlers);
+        let mut folds = folds::find(analysis, &pcs);
+        let plan = Self::with_folds(analysis, handlers, &pcs, &folds)?;
+        let is_seen = |fold: &&Fold| plan.shared_reads.binary_search(&fold.variable).is_ok() || plan.leaks(fold);
+        let seen: BTreeSet<_> = folds.iter().filter(is_seen).map(|fold| fold.variable).collect();
+        if seen.is_empty() {
+            return Ok(plan);
+        }
+        // Lanes only leave sooner without these, and so see nothing more of the other variables.
+        folds.retain(|fold| !seen.contains(&fold.variable));
+        Self::with_folds(analysis, handlers, &pcs, &folds)
+    }
+
+    fn with_folds(
+        analysis: &Analysis,
         handlers: &[HandlerId],
+        pcs: &[usize],
+        folds: &[Fold],
     ) -> Result<Self, Unbatched> {
-        let graph = &program.graphs[usize::from(graph.0)];
-        let analysis = Analysis { program, bindings, graph, code };
-        let pcs: Vec<_> = handlers.iter().flat_map(|handler| graph.code_of(handler.0 as usize)).collect();
+        let &Analysis { program, graph, code, .. } = analysis;
         let mut plan = Self {
-            points: code.iter().map(|&instruction| Point { instruction, leaves: false, live: 0 }).collect(),
+            points: code.iter().map(|&instruction| Point { instruction, role: Role::Run, live: 0 }).collect(),
             columns: vec![None; graph.registers.len() + graph.constants.len()],
             ..Self::default()
         };
+        folds.iter().for_each(|fold| plan.put_off(fold));
         // Following only forward edges makes this one pass, and errs on the side of leaving later.
         for &pc in pcs.iter().rev() {
-            let all_leave = code[pc].op != Op::End && code[pc].successors(pc).all(|next| plan.points[next].leaves);
-            plan.points[pc].leaves = all_leave || analysis.obstacle(pc).is_some();
+            let all_leave = code[pc].op != Op::End && code[pc].successors(pc).all(|next| plan.leaves(next));
+            if all_leave || plan.obstacle(analysis, pc).is_some() {
+                plan.points[pc].role = Role::Leave;
+            }
         }
         for handler in handlers {
             let entry = graph.code_of(handler.0 as usize).start;
-            if plan.points[entry].leaves {
-                return Err(analysis.first_obstacle(entry));
+            if plan.leaves(entry) {
+                return Err(plan.first_obstacle(analysis, entry));
             }
         }
-        for &pc in &pcs {
-            plan.note(&analysis, pc)?;
+        for &pc in pcs {
+            plan.note(analysis, pc)?;
         }
+        plan.needs_undo |= folds.iter().map(|fold| fold.links.len()).sum::<usize>() > MOST_ENTRIES;
         if pcs.iter().any(|&pc| code[pc].op == Op::CallFunction) {
             let functions = (0..graph.handlers.len()).filter(|&index| graph.is_function(&graph.handlers[index]));
             functions.flat_map(|index| graph.code_of(index)).for_each(|pc| plan.note_writes(code[pc]));
         }
         let is_list = |&slot: &u16| matches!(program.shared[usize::from(slot)].initial.kind, Kind::List(_));
         plan.reads_shared_list = plan.shared_reads.iter().any(is_list);
-        plan.find_live_columns(&analysis, &pcs)?;
+        plan.find_live_columns(analysis, pcs)?;
         Ok(plan)
     }
 
@@ -132,8 +126,53 @@ impl Plan {
         lanes_in(self.points[pc].live).map(|column| self.writable[column])
     }
 
+    /// Those of them that it must fill from a shared variable, each with that.
+    pub(crate) fn loads_before(&self, pc: usize) -> impl Iterator<Item = (Register, u16)> {
+        let loads = self.skipped_loads.iter().filter(move |(pcs, ..)| pcs.contains(&pc));
+        loads.map(|&(_, register, variable)| (register, variable))
+    }
+
+    fn leaves(&self, pc: usize) -> bool {
+        self.points[pc].role == Role::Leave
+    }
+
+    fn obstacle(&self, analysis: &Analysis, pc: usize) -> Option<Obstacle> {
+        analysis.obstacle(pc).filter(|_| !self.folded.contains(&pc))
+    }
+
+    /// One obstacle that a lane meets if it leaves at `pc`.
+    fn first_obstacle(&self, analysis: &Analysis, mut pc: usize) -> Unbatched {
+        loop {
+            if let Some(obstacle) = self.obstacle(analysis, pc) {
+                return Unbatched { obstacle, pc };
+            }
+            pc = analysis.code[pc].successors(pc).next().expect("what leaves without an obstacle leads to one");
+        }
+    }
+
+    fn put_off(&mut self, fold: &Fold) {
+        let variable = fold.variable;
+        for &Link { pc, carrier } in &fold.links {
+            self.points[pc].role = Role::PutOff { variable, carrier: fold.load.and(Some(carrier)) };
+        }
+        if let Some(load) = fold.load {
+            [load, fold.store()].into_iter().for_each(|pc| self.points[pc].role = Role::Skip);
+            self.skipped_loads.push((load + 1..fold.links[0].pc, fold.links[0].carrier, variable));
+        }
+        self.folded.insert(fold.store());
+    }
+
+    /// Whether lanes would go on to need a value that a fold never puts in their registers.
+    fn leaks(&self, fold: &Fold) -> bool {
+        let outlives = |(index, &Link { pc, carrier }): (usize, &Link)| {
+            let is_replaced = fold.links.get(index + 1).is_some_and(|next| next.carrier == carrier);
+            !is_replaced && self.points[pc + 1].live & self.column(carrier).bit() != 0
+        };
+        fold.load.is_some_and(|load| !self.leaves(load)) && fold.links.iter().enumerate().any(outlives)
+    }
+
     fn note(&mut self, analysis: &Analysis, pc: usize) -> Result<(), Unbatched> {
-        let (instruction, stays) = (analysis.code[pc], !self.points[pc].leaves);
+        let (instruction, stays) = (analysis.code[pc], !self.leaves(pc));
         for (register, _) in analysis.registers(pc) {
             let constant = analysis.graph.constant(register).is_some();
             if self.columns[usize::from(register)].is_some() || (constant && !stays) {
@@ -153,14 +192,16 @@ impl Plan {
         }
         self.note_writes(instruction);
         match instruction.op {
-            Op::LoadShared if stays => insert(&mut self.shared_reads, instruction.operands[1]),
+            Op::LoadShared if self.points[pc].role == Role::Run => {
+                insert(&mut self.shared_reads, instruction.operands[1])
+            }
             Op::LoadVariableOf | Op::IsRunning if stays => {
                 insert(&mut self.table_reads, GraphId(instruction.operands[2]))
             }
             Op::Call if stays => self.host_reads = self.host_reads | analysis.bindings[instruction.at(0)].reads,
             _ => {}
         }
-        let may_warn = matches!(instruction.op, Op::LoadVariableOf | Op::LoadFieldOf | Op::GetItem | Op::Call);
+        let may_warn = instruction.op.reads_another() || matches!(instruction.op, Op::GetItem | Op::Call);
         let is_counted =
             instruction.op.is_loop() || matches!(instruction.op, Op::EqualText | Op::EqualList | Op::FindKey);
         self.needs_undo |= !stays || may_warn || is_counted;
@@ -198,100 +239,8 @@ impl Plan {
     }
 }
 
-pub(crate) fn obstacles(
-    program: &Program,
-    bindings: &[Binding],
-    graph: GraphId,
-    code: &[Decoded],
-    handlers: &[HandlerId],
-) -> Vec<Unbatched> {
-    let graph = &program.graphs[usize::from(graph.0)];
-    let analysis = Analysis { program, bindings, graph, code };
-    let at = |pc: usize| {
-        let reads_others = match code[pc].op {
-            Op::Call => program.imports[code[pc].at(0)].inputs.contains(&Kind::Object),
-            op => matches!(op, Op::LoadVariableOf | Op::LoadFieldOf),
-        };
-        Some(Unbatched { obstacle: analysis.obstacle(pc).or(reads_others.then_some(Obstacle::ReadsOthers))?, pc })
-    };
-    handlers.iter().flat_map(|handler| graph.code_of(handler.0 as usize)).filter_map(at).collect()
-}
-
 fn insert<T: Ord>(set: &mut Vec<T>, item: T) {
     if let Err(index) = set.binary_search(&item) {
         set.insert(index, item);
-    }
-}
-
-struct Analysis<'a> {
-    program: &'a Program,
-    bindings: &'a [Binding],
-    graph: &'a Graph,
-    code: &'a [Decoded],
-}
-
-impl Analysis<'_> {
-    /// Why the instruction at `pc` cannot run in a block.
-    fn obstacle(&self, pc: usize) -> Option<Obstacle> {
-        let instruction = self.code[pc];
-        if instruction.op != Op::Call {
-            return instruction.op.obstacle();
-        }
-        let Binding { reads, writes } = self.bindings[instruction.at(0)];
-        let made = |kind: &Kind| match kind {
-            Kind::Text => Some(Obstacle::Text),
-            Kind::List(_) => Some(Obstacle::Collection),
-            Kind::Int | Kind::Float | Kind::Object => None,
-        };
-        if writes != Effects::NONE {
-            Some(Obstacle::SideEffect)
-        } else if reads.meets(Effects::STORE) {
-            Some(Obstacle::Behaviors)
-        } else {
-            self.program.imports[instruction.at(0)].outputs.iter().find_map(made)
-        }
-    }
-
-    /// One obstacle that a lane meets if it leaves at `pc`.
-    fn first_obstacle(&self, mut pc: usize) -> Unbatched {
-        loop {
-            if let Some(obstacle) = self.obstacle(pc) {
-                return Unbatched { obstacle, pc };
-            }
-            pc = self.code[pc].successors(pc).next().expect("what leaves without an obstacle leads to one");
-        }
-    }
-
-    /// The registers of the instruction at `pc`, each with whether it is written.
-    fn registers(&self, pc: usize) -> Vec<(Register, bool)> {
-        let instruction = self.code[pc];
-        let mut registers = Vec::new();
-        for (operand, value) in instruction.values() {
-            match operand {
-                Operand::Read(_) => registers.push((value as Register, false)),
-                Operand::Write(_) => registers.push((value as Register, true)),
-                Operand::Import => {
-                    let lists = self.graph.call_registers(&self.program.imports[value as usize], instruction.wide());
-                    for (list, written) in lists.into_iter().zip([false, true]) {
-                        registers.extend(list.iter().map(|&register| (register, written)));
-                    }
-                }
-                Operand::Count => {
-                    let pieces = &self.graph.lists[instruction.wide()..][..2 * value as usize];
-                    registers.extend(pieces.as_chunks().0.iter().map(|&[_, register]| (register, false)));
-                }
-                Operand::Frame => {
-                    let Frame { live, arguments, results, .. } = &self.graph.frames[value as usize];
-                    let read = live.iter().map(|saved| &saved.register).chain(arguments);
-                    registers.extend(read.map(|&it| (it, false)).chain(results.iter().map(|&it| (it, true))));
-                }
-                Operand::Reads | Operand::Writes => {
-                    registers
-                        .extend(self.graph.listed(value as usize).iter().map(|&it| (it, operand == Operand::Writes)));
-                }
-                _ => {}
-            }
-        }
-        registers
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask64x8, u16x8, u64x8};
 
-use super::{GROUP, GROUPS, Mask};
+use super::{GROUP, GROUPS, LANES, Mask};
 use crate::Slot;
 
 /// The first columns are those of registers that instructions write, so that a [`Mask`] can be a set of them.
@@ -184,7 +184,14 @@ impl Registers {
 
     #[inline(always)]
     pub(super) fn lane(&self, source: Source, lane: usize) -> Slot {
-        self.read(source, lane / GROUP)[lane % GROUP]
+        self.columns[source.column.index()].0.as_flattened()[(lane % LANES).max(source.floor * GROUP).min(LANES)]
+    }
+
+    pub(super) fn copy(&self, column: ColumnId, to: &mut [Slot; LANES]) {
+        match self.uniform(column) {
+            Some(slot) => to.fill(slot),
+            None => to.copy_from_slice(self.columns[column.index()].0[..GROUPS].as_flattened()),
+        }
     }
 
     /// Readies a column to be written lane by lane. With `keep`, the lanes that are not written hold their values.

@@ -1,6 +1,6 @@
 //! Moving a block's values between its registers and the variables and fields that they come from.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::Continue;
 
 use fearless_simd::prelude::*;
 
@@ -8,9 +8,9 @@ use super::compute::{write_groups, write_lanes};
 use super::interpret::{Batch, Step};
 use super::places::{Place, Slots};
 use super::registers::{Input, each, load, store};
-use super::{Block, GROUP, LANES, Mask, Outcome, lanes_in};
+use super::{Block, GROUP, LANES, Mask, lanes_in};
+use crate::Slot;
 use crate::bytecode::Operands;
-use crate::{Memory, Origin, OwnerKey, Report, Slot, Trouble};
 
 #[inline(always)]
 fn group_of(slots: &mut [Slot], group: usize) -> &mut [Slot; GROUP] {
@@ -88,40 +88,5 @@ impl<S: Simd> Batch<'_, '_, S> {
             }
         }
         Continue(())
-    }
-
-    /// Reads through the object in the second operand. `read` is told the row of the lane that asks, unless all do.
-    #[inline(always)]
-    pub(super) fn load_of(
-        &mut self,
-        operands: &Operands,
-        missing: Trouble,
-        read: impl Fn(&Memory, OwnerKey, Option<usize>) -> Option<Slot>,
-    ) -> Step {
-        let mut all_found = true;
-        let mut read = |memory: &Memory, object: Slot, row| {
-            let slot = read(memory, OwnerKey::from_slot(object), row);
-            all_found &= slot.is_some();
-            slot.unwrap_or(0)
-        };
-        if let Some(object) = self.uniform(operands, 1) {
-            self.give(operands, read(self.memory, object, None))?;
-        } else {
-            let (column, objects, first) = (self.column(operands, 0), self.source(operands, 1), self.block.rows.first);
-            let memory = &*self.memory;
-            write_lanes(self.block, column, |registers, lane| {
-                read(memory, registers.lane(objects, lane), Some(first + lane))
-            });
-        }
-        let Memory { store, owners, .. } = &*self.memory;
-        let guards = [owners.fields.guard(), store.tables[self.block.rows.graph].variables.guard()];
-        let shows = guards.iter().any(|guard| guard.tripped.get()) || !(all_found || self.has_warned(missing));
-        if shows { Break(Outcome::Abandoned) } else { Continue(()) }
-    }
-
-    /// Whether this instruction's node has. If not, the scalar interpreter must, at its proper place among the others.
-    pub(super) fn has_warned(&self, trouble: Trouble) -> bool {
-        let node = self.job.program.graph(self.job.graph).origins[self.block.pc - 1];
-        self.memory.store.warned.contains(&Report { origin: Origin { graph: self.job.graph, node }, trouble })
     }
 }

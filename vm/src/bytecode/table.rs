@@ -69,6 +69,11 @@ macro_rules! instructions {
 
             /// The result of an instruction that depends on nothing but the registers it reads.
             pub fn evaluate(self, inputs: [Slot; 3]) -> Option<Slot> {
+                self.evaluate_inline(inputs)
+            }
+
+            #[inline(always)]
+            pub(crate) fn evaluate_inline(self, inputs: [Slot; 3]) -> Option<Slot> {
                 match self {
                     $(Self::$name => Some($name::scalar(inputs)),)+
                     $(Self::$test => Some($test::scalar(inputs[0], inputs[1]).into()),)+
@@ -379,6 +384,11 @@ instructions! {
 }
 
 impl Op {
+    /// Whether it reads a variable or a field through an object.
+    pub(crate) fn reads_another(self) -> bool {
+        matches!(self, Op::LoadVariableOf | Op::LoadFieldOf)
+    }
+
     /// For a comparison, the one that holds exactly when it does not, and whether that takes the operands swapped.
     pub fn opposite(self) -> Option<(Op, bool)> {
         const PAIRS: [(Op, Op, bool); 5] = [

@@ -4,7 +4,7 @@
 //! any did, the lanes after the first of them are put back as they were. Then, in order, each leaver's tail runs on the
 //! scalar interpreter and the lanes up to the next leaver get their results again. So a tail sees exactly the state it
 //! would have seen without batching, whatever it reads. If it changes something that the later lanes have read, their
-//! results are dropped, and they run again.
+//! results are dropped, and they run again. What lanes have folded into shared variables is settled in the same order.
 
 use std::ops::Range;
 
@@ -48,7 +48,7 @@ impl Sweep<'_, '_> {
     }
 
     fn run_together(&mut self, rows: Range<usize>, scratch: Option<&mut Option<Box<Block>>>) {
-        let plan = self.routine.plan.as_ref().and_then(|plan| plan.as_ref().ok());
+        let plan = self.routine.usable_plan();
         let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).zip(scratch).map(|(plan, scratch)| {
             let block = scratch.get_or_insert_default();
             block.load_constants(plan, self.runner.program.graph(self.runner.graph));
@@ -122,7 +122,12 @@ impl Sweep<'_, '_> {
             if !self.run_ahead(&job, block, index, awake) {
                 break;
             }
-            let done = if block.leavers() == 0 { Mask::MAX } else { self.finish(plan, block, index) };
+            let done = if block.leavers() == 0 {
+                block.settle(Mask::MAX, self.runner.host.memory());
+                Mask::MAX
+            } else {
+                self.finish(plan, block, index)
+            };
             self.counters.tails += u64::from((awake & done & block.leavers()).count_ones());
             self.counters.batched += u64::from((awake & done & !block.leavers()).count_ones());
             lanes &= !done;
@@ -194,15 +199,19 @@ impl Sweep<'_, '_> {
         block.watch(plan, self.runner.host.memory());
         self.runner.written = Effects::NONE;
 
-        let mut leavers = lanes_in(block.leavers()).peekable();
+        let (mut leavers, mut later) = (lanes_in(block.leavers()).peekable(), Mask::MAX);
         while let Some(lane) = leavers.next() {
+            block.settle(later & !lanes_from(lane + 1), self.runner.host.memory());
             let (row, (position, pc)) = (index * LANES + lane, block.exit_of(lane));
             let registers = window(&mut self.runner.scratch.registers, self.runner.program, graph);
             plan.live_at(pc).for_each(|register| registers[usize::from(register)] = block.lane(plan, register, lane));
+            for (register, variable) in plan.loads_before(pc) {
+                registers[usize::from(register)] = self.runner.host.memory().store.shared[usize::from(variable)];
+            }
             self.runner.run(Cursor::new(graph, self.routine.handlers[position], row, pc, self.runner.limits.rounds));
             self.runner.start_all(&self.routine.handlers[position + 1..], row);
 
-            let later = lanes_from(lane + 1);
+            later = lanes_from(lane + 1);
             if self.runner.written.meets(plan.host_reads)
                 || Circumstances::of(self.runner, index).differ(&before, later)
                 || block.is_spoiled(plan, lane + 1, self.runner.host.memory())
@@ -211,6 +220,7 @@ impl Sweep<'_, '_> {
             }
             block.exchange(lane + 1..leavers.peek().map_or(LANES, |next| next + 1), self.runner.host.memory());
         }
+        block.settle(later, self.runner.host.memory());
         Mask::MAX
     }
 }

@@ -1,5 +1,6 @@
 //! The inspector of an animation, and of the key, row, marker or frame that is selected in it.
 
+use spindle_formats::animation::FRAMES_PER_SECOND;
 use spindle_formats::animation::{Easing, LONGEST, Repeat};
 use spindle_formats::{AssetKind, Type, Value};
 use spindle_project::edits::animations::{self, seconds};
@@ -34,7 +35,7 @@ pub(crate) fn inspect(gui: &Gui, session: &mut Session, file: &str) -> Option<()
     }
     if animation.clip.as_ref()?.durations.is_none() {
         form.table = &["clip"];
-        form.row("frames_per_second", "", number(0.01, 1000.0), Value::number(animations::FRAMES_PER_SECOND));
+        form.row("frames_per_second", "", number(0.01, 1000.0), Value::number(FRAMES_PER_SECOND));
     }
     Some(())
 }

@@ -1,6 +1,7 @@
 //! An object or a scene as an animation has it at one time, and beside it the sheet that a clip's frames come from.
 
 use glam::Vec2;
+use spindle_formats::animation::FRAMES_PER_SECOND;
 use spindle_formats::animation::answers_to;
 use spindle_formats::documents::Animation;
 use spindle_formats::schema::Property;
@@ -171,7 +172,7 @@ fn sheet(gui: &Gui, session: &mut Session, file: &str, model: Asset) {
     if let Some(frame) = clicked {
         edit(session, file, "Add frame", |animation| {
             let mut frames = animation.clip.as_ref().map(animations::frames).unwrap_or_default();
-            frames.push((frame, frames.last().map_or(animations::FRAMES_PER_SECOND.recip(), |it| it.1)));
+            frames.push((frame, frames.last().map_or(FRAMES_PER_SECOND.recip(), |it| it.1)));
             animations::set_frames(animation, &frames);
             Some(Part::Frame(frames.len() - 1))
         });

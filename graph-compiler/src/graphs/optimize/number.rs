@@ -246,7 +246,9 @@ impl Numbering<'_> {
             (Op::StoreVariable | Op::StoreShared | Op::StoreField, &Detail::Index(index)) => {
                 let place = Cell::Place(load_of(inst.op), index);
                 if self.held_by(place) != Some(inputs[0]) {
-                    self.put(place, inputs[0]);
+                    // A shared variable is loaded anew, or a block could not put off `score += 1; score += 2`.
+                    let held = if inst.op == Op::StoreShared { self.new_value(inst.inputs[0]) } else { inputs[0] };
+                    self.put(place, held);
                     self.eras.world = self.new_era();
                     code.push(inst);
                 }

@@ -1,0 +1,28 @@
+//! What keeps a crowd in its blocks, and that this never shows.
+
+mod others;
+mod random;
+mod shared;
+mod tails;
+
+use spindle_test_kit::Sketch;
+
+/// `SPINDLE_SEEDS` asks for a longer search.
+pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("SPINDLE_SEEDS").ok().and_then(|count| count.parse().ok()).unwrap_or(usual)
+}
+
+/// 200 objects that know their `id`, and the object `pal`, whose id is a function of that.
+fn crowd_with_pals(script: &str, pal: fn(usize) -> usize) -> Sketch {
+    let mut sketch = Sketch::new();
+    sketch.settings("limits.loop_rounds = 100").message("gift", "let amount: int;");
+    sketch.shared("let n: int; let m: int; let x: float; let spot: vec2; let word: text; let who: object;");
+    sketch.graph("g", &format!("let id: int; let sum: int; let pal: object; {script}"));
+    let object = |id| format!("u{id}: position = [{id}, 0]; behaviors.g.with = {{ id = {id}, pal = 'u{}' }}", pal(id));
+    sketch.scene("a", &Vec::from_iter((0..200).map(object)));
+    sketch
+}
+
+fn numbered_crowd(script: &str) -> Sketch {
+    crowd_with_pals(script, |id| id)
+}
