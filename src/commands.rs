@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use spindle_formats::Place;
 use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::Pack;
+use spindle_formats::{Place, counted};
 use spindle_graph_compiler::Options;
 use spindle_player::{PlayError, PlayOptions};
 use spindle_project::Project;
 use spindle_runtime::{Game, Registry, Run};
 
 use crate::arguments::Command;
-use crate::terminal::{Failure, complain, count, no_such, print, show, verdict};
+use crate::terminal::{Failure, complain, no_such, print, show, verdict};
 use crate::watch::Watcher;
 use crate::{json, reference, shipping, testing, versions};
 
@@ -69,7 +69,7 @@ fn check(dir: &Path, library: &Library) -> Result<(), Failure> {
     show(&project, &problems);
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let counts = [(errors, "error"), (problems.len() - errors, "warning")].into_iter().filter(|&(count, _)| count > 0);
-    let counts: Vec<_> = counts.map(|(number, noun)| count(number as u64, noun)).collect();
+    let counts: Vec<_> = counts.map(|(number, noun)| counted(number, noun)).collect();
     print(&format!("Found {}.\n", if counts.is_empty() { "no problems".to_owned() } else { counts.join(" and ") }))?;
     verdict(&problems)
 }

@@ -41,11 +41,6 @@ pub(crate) fn no_such<'a>(what: &str, id: &str, known: impl Iterator<Item = &'a 
     Failure::WrongCall(format!("there is no {what} `{id}`{hint}"))
 }
 
-/// `1 error`, `2 errors`.
-pub(crate) fn count(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Writes to standard output. A reader that has seen enough, as `head` does, is no failure.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
     let mut out = io::stdout().lock();

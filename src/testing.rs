@@ -2,12 +2,12 @@
 
 use spindle_formats::nodes::Library;
 use spindle_formats::recording::ENDING;
-use spindle_formats::{Diagnostic, Severity};
+use spindle_formats::{Diagnostic, Severity, counted};
 use spindle_project::Project;
 use spindle_project::testing::{FAULTS, Monkey, check};
 use spindle_runtime::Game;
 
-use crate::terminal::{Failure, count, no_such, print, show};
+use crate::terminal::{Failure, no_such, print, show};
 
 /// Plays the tests with these ids, or without any all of them.
 pub(crate) fn playthroughs(project: &Project, game: &Game, ids: &[String]) -> Result<(), Failure> {
@@ -22,13 +22,13 @@ pub(crate) fn playthroughs(project: &Project, game: &Game, ids: &[String]) -> Re
         let (verdict, tally) =
             if outcome.differences.is_empty() { ("passed", &mut passed) } else { ("FAILED", &mut failed) };
         *tally += 1;
-        print(&format!("{verdict}  {file} ({})\n", count(outcome.ticks, "tick")))?;
+        print(&format!("{verdict}  {file} ({})\n", counted(outcome.ticks, "tick")))?;
         show(project, &outcome.differences);
     }
     print(&match (passed, failed) {
         (0, 0) => "The project has no tests. To make one, play it in the editor and choose Save as test.\n".into(),
-        (_, 0) => format!("{} passed.\n", count(passed, "test")),
-        _ => format!("{} failed, and {passed} passed.\n", count(failed, "test")),
+        (_, 0) => format!("{} passed.\n", counted(passed, "test")),
+        _ => format!("{} failed, and {passed} passed.\n", counted(failed, "test")),
     })?;
     if failed == 0 { Ok(()) } else { Err(Failure::Problems) }
 }
@@ -54,9 +54,9 @@ pub(crate) fn monkey(
     }
     let mut text = format!(
         "Played {} with {}, and found {}.\n",
-        count(runs, "run"),
-        count(played, "tick"),
-        count(monkey.faults.len() as u64, "fault")
+        counted(runs, "run"),
+        counted(played, "tick"),
+        counted(monkey.faults.len(), "fault")
     );
     let scenes = Vec::from_iter(monkey.unreached_scenes.iter().map(String::as_str));
     text += &if scenes.is_empty() {

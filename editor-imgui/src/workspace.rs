@@ -1,6 +1,7 @@
 //! The window of an open project: menu bar, docked panels, status bar, and the dialogs about the project as a whole.
 
 use imgui::{Direction, MouseButton, StyleColor};
+use spindle_formats::counted;
 use spindle_project::Winner;
 
 use crate::backend::Backend;
@@ -195,12 +196,13 @@ fn status_bar(gui: &Gui, session: &Session) {
     raw::edge_bar(gui, c"##status", Direction::Down, 26.0, || {
         let bar = Rect::sized(gui.window_pos().into(), gui.window_size().into());
         let errors = session.compiled.problems.iter().filter(|problem| problem.is_error()).count();
-        let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let (color, problems) = match (errors, session.compiled.problems.len() - errors) {
             (0, 0) => (theme::DIM, "No problems".to_owned()),
-            (0, warnings) => (theme::WARNING, count(warnings, "warning")),
-            (errors, 0) => (theme::ERROR, count(errors, "error")),
-            (errors, warnings) => (theme::ERROR, format!("{}, {}", count(errors, "error"), count(warnings, "warning"))),
+            (0, warnings) => (theme::WARNING, counted(warnings, "warning")),
+            (errors, 0) => (theme::ERROR, counted(errors, "error")),
+            (errors, warnings) => {
+                (theme::ERROR, format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")))
+            }
         };
         let room = bar.size().x - gui.write_before(bar.right(12.0), SMALL, color, &problems) - 64.0;
         gui.record_area("Problems", &problems, bar, false);

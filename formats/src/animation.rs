@@ -6,7 +6,8 @@ use crate::diagnostic::Place;
 use crate::pack::Pack;
 use crate::pack_validation::{holds, require};
 use crate::schema::Property;
-use crate::types::{Choices, Constant, Type};
+use crate::types::{Constant, Type};
+use crate::words::words;
 
 /// The latest time of a key or a marker, and the longest tween, in seconds.
 pub const LONGEST: f64 = 1e6;
@@ -76,44 +77,18 @@ pub struct Keyframe {
     pub easing: Easing,
 }
 
-/// Declares an enum together with the words that files and ports spell it with. The first is the default.
-macro_rules! worded {
-    ($(#[$meta:meta])* $name:ident, $words:literal { $first:ident = $default:literal, $($variant:ident = $word:literal,)+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-        pub enum $name {
-            #[default]
-            $first,
-            $($variant,)+
-        }
-
-        impl $name {
-            pub const ALL: &[Self] = &[Self::$first, $(Self::$variant),+];
-            pub const TYPE: Type = Type::Choice(&Choices { name: $words, options: &[$default, $($word),+] });
-
-            /// Any other word gives the default.
-            pub fn named(word: &str) -> Self {
-                match word {
-                    $($word => Self::$variant,)+
-                    _ => Self::$first,
-                }
-            }
-        }
-    };
-}
-
-worded! {
+words! {
     /// What an animation does at its end.
-    Repeat, "way to repeat" {
+    Repeat "way to repeat" {
         Once = "once",
         Loop = "loop",
         PingPong = "ping_pong",
     }
 }
 
-worded! {
+words! {
     /// The curve along which one value becomes another.
-    Easing, "easing" {
+    Easing "easing" {
         Linear = "linear",
         Hold = "hold",
         EaseIn = "ease_in",

@@ -1,8 +1,6 @@
 //! What a project chooses about how it is shown, and the limits of what is drawn.
 
-use serde::{Deserialize, Serialize};
-
-use crate::types::Choices;
+use crate::words::words;
 
 /// How many points a polygon or a line can have.
 pub const MOST_POINTS: usize = 4096;
@@ -16,33 +14,6 @@ pub const WIDEST_OUTLINE: f64 = 8.0;
 pub const ZOOMS: [f64; 2] = [0.001, 1000.0];
 /// How many times its design size a window can open at.
 pub const LARGEST_WINDOW_SCALE: u32 = 16;
-
-/// Declares an enum that files spell as one of some words. The first is the default.
-macro_rules! words {
-    ($(#[$meta:meta])* $name:ident $what:literal { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-        pub enum $name {
-            #[default]
-            $($(#[$doc])* $variant,)+
-        }
-
-        impl $name {
-            pub const CHOICES: Choices = Choices { name: $what, options: &[$($word),+] };
-
-            pub fn named(word: &str) -> Option<Self> {
-                match word {
-                    $($word => Some(Self::$variant),)+
-                    _ => None,
-                }
-            }
-
-            pub fn word(self) -> &'static str {
-                Self::CHOICES.options[self as usize]
-            }
-        }
-    };
-}
 
 words! {
     /// How the screen is put into a window of another size.

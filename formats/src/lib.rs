@@ -5,6 +5,7 @@
 //! node library, and the [`pack`] is what the compiler makes of them all. Nothing here knows how any of it runs.
 
 pub mod animation;
+mod binary;
 mod built_in;
 pub mod containers;
 pub mod diagnostic;
@@ -39,9 +40,11 @@ pub mod theme;
 pub mod tiles;
 pub mod types;
 pub mod value;
+mod words;
 
 pub use built_in::built_in_font;
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use documents::Documents;
 pub use types::{AssetKind, Choices, Color, Constant, Datum, Type, Types};
 pub use value::{Table, Value};
+pub use words::{Word, counted};

@@ -1,10 +1,6 @@
 //! A pack as bytes: a first line that names Spindle's version, a checksum, and MessagePack.
 
-use rmp_serde::decode::Error::InvalidMarkerRead;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_64;
-
+use crate::binary::{decode, first_line, message_pack, seal, unseal};
 use crate::pack::Pack;
 
 /// What every pack begins with.
@@ -28,48 +24,25 @@ pub enum PackError {
 impl Pack {
     /// The same pack always gives the same bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        frame(&rmp_serde::to_vec_named(self).expect("a pack is plain data, and memory takes every write"))
+        frame(&message_pack(self))
     }
 
     /// Whether the indexes and the bytecode in the pack make sense is for whoever loads it to verify.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, PackError> {
-        let damaged = |cause: &str| PackError::Damaged(cause.to_owned());
-        let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or(PackError::NoPack)?;
-        let end = rest.iter().take(64).position(|&byte| byte == b'\n').ok_or_else(|| damaged("it has no version"))?;
-        if &rest[..end] != VERSION.as_bytes() {
-            return Err(PackError::OtherVersion(rest[..end].escape_ascii().to_string()));
+        let (version, rest) = first_line(bytes, MAGIC).ok_or_else(|| match bytes.starts_with(MAGIC.as_bytes()) {
+            true => PackError::Damaged("it has no version".to_owned()),
+            false => PackError::NoPack,
+        })?;
+        if version != VERSION.as_bytes() {
+            return Err(PackError::OtherVersion(version.escape_ascii().to_string()));
         }
-        unseal(&rest[end + 1..], DEEPEST).map_err(PackError::Damaged)
+        unseal(rest).and_then(|body| decode(body, DEEPEST)).map_err(PackError::Damaged)
     }
 }
 
 /// A pack's file, given its MessagePack.
 pub fn frame(body: &[u8]) -> Vec<u8> {
     seal(&format!("{MAGIC}{VERSION}"), body)
-}
-
-pub(crate) fn seal(first_line: &str, body: &[u8]) -> Vec<u8> {
-    [first_line.as_bytes(), b"\n", &xxh3_64(body).to_le_bytes(), body].concat()
-}
-
-/// Reads what follows the first line, or says how it is damaged.
-pub(crate) fn unseal<T: DeserializeOwned>(rest: &[u8], deepest: usize) -> Result<T, String> {
-    let (checksum, body) = rest.split_first_chunk().ok_or("it is cut short")?;
-    if u64::from_le_bytes(*checksum) != xxh3_64(body) {
-        return Err("it is cut short, or was changed".to_owned());
-    }
-    decode(body, deepest)
-}
-
-pub(crate) fn decode<T: DeserializeOwned>(body: &[u8], deepest: usize) -> Result<T, String> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(body);
-    reader.set_max_depth(deepest);
-    let content = T::deserialize(&mut reader).map_err(|error| error.to_string())?;
-    // Whatever else follows is a bool or a mismatch.
-    match bool::deserialize(&mut reader) {
-        Err(InvalidMarkerRead(_)) => Ok(content),
-        _ => Err("something follows its end".to_owned()),
-    }
 }
 
 #[cfg(test)]
@@ -112,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_right_checksum_does_not_excuse_trailing_bytes_deep_nesting_or_huge_lengths() {
-        let trailing = [rmp_serde::to_vec_named(&pack()).unwrap(), vec![0]].concat();
+        let trailing = [message_pack(&pack()), vec![0]].concat();
         let deep = [&b"\x81\xa1x"[..], &[0x91; 100_000]].concat();
         let huge_list = b"\x81\xa6scenes\xdd\xff\xff\xff\xff".to_vec();
         let huge_text = b"\x81\xa6scenes\x91\x81\xa2id\xdb\xff\xff\xff\xff".to_vec();

@@ -4,12 +4,12 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use spindle_formats::animation::{
-    Animation, Driven, Easing, FRAMES_PER_SECOND, Keyframe, LONGEST, Marker, Repeat, Row, Target, answers_to,
+    Animation, Driven, Easing, FRAMES_PER_SECOND, Keyframe, LONGEST, Marker, Row, Target, answers_to,
 };
 use spindle_formats::documents::animation as written;
 use spindle_formats::pack::Tree;
 use spindle_formats::schema::Property;
-use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
+use spindle_formats::{Constant, Diagnostic, Place, Type, Value, Word};
 
 use crate::objects::number_mistake;
 use crate::symbols::{Filed, Symbols};
@@ -78,7 +78,7 @@ impl Checker<'_> {
             autoplay: document.autoplay,
             channel: document.channel.clone().unwrap_or_default(),
             length: stated.unwrap_or_else(|| times.chain(clip_length).fold(0.0, f64::max)),
-            repeat: Repeat::named(self.word(Repeat::TYPE, &top, "repeat", document.repeat.as_ref())),
+            repeat: self.word(&top, "repeat", document.repeat.as_ref()),
             rows,
             markers,
         }
@@ -118,10 +118,11 @@ impl Checker<'_> {
     }
 
     /// One of the words of `ty`, and empty if there is none.
-    fn word<'v>(&mut self, ty: Type, table: &Place, key: &str, value: Option<&'v Value>) -> &'v str {
-        let value = value
-            .filter(|value| self.symbols.sceneless_constant(&ty, value, || table.key(key), self.problems).is_some());
-        value.and_then(Value::as_text).unwrap_or_default()
+    fn word<W: Word>(&mut self, table: &Place, key: &str, value: Option<&Value>) -> W {
+        let value = value.filter(|value| {
+            self.symbols.sceneless_constant(&W::TYPE, value, || table.key(key), self.problems).is_some()
+        });
+        value.and_then(Value::as_text).and_then(W::named).unwrap_or_default()
     }
 
     fn marker(&mut self, place: &Place, marker: &written::Marker, length: Option<f64>) -> Option<Marker> {
@@ -255,7 +256,7 @@ impl Checker<'_> {
             let error = place.key("time").error(format!("this key at {time} comes after one at {before}"));
             self.report(error.help("list a row's keys in the order of their times"))
         });
-        let easing = Easing::named(self.word(Easing::TYPE, place, "easing", key.easing.as_ref()));
+        let easing = self.word(place, "easing", key.easing.as_ref());
         let value = self.value(place, key.value.as_ref(), driven?);
         Some(Keyframe { time: time?, value: value?, easing })
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 use spindle_formats::documents::{DrawingOrder, LARGEST_TILE, LooseTile, TileFit, TileSet};
-use spindle_formats::tiles::{MOST_SETS, MOST_TILES, Orientation, Stagger, Tile, Word};
-use spindle_formats::{AssetKind, Documents, Table, Type, Value};
+use spindle_formats::tiles::{MOST_SETS, MOST_TILES, Orientation, Stagger, Tile};
+use spindle_formats::{AssetKind, Documents, Table, Type, Value, Word};
 use spindle_project::edits::{document, keys};
 
 use super::Part;
@@ -65,7 +65,7 @@ pub(super) fn show(gui: &Gui, session: &mut Session, file: &str) -> Option<()> {
 }
 
 fn word_row<W: Word>(gui: &Gui, label: &str, tip: &str, now: W) -> Option<W> {
-    choice_row(gui, label, tip, now.word(), &Vec::from_iter(W::ALL.iter().map(|it| it.1))).map(|index| W::ALL[index].0)
+    choice_row(gui, label, tip, now.word(), W::CHOICES.options).map(|index| W::ALL[index])
 }
 
 fn size_field() -> Field {

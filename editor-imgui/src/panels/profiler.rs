@@ -1,5 +1,6 @@
 //! The Profiler tab: where a tick's time goes, by system, graph and node.
 
+use spindle_formats::counted;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -74,7 +75,7 @@ impl Profiler {
             }
             Batching::NoNeed | Batching::TooFew => (None, ""),
         };
-        let detail = format!("{instances} object{}{verdict}", if *instances == 1 { "" } else { "s" });
+        let detail = format!("{}{verdict}", counted(*instances, "object"));
         let row = Row { mark, detail: &detail, ..Row::new(name) }
             .icon(if is_unfolded { Icon::Opened } else { Icon::Closed }, theme::DIM);
         if timed(gui, row, *time, whole) {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{is_id, slug};
+use crate::Word;
 use crate::drawing::{AfterQuit, Filter, LARGEST_WINDOW_SCALE, Scaling};
 use crate::input::InputSettings;
-use crate::text::{Document, Entries, Field, Fields, Style};
+use crate::text::{Document, Entries, Fields, Style};
 use crate::theme::Theme;
 use crate::types::Color;
 use crate::value::{Table, Value};
@@ -175,16 +176,15 @@ impl Document for Settings {
         fields.section("window", |window| {
             window.set("size", &mut it.window_size, |it| it.size(16_384));
             window.set("scale", &mut it.window_scale, |it| it.int(1..=LARGEST_WINDOW_SCALE.into()));
-            window.set("scaling", &mut it.scaling, |it| it.one_of(&Scaling::CHOICES, Scaling::named));
+            window.set("scaling", &mut it.scaling, |it| it.word());
             it.fullscreen = window.flag("fullscreen");
             window.set("background", &mut it.background, |it| it.color());
             (it.icon, it.pause_without_focus) = (window.text("icon"), window.flag("pause_without_focus"));
-            window.set("after_quit", &mut it.after_quit, |it| it.one_of(&AfterQuit::CHOICES, AfterQuit::named));
+            window.set("after_quit", &mut it.after_quit, |it| it.word());
         });
         fields.section("drawing", |drawing| {
-            let filter = |it: Field| it.one_of(&Filter::CHOICES, Filter::named);
-            drawing.set("filter", &mut it.filter, filter);
-            drawing.set("filters", &mut it.filters, |it| Some(it.map(filter)?.into_iter().collect()));
+            drawing.set("filter", &mut it.filter, |it| it.word());
+            drawing.set("filters", &mut it.filters, |it| Some(it.map(|it| it.word())?.into_iter().collect()));
             drawing.set("layers", &mut it.drawing_layers, |it| it.list(DrawingLayer::read));
         });
         fields.section("input", |input| it.input.read(input));

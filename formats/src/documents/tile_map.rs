@@ -6,8 +6,9 @@ use super::is_id;
 use super::tile_set::{LARGEST_TILE, require_pixels};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::text::{Document, Entries, Field, Fields, Style};
-use crate::tiles::{Cells, Grid, MOST_SETS, Orientation, Tile, read_row, words, write_rows};
+use crate::tiles::{Cells, Grid, MOST_SETS, Orientation, Tile, read_row, write_rows};
 use crate::value::{Table, Value};
+use crate::words::words;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TileMap {
@@ -24,7 +25,7 @@ pub struct TileMap {
 
 words! {
     /// In which order an orthogonal map's cells are drawn: along a row, and then from row to row.
-    DrawingOrder {
+    DrawingOrder "drawing order" {
         RightDown = "right_down",
         RightUp = "right_up",
         LeftDown = "left_down",

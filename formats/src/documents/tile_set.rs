@@ -8,9 +8,10 @@ use super::is_id;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::physics::{self, LARGEST};
 use crate::text::{Document, Entries, Field, Fields, Style};
-use crate::tiles::{Compass, MOST_TILES, Word, words};
+use crate::tiles::{Compass, MOST_TILES};
 use crate::types::{Color, Constant};
 use crate::value::{Table, Value};
+use crate::words::{Word, words};
 
 /// The longest side of a tile or a cell, in pixels.
 pub const LARGEST_TILE: u32 = 8192;
@@ -43,7 +44,7 @@ pub struct TileSet {
 
 words! {
     /// How large a tile's picture is drawn.
-    TileFit {
+    TileFit "way to fit" {
         OwnSize = "own_size",
         /// As large as the cell's box.
         Stretch = "stretch",
@@ -202,7 +203,7 @@ impl TileKind {
         let shapes = |value: &Value| value.as_list()?.iter().map(polygon).collect();
         let joins = |value: &Value| {
             let mut words = value.as_text()?.split_whitespace();
-            words.try_fold(0, |joins, word| Some(joins | Compass::from_word(word)?.bit()))
+            words.try_fold(0, |joins, word| Some(joins | Compass::named(word)?.bit()))
         };
         let property = |value: &Value| match value {
             &Value::Bool(bool) => Some(Constant::Bool(bool)),

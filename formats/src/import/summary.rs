@@ -1,5 +1,6 @@
 //! What an import counts. `import --json` prints it, and programs rely on these keys.
 
+use crate::counted;
 use std::fmt;
 
 use serde::Serialize;
@@ -48,15 +49,6 @@ pub enum Summary {
         entities: usize,
         scenes: Vec<String>,
     },
-}
-
-/// A number, and a noun that agrees with it.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        _ if count == 1 => format!("1 {noun}"),
-        Some(start) => format!("{count} {start}ies"),
-        None => format!("{count} {noun}s"),
-    }
 }
 
 impl fmt::Display for Summary {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::types::Choices;
 
 /// Declares a type whose values are the words of a choice, and which is stored as those words.
-macro_rules! words {
+macro_rules! controls {
     ($(#[$meta:meta])* $name:ident: $noun:literal = $options:expr) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ macro_rules! stored_by_name {
     };
 }
 
-words! {
+controls! {
     /// Keys are named by their place on a US keyboard, so `w`, `a`, `s` and `d` lie together on every layout.
     Key: "key" = [
         "space", "enter", "escape", "tab", "backspace", "delete", "left", "right", "up", "down",
@@ -75,13 +75,13 @@ words! {
     ]
 }
 
-words! {
+controls! {
     /// A notch of the wheel is a press that ends at once.
     MouseButton: "mouse button" =
         ["mouse_left", "mouse_right", "mouse_middle", "mouse_back", "mouse_forward", "wheel_up", "wheel_down"]
 }
 
-words! {
+controls! {
     /// A button of a gamepad, or one direction of a stick. They are named by their place on an Xbox controller.
     PadControl: "gamepad control" = [
         "pad_a", "pad_b", "pad_x", "pad_y", "pad_left", "pad_right", "pad_up", "pad_down", "pad_start", "pad_back",

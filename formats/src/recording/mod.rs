@@ -10,14 +10,14 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::binary::{decode_nested, format_line, message_pack};
 use crate::input::{InputEvent, Tape};
 use crate::pack::Pack;
-use crate::pack_file::decode;
 use crate::saves::{MOST_SLOTS, SaveFile, SaveFiles};
 
 const MAGIC: &str = "Spindle recording ";
@@ -179,11 +179,7 @@ struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     fn of(file: &'a [u8]) -> Result<Self, RecordingError> {
-        let first_line = || {
-            let end = file.iter().take(64).position(|&byte| byte == b'\n')?;
-            Some((str::from_utf8(&file[..end]).ok()?.strip_prefix(MAGIC)?.parse().ok()?, &file[end + 1..]))
-        };
-        match first_line() {
+        match format_line(file, MAGIC) {
             Some((FORMAT, _)) if file.len() > LARGEST_RECORDING => Err(RecordingError::TooLarge),
             Some((FORMAT, rest)) => Ok(Self { rest, checksum: 0 }),
             Some((newer, _)) if newer > FORMAT => Err(RecordingError::Newer(newer)),
@@ -205,8 +201,7 @@ impl<'a> Parts<'a> {
         if u64::from_le_bytes(checksum) != self.checksum {
             return Err(changed());
         }
-        // The limit on depth does not reach into enums, but holds for all where nothing is looked at.
-        decode::<IgnoredAny>(body, DEEPEST).and_then(|_| decode(body, DEEPEST)).map_err(RecordingError::Damaged)
+        decode_nested(body, DEEPEST).map_err(RecordingError::Damaged)
     }
 }
 
@@ -243,7 +238,7 @@ impl Recorder {
     }
 
     fn write(&mut self, part: &impl Serialize) {
-        self.write_part(&rmp_serde::to_vec_named(part).expect("it is plain data, and memory takes every write"));
+        self.write_part(&message_pack(part));
     }
 
     /// Adds a tick that has been run. `hash` is asked for that of the run now and then.

@@ -8,13 +8,13 @@ mod catalog;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use catalog::{Catalog, Entry, Lifetime, MachineEntry, Shape};
 
-use crate::pack_file::{seal, unseal};
+use crate::binary::{decode_nested, format_line, message_pack, seal, unseal};
 
 const MAGIC: &str = "Spindle save ";
 /// The version of these files that this build writes, and the newest that it reads.
@@ -173,25 +173,14 @@ pub enum SaveError {
     Damaged(String),
 }
 
-fn message_pack(content: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(content).expect("a save is plain data, and memory takes every write")
-}
-
 /// A file: a first line with the format's number, a checksum, and MessagePack.
 pub fn to_bytes(content: &impl Serialize) -> Arc<[u8]> {
     seal(&format!("{MAGIC}{FORMAT}"), &message_pack(content)).into()
 }
 
 pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SaveError> {
-    let first_line = || {
-        let end = bytes.iter().take(64).position(|&byte| byte == b'\n').filter(|_| bytes.len() <= LARGEST_SAVE)?;
-        Some((str::from_utf8(&bytes[..end]).ok()?.strip_prefix(MAGIC)?.parse().ok()?, &bytes[end + 1..]))
-    };
-    match first_line() {
-        // The limit on depth does not reach into enums, but holds for all where nothing is looked at.
-        Some((FORMAT, rest)) => {
-            unseal::<IgnoredAny>(rest, DEEPEST).and_then(|_| unseal(rest, DEEPEST)).map_err(SaveError::Damaged)
-        }
+    match format_line(bytes, MAGIC).filter(|_| bytes.len() <= LARGEST_SAVE) {
+        Some((FORMAT, rest)) => unseal(rest).and_then(|body| decode_nested(body, DEEPEST)).map_err(SaveError::Damaged),
         Some((newer, _)) if newer > FORMAT => Err(SaveError::Newer(newer)),
         _ => Err(SaveError::Damaged("it cannot be read, or is no save".to_owned())),
     }

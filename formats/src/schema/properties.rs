@@ -1,6 +1,7 @@
 //! The table of components and properties.
 
 use super::{ComponentSpec, Deserialize, PropertySpec, Serialize, field, table};
+use crate::Word;
 use crate::animation::FASTEST;
 use crate::drawing::{Blend, LONGEST_PARTICLE_LIFE, MOST_PARTICLES, ShapeKind, SpriteKind, WIDEST_OUTLINE, ZOOMS};
 use crate::physics::{LARGEST, SMALLEST};
@@ -163,7 +164,7 @@ table! {
         SortChildren = bool("sort_children", "Sort children", false).still();
 
         /// To cover its size, a plain sprite is stretched, a nine-slice one keeps its borders, and a tiled one repeats.
-        SpriteKind = choice("kind", "Kind", &SpriteKind::CHOICES).of(Component::Sprite, "sprite_kind").still();
+        SpriteKind = choice("kind", "Kind", SpriteKind::CHOICES).of(Component::Sprite, "sprite_kind").still();
         /// The image to draw.
         SpriteImage = asset("image", "Image", AssetKind::Image).of(Component::Sprite, "sprite_image");
         /// Multiplies the image's colors and opacity.
@@ -183,7 +184,7 @@ table! {
         /// Mirrors it from top to bottom.
         SpriteFlipY = bool("flip_y", "Flip y", false).of(Component::Sprite, "sprite_flip_y");
         /// How it mixes with what is behind it: `add` and `screen` brighten, and `multiply` darkens.
-        SpriteBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Sprite, "sprite_blend").still();
+        SpriteBlend = choice("blend", "Blend", Blend::CHOICES).of(Component::Sprite, "sprite_blend").still();
         /// Multiplies the parallax of its drawing layer. It moves only the picture.
         SpriteParallax = vec2("parallax", "Parallax", [1.0; 2]).of(Component::Sprite, "sprite_parallax");
         /// The top left corner of the part of the image that holds its frames.
@@ -219,7 +220,7 @@ table! {
         BoxColor = color("color", "Color").of(Component::Box, "box_color");
 
         /// A rectangle and an ellipse are centered on the object. A polygon and a line go through their points.
-        ShapeKind = choice("kind", "Kind", &ShapeKind::CHOICES).of(Component::Shape, "shape_kind").still();
+        ShapeKind = choice("kind", "Kind", ShapeKind::CHOICES).of(Component::Shape, "shape_kind").still();
         /// The width and height in pixels.
         ShapeSize = vec2("size", "Size", [32.0; 2]).range(0.0, LARGEST)
             .of(Component::Shape, "shape_size").only(&["rectangle", "ellipse"]);
@@ -240,7 +241,7 @@ table! {
         ShapeOutlineColor =
             colored("outline_color", "Outline color", Color::BLACK).of(Component::Shape, "shape_outline_color");
         /// How it mixes with what is behind it: `add` and `screen` brighten, and `multiply` darkens.
-        ShapeBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Shape, "shape_blend").still();
+        ShapeBlend = choice("blend", "Blend", Blend::CHOICES).of(Component::Shape, "shape_blend").still();
 
         /// While this is off, no particles are born at the rate. Those that there are live on.
         ParticlesEmitting = bool("emitting", "Emitting", true).of(Component::Particles, "particles_emitting");
@@ -301,7 +302,7 @@ table! {
         /// Over how much of its life each disappears, from 0 to 1.
         ParticlesFadeOut = fraction("fade_out", "Fade out", 0.5).inside(Component::Particles);
         /// How they mix with what is behind them: `add` makes them glow.
-        ParticlesBlend = choice("blend", "Blend", &Blend::CHOICES).inside(Component::Particles);
+        ParticlesBlend = choice("blend", "Blend", Blend::CHOICES).inside(Component::Particles);
 
         /// What it says.
         Text = text("text", "Text").of(Component::Text, "text");
@@ -417,7 +418,7 @@ table! {
         /// Multiplies the tiles' colors and opacity.
         TilesTint = color("tint", "Tint").of(Component::Tiles, "tiles_tint");
         /// How they mix with what is behind them.
-        TilesBlend = choice("blend", "Blend", &Blend::CHOICES).of(Component::Tiles, "tiles_blend").still();
+        TilesBlend = choice("blend", "Blend", Blend::CHOICES).of(Component::Tiles, "tiles_blend").still();
         /// Multiplies the parallax of its drawing layer. It moves only the picture.
         TilesParallax = vec2("parallax", "Parallax", [1.0; 2]).of(Component::Tiles, "tiles_parallax");
         /// While this is off, no tile blocks a body or is found by a cast.

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
 
+use crate::Word;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::is_id;
-use crate::tiles::Word;
-use crate::types::{Choices, Color, Constant, Type};
+use crate::types::{Color, Constant, Type};
 use crate::value::{Table, Value};
 
 /// The way to a value. It lives on the stack, and becomes a [`Place`] only for a problem.
@@ -82,11 +82,6 @@ impl<'a> Field<'a> {
         if let Constant::Color(color) = self.typed(Type::Color)? { Some(color) } else { None }
     }
 
-    /// One of the words of `choices`, as `named` understands it.
-    pub(crate) fn one_of<T>(mut self, choices: &'static Choices, named: fn(&str) -> Option<T>) -> Option<T> {
-        if let Constant::Text(word) = self.typed(Type::Choice(choices))? { named(&word) } else { None }
-    }
-
     pub(crate) fn int<T: TryFrom<i64>>(mut self, range: RangeInclusive<i64>) -> Option<T> {
         match self.value {
             Value::Int(int) if range.contains(&int) => T::try_from(int).ok(),
@@ -114,9 +109,8 @@ impl<'a> Field<'a> {
         self.shaped(|value| value.as_number().filter(|number| number.is_finite()), "a finite number")
     }
 
-    pub(crate) fn word<W: Word>(self) -> Option<W> {
-        let words: Vec<_> = W::ALL.iter().map(|(_, word)| format!("\"{word}\"")).collect();
-        self.shaped(|value| W::from_word(value.as_text()?), &format!("one of {}", words.join(", ")))
+    pub(crate) fn word<W: Word>(mut self) -> Option<W> {
+        if let Constant::Text(word) = self.typed(W::TYPE)? { W::named(&word) } else { None }
     }
 
     /// What `read` makes of it. Where that is nothing, `expected` says what it should have been.

@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{Field, Fields, Style};
+use crate::Word;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{
     Animation, Container, DataTable, Documents, Enumeration, FieldSet, Files, GlobalMachine, Graph, ImportRecord,
     ObjectAsset, Playthrough, SETTINGS_FILE, Scene, Settings, SharedVariables, TileMap, TileSet,
 };
-use crate::tiles::Word;
 use crate::value::{Table, Value};
 
 /// How a document and its file's table turn into each other.
@@ -179,7 +179,7 @@ impl Entries {
     }
 
     /// Leaves the default word out.
-    pub(crate) fn word<W: Word + Default>(self, key: &str, word: W) -> Self {
+    pub(crate) fn word<W: Word>(self, key: &str, word: W) -> Self {
         self.unless(key, word, W::default(), |word| word.word().into())
     }
 

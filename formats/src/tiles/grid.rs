@@ -5,10 +5,11 @@
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, FARTHEST_CELL, Region, words};
+use super::{Cell, FARTHEST_CELL, Region};
+use crate::words::{Word, words};
 
 words! {
-    Orientation {
+    Orientation "kind of grid" {
         /// Rectangles. The top left corner of cell (0, 0) is at the origin.
         Orthogonal = "orthogonal",
         /// Diamonds, with x going down to the right and y down to the left. The top of cell (0, 0) is at the origin.
@@ -22,7 +23,7 @@ words! {
 
 words! {
     /// What a staggered or hexagonal grid shifts: rows to the right, or columns down.
-    Stagger {
+    Stagger "way to stagger" {
         OddRows = "odd_rows",
         EvenRows = "even_rows",
         OddColumns = "odd_columns",
@@ -32,7 +33,7 @@ words! {
 
 words! {
     /// The way to a neighbor. Among diamonds north is up to the right. A hexagon has six of the eight.
-    Compass {
+    Compass "direction" {
         North = "n",
         NorthEast = "ne",
         East = "e",
@@ -47,12 +48,12 @@ words! {
 impl Compass {
     /// Clockwise.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(|eighths| Self::North.turned(eighths))
+        Self::ALL.iter().copied()
     }
 
     #[must_use]
     pub fn turned(self, eighths: usize) -> Self {
-        <Self as super::Word>::ALL[(self as usize + eighths) % 8].0
+        Self::ALL[(self as usize + eighths) % 8]
     }
 
     /// Its bit in a set of them.

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use glam::DVec2;
 
 use super::*;
+use crate::Word;
 use crate::documents::{Documents, TileKind, TileMap, TileSet};
 use crate::text::Kind;
 
@@ -27,8 +28,8 @@ fn written(documents: &Documents, file: &str) -> String {
 }
 
 fn grids() -> impl Iterator<Item = Grid> {
-    Orientation::ALL.iter().flat_map(|&(orientation, _)| {
-        Stagger::ALL.iter().map(move |&(stagger, _)| Grid { orientation, cell_size: [30, 20], stagger, hex_side: 8 })
+    Orientation::ALL.iter().flat_map(|&orientation| {
+        Stagger::ALL.iter().map(move |&stagger| Grid { orientation, cell_size: [30, 20], stagger, hex_side: 8 })
     })
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{AssetKind, Type, Types};
+use crate::Word;
 use crate::diagnostic::{Diagnostic, Place};
 
 /// How many lists, maps and records may lie in each other. All code that walks a [`Type`] recurses, and relies on this.

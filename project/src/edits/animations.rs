@@ -4,7 +4,7 @@ use spindle_formats::animation::{Easing, FRAMES_PER_SECOND, LONGEST};
 use spindle_formats::documents::Animation;
 use spindle_formats::documents::animation::{Clip, Keyframe, Row};
 use spindle_formats::schema::Property;
-use spindle_formats::{Color, Documents, Type, Value};
+use spindle_formats::{Color, Documents, Type, Value, Word};
 
 use super::{numbered, slug};
 
@@ -52,7 +52,7 @@ pub fn value_at(row: &Row, ty: &Type, time: f64) -> Option<Value> {
         return row.keys[next.saturating_sub(1)].value.clone();
     };
     let (from, to, start) = (key.value.as_ref()?, next.value.as_ref()?, seconds(&key.time));
-    let easing = Easing::named(key.easing.as_ref().and_then(Value::as_text).unwrap_or_default());
+    let easing = key.easing.as_ref().and_then(Value::as_text).and_then(Easing::named).unwrap_or_default();
     let part = spindle_runtime::ease(easing, (time - start) / (seconds(&next.time) - start));
     let mix = |a: f64, b: f64| a + (b - a) * part;
     Some(match ty {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use spindle_formats::documents::{Graph, Node};
 use spindle_formats::nodes::Library;
-use spindle_formats::{Documents, Place, Type, Value};
+use spindle_formats::{Documents, Place, Type, Value, counted};
 use spindle_graph_compiler::{NodePorts, Port, compile, converts};
 
 use super::typed::{self, all_ports};
@@ -34,7 +34,7 @@ pub struct Loss {
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counts = [(self.wires, "wire"), (self.values, "value")].into_iter().filter(|&(count, _)| count > 0);
-        let words = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+        let words = counts.map(|(count, noun)| counted(count, noun));
         f.write_str(&Vec::from_iter(words).join(" and "))
     }
 }

@@ -91,6 +91,8 @@ pub(super) fn blend<'a>(from: Datum<'a>, to: Datum<'a>, easing: Easing, elapsed:
 
 #[cfg(test)]
 mod tests {
+    use spindle_formats::Word;
+
     use super::*;
 
     #[test]
@@ -115,7 +117,7 @@ mod tests {
             ("elastic_out", 0.912_014),
             ("bounce_out", 0.472_656),
         ] {
-            let share = ease(Easing::named(word), 0.25);
+            let share = ease(Easing::named(word).unwrap(), 0.25);
             assert!((share - expected).abs() < 1e-6, "{word} gives {share}");
         }
     }

@@ -2,7 +2,7 @@
 
 use spindle_formats::animation::{Easing, FASTEST, LONGEST};
 use spindle_formats::schema::Property;
-use spindle_formats::{Datum, Type};
+use spindle_formats::{Datum, Type, Word};
 use spindle_vm::{Heap, Trouble};
 
 use super::Animations;
@@ -22,7 +22,7 @@ impl FromSlots<'_> for Easing {
     }
 
     fn read(reader: &mut Reader) -> Self {
-        Self::named(reader.text())
+        Self::named(reader.text()).unwrap_or_default()
     }
 }
 

@@ -163,6 +163,8 @@ impl Timeline {
 
 #[cfg(test)]
 mod tests {
+    use spindle_formats::Word;
+
     use super::*;
 
     /// Walks one part at a time, with the time and the direction as a person would follow them.

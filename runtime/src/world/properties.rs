@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use glam::DVec2;
 use spindle_formats::drawing::{Blend, ShapeKind, SpriteKind};
 use spindle_formats::schema::{Component, FIELDS, Property};
-use spindle_formats::{AssetKind, Color, Datum, Type, pack};
+use spindle_formats::{AssetKind, Color, Datum, Type, Word, pack};
 use spindle_vm::{StateHasher, Trouble};
 
 use super::looks::{ColoredBox, Shape, Sprite};

@@ -1,8 +1,7 @@
 //! The inspector of an animation, and of the key, row, marker or frame that is selected in it.
 
-use spindle_formats::animation::FRAMES_PER_SECOND;
-use spindle_formats::animation::{Easing, LONGEST, Repeat};
-use spindle_formats::{AssetKind, Type, Value};
+use spindle_formats::animation::{Easing, FRAMES_PER_SECOND, LONGEST, Repeat};
+use spindle_formats::{AssetKind, Type, Value, Word};
 use spindle_project::edits::animations::{self, seconds};
 
 use super::{edit, remove};

@@ -1,8 +1,7 @@
 //! An object or a scene as an animation has it at one time, and beside it the sheet that a clip's frames come from.
 
 use glam::Vec2;
-use spindle_formats::animation::FRAMES_PER_SECOND;
-use spindle_formats::animation::answers_to;
+use spindle_formats::animation::{FRAMES_PER_SECOND, answers_to};
 use spindle_formats::documents::Animation;
 use spindle_formats::schema::Property;
 use spindle_formats::stock::is_stock;

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 use spindle_formats::documents::{SETTINGS_FILE, media_kind};
 use spindle_formats::drawing::Filter;
-use spindle_formats::{AssetKind, Documents, stock};
+use spindle_formats::{AssetKind, Documents, Word, stock};
 use spindle_project::edits::assets::{self, Asset, Kind};
 use spindle_project::edits::keys;
 use spindle_project::edits::objects::{self, Spot};
@@ -202,7 +202,7 @@ impl Assets {
 /// An image can have a filter other than the project's.
 fn filter_items(gui: &Gui, session: &mut Session, file: &str) {
     let settings = session.compiled.documents.settings.clone();
-    for filter in Filter::CHOICES.options.iter().filter_map(|word| Filter::named(word)) {
+    for &filter in Filter::ALL {
         let is_on = *settings.filters.get(file).unwrap_or(&settings.filter) == filter;
         let (text, icon) =
             (format!("Draw it {}", filter.word()), (Icon::Check, if is_on { theme::TEXT } else { theme::CLEAR }));

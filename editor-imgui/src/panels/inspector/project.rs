@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use spindle_formats::documents::{SETTINGS_FILE, Settings, is_id};
 use spindle_formats::drawing::{AfterQuit, Filter, LARGEST_WINDOW_SCALE, Scaling};
-use spindle_formats::{AssetKind, Color, Type, Value};
+use spindle_formats::{AssetKind, Color, Type, Value, Word};
 
 use super::{actions, layers, row};
 use crate::fields::{Field, Surroundings};
@@ -68,7 +68,7 @@ const SETTINGS: [Setting; 16] = [
     Setting {
         label: "Scaling",
         doc: "In a window of another shape, `fit` leaves bars and `fill` cuts off. `whole_pixels` suits pixel art.",
-        field: Field::Typed(Type::Choice(&Scaling::CHOICES)),
+        field: Field::Typed(Scaling::TYPE),
         get: |it| it.scaling.word().into(),
         set: |it, value| value.as_text().and_then(Scaling::named).map(|scaling| it.scaling = scaling),
     },
@@ -89,14 +89,14 @@ const SETTINGS: [Setting; 16] = [
     Setting {
         label: "After quit",
         doc: "Whether the window closes at Quit game, or offers to play again. A web page always offers it.",
-        field: Field::Typed(Type::Choice(&AfterQuit::CHOICES)),
+        field: Field::Typed(AfterQuit::TYPE),
         get: |it| it.after_quit.word().into(),
         set: |it, value| value.as_text().and_then(AfterQuit::named).map(|choice| it.after_quit = choice),
     },
     Setting {
         label: "Filter",
         doc: "Enlarged images keep hard pixels with `crisp` and `nearest`, and blend them with `smooth`.",
-        field: Field::Typed(Type::Choice(&Filter::CHOICES)),
+        field: Field::Typed(Filter::TYPE),
         get: |it| it.filter.word().into(),
         set: |it, value| value.as_text().and_then(Filter::named).map(|filter| it.filter = filter),
     },

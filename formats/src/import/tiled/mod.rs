@@ -19,8 +19,9 @@ use typed_arena::Arena;
 
 use super::scenes::{point, tidy};
 use super::{Import, Result, Summary};
+use crate::Word;
 use crate::documents::{DrawingOrder, LARGEST_TILE, ObjectValues, PlacedObject, Scene};
-use crate::tiles::{Cell, Grid, Orientation, Region, Stagger, Word};
+use crate::tiles::{Cell, Grid, Orientation, Region, Stagger};
 use crate::value::Value;
 use node::{Files, Node};
 use shapes::Projection;
@@ -53,7 +54,7 @@ pub(super) fn import(import: &mut Import) -> Result<Summary> {
     let mut files = Files::new(&arena);
     let root = files.open(import, &source, "map")?;
     let grid = grid(root)?;
-    let order = root.word("renderorder", |word| DrawingOrder::from_word(&word.replace('-', "_")))?.unwrap_or_default();
+    let order = root.word("renderorder", |word| DrawingOrder::named(&word.replace('-', "_")))?.unwrap_or_default();
     let projection = Projection::of(&grid, DVec2::new(f64::from(root.count("height")?) * grid.size().x / 2.0, 0.0));
     let scene = Scene { id: import.asset_id(SCENE, &source, "", source.stem()), ..Scene::default() };
     let sets = TileSets::default();
@@ -74,7 +75,7 @@ pub(super) fn import(import: &mut Import) -> Result<Summary> {
 
 fn grid(root: Node) -> Result<Grid> {
     let written = root.required_text("orientation")?;
-    let orientation = Orientation::from_word(written).ok_or_else(|| {
+    let orientation = Orientation::named(written).ok_or_else(|| {
         root.error(format!(
             "is `{written:.40}`, and only orthogonal, isometric, staggered and hexagonal ones can be imported"
         ))
