@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use imgui::Key;
 use spindle_formats::documents::Graph;
 use spindle_formats::stock::is_stock;
 use spindle_formats::{Documents, Place, Value};
@@ -78,9 +77,7 @@ impl Finder {
         let has_all = |it: &&Entry| search.split_whitespace().all(|word| it.words.contains(word));
         let mut found: Vec<_> = self.entries.iter().filter(has_all).take(MOST_SHOWN).collect();
         found.sort_by_key(|it| !it.words.starts_with(&search));
-        let step = isize::from(gui.is_key_pressed(Key::DownArrow)) - isize::from(gui.is_key_pressed(Key::UpArrow));
-        self.highlighted = if typed { 0 } else { self.highlighted.saturating_add_signed(step) };
-        self.highlighted = self.highlighted.min(found.len().saturating_sub(1));
+        let scrolls = gui.move_highlight(&mut self.highlighted, found.len(), typed);
 
         let mut chosen = found.get(self.highlighted).filter(|_| gui.enter_pressed());
         gui.child_window("found").size([0.0, 320.0]).build(|| {
@@ -93,7 +90,7 @@ impl Finder {
                 {
                     chosen = Some(entry);
                 }
-                if selected && (typed || step != 0) {
+                if selected && scrolls {
                     gui.set_scroll_here_y();
                 }
             }

@@ -2,7 +2,7 @@
 
 use imgui::{Io, Key, MouseButton};
 use sdl2::event::{Event, WindowEvent};
-use sdl2::keyboard::{Keycode, Mod};
+use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::mouse::MouseButton as SdlButton;
 
 /// The keys that text fields and the editor's shortcuts use. They go by what is printed on them, whatever the layout.
@@ -60,8 +60,8 @@ pub(crate) fn feed(io: &mut Io, event: &Event) {
         Event::MouseButtonUp { mouse_btn, .. } => button(io, mouse_btn, false),
         Event::MouseWheel { precise_x, precise_y, .. } => io.add_mouse_wheel_event([-precise_x, precise_y]),
         Event::TextInput { ref text, .. } => text.chars().for_each(|character| io.add_input_character(character)),
-        Event::KeyDown { keycode, keymod, .. } => key(io, keycode, keymod, true),
-        Event::KeyUp { keycode, keymod, .. } => key(io, keycode, keymod, false),
+        Event::KeyDown { keycode, scancode, keymod, .. } => key(io, latin(keycode, scancode), keymod, true),
+        Event::KeyUp { keycode, scancode, keymod, .. } => key(io, latin(keycode, scancode), keymod, false),
         Event::Window { win_event: WindowEvent::Leave, .. } if !io.mouse_down.contains(&true) => {
             io.add_mouse_pos_event([-f32::MAX; 2]);
         }
@@ -76,6 +76,12 @@ fn button(io: &mut Io, button: SdlButton, down: bool) {
         SdlButton::Middle => io.add_mouse_button_event(MouseButton::Middle, down),
         _ => {}
     }
+}
+
+/// A key with a letter of another script, such as Cyrillic, counts as what a US keyboard has in its place.
+fn latin(code: Option<Keycode>, place: Option<Scancode>) -> Option<Keycode> {
+    let letter = code.and_then(|it| char::from_u32(it.into_i32().cast_unsigned()));
+    if letter.is_some_and(|it| it.is_alphabetic() && !it.is_ascii()) { Keycode::from_name(place?.name()) } else { code }
 }
 
 fn key(io: &mut Io, code: Option<Keycode>, held: Mod, down: bool) {

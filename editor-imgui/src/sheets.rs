@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec2};
 use spindle_formats::documents::TileSet;
 use spindle_formats::{Documents, Value};
+use spindle_runtime::Frame;
 
 use crate::gui::images::Image;
 use crate::gui::{Gui, Rect};
@@ -32,10 +33,13 @@ impl Sheet {
             documents.objects.get(file).map(|it| &it.values).or(documents.containers.get(file).map(|it| &it.values))?;
         let whole = Self::of_image(gui, documents, values.get(&["sprite", "image"])?.as_text()?)?;
         let number = |key| values.get(&["sprite", key]).and_then(Value::as_number).unwrap_or_default() as u32;
-        let grid = UVec2::new(number("columns"), number("rows"))
-            .clamp(UVec2::ONE, whole.image.size.as_uvec2().max(UVec2::ONE));
-        let cut = Rect::sized(Vec2::ZERO, (whole.image.size / grid.as_vec2()).floor());
-        Some(Self { grid, cut, first: number("frame"), ..whole })
+        let pair = |key| values.get(&["sprite", key]).and_then(Value::as_vec2).unwrap_or_default().into();
+        let region =
+            Frame::whole(0, whole.image.size.as_uvec2().into()).part(pair("region_corner"), pair("region_size"));
+        let grid = UVec2::new(number("columns"), number("rows")).clamp(UVec2::ONE, region.extent().as_uvec2());
+        let Frame { corner, size, .. } = region.cell(grid.to_array().map(i64::from), number("spacing").into(), 0);
+        let cut = Rect::sized(corner.map(f32::from).into(), size.map(f32::from).into());
+        Some(Self { grid, cut, spacing: number("spacing") as f32, first: number("frame"), ..whole })
     }
 
     /// `cell` is the size of a tile, unless the set has its own.

@@ -1,5 +1,6 @@
 //! `spindle export`, and the program that it writes.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -153,6 +154,22 @@ fn a_player_for_another_system_is_taken_if_it_is_a_bare_one_of_this_version() {
 }
 
 #[test]
+fn a_web_export_removes_the_earlier_one_and_leaves_what_else_lies_there() {
+    let game = exported("", HELLO);
+    let [_, web] = add_small_players(&game);
+    let export = || {
+        game.export("site", &["--target", "web", "--player", &web]).ends(0, &[]);
+        BTreeSet::from_iter(fs::read_dir(game.beside("site")).unwrap().map(|it| it.unwrap().file_name()))
+    };
+    let first = export();
+    fs::create_dir(game.beside("site/spindle-fan-art")).unwrap();
+    game.write("b.scene.toml", "id = 'b'");
+    let second = export();
+    assert_eq!(Vec::from_iter(first.intersection(&second)), ["index.html"]);
+    assert!(second.len() == 3 && game.beside("site/spindle-fan-art").is_dir());
+}
+
+#[test]
 fn a_web_export_has_the_name_as_text_and_a_zip_with_the_page_at_its_top() {
     let game = Folder::of(&sketch("", HELLO));
     game.write("spindle.toml", "format = 1\nname = '</title><script>\"{{icon}}'");
@@ -166,8 +183,12 @@ fn a_web_export_has_the_name_as_text_and_a_zip_with_the_page_at_its_top() {
     assert_eq!(zip, again);
     let mut zip = zip::ZipArchive::new(std::io::Cursor::new(zip)).unwrap();
     assert_eq!(std::io::read_to_string(zip.by_name("index.html").unwrap()).unwrap(), page);
-    assert!(zip.by_name("licenses.txt").unwrap().size() > 10_000);
-    assert_eq!(zip.len(), fs::read_dir(game.beside("site")).unwrap().count());
+    let notices = page.split('"').find(|link| link.ends_with("/licenses.txt")).unwrap();
+    assert!(zip.by_name(notices).unwrap().size() > 10_000);
+    assert_eq!(
+        zip.len(),
+        walkdir::WalkDir::new(game.beside("site")).into_iter().flatten().filter(|it| it.path().is_file()).count()
+    );
 }
 
 #[cfg(target_os = "linux")]

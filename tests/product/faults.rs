@@ -1,8 +1,10 @@
 //! Fails each system call that changes a file, in turn, by means of strace. What is left must be the old state or the new.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
-use std::path::PathBuf;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
 
 use spindle_project::Project;
 use spindle_project::versions::Versions;
@@ -13,10 +15,8 @@ use crate::folder::{Folder, Outcome, without_display};
 
 const CALLS: [&str; 6] =
     ["openat", "write", "fsync", "?mkdir,?mkdirat", "?rename,?renameat,?renameat2", "?unlink,?unlinkat"];
-/// Each is followed by the number of the call, and then by its second part.
-const ERROR: [&str; 2] = ["error=EIO:when=", ""];
-const FULL_DISK: [&str; 2] = ["error=ENOSPC:when=", "+"];
-const KILL: [&str; 2] = ["signal=KILL:when=", ""];
+/// An error, a full disk and a kill. Each is followed by the number of the call, and then by its second part.
+const FAULTS: [[&str; 2]; 3] = [["error=EIO:when=", ""], ["error=ENOSPC:when=", "+"], ["signal=KILL:when=", ""]];
 
 /// The files in and beside the project that are not hidden, and the snapshots, once it has been opened again.
 fn state(game: &Folder) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -26,11 +26,22 @@ fn state(game: &Folder) -> BTreeMap<PathBuf, Vec<u8>> {
     let is_seen = |it: &walkdir::DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');
     let files =
         walkdir::WalkDir::new(&root).into_iter().filter_entry(is_seen).flatten().filter(|it| it.path().is_file());
-    files.map(|it| (it.path().strip_prefix(&root).unwrap().to_owned(), fs::read(it.path()).unwrap())).collect()
+    let read = |path: &Path| (path.strip_prefix(&root).unwrap().to_owned(), fs::read(path).unwrap());
+    let mut files = BTreeMap::from_iter(files.map(|it| read(it.path())));
+    // Of a web export, only the page counts with what it leads to. The zip is a second export, which must be whole.
+    if let Some(zip) = files.remove(Path::new("game.zip")) {
+        zip::ZipArchive::new(Cursor::new(zip)).unwrap().extract(tempfile::tempdir().unwrap()).unwrap();
+        let page = fs::read_to_string(root.join("game/index.html")).unwrap();
+        let is_linked = |build: &OsStr| page.contains(build.to_str().unwrap());
+        files.retain(|path, _| {
+            path.parent().and_then(|it| it.strip_prefix("game").ok()?.file_name()).is_none_or(is_linked)
+        });
+    }
+    files
 }
 
 /// `words` are run beside the project, which is `@` in them.
-fn survives(faults: &[[&str; 2]], words: &str, prepare: impl Fn() -> Folder) {
+fn survives(words: &str, prepare: impl Fn() -> Folder) {
     let run = |game: &Folder, calls: &str, fault: &str| {
         let mut command = without_display("strace");
         command.args(["-o", ".trace", "-e", &format!("trace={calls}"), "-e", &format!("inject={calls}:{fault}")]);
@@ -47,7 +58,7 @@ fn survives(faults: &[[&str; 2]], words: &str, prepare: impl Fn() -> Folder) {
         let changes = (1..)
             .zip(trace.lines())
             .filter(|(_, it)| !it.starts_with("+++") && !it.contains("O_RDONLY") && !it.starts_with("write(1,"));
-        for (number, [before, after]) in changes.flat_map(|(number, _)| faults.iter().map(move |it| (number, it))) {
+        for (number, [before, after]) in changes.flat_map(|(number, _)| FAULTS.iter().map(move |it| (number, it))) {
             // To rename a file over another takes no room.
             if *after == "+" && calls.contains("rename") {
                 continue;
@@ -61,7 +72,7 @@ fn survives(faults: &[[&str; 2]], words: &str, prepare: impl Fn() -> Folder) {
             tried += 1;
         }
     }
-    assert!(tried >= 4 * faults.len());
+    assert!(tried >= 4 * FAULTS.len());
 }
 
 fn project() -> Folder {
@@ -77,12 +88,12 @@ fn project() -> Folder {
 
 #[test]
 fn a_save_of_several_files() {
-    survives(&[ERROR, FULL_DISK, KILL], "fmt @", project);
+    survives("fmt @", project);
 }
 
 #[test]
 fn an_import() {
-    survives(&[ERROR, FULL_DISK, KILL], "import cards.csv --into @", || {
+    survives("import cards.csv --into @", || {
         let game = project();
         fs::write(game.beside("cards.csv"), "id,cost\nace,1\n").unwrap();
         game
@@ -91,8 +102,8 @@ fn an_import() {
 
 #[test]
 fn taking_and_restoring_a_snapshot() {
-    survives(&[ERROR, FULL_DISK, KILL], "snapshot take @", project);
-    survives(&[ERROR, FULL_DISK, KILL], "snapshot restore @ 1", || {
+    survives("snapshot take @", project);
+    survives("snapshot restore @ 1", || {
         let game = project();
         Versions::of(&game.path("")).unwrap().take("").unwrap();
         game.write("one.object.toml", "id='other'");
@@ -103,11 +114,9 @@ fn taking_and_restoring_a_snapshot() {
 
 #[test]
 fn an_export_over_an_earlier_one() {
-    for (faults, flags) in
-        [(&[ERROR, FULL_DISK, KILL][..], "--player player"), (&[ERROR, FULL_DISK], "--target web --player web")]
-    {
+    for flags in ["--player player", "--target web --player web"] {
         let words = format!("export @ --out game {flags}");
-        survives(faults, &words, || {
+        survives(&words, || {
             let game = project();
             add_small_players(&game);
             let words = words.split(' ').map(|it| it.replace('@', "my gäme"));
@@ -120,7 +129,7 @@ fn an_export_over_an_earlier_one() {
 
 #[test]
 fn a_saved_game_over_an_earlier_one() {
-    survives(&[ERROR, FULL_DISK, KILL], "run @ --headless --ticks 1 --seed 1 --saves saves", || {
+    survives("run @ --headless --ticks 1 --seed 1 --saves saves", || {
         let game = project();
         game.spindle("run", &["--headless", "--ticks", "1", "--saves", game.beside("saves").to_str().unwrap()])
             .ends(0, &[]);

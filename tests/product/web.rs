@@ -104,7 +104,7 @@ fn a_player_that_is_damaged_on_its_way_says_so() {
     let browser = Browser::open(&Folder::of(&game("")), &[]);
     let source = "const intact = fetch; fetch = async (file) => {
         const bytes = new Uint8Array(await (await intact(file)).arrayBuffer());
-        if (file.startsWith('player.wasm')) bytes[bytes.length >> 1] ^= 1;
+        if (file.endsWith('player.wasm')) bytes[bytes.length >> 1] ^= 1;
         return new Response(bytes);
     };";
     browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));

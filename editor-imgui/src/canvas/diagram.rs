@@ -16,7 +16,7 @@ use super::notes::NoteShape;
 use super::shape::{Shape, Socket};
 use crate::fields::Surroundings;
 use crate::gui::theme::{self, Rgba};
-use crate::gui::{Gui, Rect};
+use crate::gui::{Gui, Rect, bezier};
 use crate::session::Session;
 
 /// How far from the origin a node is shown at most, which keeps all sums finite and exact.
@@ -196,11 +196,6 @@ impl Curve {
     }
 
     pub(super) fn points(&self) -> [Vec2; 25] {
-        let [a, b, c, d] = self.0;
-        std::array::from_fn(|step| {
-            let t = step as f32 / 24.0;
-            let middle = b.lerp(c, t);
-            a.lerp(b, t).lerp(middle, t).lerp(middle.lerp(c.lerp(d, t), t), t)
-        })
+        std::array::from_fn(|step| bezier(self.0, step as f32 / 24.0))
     }
 }

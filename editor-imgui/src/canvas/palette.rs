@@ -1,6 +1,6 @@
 //! The search palette that nodes are added from.
 
-use imgui::{Key, StyleColor};
+use imgui::StyleColor;
 use spindle_formats::documents::NoteKind;
 use spindle_formats::nodes::{DataSetting, Library, Lowering, NodeSpec, PortSpec, SettingKind};
 use spindle_formats::schema::Property;
@@ -161,9 +161,7 @@ impl Palette {
         gui.focus_first_field();
         let typed = gui.text_field("Search", &mut self.search, "Search for a node", gui.room());
         let found = self.matches();
-        let step = isize::from(gui.is_key_pressed(Key::DownArrow)) - isize::from(gui.is_key_pressed(Key::UpArrow));
-        self.highlighted = if typed { 0 } else { self.highlighted.saturating_add_signed(step) };
-        self.highlighted = self.highlighted.min(found.len().saturating_sub(1));
+        let scrolls = gui.move_highlight(&mut self.highlighted, found.len(), typed);
 
         let mut chosen = found.get(self.highlighted).copied().filter(|_| gui.enter_pressed());
         let mut described = found.get(self.highlighted).copied();
@@ -182,7 +180,7 @@ impl Palette {
                 if gui.is_item_hovered() {
                     described = Some(index);
                 }
-                if selected && (typed || step != 0) {
+                if selected && scrolls {
                     gui.set_scroll_here_y();
                 }
             }

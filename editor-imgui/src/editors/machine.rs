@@ -12,7 +12,7 @@ use super::Part;
 use crate::fields::{Field, Surroundings};
 use crate::forms::{choice_row, number, row};
 use crate::gui::fonts::{BODY, Icon, SMALL};
-use crate::gui::{Gui, Rect, Row, theme};
+use crate::gui::{Gui, Rect, Row, bezier, theme};
 use crate::session::Session;
 use crate::viewpoint::{DRAG_THRESHOLD, Viewpoint, wants_menu};
 
@@ -57,12 +57,7 @@ fn arrow(from: Rect, to: Rect, lane: usize) -> Vec<Vec2> {
         Some(way) => [0.3, 0.7].map(|part| a.lerp(b, part) - way.perp() * bend),
         None => [-1.0, 1.0].map(|side| a + Vec2::new(side * 70.0, -70.0 - bend)),
     };
-    let at = |t: f32| {
-        a.lerp(pulls[0], t)
-            .lerp(pulls[0].lerp(pulls[1], t), t)
-            .lerp(pulls[0].lerp(pulls[1], t).lerp(pulls[1].lerp(b, t), t), t)
-    };
-    let points = (0..=96u8).map(|step| at(f32::from(step) / 96.0));
+    let points = (0..=96u8).map(|step| bezier([a, pulls[0], pulls[1], b], f32::from(step) / 96.0));
     points.filter(|&point| !from.grown(2.0).contains(point) && !to.grown(2.0).contains(point)).collect()
 }
 

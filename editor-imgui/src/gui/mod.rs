@@ -19,6 +19,7 @@ use glam::Vec2;
 use imgui::{IdStackToken, ItemHoveredFlags, Key, Ui};
 
 pub use paint::Rect;
+pub(crate) use paint::bezier;
 pub(crate) use widgets::Row;
 
 use fonts::Fonts;
@@ -125,6 +126,14 @@ impl<'a> Gui<'a> {
     /// Like [`Self::plain_key`], while the current panel has the keyboard.
     pub(crate) fn panel_key(&self, key: Key) -> bool {
         self.is_window_focused() && self.plain_key(key)
+    }
+
+    /// Moves the highlight in a list of what a search has found: by the arrow keys, and to the top if it `is_new`.
+    /// Says whether it should be scrolled to.
+    pub(crate) fn move_highlight(&self, highlighted: &mut usize, count: usize, is_new: bool) -> bool {
+        let step = isize::from(self.is_key_pressed(Key::DownArrow)) - isize::from(self.is_key_pressed(Key::UpArrow));
+        *highlighted = if is_new { 0 } else { highlighted.saturating_add_signed(step).min(count.saturating_sub(1)) };
+        is_new || step != 0
     }
 
     pub(crate) fn enter_pressed(&self) -> bool {

@@ -66,6 +66,12 @@ impl Rect {
     }
 }
 
+/// The point of a cubic Bézier curve that is `t` along it.
+pub(crate) fn bezier([a, b, c, d]: [Vec2; 4], t: f32) -> Vec2 {
+    let middle = b.lerp(c, t);
+    a.lerp(b, t).lerp(middle, t).lerp(middle.lerp(c.lerp(d, t), t), t)
+}
+
 /// No line on screen has more characters than this, so no more are measured.
 const LONGEST_LINE: usize = 400;
 

@@ -4,19 +4,18 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use spindle_formats::documents::slug;
 use spindle_formats::recording;
 use spindle_project::edits::assets::{self, Kind};
 use spindle_project::{Error, Incoming, Winner, copy_file};
 
+use super::recovery::Recovery;
 use super::{Session, Tone};
 
 /// How often the folder is looked at.
 pub(crate) const WATCH: Duration = Duration::from_secs(1);
 
 pub(crate) struct Files {
-    /// Where the unsaved work lies.
-    recovery: PathBuf,
+    recovery: Recovery,
     /// The revision that is there or on its way. None while nothing is.
     kept: Option<u64>,
     writer: Option<JoinHandle<Result<(), Error>>>,
@@ -29,11 +28,7 @@ pub(crate) struct Files {
 
 impl Files {
     pub(super) fn new(settings: &Path, project: &Path) -> Self {
-        let folder = project.canonicalize().unwrap_or_else(|_| project.to_owned());
-        let mut hasher = fnv::FnvHasher::default();
-        std::hash::Hasher::write(&mut hasher, folder.as_os_str().as_encoded_bytes());
-        let name = slug(&folder.file_name().unwrap_or_default().to_string_lossy());
-        let recovery = settings.join("unsaved").join(format!("{name}-{:016x}", std::hash::Hasher::finish(&hasher)));
+        let recovery = Recovery::claim(settings, project);
         Self { recovery, kept: None, writer: None, unwatched: Duration::ZERO, clash: None, dropped: Vec::new() }
     }
 
@@ -45,7 +40,7 @@ impl Files {
     pub(crate) fn forget(&mut self) {
         self.writer.take().map(JoinHandle::join);
         self.kept = None;
-        std::fs::remove_file(&self.recovery).ok();
+        std::fs::remove_file(&self.recovery.file).ok();
     }
 }
 
@@ -57,7 +52,7 @@ impl Drop for Files {
 
 impl Session {
     pub(super) fn recover(&mut self) {
-        if self.project.recover(&self.files.recovery) {
+        if self.project.recover(&self.files.recovery.file) {
             self.say(Tone::Warning, "Your unsaved work from last time is back. Undo leaves it out.");
         }
     }
@@ -82,7 +77,7 @@ impl Session {
         if !self.compiled.is_modified && files.kept.is_some() {
             files.forget();
         } else if self.compiled.is_modified && files.kept != Some(revision) && files.writer.is_none() {
-            let (unsaved, path) = (self.project.unsaved(), files.recovery.clone());
+            let (unsaved, path) = (self.project.unsaved(), files.recovery.file.clone());
             (files.kept, files.writer) = (Some(revision), Some(std::thread::spawn(move || unsaved.write(&path))));
         }
     }

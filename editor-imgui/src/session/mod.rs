@@ -10,6 +10,7 @@ mod help;
 mod log;
 mod objects;
 mod play;
+mod recovery;
 mod stage;
 mod versions;
 

@@ -39,6 +39,17 @@ fn a_machine_is_drawn_and_runs_and_its_nodes_follow_a_renamed_state() {
 }
 
 #[test]
+fn a_thumbnail_is_cut_from_the_sprites_region_with_its_spacing() {
+    let sprite =
+        "sprite = { image = 'all.png', region_corner = [10, 0], region_size = [20, 5], columns = 3, spacing = 1 }";
+    let mut driver = Driver::with_files(&[("hero.object.toml", &format!("id = 'hero'\n{sprite}"))]);
+    driver.add_image("all.png", [64, 16]);
+    driver.move_to(driver.find("Assets/Object asset/hero").rect.center());
+    driver.frames(40);
+    assert_eq!(driver.text("Assets/Object asset/Tooltip"), "hero.object.toml, 6 × 5");
+}
+
+#[test]
 fn an_animation_gets_frames_keys_and_a_marker_and_the_preview_follows_the_playhead() {
     let mut driver = Driver::with_files(&[("hero.object.toml", "id = 'hero'\nsprite.image = 'hero.png'")]);
     driver.add_image("hero.png", [4, 1]);

@@ -134,6 +134,13 @@ fn a_shortcut_counts_although_ctrl_is_let_go_within_the_same_frame() {
 }
 
 #[test]
+fn a_shortcut_counts_on_a_cyrillic_keyboard() {
+    let mut driver = Driver::with_files(&[]);
+    driver.ctrl((sdl2::keyboard::Keycode::from_i32('з' as i32).unwrap(), named("P").1));
+    assert!(driver.shows("Find/Search"));
+}
+
+#[test]
 fn f1_opens_the_page_of_the_node_or_the_panel_under_the_pointer() {
     use std::io::{Read, Write};
     let mut driver = Driver::with_files(&[("g.graph.toml", "id = 'g'\nnodes.a.type = 'on_start'")]);

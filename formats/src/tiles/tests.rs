@@ -109,7 +109,7 @@ fn a_wrong_row_or_tile_says_what_is_wrong() {
     assert_eq!(row("0 = '1 2 @1 3'"), "`@1` leads back to a column that this row has passed");
     assert!(row("0 = '@1000000 1 2'").contains("must lie between") && row("0 = '@x'").starts_with("after `@`"));
     assert!(row("01 = '1'").starts_with("a row's key is") && row("1000001 = '1'").starts_with("a row's key is"));
-    assert!(flaw(MAP, "cell_size = [8, 8]\ngrid = 'round'").contains("\"isometric\""));
+    assert!(flaw(MAP, "cell_size = [8, 8]\ngrid = 'round'").contains("isometric, staggered"));
     assert!(flaw(SET, "tiles.first = {}").starts_with("a tile's key is its number"));
     assert!(flaw(SET, "tiles.0.joins = 'up'").contains("n ne e"));
     assert!(flaw(SET, "tiles.0.properties.at = [1, 2]").starts_with("expected true, false"));

@@ -15,8 +15,8 @@ let loaded = 0;
 
 /** @param {string} file */
 async function download(file) {
-  const { build, bytes } = document.body.dataset;
-  const response = await fetch(`${file}?${build}`);
+  const { bytes } = document.body.dataset;
+  const response = await fetch(new URL(file, import.meta.url).href);
   if (!response.ok || !response.body) throw new Error(`${file} could not be loaded (status ${response.status})`);
   const counter = new TransformStream({
     /** @param {Uint8Array} piece */

@@ -1,13 +1,16 @@
 //! A game as a folder for any static file server, and as a zip of that.
+//!
+//! All but the page lies in a *build*, a folder that is named after its content. So replacing the page switches from one
+//! export to the next in one step, and no browser mixes files that it has cached with new ones.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Write};
-use std::path::Path;
+use std::fs;
+use std::io::{self, Cursor, Write};
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use spindle_formats::pack::Pack;
-use spindle_formats::pack_file::MAGIC;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::{ExportError, Exported, Progress, Target, read_player, require_replaceable};
@@ -15,6 +18,8 @@ use crate::error::Error;
 use crate::store::disk;
 
 pub(super) const PAGE: &str = "index.html";
+/// Before the 16 hexadecimal digits in the name of a build.
+const BUILD: &str = "spindle-";
 const PACK: &str = "game.pack";
 const NOTICES: &str = "licenses.txt";
 const CODE: &str = "player.wasm";
@@ -22,7 +27,7 @@ const CODE: &str = "player.wasm";
 const ZIP_COMMENT: &str = "A game made with Spindle";
 const ICON_SIDE: u32 = 64;
 
-/// The files, by name.
+/// The files, by their paths.
 pub type Site = BTreeMap<String, Vec<u8>>;
 
 pub(super) fn export(pack: &Pack, player: &Path, out: &Path, progress: Progress) -> Result<Exported, ExportError> {
@@ -36,11 +41,14 @@ pub(super) fn export(pack: &Pack, player: &Path, out: &Path, progress: Progress)
 
     let zip = zip(&site, progress).map_err(Error::io("compress", &out))?;
     progress("Writing the files", 0.9);
-    // The pack is first, so that even a folder which a crash has left half written is known as an export.
     let mut files = Vec::from_iter(site.iter().map(|(file, bytes)| (out.join(file), &bytes[..])));
-    files.sort_by_key(|(path, _)| !path.ends_with(PACK));
     files.push((parent.join(&zip_name), &zip));
+    files.sort_by_key(|(path, _)| *path == out.join(PAGE));
     super::staging::replace_all(parent, &files)?;
+    // One that cannot be removed does no harm, and the next export tries again.
+    for old in builds(&out).filter(|build| files.iter().all(|(path, _)| !path.starts_with(build))) {
+        fs::remove_dir_all(old).ok();
+    }
     let paths = vec![(out.clone(), site.values().map(Vec::len).sum()), (parent.join(zip_name), zip.len())];
     Ok(Exported { paths, site })
 }
@@ -48,12 +56,20 @@ pub(super) fn export(pack: &Pack, player: &Path, out: &Path, progress: Progress)
 /// Whether a folder is missing, has only hidden files, or has an export. What else lies beside an export stays.
 fn is_replaceable(folder: &Path) -> bool {
     let is_hidden = |entry: io::Result<fs::DirEntry>| entry.is_ok_and(|it| disk::is_hidden(&it.file_name()));
-    let (pack, mut beginning) = (folder.join(PACK), [0; MAGIC.len()]);
     folder.symlink_metadata().is_err()
         || fs::read_dir(folder).is_ok_and(|mut entries| entries.all(is_hidden))
-        || pack.is_file()
-            && File::open(pack).and_then(|mut file| file.read_exact(&mut beginning)).is_ok()
-            && beginning == MAGIC.as_bytes()
+        || builds(folder).next().is_some()
+}
+
+fn builds(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_build = |entry: &fs::DirEntry| {
+        let name = entry.file_name();
+        let hash = name.to_str().and_then(|it| it.strip_prefix(BUILD)).unwrap_or_default();
+        hash.len() == 16
+            && hash.bytes().all(|it| it.is_ascii_hexdigit())
+            && entry.file_type().is_ok_and(|it| it.is_dir())
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter(is_build).map(|entry| entry.path())
 }
 
 fn site(pack: &Pack, player: &Path) -> Result<Site, ExportError> {
@@ -69,25 +85,27 @@ fn site(pack: &Pack, player: &Path) -> Result<Site, ExportError> {
         return Err(ExportError::IsAGame(player.to_owned()));
     }
     site.insert(NOTICES.to_owned(), pack.notices().into_bytes());
-    let template = site.get(PAGE).and_then(|it| str::from_utf8(it).ok());
-    let page = page(template.ok_or_else(|| ExportError::NotAPlayer(player.to_owned()))?, pack, &site);
-    site.insert(PAGE.to_owned(), page.into_bytes());
-    Ok(site)
+    let template = site.remove(PAGE).and_then(|it| String::from_utf8(it).ok());
+    let template = template.ok_or_else(|| ExportError::NotAPlayer(player.to_owned()))?;
+    let build = format!("{BUILD}{:016x}", site.values().fold(0, |hash, bytes| xxh3_64_with_seed(bytes, hash)));
+    let page = page(&template, pack, &build, site[PACK].len() + site[CODE].len());
+    let built = site.into_iter().map(|(name, bytes)| (format!("{build}/{name}"), bytes));
+    Ok(built.chain([(PAGE.to_owned(), page.into_bytes())]).collect())
 }
 
-fn page(template: &str, pack: &Pack, site: &Site) -> String {
+/// `bytes` is what its loading bar counts.
+fn page(template: &str, pack: &Pack, build: &str, bytes: usize) -> String {
     let mut png = Cursor::new(Vec::new());
     pack.icon(ICON_SIDE).inspect(|icon| icon.write_to(&mut png, image::ImageFormat::Png).expect("memory takes it"));
     let icon = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png.into_inner()));
-    let build = xxhash_rust::xxh3::xxh3_64(&site[PACK]) ^ xxhash_rust::xxh3::xxh3_64(&site[CODE]);
     // The name comes last, so that nothing in it is taken for a blank.
     (template.replace("{{icon}}", &icon))
-        .replace("{{bytes}}", &(site[PACK].len() + site[CODE].len()).to_string())
-        .replace("{{build}}", &format!("{build:016x}"))
+        .replace("{{bytes}}", &bytes.to_string())
+        .replace("{{build}}", build)
         .replace("{{name}}", &quick_xml::escape::escape(&pack.settings.name))
 }
 
-/// All files lie at its top, with one fixed date.
+/// The page lies at its top. All files have one fixed date.
 fn zip(site: &Site, progress: Progress) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let (all, mut done) = (site.values().map(Vec::len).sum::<usize>(), 0);

@@ -79,6 +79,17 @@ impl Frame {
         self.size.map(f64::from).into()
     }
 
+    /// As much of a rectangle in it as it holds. A side of 0 reaches to its edge.
+    pub fn part(mut self, corner: DVec2, size: DVec2) -> Self {
+        for axis in 0..2 {
+            let skipped = (corner[axis] as u16).min(self.size[axis] - 1);
+            let (rest, wanted) = (self.size[axis] - skipped, size[axis] as u16);
+            self.corner[axis] += skipped;
+            self.size[axis] = if wanted == 0 { rest } else { wanted.min(rest) };
+        }
+        self
+    }
+
     /// One of the frames that it is cut into, counted row by row. After the last comes the first again, and pixels that
     /// fill no whole frame are left over.
     pub fn cell(self, [columns, rows]: [i64; 2], spacing: i64, number: i64) -> Self {

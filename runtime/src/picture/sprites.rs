@@ -53,12 +53,8 @@ impl Sprite {
     /// The part of its image that it shows, and the area that this covers before it is flipped.
     fn layout(&self, game: &Game) -> Option<(Frame, Area)> {
         let image = self.image.0?;
-        let mut region = Frame::whole(image, game.pack().images[image as usize].size);
-        for axis in 0..2 {
-            region.corner[axis] = (self.region_corner[axis] as u16).min(region.size[axis] - 1);
-            let (rest, wanted) = (region.size[axis] - region.corner[axis], self.region_size[axis] as u16);
-            region.size[axis] = if wanted == 0 { rest } else { wanted.min(rest) };
-        }
+        let whole = Frame::whole(image, game.pack().images[image as usize].size);
+        let region = whole.part(self.region_corner, self.region_size);
         let frame = region.cell([self.columns, self.rows], self.spacing, self.frame);
         let size = DVec2::select(self.size.cmpgt(DVec2::ZERO), self.size, frame.extent());
         Some((frame, Area::sized(-self.pivot * size, size)))

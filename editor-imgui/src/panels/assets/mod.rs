@@ -232,6 +232,7 @@ fn picture_row(gui: &Gui, row: Row, sheet: Option<Sheet>, file: &str) -> bool {
             let area = gui.item_rect();
             sheet.paint(gui, sheet.first, Rect { max: area.max - Vec2::Y * 20.0, ..area });
             gui.write(Vec2::new(area.min.x, area.max.y - 7.0), SMALL, theme::LABEL, &caption);
+            gui.record("Tooltip", &caption);
         });
     }
     clicked
