@@ -261,7 +261,7 @@ impl Block {
     }
 
     pub(crate) fn lane(&self, plan: &Plan, register: Register, lane: usize) -> Slot {
-        self.registers.lane(self.registers.source(plan.column(register)), lane)
+        self.registers.bank.lane(self.registers.source(plan.column(register)), lane)
     }
 
     /// Counts one lane's work on texts and lists. Returns whether the block may go on.
@@ -281,7 +281,7 @@ impl Block {
         for (input, &register) in inputs.iter().enumerate() {
             let source = self.registers.source(plan.column(register));
             let lanes = self.results.iter_mut().zip(lanes_in(self.running.mask));
-            lanes.for_each(|(slots, lane)| slots[input] = self.registers.lane(source, lane));
+            lanes.for_each(|(slots, lane)| slots[input] = self.registers.bank.lane(source, lane));
         }
         self.results()
     }
@@ -298,7 +298,7 @@ impl Block {
             self.registers.widen(column, keep);
             for (turn, lane) in lanes_in(self.running.mask).enumerate() {
                 let slot = self.results[if once { 0 } else { turn }][output];
-                self.registers.group_mut(column, lane / GROUP)[lane % GROUP] = slot;
+                self.registers.bank.group_mut(column, lane / GROUP)[lane % GROUP] = slot;
             }
         }
     }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::interpret::{Batch, Step};
-use super::registers::{ColumnId, Input, Registers, Source, Vectors, WIDTH, each, load, store};
+use super::registers::{Bank, ColumnId, Input, Source, Vectors, WIDTH, each, load, store};
 use super::{Block, GROUP, GROUPS, Mask, for_each_lane};
 use crate::Slot;
 use crate::bytecode::{Arithmetic, Comparison, Operands};
@@ -17,31 +17,29 @@ pub(super) fn write_groups<S: Simd>(
     simd: S,
     block: &mut Block,
     column: ColumnId,
-    make: impl Fn(&Registers, usize) -> Vectors<S>,
+    make: impl Fn(&Bank, usize) -> Vectors<S>,
 ) {
-    let Block { registers, running, kept, .. } = block;
-    let keep = *kept & column.bit() != 0;
-    registers.widen(column, keep);
+    let (running, keep) = (block.running, block.kept & column.bit() != 0);
+    let bank = block.registers.widen(column, keep);
     if keep {
         for group in running.groups() {
-            running.blend(simd, group, make(registers, group), registers.group_mut(column, group));
+            running.blend(simd, group, make(bank, group), bank.group_mut(column, group));
         }
     } else {
         for group in running.groups() {
-            store(make(registers, group), registers.group_mut(column, group));
+            store(make(bank, group), bank.group_mut(column, group));
         }
     }
 }
 
 /// Fills the running lanes of a column one by one, for what has no vector form.
 #[inline(always)]
-pub(super) fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl FnMut(&Registers, usize) -> Slot) {
-    let Block { registers, running, kept, .. } = block;
-    registers.widen(column, *kept & column.bit() != 0);
+pub(super) fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl FnMut(&Bank, usize) -> Slot) {
+    let bank = block.registers.widen(column, block.kept & column.bit() != 0);
     for_each_lane(
-        running.mask,
+        block.running.mask,
         #[inline(always)]
-        |lane| registers.group_mut(column, lane / GROUP)[lane % GROUP] = make(registers, lane),
+        |lane| bank.group_mut(column, lane / GROUP)[lane % GROUP] = make(bank, lane),
     );
 }
 
@@ -93,13 +91,13 @@ impl<S: Simd> Batch<'_, '_, S> {
         holds & self.block.running.mask
     }
 
-    /// Collects the results in vectors, a bit at every fourth place, which is faster than moving each to a number.
+    /// Tests all lanes, running or not.
     #[inline(always)]
     fn test_all<C: Comparison>(&self, a: impl Input<S>, b: impl Input<S>) -> Mask {
-        let (simd, registers) = (self.simd, &self.block.registers);
+        let (simd, bank) = (self.simd, &*self.block.registers.bank);
         let mut halves = [0u64; 2];
         for group in (0..GROUPS).rev() {
-            let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
+            let (a, b) = (a.group(simd, bank, group), b.group(simd, bank, group));
             let bits = &mut halves[group / (GROUPS / 2)];
             for index in (0..a.len()).rev() {
                 *bits = *bits << WIDTH | C::vector(a[index], b[index]).to_bitmask();
@@ -117,16 +115,15 @@ impl<S: Simd> Batch<'_, '_, S> {
         b: impl Input<S>,
         c: impl Input<S>,
     ) {
-        let (simd, registers) = (self.simd, &mut self.block.registers);
-        registers.widen(column, false);
+        let (simd, bank) = (self.simd, self.block.registers.widen(column, false));
         for group in 0..GROUPS {
-            let (a, b) = (a.group(simd, registers, group), b.group(simd, registers, group));
-            let c = c.group(simd, registers, group);
+            let (a, b) = (a.group(simd, bank, group), b.group(simd, bank, group));
+            let c = c.group(simd, bank, group);
             let results = each(
                 #[inline(always)]
                 |index| A::vector(simd, [a[index], b[index], c[index]]),
             );
-            store(results, registers.group_mut(column, group));
+            store(results, bank.group_mut(column, group));
         }
     }
 
@@ -139,9 +136,9 @@ impl<S: Simd> Batch<'_, '_, S> {
                 self.block,
                 column,
                 #[inline(always)]
-                |registers, group| {
-                    let (a, b) = (load(simd, registers.read(a, group)), load(simd, registers.read(b, group)));
-                    let c = load(simd, registers.read(c, group));
+                |bank, group| {
+                    let (a, b) = (load(simd, bank.read(a, group)), load(simd, bank.read(b, group)));
+                    let c = load(simd, bank.read(c, group));
                     each(
                         #[inline(always)]
                         |index| A::vector(simd, [a[index], b[index], c[index]]),
@@ -149,7 +146,7 @@ impl<S: Simd> Batch<'_, '_, S> {
                 },
             );
         } else {
-            write_lanes(self.block, column, |registers, lane| A::scalar([a, b, c].map(|it| registers.lane(it, lane))));
+            write_lanes(self.block, column, |bank, lane| A::scalar([a, b, c].map(|it| bank.lane(it, lane))));
         }
     }
 

@@ -151,8 +151,8 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
             self.block,
             column,
             #[inline(always)]
-            |registers, group| {
-                let (a, b) = (load(simd, registers.read(a, group)), load(simd, registers.read(b, group)));
+            |bank, group| {
+                let (a, b) = (load(simd, bank.read(a, group)), load(simd, bank.read(b, group)));
                 each(
                     #[inline(always)]
                     |index| C::vector(a[index], b[index]).select(one, zero),
@@ -258,7 +258,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
         if let Some(object) = self.uniform(operands, 1) {
             return self.give(operands, is_running(object));
         }
-        write_lanes(self.block, column, |registers, lane| is_running(registers.lane(objects, lane)));
+        write_lanes(self.block, column, |bank, lane| is_running(bank.lane(objects, lane)));
         Continue(())
     }
 

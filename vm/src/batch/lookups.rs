@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Outcome;
 use super::compute::write_lanes;
 use super::interpret::{Batch, Step};
-use super::registers::{ColumnId, Registers};
+use super::registers::{Bank, ColumnId};
 use crate::bytecode::{Operands, OperandsExt};
 use crate::heap::Effort;
 use crate::{Heap, Kind, Slot, Trouble};
@@ -23,8 +23,8 @@ impl<S: Simd> Batch<'_, '_, S> {
     ) -> Step {
         let sources: [_; N] = std::array::from_fn(|input| self.source(operands, input + 1));
         let uniform = (1..=N).all(|operand| self.uniform(operands, operand).is_some());
-        self.each_lane(operands, uniform, |heap, registers, lane, effort| {
-            read(heap, sources.map(|source| registers.lane(source, lane)), effort)
+        self.each_lane(operands, uniform, |heap, bank, lane, effort| {
+            read(heap, sources.map(|source| bank.lane(source, lane)), effort)
         })
     }
 
@@ -37,8 +37,8 @@ impl<S: Simd> Batch<'_, '_, S> {
         let columns = std::iter::once(ColumnId(operands[1])).chain(key.map(|&register| self.job.plan.column(register)));
         let uniform = columns.clone().all(|column| self.block.registers.uniform(column).is_some());
         let sources: SmallVec<[_; 8]> = columns.map(|column| self.block.registers.source(column)).collect();
-        self.each_lane(operands, uniform, |heap, registers, lane, effort| {
-            let slots: SmallVec<[_; 8]> = sources.iter().map(|&source| registers.lane(source, lane)).collect();
+        self.each_lane(operands, uniform, |heap, bank, lane, effort| {
+            let slots: SmallVec<[_; 8]> = sources.iter().map(|&source| bank.lane(source, lane)).collect();
             heap.find_key(slots[0], &slots[1..], effort)
         })
     }
@@ -48,13 +48,13 @@ impl<S: Simd> Batch<'_, '_, S> {
         &mut self,
         operands: &Operands,
         uniform: bool,
-        read: impl Fn(&mut Heap, &Registers, usize, &mut Effort) -> Result<Slot, Trouble>,
+        read: impl Fn(&mut Heap, &Bank, usize, &mut Effort) -> Result<Slot, Trouble>,
     ) -> Step {
         let (column, mut fuel, mut trouble) = (self.column(operands, 0), self.block.fuel, None);
         let heap = &mut *self.memory.heap;
-        let mut read = |registers: &Registers, lane| {
+        let mut read = |bank: &Bank, lane| {
             let mut effort = Effort::new(fuel);
-            let slot = read(heap, registers, lane, &mut effort);
+            let slot = read(heap, bank, lane, &mut effort);
             fuel = effort.rounds_left();
             slot.unwrap_or_else(|it| {
                 trouble = Some(it);
@@ -62,7 +62,7 @@ impl<S: Simd> Batch<'_, '_, S> {
             })
         };
         if uniform {
-            let slot = read(&self.block.registers, 0);
+            let slot = read(&self.block.registers.bank, 0);
             self.give(operands, slot)?;
         } else {
             write_lanes(self.block, column, read);

@@ -1,5 +1,6 @@
 //! A block's registers, and the set of lanes that an instruction runs for.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask64x8, u16x8, u64x8};
 
@@ -34,12 +35,16 @@ impl ColumnId {
 
 /// A register for every lane. After the lanes' groups comes one more, for a value that all lanes have in common:
 /// constants, shared variables, and whatever is computed from those alone then cost one group rather than eight.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 struct Column([[Slot; GROUP]; GROUPS + 1]);
 
+/// The values of all columns. A loop that holds this need not ask after each store where they lie.
+#[derive(Zeroable)]
+pub(super) struct Bank([Column; COLUMNS]);
+
 pub(super) struct Registers {
-    columns: Box<[Column; COLUMNS]>,
+    pub bank: Box<Bank>,
     uniform: [bool; COLUMNS],
 }
 
@@ -127,35 +132,34 @@ pub(super) fn store<S: Simd>(vectors: Vectors<S>, slots: &mut [Slot; GROUP]) {
 
 /// An operand, group by group. Loops are compiled for each kind, so that they do nothing but load, compute and store.
 pub(super) trait Input<S: Simd>: Copy {
-    fn group(self, simd: S, registers: &Registers, group: usize) -> Vectors<S>;
+    fn group(self, simd: S, bank: &Bank, group: usize) -> Vectors<S>;
 }
 
 /// A column that is known not to be uniform.
 impl<S: Simd> Input<S> for ColumnId {
     #[inline(always)]
-    fn group(self, simd: S, registers: &Registers, group: usize) -> Vectors<S> {
-        load(simd, &registers.columns[self.index()].0[group % GROUPS])
+    fn group(self, simd: S, bank: &Bank, group: usize) -> Vectors<S> {
+        load(simd, &bank.0[self.index()].0[group % GROUPS])
     }
 }
 
 impl<S: Simd> Input<S> for Slot {
     #[inline(always)]
-    fn group(self, simd: S, _: &Registers, _: usize) -> Vectors<S> {
+    fn group(self, simd: S, _: &Bank, _: usize) -> Vectors<S> {
         [u64x8::splat(simd, self); GROUP / WIDTH]
     }
 }
 
 impl<S: Simd> Input<S> for Source {
     #[inline(always)]
-    fn group(self, simd: S, registers: &Registers, group: usize) -> Vectors<S> {
-        load(simd, registers.read(self, group))
+    fn group(self, simd: S, bank: &Bank, group: usize) -> Vectors<S> {
+        load(simd, bank.read(self, group))
     }
 }
 
 impl Default for Registers {
     fn default() -> Self {
-        let columns = vec![Column([[0; GROUP]; GROUPS + 1]); COLUMNS].try_into().ok().expect("the length fits");
-        Self { columns, uniform: [true; COLUMNS] }
+        Self { bank: bytemuck::zeroed_box(), uniform: [true; COLUMNS] }
     }
 }
 
@@ -163,12 +167,12 @@ impl Registers {
     /// The value that all lanes have, if they are known to.
     #[inline(always)]
     pub(super) fn uniform(&self, column: ColumnId) -> Option<Slot> {
-        self.uniform[column.index()].then(|| self.columns[column.index()].0[GROUPS][0])
+        self.uniform[column.index()].then(|| self.bank.0[column.index()].0[GROUPS][0])
     }
 
     #[inline(always)]
     pub(super) fn set_uniform(&mut self, column: ColumnId, slot: Slot) {
-        self.columns[column.index()].0[GROUPS] = [slot; GROUP];
+        self.bank.0[column.index()].0[GROUPS] = [slot; GROUP];
         self.uniform[column.index()] = true;
     }
 
@@ -177,35 +181,57 @@ impl Registers {
         Source { column, floor: if self.uniform[column.index()] { GROUPS } else { 0 } }
     }
 
-    #[inline(always)]
-    pub(super) fn read(&self, source: Source, group: usize) -> &[Slot; GROUP] {
-        &self.columns[source.column.index()].0[group.max(source.floor).min(GROUPS)]
-    }
-
-    #[inline(always)]
-    pub(super) fn lane(&self, source: Source, lane: usize) -> Slot {
-        self.columns[source.column.index()].0.as_flattened()[(lane % LANES).max(source.floor * GROUP).min(LANES)]
-    }
-
     pub(super) fn copy(&self, column: ColumnId, to: &mut [Slot; LANES]) {
         match self.uniform(column) {
             Some(slot) => to.fill(slot),
-            None => to.copy_from_slice(self.columns[column.index()].0[..GROUPS].as_flattened()),
+            None => to.copy_from_slice(self.bank.lanes(column)),
         }
     }
 
     /// Readies a column to be written lane by lane. With `keep`, the lanes that are not written hold their values.
     /// A [`Source`] from before stays good, because the uniform group is left alone.
     #[inline(always)]
-    pub(super) fn widen(&mut self, column: ColumnId, keep: bool) {
+    pub(super) fn widen(&mut self, column: ColumnId, keep: bool) -> &mut Bank {
         if std::mem::take(&mut self.uniform[column.index()]) && keep {
-            let groups = &mut self.columns[column.index()].0;
+            let groups = &mut self.bank.0[column.index()].0;
             *groups = [groups[GROUPS]; GROUPS + 1];
         }
+        &mut self.bank
+    }
+}
+
+impl Bank {
+    #[inline(always)]
+    pub(super) fn read(&self, source: Source, group: usize) -> &[Slot; GROUP] {
+        &self.0[source.column.index()].0[group.max(source.floor).min(GROUPS)]
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(&self, source: Source, lane: usize) -> Slot {
+        self.0[source.column.index()].0.as_flattened()[(lane % LANES).max(source.floor * GROUP).min(LANES)]
+    }
+
+    /// Of a column that is not uniform.
+    #[inline(always)]
+    pub(super) fn lanes(&self, column: ColumnId) -> &[Slot] {
+        self.0[column.index()].0[..GROUPS].as_flattened()
+    }
+
+    #[inline(always)]
+    pub(super) fn lanes_mut(&mut self, column: ColumnId) -> &mut [Slot] {
+        self.0[column.index()].0[..GROUPS].as_flattened_mut()
     }
 
     #[inline(always)]
     pub(super) fn group_mut(&mut self, column: ColumnId, group: usize) -> &mut [Slot; GROUP] {
-        &mut self.columns[column.index()].0[group % GROUPS]
+        &mut self.0[column.index()].0[group % GROUPS]
+    }
+}
+
+/// Copies all lanes of a block. Vector by vector, the compiler neither calls `memcpy` nor goes by way of the stack.
+#[inline(always)]
+pub(super) fn copy_lanes(from: &[Slot], to: &mut [Slot]) {
+    for (to, from) in to[..LANES].as_chunks_mut::<WIDTH>().0.iter_mut().zip(from[..LANES].as_chunks().0) {
+        *to = *from;
     }
 }

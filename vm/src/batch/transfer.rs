@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::compute::{write_groups, write_lanes};
 use super::interpret::{Batch, Step};
 use super::places::{Place, Slots};
-use super::registers::{Input, each, load, store};
+use super::registers::{Input, copy_lanes, each, load};
 use super::{Block, GROUP, LANES, Mask, lanes_in};
 use crate::Slot;
 use crate::bytecode::Operands;
@@ -24,10 +24,7 @@ impl<S: Simd> Batch<'_, '_, S> {
         let whole = self.writes_whole(column) && self.block.rows.count == LANES;
         match self.block.rows.slots(place, self.memory) {
             Slots::Adjacent(slots) if whole => {
-                self.block.registers.widen(column, false);
-                for (group, slots) in slots[..LANES].as_chunks().0.iter().enumerate() {
-                    store(load(simd, slots), self.block.registers.group_mut(column, group));
-                }
+                copy_lanes(slots, self.block.registers.widen(column, false).lanes_mut(column))
             }
             Slots::Adjacent(slots) => {
                 let groups = slots.as_chunks().0;
@@ -56,20 +53,17 @@ impl<S: Simd> Batch<'_, '_, S> {
         }
         rows.note_write(place, 0..rows.count, self.memory);
         let whole = !ADD && rows.count == LANES && registers.uniform(column).is_none();
+        let (bank, running) = (&*registers.bank, *running);
         match rows.slots(place, self.memory) {
-            Slots::Adjacent(slots) if whole && running.mask == Mask::MAX => {
-                for (group, slots) in slots[..LANES].as_chunks_mut().0.iter_mut().enumerate() {
-                    store(column.group(simd, registers, group), slots);
-                }
-            }
+            Slots::Adjacent(slots) if whole && running.mask == Mask::MAX => copy_lanes(bank.lanes(column), slots),
             Slots::Adjacent(slots) if whole && running.is_dense() => {
                 for (group, slots) in slots[..LANES].as_chunks_mut().0.iter_mut().enumerate() {
-                    running.blend(simd, group, column.group(simd, registers, group), slots);
+                    running.blend(simd, group, column.group(simd, bank, group), slots);
                 }
             }
             Slots::Adjacent(slots) => {
                 for group in running.groups() {
-                    let (mut new, slots) = (load(simd, registers.read(source, group)), group_of(slots, group));
+                    let (mut new, slots) = (load(simd, bank.read(source, group)), group_of(slots, group));
                     if ADD {
                         let old = load(simd, slots);
                         new = each(
@@ -83,7 +77,7 @@ impl<S: Simd> Batch<'_, '_, S> {
             Slots::Scattered(slots, indexes) => {
                 for lane in lanes_in(running.mask) {
                     let slot = &mut slots[indexes[lane] as usize];
-                    *slot = registers.lane(source, lane).wrapping_add(if ADD { *slot } else { 0 });
+                    *slot = bank.lane(source, lane).wrapping_add(if ADD { *slot } else { 0 });
                 }
             }
         }
