@@ -188,6 +188,23 @@ fn an_asset_named_level_gets_a_levels_fields_and_neighbors() {
 }
 
 #[test]
+fn the_levels_of_a_linear_world_lie_side_by_side_in_their_order() {
+    let variables = "east.type = 'scene', west.type = 'scene', north.type = 'scene', world_position.type = 'vec2'";
+    let graph = format!("id = 'room'\nvariables = {{ {variables} }}");
+    let folder = folder(&[("room.graph.toml", &graph), ("level.object.toml", "id = 'level'\nbehaviors.room = {}")]);
+    let with = |scene| folder.at(scene, "objects.level.behaviors.room.with");
+    let mut world = project();
+    world["worldLayout"] = json!("LinearHorizontal");
+    folder.imports("world.ldtk", world.to_string(), &[]);
+    assert_eq!(with(CAVE), "{ world_position = [0, 0], east = 'attic' }");
+    assert_eq!(with("scenes/attic.scene.toml"), "{ world_position = [32, 0], west = 'cave' }");
+    let levels = std::mem::replace(&mut world["levels"], json!([]));
+    world["worlds"] = json!([{ "identifier": "Tower", "worldLayout": "LinearVertical", "levels": levels }]);
+    folder.imports("world.ldtk", world.to_string(), &[]);
+    assert_eq!(with("scenes/attic.scene.toml"), "{ world_position = [0, 16], north = 'cave' }");
+}
+
+#[test]
 fn a_project_with_a_part_missing_or_too_large_is_refused() {
     let folder = folder(&[]);
     let mut widest = project();

@@ -11,8 +11,10 @@ pub(super) struct Version {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Project {
     pub defs: Definitions,
+    pub world_layout: Option<String>,
     #[serde(default)]
     pub levels: Vec<Level>,
     #[serde(default)]
@@ -20,8 +22,10 @@ pub(super) struct Project {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct World {
     pub identifier: String,
+    pub world_layout: Option<String>,
     pub levels: Vec<Level>,
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, dvec2};
 
-use super::json::{Layer, Level};
+use super::json::{Layer, Level, Neighbor};
 use super::{SCENE, World, set_pair, set_region};
 use crate::documents::{PlacedObject, Scene};
 use crate::import::{FieldValue, Result};
@@ -22,6 +22,25 @@ impl Level {
 
     pub(super) fn size(&self) -> DVec2 {
         dvec2(self.px_wid.into(), self.px_hei.into())
+    }
+}
+
+/// Gives the levels of a linear world their places and neighbors. LDtk writes neither, since their order says both.
+pub(super) fn line_up(levels: &mut [Level], layout: Option<&str>) {
+    let (axis, letters) = match layout {
+        Some("LinearHorizontal") => (DVec2::X, ["w", "e"]),
+        Some("LinearVertical") => (DVec2::Y, ["n", "s"]),
+        _ => return,
+    };
+    let (uids, mut corner) = (Vec::from_iter(levels.iter().map(|level| level.uid)), DVec2::ZERO);
+    for (index, level) in levels.iter_mut().enumerate() {
+        (level.world_x, level.world_y) = corner.into();
+        corner += level.size() * axis;
+        let beside = [uids[..index].last(), uids.get(index + 1)];
+        let neighbors = letters.into_iter().zip(beside).filter_map(|(letter, uid)| {
+            Some(Neighbor { dir: letter.to_owned(), level_iid: None, level_uid: Some(*uid?) })
+        });
+        level.neighbors = neighbors.collect();
     }
 }
 

@@ -49,7 +49,9 @@ pub(super) fn import(import: &mut Import) -> Result<Summary> {
     if Vec::from_iter(version.split('.').map_while(|number| number.parse::<u32>().ok()))[..] < OLDEST_VERSION[..] {
         return Err(file.error(format!("this is from LDtk {version:.20}, which is too old: save it with a newer one")));
     }
-    let Project { defs, levels, worlds } = read(import, &file)?;
+    let Project { defs, world_layout, mut levels, mut worlds } = read(import, &file)?;
+    level::line_up(&mut levels, world_layout.as_deref());
+    worlds.iter_mut().for_each(|world| level::line_up(&mut world.levels, world.world_layout.as_deref()));
     let has_several = worlds.len() > 1;
     let in_worlds = worlds.into_iter().flat_map(|world| {
         let name = if has_several { world.identifier } else { String::new() };
