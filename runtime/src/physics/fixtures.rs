@@ -240,6 +240,7 @@ impl Simulation {
             };
             self.fixtures.unsolved += usize::from(collider.sensor || kind == Kind::Character);
             self.members.entry(object).fixtures.push(handle);
+            self.crowding.arrived.push(handle);
         }
         Some(())
     }

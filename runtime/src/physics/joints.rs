@@ -178,7 +178,7 @@ impl Simulation {
                 Some(carrier) => self.members.get(carrier)?.body,
                 None => Some(self.rapier.ground),
             });
-            joint.handle = first.zip(second).map(|(a, b)| self.rapier.insert_impulse_joint(a, b, joint.data));
+            joint.handle = first.zip(second).map(|ends| self.rapier.insert_joint(ends.into(), joint.data));
         }
     }
 }

@@ -296,6 +296,9 @@ impl Simulation {
             if member.kind != Kind::Kinematic || member.has_jumped {
                 self.rapier.bodies[handle].set_position(frame(pose), true);
             }
+            if member.kind == Kind::Dynamic {
+                self.crowding.arrived.extend(self.rapier.bodies[handle].colliders());
+            }
             for index in 0..self.rapier.bodies[handle].colliders().len() {
                 self.place_fixture(self.rapier.bodies[handle].colliders()[index]);
             }

@@ -9,6 +9,7 @@
 mod body_nodes;
 mod character;
 mod contacts;
+mod crowding;
 mod fixtures;
 mod hooks;
 mod hull;
@@ -41,6 +42,7 @@ use crate::agenda::Agenda;
 use crate::outbox::Outbox;
 use crate::world::{Components, ObjectKey, World};
 use contacts::Contacts;
+use crowding::Crowding;
 use fixtures::Fixtures;
 use joints::Joint;
 use mirror::{Member, Watch};
@@ -71,6 +73,7 @@ struct Simulation {
     noticed: Vec<ObjectKey>,
     /// Whether those are too many to take in. They are counted again in each step.
     is_overfull: bool,
+    crowding: Crowding,
     /// The carriers that have gained or lost colliders, or mass.
     unweighed: Vec<ObjectKey>,
     /// Whether a body or a joint has come or gone since the joints were last given to rapier.
@@ -158,8 +161,8 @@ impl Physics {
         const PER_BODY_OR_COLLIDER: usize = 900;
         const PER_CONTACT: usize = 900;
         self.0.as_ref().map_or(0, |it| {
-            let rapier2d::prelude::PhysicsWorld { bodies, colliders, narrow_phase, .. } = &*it.rapier;
-            (bodies.len() + colliders.len()) * PER_BODY_OR_COLLIDER + narrow_phase.contact_pairs().count() * PER_CONTACT
+            let rapier = &it.rapier;
+            (rapier.bodies.len() + rapier.colliders.len()) * PER_BODY_OR_COLLIDER + rapier.pair_count() * PER_CONTACT
         })
     }
 

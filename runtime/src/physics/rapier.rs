@@ -105,6 +105,21 @@ impl Rapier {
         }
     }
 
+    /// Adds a joint, and has rapier look anew at the contacts between its two bodies.
+    ///
+    /// It reuses those of a pair that has hardly moved, and would not see that the joint lets them through each other.
+    pub(super) fn insert_joint(&mut self, ends: [RigidBodyHandle; 2], joint: GenericJoint) -> ImpulseJointHandle {
+        let PhysicsWorld { bodies, colliders, narrow_phase, .. } = &mut self.world;
+        for &own in bodies[ends[1]].colliders() {
+            let mut met = narrow_phase.contact_pairs_with(own).flat_map(|pair| [pair.collider1, pair.collider2]);
+            if met.any(|it| colliders.get(it).and_then(Collider::parent) == Some(ends[0])) {
+                let shape = colliders[own].shared_shape().clone();
+                colliders[own].set_shape(shape);
+            }
+        }
+        self.world.insert_impulse_joint(ends[0], ends[1], joint)
+    }
+
     /// Removes a joint, and leaves a spacer in its place in the list.
     ///
     /// The order of that list shows in the result, and rapier would close the gap with its last joint. So the end of one
@@ -160,6 +175,12 @@ impl Rapier {
         let mut bounds = colliders[handle].compute_broad_phase_aabb(integration_parameters, bodies);
         bounds.merge(&colliders[handle].shape().compute_aabb(goal));
         broad_phase.set_aabb(integration_parameters, handle, bounds);
+    }
+
+    /// How many pairs of colliders the last step has followed.
+    pub(super) fn pair_count(&self) -> usize {
+        let pairs = &self.narrow_phase;
+        pairs.contact_graph().raw_graph().raw_edges().len() + pairs.intersection_graph().raw_graph().raw_edges().len()
     }
 
     /// The colliders that may meet a box on its way along `travel`.

@@ -37,7 +37,7 @@ impl Simulation {
         self.is_overfull = false;
         self.mirror(world);
         self.members.iter_mut().for_each(|(_, member)| member.has_jumped = false);
-        if seconds >= SHORTEST_STEP && !self.is_overfull {
+        if !self.is_crowded(world) && seconds >= SHORTEST_STEP && !self.is_overfull {
             self.review_tiles(world);
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));

@@ -56,6 +56,15 @@ fn graphs_make_joints_and_end_them() {
 }
 
 #[test]
+fn two_bodies_at_rest_stop_blocking_each_other_when_a_joint_is_made_and_begin_when_it_ends() {
+    let lying = format!("x: position = [0, 92]; body = {{}}; {BOX}; behaviors.g.with.a = 'floor'");
+    let sinks = "on_start(|| { wait(0.5); add_slider_joint(me, a, axis = [0, 1]); });";
+    assert!(place(&after(60, &mut sketch(sinks), &[FLOOR, &lying]), "x")[1] > 200.0);
+    let rises = "on_start(|| { add_pin_joint(me, a, position = [0, 98]); wait(0.5); remove_joints(); });";
+    assert_near(place(&after(90, &mut sketch(rises), &[FLOOR, &lying.replace("92", "98")]), "x"), [0.0, 92.0], 0.5);
+}
+
+#[test]
 fn a_joint_outlasts_a_time_without_its_body_but_not_its_other_object() {
     let script =
         "on_start(|| { wait(0.1); a.enabled = false; a.enabled = true; cast_ray(); a.enabled = false; cast_ray();

@@ -103,3 +103,24 @@ fn physics_stands_still_while_it_has_too_many_objects() {
     play.tap("d").ticks(3);
     assert!(place(&play, "x")[1] > 0.0);
 }
+
+#[test]
+fn physics_stands_still_while_too_many_bodies_lie_in_one_spot() {
+    let each = |change: &str| format!(r#"for it in objects_with_tag("crate") {{ {change}; }}"#);
+    let (spread, gather) = (each("row += 20.0; it.position = make_vec2(row, 0)"), each("it.position = [50, 0]"));
+    let mut sketch = sketch(&format!(
+        r#"let row: float = 100; on_start(|| for n in 0..1500 {{ spawn("crate", [50, 0]); }});
+        on_key.pressed(key = "s", || {spread}); on_key.pressed(key = "g", || {gather});"#
+    ));
+    sketch.asset("crate", &format!("tags = ['crate']; body = {{}}; {BOX}"));
+    let mut play = sketch.scene("a", &[&format!("x: body = {{}}; {BOX}; behaviors.g = {{}}")]).play();
+    play.ticks(2);
+    let problems = play.problems();
+    assert!(matches!(problems, [it] if it.contains("`crate` lies in a heap of too many colliders")), "{problems:?}");
+    assert_eq!(place(&play, "x")[1], 0.0);
+    play.tap("s").ticks(3);
+    play.tap("g").ticks(1);
+    let fallen = place(&play, "x")[1];
+    play.ticks(2);
+    assert!(fallen > 0.0 && place(&play, "x")[1] == fallen, "{fallen}");
+}

@@ -1,0 +1,65 @@
+//! Refusing a step in which too many colliders lie on each other.
+//!
+//! Pairs grow with the square of a heap, so a loop that spawns ten thousand bodies in one spot would take all memory.
+
+use glam::DVec2;
+use rapier2d::prelude::ColliderHandle;
+
+use super::Simulation;
+use super::parts::Kind;
+use crate::world::{ObjectKey, World};
+
+/// Of the pairs that are solved or heard. Each takes about a kilobyte.
+const MOST_CONTACTS: usize = 1_000_000;
+/// Of all pairs whose bounds meet. Rapier lists them before it leaves out those that ignore each other.
+const MOST_PAIRS: usize = 50_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Crowding {
+    /// The fixtures that are new since the last step, and the dynamic ones that graphs have moved.
+    pub arrived: Vec<ColliderHandle>,
+    was_too_much: bool,
+}
+
+impl Simulation {
+    /// Whether the coming step must be left out, with a warning. All pairs are counted only if the new ones may be
+    /// too many.
+    pub(super) fn is_crowded(&mut self, world: &World) -> bool {
+        let room = MOST_CONTACTS.checked_sub(self.rapier.pair_count()).filter(|_| !self.crowding.was_too_much);
+        let arrived = self.crowding.arrived.iter().copied();
+        let is_doubtful = room.is_none_or(|room| self.one_too_many(world, arrived, room, MOST_PAIRS).is_some());
+        // Each pair is seen from both of its sides.
+        let all = || self.rapier.colliders.iter_enabled().map(|(handle, _)| handle);
+        let heaped = is_doubtful.then(|| self.one_too_many(world, all(), 2 * MOST_CONTACTS, 2 * MOST_PAIRS)).flatten();
+        self.crowding.arrived.clear();
+        self.crowding.was_too_much = heaped.is_some();
+        if let Some(object) = heaped {
+            let what = "lies in a heap of too many colliders, so physics stands still until they are fewer or apart";
+            self.warnings.give(world, object, what);
+        }
+        heaped.is_some()
+    }
+
+    /// Counts the pairs of some fixtures, and gives the object at which there is no more room.
+    fn one_too_many(
+        &self,
+        world: &World,
+        fixtures: impl Iterator<Item = ColliderHandle>,
+        mut contacts: usize,
+        mut pairs: usize,
+    ) -> Option<ObjectKey> {
+        let is_followed = |it: ColliderHandle| {
+            self.fixtures[it].kind == Kind::Dynamic || self.contacts.listeners.get(self.fixtures[it].object).is_some()
+        };
+        for own in fixtures.filter(|&it| self.rapier.colliders.contains(it)) {
+            for (other, _) in self.rapier.near(self.hull(own).bounds(0.0), DVec2::ZERO).filter(|it| it.0 != own) {
+                let is_contact = self.meet(world, own, other) && (is_followed(own) || is_followed(other));
+                let Some(left) = contacts.checked_sub(is_contact.into()).zip(pairs.checked_sub(1)) else {
+                    return Some(self.fixtures[own].object);
+                };
+                (contacts, pairs) = left;
+            }
+        }
+        None
+    }
+}
