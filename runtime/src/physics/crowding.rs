@@ -49,11 +49,12 @@ impl Simulation {
         mut pairs: usize,
     ) -> Option<ObjectKey> {
         let is_followed = |it: ColliderHandle| {
-            self.fixtures[it].kind == Kind::Dynamic || self.contacts.listeners.get(self.fixtures[it].object).is_some()
+            matches!(self.fixtures[it].kind, Kind::Dynamic | Kind::Character)
+                || self.contacts.listeners.get(self.fixtures[it].object).is_some()
         };
         for own in fixtures.filter(|&it| self.rapier.colliders.contains(it)) {
             for (other, _) in self.rapier.near(self.hull(own).bounds(0.0), DVec2::ZERO).filter(|it| it.0 != own) {
-                let is_contact = self.meet(world, own, other) && (is_followed(own) || is_followed(other));
+                let is_contact = (is_followed(own) || is_followed(other)) && self.meet(world, own, other);
                 let Some(left) = contacts.checked_sub(is_contact.into()).zip(pairs.checked_sub(1)) else {
                     return Some(self.fixtures[own].object);
                 };

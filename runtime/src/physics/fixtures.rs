@@ -277,10 +277,7 @@ impl Simulation {
         self.rapier.reindex(handle, &self.frame_of(handle));
         self.fixtures.part_from_neighbors(handle);
         let is_ground = |handle: ColliderHandle| {
-            let fixture = &self.fixtures[handle];
-            fixture.kind == Kind::Fixed
-                && fixture.neighbors.len() < MOST_NEIGHBORS
-                && !self.rapier.colliders[handle].is_sensor()
+            self.fixtures[handle].kind == Kind::Fixed && !self.rapier.colliders[handle].is_sensor()
         };
         if !is_ground(handle) {
             return;
@@ -289,7 +286,8 @@ impl Simulation {
         let own = (handle, hull.bounds(TOUCH));
         let near = self.rapier.near(own.1, DVec2::ZERO).filter(|&(it, _)| it != handle && is_ground(it));
         let flush = near.map(|(it, other)| (it, Hull::of(other))).filter(|(_, other)| hull.gap(other).0 <= TOUCH);
-        let flush: SmallVec<[_; 8]> = flush.take(MOST_NEIGHBORS).map(|(it, other)| (it, other.bounds(TOUCH))).collect();
+        let flush = flush.take(MOST_NEIGHBORS).filter(|&(it, _)| self.fixtures[it].neighbors.len() < MOST_NEIGHBORS);
+        let flush: SmallVec<[_; 8]> = flush.map(|(it, other)| (it, other.bounds(TOUCH))).collect();
         for [(one, _), other] in flush.into_iter().flat_map(|other| [[own, other], [other, own]]) {
             self.fixtures.entry(one).neighbors.push(other);
             let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;

@@ -124,3 +124,13 @@ fn physics_stands_still_while_too_many_bodies_lie_in_one_spot() {
     play.ticks(2);
     assert!(fallen > 0.0 && place(&play, "x")[1] == fallen, "{fallen}");
 }
+
+#[test]
+fn so_it_does_for_a_heap_of_characters() {
+    let mut sketch = sketch(r#"on_start(|| for n in 0..1500 { spawn("guard", [50, 0]); });"#);
+    sketch.asset("guard", &format!("body.kind = 'character'; {BOX}"));
+    let mut play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
+    play.ticks(1);
+    let problems = play.problems();
+    assert!(matches!(problems, [it] if it.contains("`guard` lies in a heap of too many colliders")), "{problems:?}");
+}
