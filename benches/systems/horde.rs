@@ -48,7 +48,7 @@ pub(crate) fn run() {
         });
         let count = |name| later.objects().filter(|&key| later.object(key).is_some_and(|it| it.name() == name)).count();
         assert_eq!(count("Lost menu"), 0, "the game was paused");
-        let Counters { batched, tails, scalar } = later.counters();
+        let Counters { batched, tails, scalar, .. } = later.counters();
         println!(
             "| {} | {} to {} | {} | {:.2} | {:.1}% |",
             if batch { "as it is" } else { "with `--no-batch`" },

@@ -73,7 +73,7 @@ impl Game {
     }
 
     fn link(pack: Pack, registry: &Registry, earlier: Option<&Self>) -> Result<Self, LoadError> {
-        let bind = |import: &_| registry.function(import).map(|function| function.binding);
+        let bind = |import: &_| registry.function(import).map(|function| (function.binding, function.formula()));
         let swept = |event: &str| SWEPT_EVENTS.contains(&event) || event == events::MESSAGE;
         let program = Linked::new(pack.program.clone(), &fields(), bind, swept)?;
         pack.validate().map_err(LoadError::Damaged)?;

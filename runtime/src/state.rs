@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 use spindle_formats::{Constant, Datum, Diagnostic, Place, Type};
-use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, Slot, Slots, StateHasher, Trouble};
+use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, Slot, StateHasher, Trouble};
 
 use crate::agenda::{Agenda, Delivery, KEPT_ROOM};
 use crate::animation::{self, Animations};
@@ -239,10 +239,6 @@ impl Host for State {
         call.work = self.effort.take();
         self.settle();
         outcome
-    }
-
-    fn call_for_all(&mut self, import: usize, flows: &mut [Slots]) -> bool {
-        matches!(self.game.body(import), Body::Node { for_all: Some(body), .. } if body(self, flows).is_ok())
     }
 
     fn write_name(&self, object: ObjectKey, text: &mut String) {

@@ -104,6 +104,10 @@ impl Columns {
         &self.slots[column * self.stride..][..self.rows]
     }
 
+    pub(crate) fn columns_mut(&mut self) -> impl Iterator<Item = &mut [Slot]> {
+        self.slots.chunks_mut(self.stride.max(1)).take(self.width)
+    }
+
     /// A column from its first row on, and whatever follows it.
     #[inline]
     pub(crate) fn padded(&mut self, column: usize) -> &mut [Slot] {

@@ -11,10 +11,6 @@ pub trait Host {
     /// Runs the function that the program imports at this index. It must not remove owners or instances.
     fn call(&mut self, import: usize, call: &mut Call) -> Result<(), Trouble>;
 
-    /// Runs a function of numbers alone for many flows, whose inputs it replaces by their outputs. Returns false if the
-    /// function is none such, or has any trouble. Each flow then calls it on its own.
-    fn call_for_all(&mut self, import: usize, flows: &mut [Slots]) -> bool;
-
     /// Appends what an owner is called as text.
     fn write_name(&self, owner: OwnerKey, text: &mut String);
 
@@ -39,6 +35,10 @@ pub struct Memory<'a> {
 
 /// The inputs of a function, or its outputs.
 pub type Slots = [Slot; MAX_CALL_SLOTS];
+
+/// A host function of numbers alone, which has no trouble with any. It replaces the inputs of many flows by their
+/// outputs, on any thread.
+pub type Formula = fn(&mut [Slots]);
 
 pub struct Call {
     pub inputs: Slots,

@@ -8,7 +8,8 @@ use crate::bytecode::{Decoded, verify};
 use crate::machine::{Reach, reaches};
 use crate::scalar::{Site, Threaded, sites, thread};
 use crate::{
-    Binding, EventId, Field, Graph, GraphId, Handler, Import, Layout, LayoutId, Op, Program, Register, VerifyError,
+    Binding, EventId, Field, Formula, Graph, GraphId, Handler, Import, Layout, LayoutId, Op, Program, Register,
+    VerifyError,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,6 +30,7 @@ pub struct HandlerId(pub(crate) u32);
 pub struct Linked {
     program: Program,
     pub(crate) bindings: Vec<Binding>,
+    pub(crate) formulas: Vec<Option<Formula>>,
     pub(crate) graphs: Vec<LinkedGraph>,
     /// For each event, the graphs that hear it, in order.
     listeners: Vec<Vec<GraphId>>,
@@ -58,7 +60,9 @@ pub(crate) struct Routine {
     pub awaited: bool,
     /// Only for events that are swept.
     pub plan: Option<Result<Plan, Unbatched>>,
-    /// Those of its first handler, likewise.
+    /// About how long an instance takes, if it has a plan and keeps to its own values.
+    pub weight_apart: Option<usize>,
+    /// Those of its first handler, where it has a plan.
     pub reaches: Vec<Reach>,
 }
 
@@ -76,7 +80,7 @@ impl Linked {
     pub fn new(
         program: Program,
         fields: &[Field],
-        bind: impl Fn(&Import) -> Option<Binding>,
+        bind: impl Fn(&Import) -> Option<(Binding, Option<Formula>)>,
         swept: impl Fn(&str) -> bool,
     ) -> Result<Self, LinkError> {
         verify(&program)?;
@@ -84,7 +88,7 @@ impl Linked {
             return Err(LinkError::Fields);
         }
         let bind = |import: &Import| bind(import).ok_or_else(|| LinkError::Import(import.name.clone()));
-        let bindings = program.imports.iter().map(bind).collect::<Result<Vec<_>, _>>()?;
+        let (bindings, formulas): (Vec<_>, Vec<_>) = program.imports.iter().map(bind).collect::<Result<_, _>>()?;
 
         let mut listeners = vec![Vec::new(); program.events.len()];
         let mut graphs = Vec::new();
@@ -96,7 +100,9 @@ impl Linked {
             for routine in &mut routines {
                 listeners[routine.event.0 as usize].push(id);
                 if !routine.awaited && swept(&program.events[routine.event.0 as usize].name) {
-                    routine.plan = Some(Plan::new(&Analysis::new(&program, &bindings, id, &code), &routine.handlers));
+                    let analysis = Analysis::new(&program, &bindings, &formulas, id, &code);
+                    routine.plan = Some(Plan::new(&analysis, &routine.handlers));
+                    routine.weight_apart = analysis.weight_apart(&routine.handlers);
                     routine.reaches = reaches(&code[graph.handlers[routine.handlers[0].0 as usize].entry as usize..]);
                 }
             }
@@ -113,7 +119,7 @@ impl Linked {
         let sends = program.graphs.iter().flat_map(|graph| &graph.code).filter(|it| it.op() == Some(Op::SendTo));
         let sent: BTreeSet<_> = sends.map(|send| usize::from(send.operands[1])).collect();
         sent.into_iter().flat_map(|event| &listeners[event]).for_each(|it| graphs[usize::from(it.0)].reached = true);
-        Ok(Self { program, bindings, graphs, listeners })
+        Ok(Self { program, bindings, formulas, graphs, listeners })
     }
 
     pub fn program(&self) -> &Program {
@@ -151,7 +157,7 @@ impl Linked {
 
     /// The instructions of a graph's nodes for an event that keep instances out of blocks when they come to them.
     pub fn obstacles(&self, graph: GraphId, event: EventId) -> Vec<Unbatched> {
-        let analysis = Analysis::new(&self.program, &self.bindings, graph, &self.linked(graph).code);
+        let analysis = Analysis::new(&self.program, &self.bindings, &self.formulas, graph, &self.linked(graph).code);
         analysis.obstacles(self.handlers(graph, event), self.routine(graph, event).and_then(Routine::usable_plan))
     }
 
@@ -193,6 +199,7 @@ fn routines(graph: &Graph, code: &[Decoded]) -> Vec<Routine> {
         handlers: Vec::new(),
         awaited: false,
         plan: None,
+        weight_apart: None,
         reaches: Vec::new(),
     };
     for (index, Handler { event, .. }) in (0..).zip(&graph.handlers) {

@@ -38,7 +38,7 @@ impl OwnerKey {
 pub struct Owners {
     indexes: SlotMap<OwnerKey, u32>,
     /// Null in a gap.
-    keys: Vec<OwnerKey>,
+    pub(crate) keys: Vec<OwnerKey>,
     pub(crate) fields: Columns,
     /// Whoever writes `fields` directly must note that here.
     pub(crate) writes: Writes,

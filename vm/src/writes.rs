@@ -28,14 +28,6 @@ impl Writes {
         self.count += 1;
     }
 
-    /// `indexes` ascend.
-    #[inline(always)]
-    pub(crate) fn note_all(&mut self, indexes: &[u32]) {
-        if let Some((&first, &last)) = indexes.first().zip(indexes.last()) {
-            self.note(first, last);
-        }
-    }
-
     /// For when indexes change their meaning.
     pub(crate) fn forget(&mut self) {
         self.count += REMEMBERED as u64 + 1;

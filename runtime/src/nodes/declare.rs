@@ -32,6 +32,11 @@ pub(crate) struct Caller {
     pub instance: InstanceKey,
 }
 
+/// Lets the macro spell out a formula for every node. Only those of nodes without parts are kept.
+pub(crate) fn no_part<T: Access>() -> T {
+    unreachable!("a formula takes no part of the run")
+}
+
 type PortType = fn() -> Option<Type>;
 type PortDefault = fn() -> Option<Value>;
 
@@ -103,6 +108,8 @@ fn port(identifier: &'static str, ty: Option<Type>, default: Option<Value>) -> P
 /// fn name(part: &Part, other: &mut Other; input: Type, another: Type = default) -> (output: Type) { Ok(output) }
 /// ```
 ///
+/// A node without parts, texts or lists is a [`Formula`](spindle_vm::Formula), and so must always give `Ok`.
+///
 /// A last output of the type [`Signal`](super::Signal) is no port, but makes the flow wait. A first input of the type
 /// `Property` is a setting, and gives its type to a [`PropertyValue`](super::PropertyValue).
 ///
@@ -144,16 +151,15 @@ macro_rules! nodes {
                 }
 
                 #[allow(unused_parens, unused_variables, unused_mut, clippy::let_unit_value)]
-                fn for_all$(<$open: $bound>)?(state: &mut $crate::state::State, flows: &mut [spindle_vm::Slots])
-                -> Result<(), spindle_vm::Trouble> {
-                    flows.iter_mut().try_for_each(|slots| {
-                        let mut reader = Reader::new(slots, &state.heap, &state.game);
+                fn for_all$(<$open: $bound>)?(flows: &mut [spindle_vm::Slots]) {
+                    for slots in flows {
+                        let mut reader = Reader::of_numbers(slots);
                         $(let $input = FromSlots::read(&mut reader);)*
-                        let ($($($output),+)?) = body$(::<$open>)?($(&mut state.$part,)* $($input),*)?;
-                        let mut writer = Writer::new(slots, &mut state.heap, &state.draft);
+                        let outputs = body$(::<$open>)?($($crate::nodes::no_part::<$access>(),)* $($input),*);
+                        let ($($($output),+)?) = outputs.unwrap_or_else(|_| unreachable!("a formula has no trouble"));
+                        let mut writer = Writer::of_numbers(slots);
                         $($(ToSlots::write($output, &mut writer);)+)?
-                        writer.outcome
-                    })
+                    }
                 }
 
                 fn declare$(<$open: $bound>)?() -> Declaration {

@@ -175,7 +175,7 @@ impl ToSlots for NewText {
 
     fn write(self, writer: &mut Writer) {
         self.0.as_str().write(writer);
-        writer.draft.text.replace(self.0);
+        writer.draft().text.replace(self.0);
     }
 }
 
@@ -191,9 +191,9 @@ impl<T: Asset> ToSlots for NewReference<T> {
 
 impl Writer<'_> {
     fn list(&mut self, layout: LayoutId, slots: Vec<Slot>) {
-        let list = self.heap.new_list(layout, &slots).map_err(|trouble| self.outcome = Err(trouble));
+        let list = self.heap().new_list(layout, &slots).map_err(|trouble| self.outcome = Err(trouble));
         self.slot(list.unwrap_or(0));
-        self.draft.slots.replace(slots);
+        self.draft().slots.replace(slots);
     }
 }
 
@@ -216,10 +216,10 @@ impl ToSlots for NewTexts {
         let (Self(letters, mut slots), mut start) = (self, 0);
         for slot in &mut slots {
             let end = *slot as usize;
-            *slot = writer.heap.copy(&letters[std::mem::replace(&mut start, end)..end]);
+            *slot = writer.heap().copy(&letters[std::mem::replace(&mut start, end)..end]);
         }
         writer.list(LayoutId::TEXTS, slots);
-        writer.draft.text.replace(letters);
+        writer.draft().text.replace(letters);
     }
 }
 
@@ -230,9 +230,9 @@ impl<'a, T: FromSlots<'a>> FromSlots<'a> for List<'a, T> {
 
     fn read(reader: &mut Reader<'_, 'a>) -> Self {
         Self {
-            slots: reader.heap.slots(reader.slot()),
-            heap: reader.heap,
-            game: reader.game.clone(),
+            slots: reader.heap().slots(reader.slot()),
+            heap: reader.heap(),
+            game: reader.game().clone(),
             item: PhantomData,
         }
     }

@@ -15,9 +15,9 @@ use spindle_formats::events;
 use spindle_formats::machines::Stage;
 use spindle_formats::nodes::{Lowering, NodeSpec, PortSpec, SettingKind, SettingSpec};
 use spindle_formats::schema::Property;
-use spindle_vm::{Binding, Call, Event, Import, Kind, Slots, Trouble};
+use spindle_vm::{Binding, Call, Event, Formula, Import, Kind, Trouble};
 
-pub(crate) use declare::{Access, Caller, Outline, Part, events, nodes};
+pub(crate) use declare::{Access, Caller, Outline, Part, events, no_part, nodes};
 pub(crate) use draft::*;
 pub use own::OwnNode;
 pub(crate) use ports::*;
@@ -68,14 +68,12 @@ pub(crate) struct Declaration {
     pub function: Option<(Binding, Body)>,
 }
 
-type Native<T> = fn(&mut State, &mut T) -> Result<(), Trouble>;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Body {
     Node {
-        for_one: Native<Call>,
-        /// For all the lanes of a block at once, if the node takes no part of the run, and neither texts nor lists.
-        for_all: Option<Native<[Slots]>>,
+        for_one: fn(&mut State, &mut Call) -> Result<(), Trouble>,
+        /// For all the lanes of a block at once, if the node takes no part of the run. See [`Function::formula`].
+        for_all: Option<Formula>,
         /// The node's setting, if it has one. It is put in front of the inputs.
         property: Option<Property>,
     },
@@ -94,14 +92,16 @@ pub(crate) struct Function {
 
 impl Function {
     /// The inputs that take any type get it as `open`.
-    fn of(spec: &NodeSpec, open: &Type, binding: Binding, mut body: Body) -> Self {
+    fn of(spec: &NodeSpec, open: &Type, binding: Binding, body: Body) -> Self {
         let (inputs, mut outputs) = (kinds(&spec.inputs, open), kinds(&spec.outputs, open));
         outputs.extend((spec.lowering == Lowering::WaitingCall).then_some(Kind::Int));
-        if let Body::Node { for_all, .. } = &mut body {
-            // Work on texts and lists counts against each flow's budget.
-            for_all.take_if(|_| inputs.iter().chain(&outputs).any(|kind| kind.is_handle()));
-        }
         Self { inputs, outputs, binding, body }
+    }
+
+    /// None where there are texts or lists, which lie in the run's heap.
+    pub(crate) fn formula(&self) -> Option<Formula> {
+        let Body::Node { for_all, .. } = self.body else { return None };
+        for_all.filter(|_| !self.inputs.iter().chain(&self.outputs).any(|kind| kind.is_handle()))
     }
 }
 

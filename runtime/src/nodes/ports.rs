@@ -29,24 +29,36 @@ pub(crate) trait Plain: Copy + ToSlots + for<'a> FromSlots<'a> {}
 
 impl<T: Copy + ToSlots + for<'a> FromSlots<'a>> Plain for T {}
 
+const ONLY_NUMBERS: &str = "a formula has neither texts nor lists";
+
 pub(crate) struct Reader<'s, 'a> {
     slots: std::slice::Iter<'s, Slot>,
-    pub(super) heap: &'a Heap,
-    pub(super) game: &'s Game,
+    run: Option<(&'a Heap, &'s Game)>,
     /// The node's setting, once that has been read.
     property: Option<Property>,
 }
 
 pub(crate) struct Writer<'a> {
     slots: std::slice::IterMut<'a, Slot>,
-    pub(super) heap: &'a mut Heap,
-    pub(super) draft: &'a Draft,
+    run: Option<(&'a mut Heap, &'a Draft)>,
     pub outcome: Result<(), Trouble>,
 }
 
 impl<'s, 'a> Reader<'s, 'a> {
     pub(crate) fn new(slots: &'s [Slot], heap: &'a Heap, game: &'s Game) -> Self {
-        Self { slots: slots.iter(), heap, game, property: None }
+        Self { run: Some((heap, game)), ..Self::of_numbers(slots) }
+    }
+
+    pub(crate) fn of_numbers(slots: &'s [Slot]) -> Self {
+        Self { slots: slots.iter(), run: None, property: None }
+    }
+
+    pub(super) fn heap(&self) -> &'a Heap {
+        self.run.expect(ONLY_NUMBERS).0
+    }
+
+    pub(super) fn game(&self) -> &'s Game {
+        self.run.expect(ONLY_NUMBERS).1
     }
 
     pub(crate) fn slot(&mut self) -> Slot {
@@ -54,7 +66,7 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     pub(crate) fn text(&mut self) -> &'a str {
-        self.heap.text(self.slot())
+        self.heap().text(self.slot())
     }
 
     pub(super) fn slots_left(&self) -> usize {
@@ -64,7 +76,19 @@ impl<'s, 'a> Reader<'s, 'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(slots: &'a mut [Slot], heap: &'a mut Heap, draft: &'a Draft) -> Self {
-        Self { slots: slots.iter_mut(), heap, draft, outcome: Ok(()) }
+        Self { slots: slots.iter_mut(), run: Some((heap, draft)), outcome: Ok(()) }
+    }
+
+    pub(crate) fn of_numbers(slots: &'a mut [Slot]) -> Self {
+        Self { slots: slots.iter_mut(), run: None, outcome: Ok(()) }
+    }
+
+    pub(super) fn heap(&mut self) -> &mut Heap {
+        self.run.as_mut().expect(ONLY_NUMBERS).0
+    }
+
+    pub(super) fn draft(&self) -> &'a Draft {
+        self.run.as_ref().expect(ONLY_NUMBERS).1
     }
 
     pub(super) fn slot(&mut self, slot: Slot) {
@@ -143,7 +167,7 @@ impl ToSlots for &str {
     }
 
     fn write(self, writer: &mut Writer) {
-        let handle = writer.heap.copy(self);
+        let handle = writer.heap().copy(self);
         writer.slot(handle);
     }
 }
@@ -215,7 +239,7 @@ impl Reference {
     fn read(kind: AssetKind, reader: &mut Reader) -> Self {
         let id = reader.text();
         let unknown = || Trouble::Warning(format!("there is no {} `{id}`", Type::Asset(kind)).into());
-        Self(if id.is_empty() { Ok(None) } else { reader.game.find(kind, id).map(Some).ok_or_else(unknown) })
+        Self(if id.is_empty() { Ok(None) } else { reader.game().find(kind, id).map(Some).ok_or_else(unknown) })
     }
 
     pub(crate) fn optional(&self) -> Result<Option<u32>, Trouble> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spindle_vm::{Call, Counters, GraphId, Host, Memory, Report, Sight, Slot, Slots, Trouble, Watch, WatchedGraph};
+use spindle_vm::{Call, Counters, GraphId, Host, Memory, Report, Sight, Slot, Trouble, Watch, WatchedGraph};
 
 use super::Run;
 use super::tick::{Phase, Stride};
@@ -100,10 +100,6 @@ impl Host for Observed<'_> {
 
     fn call(&mut self, import: usize, call: &mut Call) -> Result<(), Trouble> {
         self.state.call(import, call)
-    }
-
-    fn call_for_all(&mut self, import: usize, flows: &mut [Slots]) -> bool {
-        self.state.call_for_all(import, flows)
     }
 
     fn write_name(&self, object: ObjectKey, text: &mut String) {

@@ -1,5 +1,6 @@
 //! What keeps a crowd in its blocks, and that this never shows.
 
+mod halves;
 mod others;
 mod random;
 mod shared;

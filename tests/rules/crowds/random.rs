@@ -192,9 +192,13 @@ fn the_batch_and_scalar_interpreters_agree_on_random_graphs() {
         seed.is_multiple_of(3).then(|| sketch.play().ignoring_problems().ticks(5));
         let mut play = spindle_test_kit::Play::new(&sketch.game());
         play.ticks(5);
-        let Counters { batched, tails, scalar } = play.run.counters();
-        total =
-            Counters { batched: total.batched + batched, tails: total.tails + tails, scalar: total.scalar + scalar };
+        let Counters { batched, tails, scalar, .. } = play.run.counters();
+        total = Counters {
+            batched: total.batched + batched,
+            halved: 0,
+            tails: total.tails + tails,
+            scalar: total.scalar + scalar,
+        };
     }
     println!("{total:?}");
     assert!(total.batched > total.scalar / 2 && total.tails > total.batched / 200, "this proves too little: {total:?}");

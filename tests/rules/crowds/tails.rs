@@ -32,7 +32,7 @@ fn a_rare_side_effect_leaves_the_common_path_batched() {
         });
         let mut play = sketch.scene("a", &units.chain(["boss: behaviors.g = {}".into()]).collect::<Vec<_>>()).play();
         play.ticks(10);
-        let Counters { batched, tails, scalar } = play.run.counters();
+        let Counters { batched, tails, scalar, .. } = play.run.counters();
         assert!(batched > 8500 && tails >= 40 && scalar < 1400, "{effect}: {:?}", play.run.counters());
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Plan;
 use crate::bytecode::Decoded;
-use crate::{Binding, Effects, Frame, Graph, GraphId, HandlerId, Kind, Op, Operand, Program, Register};
+use crate::{Binding, Effects, Formula, Frame, Graph, GraphId, HandlerId, Kind, Op, Operand, Program, Register};
 
 /// Why an event of a graph is never run in blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,13 +55,20 @@ impl fmt::Display for Obstacle {
 pub(crate) struct Analysis<'a> {
     pub program: &'a Program,
     pub bindings: &'a [Binding],
+    pub formulas: &'a [Option<Formula>],
     pub graph: &'a Graph,
     pub code: &'a [Decoded],
 }
 
 impl<'a> Analysis<'a> {
-    pub(crate) fn new(program: &'a Program, bindings: &'a [Binding], graph: GraphId, code: &'a [Decoded]) -> Self {
-        Self { program, bindings, graph: &program.graphs[usize::from(graph.0)], code }
+    pub(crate) fn new(
+        program: &'a Program,
+        bindings: &'a [Binding],
+        formulas: &'a [Option<Formula>],
+        graph: GraphId,
+        code: &'a [Decoded],
+    ) -> Self {
+        Self { program, bindings, formulas, graph: &program.graphs[usize::from(graph.0)], code }
     }
 
     /// The instructions of some handlers.
@@ -80,6 +87,19 @@ impl<'a> Analysis<'a> {
             Some(Unbatched { obstacle: obstacle.or(reads_others.then_some(Obstacle::ReadsOthers))?, pc })
         };
         self.pcs(handlers).into_iter().filter_map(at).collect()
+    }
+
+    /// About how long these handlers take, in plain instructions, if instances can run them in any order. That rules out
+    /// even a loop, whose fault would silence the instances after it.
+    pub(crate) fn weight_apart(&self, handlers: &[HandlerId]) -> Option<usize> {
+        const FORMULA: usize = 40;
+        let weight = |instruction: Decoded| match instruction.op {
+            Op::Call => self.formulas[instruction.at(0)].map(|_| FORMULA),
+            Op::End | Op::LoadArgument | Op::LoadSelf | Op::LoadClock | Op::LoadShared => Some(1),
+            Op::LoadVariable | Op::StoreVariable | Op::AddToVariable | Op::LoadField | Op::StoreField => Some(1),
+            op => (op.evaluate([0; 3]).is_some() || (instruction.target().is_some() && !op.is_loop())).then_some(1),
+        };
+        self.pcs(handlers).into_iter().map(|pc| weight(self.code[pc])).sum()
     }
 
     /// Why the instruction at `pc` cannot run in a block.

@@ -12,12 +12,11 @@ use super::ledger::Ledger;
 use super::places::{Rows, Undo};
 use super::plan::{Point, Role};
 use super::registers::{ColumnId, Registers, Running};
-use super::{GROUP, LANES, Mask, Plan, interpret, lanes_in};
+use super::{Access, GROUP, LANES, Mask, Plan, interpret, lanes_in};
 use crate::bytecode::Decoded;
 use crate::heap::Effort;
 use crate::{
-    Arguments, Graph, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Op, Origin, Register, Report, Slot, Slots,
-    Trouble,
+    Arguments, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Op, Origin, Register, Report, Slot, Slots, Trouble,
 };
 
 /// A block that loops more often than this is left to the scalar interpreter, which counts each flow's rounds exactly.
@@ -58,6 +57,8 @@ struct Exit {
     lanes: Mask,
 }
 
+/// Two of these share no cache line.
+#[repr(align(128))]
 pub(crate) struct Block {
     level: Level,
     pub(super) registers: Registers,
@@ -130,14 +131,15 @@ impl Plan {
 
 /// Running ahead.
 impl Block {
-    pub(crate) fn load_constants(&mut self, plan: &Plan, graph: &Graph) {
+    pub(crate) fn load_constants(&mut self, job: &Job) {
+        let (plan, graph) = (job.plan, job.program.graph(job.graph));
         for &register in &plan.constants {
             self.registers.set_uniform(plan.column(register), graph.constant(register).map_or(0, |it| it.bits));
         }
     }
 
-    pub(crate) fn begin(&mut self, job: &Job, index: usize, lanes: Mask, memory: Memory) {
-        self.rows = Rows::new(job.graph, index, &memory);
+    pub(crate) fn begin(&mut self, job: &Job, index: usize, lanes: Mask, access: &mut Access) {
+        self.rows = Rows::new(job.graph, index, access);
         self.undo.clear();
         self.ledger.clear();
         self.parked.clear();
@@ -145,12 +147,14 @@ impl Block {
         self.exits.clear();
         (self.lanes, self.begun, self.running, self.fuel) = (lanes, 0, Running::default(), job.budget.min(MOST_ROUNDS));
         (self.kept, self.kept_for_leavers, self.leavers) = (0, 0, 0);
-        memory.owners.fields.set_guard(self.rows.owners_from(0, &memory), job.plan.written_fields);
+        if let Access::All(memory) = access {
+            memory.owners.fields.set_guard(self.rows.owners_from(0, memory), job.plan.written_fields);
+        }
     }
 
-    pub(crate) fn run(&mut self, job: &Job, mut memory: Memory) -> Outcome {
-        let outcome = self.interpret(job, &mut memory);
-        if outcome == Outcome::Done {
+    pub(crate) fn run(&mut self, job: &Job, access: &mut Access) -> Outcome {
+        let outcome = self.interpret(job, access);
+        if let (Outcome::Done, Access::All(memory)) = (outcome, access) {
             self.read_other_fields = memory.owners.fields.guard().used.get();
             memory.owners.fields.lift_guard();
         }
@@ -159,22 +163,22 @@ impl Block {
 
     /// Each level is a copy of the interpreter, so SSE4.2, which would gain little, has none.
     #[cfg(target_arch = "x86_64")]
-    fn interpret(&mut self, job: &Job, memory: &mut Memory) -> Outcome {
+    fn interpret(&mut self, job: &Job, access: &mut Access) -> Outcome {
         match (self.level.as_avx512(), self.level.as_avx2()) {
-            (Some(avx512), _) => interpret::run(avx512, self, job, memory),
-            (_, Some(avx2)) => interpret::run(avx2, self, job, memory),
-            _ => interpret::run(self.level.as_sse2().expect("x86-64 has SSE2"), self, job, memory),
+            (Some(avx512), _) => interpret::run(avx512, self, job, access),
+            (_, Some(avx2)) => interpret::run(avx2, self, job, access),
+            _ => interpret::run(self.level.as_sse2().expect("x86-64 has SSE2"), self, job, access),
         }
     }
 
     #[cfg(not(target_arch = "x86_64"))]
-    fn interpret(&mut self, job: &Job, memory: &mut Memory) -> Outcome {
-        fearless_simd::dispatch!(self.level, simd => interpret::run(simd, self, job, memory))
+    fn interpret(&mut self, job: &Job, access: &mut Access) -> Outcome {
+        fearless_simd::dispatch!(self.level, simd => interpret::run(simd, self, job, access))
     }
 
     /// Takes back all that the block has done.
     pub(crate) fn abandon(&mut self, mut memory: Memory) {
-        self.undo.exchange(0..LANES, &self.rows, &mut memory);
+        self.undo.exchange(0..LANES, &self.rows, &mut Access::All(&mut memory));
         memory.owners.fields.lift_guard();
     }
 
@@ -239,10 +243,10 @@ impl Block {
 
     /// Starts the next event node for the lanes that have not left. Returns whether there is one.
     #[inline(always)]
-    pub(super) fn begin_handler<S: Simd>(&mut self, simd: S, job: &Job, memory: &Memory) -> bool {
+    pub(super) fn begin_handler<S: Simd>(&mut self, simd: S, job: &Job, access: &Access) -> bool {
         let Some(&handler) = job.handlers.get(self.begun) else { return false };
         self.begun += 1;
-        if !memory.store.is_silenced(job.graph, handler) {
+        if !access.surroundings(self.rows.graph).silenced[handler.0 as usize] {
             (self.pc, self.running) =
                 (job.program.entry(job.graph, handler), Running::new(simd, self.lanes & !self.leavers));
         }
@@ -276,14 +280,22 @@ impl Block {
         &mut self.results[..self.running.mask.count_ones() as usize]
     }
 
-    /// The running lanes' values of some registers, where their results are to be.
-    pub(crate) fn arguments(&mut self, plan: &Plan, inputs: &[Register]) -> &mut [Slots] {
+    /// Makes the call that the lanes have just come past, if it is to a formula.
+    #[inline(never)]
+    pub(super) fn calculate(&mut self, job: &Job) -> bool {
+        let call = &job.program.linked(job.graph).code[self.pc - 1];
+        let Some(formula) = job.program.formulas[call.at(0)] else { return false };
+        let [inputs, outputs] = job.program.call_registers(job.graph, call);
+        let once = self.are_uniform(job.plan, inputs);
+        let flows = &mut self.results[..if once { 1 } else { self.running.mask.count_ones() as usize }];
         for (input, &register) in inputs.iter().enumerate() {
-            let source = self.registers.source(plan.column(register));
-            let lanes = self.results.iter_mut().zip(lanes_in(self.running.mask));
+            let source = self.registers.source(job.plan.column(register));
+            let lanes = flows.iter_mut().zip(lanes_in(self.running.mask));
             lanes.for_each(|(slots, lane)| slots[input] = self.registers.bank.lane(source, lane));
         }
-        self.results()
+        formula(flows);
+        self.take_results(job.plan, outputs, once);
+        true
     }
 
     /// Moves the running lanes' results to their registers. With `once`, the first lane's count for all.
@@ -323,7 +335,7 @@ impl Block {
 
     /// Undoes what these lanes wrote, or redoes it if it is undone.
     pub(crate) fn exchange(&mut self, lanes: Range<usize>, mut memory: Memory) {
-        self.undo.exchange(lanes, &self.rows, &mut memory);
+        self.undo.exchange(lanes, &self.rows, &mut Access::All(&mut memory));
     }
 
     /// Begins to watch what the lanes have read.

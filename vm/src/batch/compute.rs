@@ -43,7 +43,7 @@ pub(super) fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl Fn
     );
 }
 
-impl<S: Simd> Batch<'_, '_, S> {
+impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
     pub(super) fn column(&self, operands: &Operands, operand: usize) -> ColumnId {
         ColumnId(operands[operand])

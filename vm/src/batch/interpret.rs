@@ -7,31 +7,32 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
+use super::access::Surroundings;
 use super::compute::{write_groups, write_lanes};
 use super::places::Place;
 use super::plan::Role;
 use super::registers::{Running, each, load};
-use super::{Block, Job, LANES, Mask, Outcome};
+use super::{Access, Block, Job, LANES, Mask, Outcome};
 use crate::bytecode::{
     Arithmetic, Comparison, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
 };
-use crate::{Clock, Kind, Memory, Op, OwnerKey, Slot, Trouble};
+use crate::{Clock, Kind, Op, OwnerKey, Slot, Trouble};
 
-pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
+pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, access: &mut Access) -> Outcome {
     simd.vectorize(
         #[inline(always)]
-        || run_at_level(simd, block, job, memory),
+        || run_at_level(simd, block, job, access),
     )
 }
 
 #[inline(always)]
-fn run_at_level<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Memory) -> Outcome {
+fn run_at_level<S: Simd>(simd: S, block: &mut Block, job: &Job, access: &mut Access) -> Outcome {
     let (plan, points) = (job.plan, &job.plan.points[..]);
-    let mut batch = Batch { simd, block, job, memory };
+    let mut batch = Batch { simd, block, job, access };
     loop {
         let block = &mut *batch.block;
         if block.running.mask == 0 && block.join == usize::MAX {
-            if block.begin_handler(simd, job, batch.memory) {
+            if block.begin_handler(simd, job, batch.access) {
                 continue;
             }
             return Outcome::Done;
@@ -51,16 +52,16 @@ fn run_at_level<S: Simd>(simd: S, block: &mut Block, job: &Job, memory: &mut Mem
     }
 }
 
-pub(super) struct Batch<'a, 'b, S> {
+pub(super) struct Batch<'a, 'b, 'c, S> {
     pub simd: S,
     pub block: &'a mut Block,
     pub job: &'a Job<'a>,
-    pub memory: &'a mut Memory<'b>,
+    pub access: &'a mut Access<'b, 'c>,
 }
 
 pub(super) type Step = ControlFlow<Outcome>;
 
-impl<S: Simd> Visitor for (&mut Batch<'_, '_, S>, &Operands) {
+impl<S: Simd> Visitor for (&mut Batch<'_, '_, '_, S>, &Operands) {
     type Output = Step;
 
     /// Apart from the others, each instruction has all the processor's registers, and compiles much faster.
@@ -74,7 +75,7 @@ impl<S: Simd> Visitor for (&mut Batch<'_, '_, S>, &Operands) {
     }
 }
 
-impl<S: Simd> Batch<'_, '_, S> {
+impl<S: Simd> Batch<'_, '_, '_, S> {
     /// Sends some of the running lanes to the instruction's target. Those that are then further ahead wait there.
     #[inline(always)]
     fn branch(&mut self, operands: &Operands, taken: Mask) -> Step {
@@ -104,11 +105,15 @@ impl<S: Simd> Batch<'_, '_, S> {
         self.branch(operands, taken)
     }
 
+    #[inline(always)]
+    fn surroundings(&self) -> Surroundings<'_> {
+        self.access.surroundings(self.block.rows.graph)
+    }
+
     /// Gives each lane the value for its clock.
     #[inline(always)]
     fn give_by_clock(&mut self, operands: &Operands, slots: [Slot; 2]) -> Step {
-        let rows = self.block.rows;
-        let on_real_clock = self.memory.store.tables[rows.graph].awake.on(Clock::Real, rows.first / LANES);
+        let on_real_clock = self.surroundings().awake.on(Clock::Real, self.block.rows.first / LANES);
         if on_real_clock == 0 || slots[0] == slots[1] {
             return self.give(operands, slots[0]);
         }
@@ -118,7 +123,7 @@ impl<S: Simd> Batch<'_, '_, S> {
     }
 }
 
-impl<S: Simd> Interpreter for Batch<'_, '_, S> {
+impl<S: Simd> Interpreter for Batch<'_, '_, '_, S> {
     type Step = Step;
 
     #[inline(always)]
@@ -198,14 +203,14 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
 
     #[inline(always)]
     fn load_clock(&mut self, operands: &Operands) -> Step {
-        self.give_by_clock(operands, self.memory.store.sleepers.now.map(f64::to_bits))
+        self.give_by_clock(operands, self.surroundings().now.map(f64::to_bits))
     }
 
     #[inline(always)]
     fn load_self(&mut self, operands: &Operands) -> Step {
         let (rows, column) = (self.block.rows, self.column(operands, 0));
-        let (owners, keys) = (&self.memory.store.tables[rows.graph].owners[rows.first..], self.memory.owners.keys());
-        write_lanes(self.block, column, |_, lane| keys[owners[lane] as usize].to_slot());
+        let Surroundings { owners, keys, .. } = self.access.surroundings(rows.graph);
+        write_lanes(self.block, column, |_, lane| keys[owners[rows.first + lane] as usize].to_slot());
         Continue(())
     }
 
@@ -226,7 +231,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
 
     #[inline(always)]
     fn load_shared(&mut self, operands: &Operands) -> Step {
-        self.give(operands, self.memory.store.shared[operands.at(1)])
+        self.give(operands, self.surroundings().shared[operands.at(1)])
     }
 
     #[inline(always)]
@@ -252,11 +257,12 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
     #[inline(always)]
     fn is_running(&mut self, operands: &Operands) -> Step {
         let (column, objects) = (self.column(operands, 0), self.source(operands, 1));
-        let table = &self.memory.store.tables[operands.at(2)];
+        let same = self.uniform(operands, 1);
+        let table = &self.access.all().store.tables[operands.at(2)];
         let is_running =
             |it| table.row_of(OwnerKey::from_slot(it)).is_some_and(|row| table.awake.has_clock(row)).into();
-        if let Some(object) = self.uniform(operands, 1) {
-            return self.give(operands, is_running(object));
+        if let Some(slot) = same.map(is_running) {
+            return self.give(operands, slot);
         }
         write_lanes(self.block, column, |bank, lane| is_running(bank.lane(objects, lane)));
         Continue(())
@@ -269,7 +275,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, S> {
 
     #[inline(always)]
     fn call(&mut self, _: &Operands) -> Step {
-        Break(Outcome::Call { pc: self.block.pc - 1 })
+        if self.block.calculate(self.job) { Continue(()) } else { Break(Outcome::Call { pc: self.block.pc - 1 }) }
     }
 
     fn length(&mut self, operands: &Operands) -> Step {

@@ -13,7 +13,7 @@ use crate::bytecode::{Operands, OperandsExt};
 use crate::heap::Effort;
 use crate::{Heap, Kind, Slot, Trouble};
 
-impl<S: Simd> Batch<'_, '_, S> {
+impl<S: Simd> Batch<'_, '_, '_, S> {
     /// `read` is given the `N` operands after the first.
     #[inline(always)]
     pub(super) fn read_heap<const N: usize>(
@@ -51,7 +51,7 @@ impl<S: Simd> Batch<'_, '_, S> {
         read: impl Fn(&mut Heap, &Bank, usize, &mut Effort) -> Result<Slot, Trouble>,
     ) -> Step {
         let (column, mut fuel, mut trouble) = (self.column(operands, 0), self.block.fuel, None);
-        let heap = &mut *self.memory.heap;
+        let heap = &mut *self.access.all().heap;
         let mut read = |bank: &Bank, lane| {
             let mut effort = Effort::new(fuel);
             let slot = read(heap, bank, lane, &mut effort);
@@ -68,7 +68,7 @@ impl<S: Simd> Batch<'_, '_, S> {
             write_lanes(self.block, column, read);
         }
         self.block.fuel = fuel;
-        if trouble.is_none_or(|trouble| self.block.has_warned(self.job, self.memory, trouble)) {
+        if trouble.is_none_or(|trouble| self.block.has_warned(self.job, self.access.all(), trouble)) {
             Continue(())
         } else {
             Break(Outcome::Abandoned)

@@ -34,7 +34,7 @@ struct Target<'a, F> {
     missing: Trouble,
 }
 
-impl<S: Simd> Batch<'_, '_, S> {
+impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
     pub(super) fn load_of(
         &mut self,
@@ -42,7 +42,7 @@ impl<S: Simd> Batch<'_, '_, S> {
         read: fn(&Block, &Job, &Memory, &Operands, &mut [Slot; LANES]) -> Found,
     ) -> Step {
         let (simd, column, mut slots) = (self.simd, self.column(operands, 0), [0; LANES]);
-        match read(self.block, self.job, self.memory, operands, &mut slots) {
+        match read(self.block, self.job, self.access.all(), operands, &mut slots) {
             Found::Same(slot) => return self.give(operands, slot),
             Found::Each { leavers: 0 } => {}
             Found::Each { leavers } if leavers.count_ones() > MOST_LEAVERS => return Break(Outcome::Abandoned),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::LANES;
+use super::{Access, LANES};
 use crate::{GraphId, Memory, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,25 +17,37 @@ pub(super) struct Rows {
     pub graph: usize,
     pub first: usize,
     pub count: usize,
-    /// Whether their owners lie side by side, as a crowd's do, so that fields need no gathering.
-    adjacent: bool,
+    /// The indexes of the first one's owner and the last one's.
+    owners: [u32; 2],
 }
 
 /// The slots of one place, for the lanes of a block.
 pub(super) enum Slots<'a> {
     /// From the first lane's on, with room for whole groups.
     Adjacent(&'a mut [Slot]),
-    /// A whole column, and each lane's index in it.
-    Scattered(&'a mut [Slot], &'a [u32]),
+    Scattered(Scattered<'a>),
+}
+
+/// A field whose owners do not lie side by side, as a crowd's mostly do.
+pub(super) struct Scattered<'a> {
+    /// From the first lane's on.
+    slots: &'a mut [Slot],
+    indexes: &'a [u32],
+}
+
+impl Scattered<'_> {
+    #[inline(always)]
+    pub(super) fn lane(&mut self, lane: usize) -> &mut Slot {
+        &mut self.slots[(self.indexes[lane] - self.indexes[0]) as usize]
+    }
 }
 
 impl Rows {
-    pub(super) fn new(graph: GraphId, block: usize, memory: &Memory) -> Self {
+    pub(super) fn new(graph: GraphId, block: usize, access: &Access) -> Self {
         let (graph, first) = (usize::from(graph.0), block * LANES);
-        let count = (memory.store.tables[graph].owners.len() - first).min(LANES);
-        let mut rows = Self { graph, first, count, adjacent: false };
-        rows.adjacent = rows.owners_from(0, memory).len() == count;
-        rows
+        let owners = &access.surroundings(graph).owners[first..];
+        let count = owners.len().min(LANES);
+        Self { graph, first, count, owners: [owners[0], owners[count - 1]] }
     }
 
     /// The stretch of indexes in which the owners of this lane and the later ones lie.
@@ -56,22 +68,22 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub(super) fn note_write(&self, place: Place, lanes: Range<usize>, memory: &mut Memory) {
+    pub(super) fn note_write(&self, place: Place, access: &mut Access) {
         if let Place::Field(_) = place {
-            memory.owners.writes.note_all(&memory.store.tables[self.graph].owners[self.first..][lanes]);
+            access.note_written(self.owners);
         }
     }
 
     #[inline(always)]
-    pub(super) fn slots<'a>(&self, place: Place, memory: &'a mut Memory) -> Slots<'a> {
-        let table = &mut memory.store.tables[self.graph];
+    pub(super) fn slots<'a>(&self, place: Place, access: &'a mut Access) -> Slots<'a> {
         match place {
-            Place::Variable(column) => Slots::Adjacent(&mut table.variables.padded(column.into())[self.first..]),
-            Place::Field(field) => {
-                let (column, owners) = (memory.owners.fields.padded(field.into()), &table.owners[self.first..]);
-                match self.adjacent {
-                    true => Slots::Adjacent(&mut column[owners[0] as usize..]),
-                    false => Slots::Scattered(column, &owners[..self.count]),
+            Place::Variable(_) => Slots::Adjacent(access.column(self.graph, place, self.first).0),
+            Place::Field(_) => {
+                let [first, last] = self.owners.map(|index| index as usize);
+                let (slots, owners) = access.column(self.graph, place, first);
+                match last + 1 - first == self.count {
+                    true => Slots::Adjacent(slots),
+                    false => Slots::Scattered(Scattered { slots, indexes: &owners[self.first..][..self.count] }),
                 }
             }
         }
@@ -93,7 +105,7 @@ impl Undo {
 
     /// Saves a place's values, unless that has been done.
     #[inline(always)]
-    pub(super) fn save(&mut self, place: Place, rows: &Rows, memory: &mut Memory) {
+    pub(super) fn save(&mut self, place: Place, rows: &Rows, access: &mut Access) {
         if self.places.contains(&place) {
             return;
         }
@@ -102,11 +114,9 @@ impl Undo {
         }
         let values = &mut self.values[self.places.len()];
         self.places.push(place);
-        match rows.slots(place, memory) {
+        match rows.slots(place, access) {
             Slots::Adjacent(slots) => values[..rows.count].copy_from_slice(&slots[..rows.count]),
-            Slots::Scattered(column, indexes) => {
-                values.iter_mut().zip(indexes).for_each(|(value, &index)| *value = column[index as usize]);
-            }
+            Slots::Scattered(mut slots) => (0..rows.count).for_each(|lane| values[lane] = *slots.lane(lane)),
         }
     }
 
@@ -116,17 +126,15 @@ impl Undo {
     }
 
     /// Swaps these lanes' saved values with those in their places: once to undo, and once more to redo.
-    pub(super) fn exchange(&mut self, lanes: Range<usize>, rows: &Rows, memory: &mut Memory) {
+    pub(super) fn exchange(&mut self, lanes: Range<usize>, rows: &Rows, access: &mut Access) {
         let lanes = lanes.start.min(rows.count)..lanes.end.min(rows.count);
         for (&place, values) in self.places.iter().zip(&mut self.values) {
             let values = &mut values[lanes.clone()];
-            rows.note_write(place, lanes.clone(), memory);
-            match rows.slots(place, memory) {
+            rows.note_write(place, access);
+            match rows.slots(place, access) {
                 Slots::Adjacent(slots) => values.swap_with_slice(&mut slots[lanes.clone()]),
-                Slots::Scattered(column, indexes) => {
-                    for (value, &index) in values.iter_mut().zip(&indexes[lanes.clone()]) {
-                        std::mem::swap(value, &mut column[index as usize]);
-                    }
+                Slots::Scattered(mut slots) => {
+                    lanes.clone().zip(values).for_each(|(lane, value)| std::mem::swap(value, slots.lane(lane)));
                 }
             }
         }

@@ -201,7 +201,10 @@ impl Plan {
             Op::Call if stays => self.host_reads = self.host_reads | analysis.bindings[instruction.at(0)].reads,
             _ => {}
         }
-        let may_warn = instruction.op.reads_another() || matches!(instruction.op, Op::GetItem | Op::Call);
+        let may_warn = match instruction.op {
+            Op::Call => analysis.formulas[instruction.at(0)].is_none(),
+            op => op == Op::GetItem || op.reads_another(),
+        };
         let is_counted =
             instruction.op.is_loop() || matches!(instruction.op, Op::EqualText | Op::EqualList | Op::FindKey);
         self.needs_undo |= !stays || may_warn || is_counted;

@@ -17,12 +17,12 @@ fn group_of(slots: &mut [Slot], group: usize) -> &mut [Slot; GROUP] {
     slots[group * GROUP..].first_chunk_mut().expect("columns have room for whole groups")
 }
 
-impl<S: Simd> Batch<'_, '_, S> {
+impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
     pub(super) fn load(&mut self, operands: &Operands, place: Place) -> Step {
         let (simd, column) = (self.simd, self.column(operands, 0));
         let whole = self.writes_whole(column) && self.block.rows.count == LANES;
-        match self.block.rows.slots(place, self.memory) {
+        match self.block.rows.slots(place, self.access) {
             Slots::Adjacent(slots) if whole => {
                 copy_lanes(slots, self.block.registers.widen(column, false).lanes_mut(column))
             }
@@ -36,9 +36,7 @@ impl<S: Simd> Batch<'_, '_, S> {
                     |_, group| load(simd, &groups[group]),
                 );
             }
-            Slots::Scattered(slots, indexes) => {
-                write_lanes(self.block, column, |_, lane| slots[indexes[lane] as usize])
-            }
+            Slots::Scattered(mut slots) => write_lanes(self.block, column, |_, lane| *slots.lane(lane)),
         }
         Continue(())
     }
@@ -49,12 +47,12 @@ impl<S: Simd> Batch<'_, '_, S> {
         let (simd, column, source) = (self.simd, self.column(operands, 0), self.source(operands, 0));
         let Block { registers, running, rows, undo, .. } = &mut *self.block;
         if self.job.plan.needs_undo {
-            undo.save(place, rows, self.memory);
+            undo.save(place, rows, self.access);
         }
-        rows.note_write(place, 0..rows.count, self.memory);
+        rows.note_write(place, self.access);
         let whole = !ADD && rows.count == LANES && registers.uniform(column).is_none();
         let (bank, running) = (&*registers.bank, *running);
-        match rows.slots(place, self.memory) {
+        match rows.slots(place, self.access) {
             Slots::Adjacent(slots) if whole && running.mask == Mask::MAX => copy_lanes(bank.lanes(column), slots),
             Slots::Adjacent(slots) if whole && running.is_dense() => {
                 for (group, slots) in slots[..LANES].as_chunks_mut().0.iter_mut().enumerate() {
@@ -74,9 +72,9 @@ impl<S: Simd> Batch<'_, '_, S> {
                     running.blend(simd, group, new, slots);
                 }
             }
-            Slots::Scattered(slots, indexes) => {
+            Slots::Scattered(mut slots) => {
                 for lane in lanes_in(running.mask) {
-                    let slot = &mut slots[indexes[lane] as usize];
+                    let slot = slots.lane(lane);
                     *slot = bank.lane(source, lane).wrapping_add(if ADD { *slot } else { 0 });
                 }
             }

@@ -1,8 +1,8 @@
 //! Sending messages to many, and delivering them.
 
 use super::sweep::Sweep;
-use super::{Counters, Runner, window};
-use crate::batch::{Block, LANES};
+use super::{Blocks, Counters, Runner, window};
+use crate::batch::LANES;
 use crate::bytecode::Decoded;
 use crate::link::Routine;
 use crate::scalar::Cursor;
@@ -28,13 +28,8 @@ impl Runner<'_> {
         store.mail.post(Letter { event, to }, arguments, hearings, self.limits.messages)
     }
 
-    /// The runner's arguments are the letter's. Without a `block`, nothing is batched.
-    pub(super) fn deliver(
-        &mut self,
-        letter: Letter,
-        counters: &mut Counters,
-        mut block: Option<&mut Option<Box<Block>>>,
-    ) {
+    /// The runner's arguments are the letter's. Without `blocks`, nothing is batched.
+    pub(super) fn deliver(&mut self, letter: Letter, counters: &mut Counters, mut blocks: Option<&mut Blocks>) {
         let (program, event) = (self.program, letter.event);
         let tag = match letter.to {
             Address::Behavior(instance) => return self.hear(instance, event),
@@ -56,7 +51,7 @@ impl Runner<'_> {
             let rows = 0..store.rows(graph);
             if !routine.awaited && !store.paused {
                 self.graph = graph;
-                Sweep { runner: self, routine, counters, tag }.run(rows, block.as_deref_mut());
+                Sweep { runner: self, routine, counters, tag }.run(rows, blocks.as_deref_mut());
                 continue;
             }
             for row in rows {

@@ -1,6 +1,7 @@
 //! Starting and resuming flows.
 
 mod flow;
+mod halves;
 mod handover;
 mod messages;
 mod read_ahead;
@@ -53,6 +54,8 @@ impl<'a> Arguments<'a> {
 pub struct Counters {
     /// From start to end in a block.
     pub batched: u64,
+    /// Of those, in a crowd that was divided between two threads.
+    pub halved: u64,
     /// In a block up to a side effect, and alone from there.
     pub tails: u64,
     /// Alone from the start.
@@ -85,10 +88,13 @@ pub struct Machine {
 #[derive(Debug, Default)]
 struct Tools {
     scratch: Scratch,
-    block: Option<Box<Block>>,
+    blocks: Blocks,
     /// Those of the message that is being delivered.
     arguments: Vec<Slot>,
 }
+
+/// The second is for the other half of a large crowd.
+type Blocks = [Option<Box<Block>>; 2];
 
 impl Clone for Tools {
     fn clone(&self) -> Self {
@@ -159,21 +165,21 @@ impl Machine {
         self.watch = watch.map(Arc::new);
     }
 
-    /// With the room for a block, if there is batching, and the counters.
+    /// With the room for blocks, if there is batching, and the counters.
     #[inline]
     fn runner<'a>(
         &'a mut self,
         host: &'a mut dyn Host,
         graph: GraphId,
         arguments: Arguments<'a>,
-    ) -> (Runner<'a>, Option<&'a mut Option<Box<Block>>>, &'a mut Counters) {
-        let Self { program, limits, batch, counters, watch, tools: Tools { scratch, block, .. } } = self;
+    ) -> (Runner<'a>, Option<&'a mut Blocks>, &'a mut Counters) {
+        let Self { program, limits, batch, counters, watch, tools: Tools { scratch, blocks, .. } } = self;
         if scratch.registers.is_empty() {
             scratch.registers = load_constants(program);
         }
         let (limits, watch) = (*limits, watch.as_deref());
         let runner = Runner { host, program, graph, scratch, arguments, limits, watch, written: Effects::NONE };
-        (runner, batch.then_some(block), counters)
+        (runner, batch.then_some(blocks), counters)
     }
 
     pub fn counters(&self) -> Counters {
@@ -210,9 +216,9 @@ impl Machine {
         event: EventId,
         arguments: Arguments,
     ) {
-        let (mut runner, block, counters) = self.runner(host, graph, arguments);
+        let (mut runner, blocks, counters) = self.runner(host, graph, arguments);
         if let Some(routine) = runner.program.routine(graph, event) {
-            sweep::Sweep { runner: &mut runner, routine, counters, tag: None }.run(rows, block);
+            sweep::Sweep { runner: &mut runner, routine, counters, tag: None }.run(rows, blocks);
         }
     }
 
@@ -221,8 +227,8 @@ impl Machine {
         let mut arguments = std::mem::take(&mut self.tools.arguments);
         host.memory().store.mail.due = count;
         while let Some(letter) = host.memory().store.mail.peek(&self.program.program().events, &mut arguments) {
-            let (mut runner, block, counters) = self.runner(host, GraphId(0), Arguments::new(&arguments));
-            runner.deliver(letter, counters, block);
+            let (mut runner, blocks, counters) = self.runner(host, GraphId(0), Arguments::new(&arguments));
+            runner.deliver(letter, counters, blocks);
             host.memory().store.mail.pop(arguments.len());
         }
         self.tools.arguments = arguments;

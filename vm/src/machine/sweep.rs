@@ -8,8 +8,8 @@
 
 use std::ops::Range;
 
-use super::{Counters, Runner, window};
-use crate::batch::{Block, Job, LANES, Mask, Outcome, Plan, lanes_in};
+use super::{Blocks, Counters, Runner, window};
+use crate::batch::{Access, Block, Job, LANES, Mask, Outcome, Plan, lanes_in};
 use crate::link::Routine;
 use crate::scalar::Cursor;
 use crate::{Call, Clock, Effects, Memory, Report, Slot};
@@ -29,33 +29,34 @@ pub(super) struct Sweep<'s, 'a> {
     pub tag: Option<Slot>,
 }
 
-impl Sweep<'_, '_> {
-    /// Without room for a block, nothing is batched.
-    pub(super) fn run(&mut self, mut rows: Range<usize>, mut scratch: Option<&mut Option<Box<Block>>>) {
+impl<'s, 'a> Sweep<'s, 'a> {
+    /// Without room for blocks, nothing is batched.
+    pub(super) fn run(&mut self, mut rows: Range<usize>, mut blocks: Option<&mut Blocks>) {
         if let Some(watch) = self.runner.watch {
             let graph = self.runner.graph;
             self.runner.host.turn_to(graph);
             let first = rows.start..rows.end.min(watch.graphs[usize::from(graph.0)].rows);
             for row in first.chain(watch.row_of_owner(self.runner.host.memory().store, graph)) {
                 if rows.contains(&row) {
-                    self.run_together(rows.start..row, scratch.as_deref_mut());
+                    self.run_together(rows.start..row, blocks.as_deref_mut());
                     self.run_together(row..row + 1, None);
                     rows.start = row + 1;
                 }
             }
         }
-        self.run_together(rows, scratch);
+        self.run_together(rows, blocks);
     }
 
-    fn run_together(&mut self, rows: Range<usize>, scratch: Option<&mut Option<Box<Block>>>) {
-        let plan = self.routine.usable_plan();
-        let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).zip(scratch).map(|(plan, scratch)| {
-            let block = scratch.get_or_insert_default();
-            block.load_constants(plan, self.runner.program.graph(self.runner.graph));
+    fn run_together(&mut self, rows: Range<usize>, blocks: Option<&mut Blocks>) {
+        let (plan, mut done) = (self.routine.usable_plan(), 0..0);
+        let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).zip(blocks).map(|(plan, blocks)| {
+            done = self.run_in_halves(plan, rows.clone(), blocks);
+            let block = blocks[0].get_or_insert_default();
+            block.load_constants(&self.job(plan));
             (plan, block)
         });
         let mut failures = 0;
-        for index in rows.start / LANES..rows.end.div_ceil(LANES) {
+        for index in (rows.start / LANES..rows.end.div_ceil(LANES)).filter(|index| !done.contains(index)) {
             let lane = |row: usize| row.saturating_sub(index * LANES).min(LANES);
             let mut lanes = lanes_from(lane(rows.start)) & !lanes_from(lane(rows.end));
             if let Some(tag) = self.tag {
@@ -72,6 +73,14 @@ impl Sweep<'_, '_> {
                 self.scalar(index, lanes);
             }
         }
+    }
+
+    pub(super) fn job<'p>(&self, plan: &'p Plan) -> Job<'p>
+    where
+        'a: 'p,
+    {
+        let Runner { program, graph, arguments, limits, .. } = *self.runner;
+        Job { program, graph, plan, handlers: &self.routine.handlers, arguments, budget: limits.rounds }
     }
 
     fn tagged(&mut self, index: usize, lanes: Mask, tag: Slot) -> Mask {
@@ -110,16 +119,7 @@ impl Sweep<'_, '_> {
             if awake.count_ones() < FEWEST_LANES {
                 break;
             }
-            let (program, graph, arguments) = (self.runner.program, self.runner.graph, self.runner.arguments);
-            let job = Job {
-                program,
-                graph,
-                plan,
-                handlers: &self.routine.handlers,
-                arguments,
-                budget: self.runner.limits.rounds,
-            };
-            if !self.run_ahead(&job, block, index, awake) {
+            if !self.run_ahead(&self.job(plan), block, index, awake) {
                 break;
             }
             let done = if block.leavers() == 0 {
@@ -140,9 +140,9 @@ impl Sweep<'_, '_> {
 
     /// Runs each lane to its end or to where it leaves. Returns false, with nothing changed, if that would show.
     fn run_ahead(&mut self, job: &Job, block: &mut Block, index: usize, lanes: Mask) -> bool {
-        block.begin(job, index, lanes, self.runner.host.memory());
+        block.begin(job, index, lanes, &mut Access::All(&mut self.runner.host.memory()));
         loop {
-            let fine = match block.run(job, self.runner.host.memory()) {
+            let fine = match block.run(job, &mut Access::All(&mut self.runner.host.memory())) {
                 Outcome::Done => return true,
                 Outcome::Call { pc } => self.call(job.plan, block, index, pc),
                 Outcome::Abandoned => false,
@@ -162,10 +162,6 @@ impl Sweep<'_, '_> {
         let [inputs, outputs] = program.call_registers(graph, instruction);
         let reads = program.bindings[import].reads;
         let once = !reads.meets(Effects::CALLER) && block.are_uniform(plan, inputs);
-        if !once && reads == Effects::NONE && self.runner.host.call_for_all(import, block.arguments(plan, inputs)) {
-            block.take_results(plan, outputs, false);
-            return true;
-        }
         let origin = self.runner.origin(graph, pc);
         for (turn, lane) in lanes_in(block.running()).take(if once { 1 } else { LANES }).enumerate() {
             let row = index * LANES + lane;
