@@ -93,10 +93,14 @@ impl<'a> Analysis<'a> {
     /// even a loop, whose fault would silence the instances after it.
     pub(crate) fn weight_apart(&self, handlers: &[HandlerId]) -> Option<usize> {
         const FORMULA: usize = 40;
+        /// Those of a large crowd are not in the nearest cache.
+        const OWN_VALUE: usize = 3;
         let weight = |instruction: Decoded| match instruction.op {
             Op::Call => self.formulas[instruction.at(0)].map(|_| FORMULA),
             Op::End | Op::LoadArgument | Op::LoadSelf | Op::LoadClock | Op::LoadShared => Some(1),
-            Op::LoadVariable | Op::StoreVariable | Op::AddToVariable | Op::LoadField | Op::StoreField => Some(1),
+            Op::LoadVariable | Op::StoreVariable | Op::AddToVariable | Op::LoadField | Op::StoreField => {
+                Some(OWN_VALUE)
+            }
             op => (op.evaluate([0; 3]).is_some() || (instruction.target().is_some() && !op.is_loop())).then_some(1),
         };
         self.pcs(handlers).into_iter().map(|pc| weight(self.code[pc])).sum()
