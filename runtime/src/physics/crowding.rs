@@ -12,7 +12,7 @@ use crate::world::{ObjectKey, World};
 /// Of the pairs that are solved or heard. Each takes about a kilobyte.
 const MOST_CONTACTS: usize = 1_000_000;
 /// Of all pairs whose bounds meet. Rapier lists them before it leaves out those that ignore each other.
-const MOST_PAIRS: usize = 50_000_000;
+const MOST_PAIRS: usize = 5_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Crowding {

@@ -126,11 +126,13 @@ fn physics_stands_still_while_too_many_bodies_lie_in_one_spot() {
 }
 
 #[test]
-fn so_it_does_for_a_heap_of_characters() {
-    let mut sketch = sketch(r#"on_start(|| for n in 0..1500 { spawn("guard", [50, 0]); });"#);
-    sketch.asset("guard", &format!("body.kind = 'character'; {BOX}"));
-    let mut play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
-    play.ticks(1);
-    let problems = play.problems();
-    assert!(matches!(problems, [it] if it.contains("`guard` lies in a heap of too many colliders")), "{problems:?}");
+fn so_it_does_for_a_heap_of_characters_and_a_larger_one_of_fixed_solids() {
+    for (kind, count, is_too_much) in [("character", 1500, true), ("fixed", 1500, false), ("fixed", 3200, true)] {
+        let mut sketch = sketch(&format!(r#"on_start(|| for n in 0..{count} {{ spawn("it", [50, 0]); }});"#));
+        sketch.asset("it", &format!("body.kind = '{kind}'; {BOX}"));
+        let mut play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
+        play.ticks(1);
+        let warns = play.problems().iter().any(|it| it.contains("`it` lies in a heap of too many colliders"));
+        assert_eq!(warns, is_too_much, "{count} of the kind {kind}");
+    }
 }
