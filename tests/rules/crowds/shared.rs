@@ -55,6 +55,25 @@ fn a_crowd_that_looks_at_what_it_changes_takes_turns() {
 }
 
 #[test]
+fn a_value_that_only_some_objects_load_or_store_is_no_step_for_the_others() {
+    for (body, expected) in [
+        ("old = game.n + 1; if id % 2 == 0 { game.n = old; }", "100"),
+        ("if id == 150 { old = 1000; } else { old = game.n; } game.n = old + 1;", "1050"),
+        ("if id != 150 { old = game.n; } else { old = 1000; } game.n = old + 1;", "1050"),
+    ] {
+        let script =
+            format!("#[local] let old: int; on_tick(|| {{ {body} }}); on_late_tick(|| if id == 0 {{ log(game.n); }});");
+        assert_eq!(numbered_crowd(&script).play().ticks(1), [expected], "{body}");
+    }
+}
+
+#[test]
+fn an_object_that_sets_a_shared_text_goes_on_alone() {
+    let (seen, counters) = after_a_tick(r#"if id % 50 == 7 { game.word = "set"; }"#, "{game.word}");
+    assert_eq!((&*seen, counters.tails), ("set", 4));
+}
+
+#[test]
 fn a_tail_finds_the_sum_of_those_before_it_and_may_change_it() {
     let script = r#"on_tick(|| { game.n += 1; if id % 90 == 9 { game.word = "{game.n}"; log(game.word); } });"#;
     assert_eq!(numbered_crowd(script).play().ticks(1), ["10", "100", "190"]);

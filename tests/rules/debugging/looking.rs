@@ -55,3 +55,17 @@ fn a_profile_says_which_graphs_are_batched_and_which_node_keeps_one_from_it() {
     assert!(of("g").nodes.iter().any(|it| it.0 == node("set_variable-1") && !it.1.is_zero()));
     assert!(of("g").nodes.iter().map(|it| it.1).sum::<Duration>().abs_diff(of("g").time) < Duration::from_nanos(20));
 }
+
+#[test]
+fn where_most_of_a_crowd_leave_their_block_a_profile_names_the_node_that_they_leave_for() {
+    let mut sketch = sketch(r#"on_tick(|| { game.score += 1; if me.position.x > 0 { log("away"); } });"#);
+    let crowd = (0..100).map(|index| format!("o{index}: position = [{index}, 0]; behaviors.g = {{}}"));
+    sketch.scene("a", &Vec::from_iter(crowd.chain(["x".into()])));
+    let (mut debugger, clock) = (started(&sketch, &[]), Cell::new(Duration::ZERO));
+    debugger.set_stopwatch(Some(Box::new(move || clock.replace(clock.get() + Duration::from_micros(1)))));
+    play(&mut debugger, 30);
+    assert_eq!(
+        debugger.profile().unwrap().graphs[0].batching,
+        Batching::Hindered { node: node("log-1"), because: "has an effect outside its own object".into() }
+    );
+}
