@@ -94,11 +94,11 @@ fn physics_follows_what_either_half_has_moved() {
 
 #[test]
 fn halving_does_not_show_among_gaps_sleepers_and_both_clocks() {
-    for seed in seeds(6) {
+    for (seed, work) in seeds(3).flat_map(|seed| [(seed, "WORK"), (seed, "angle = sin(id);")]) {
         let mut rng = Rng::with_seed(seed);
         let (count, strangers, doomed) = (rng.usize(1500..2200), [0, 1, 30][seed as usize % 3], rng.usize(5..500));
         let script = format!(
-            r#"on_tick(|delta| {{ WORK if angle > 1 {{ me.rotation += delta; }} else {{ me.position += [angle, delta]; }} }});
+            r#"on_tick(|delta| {{ {work} if angle > 0.5 {{ me.rotation += delta; }} else {{ me.position += [angle, delta]; }} }});
             on_tick(|| if random_float(0, 1) < 0.3 {{ id += 1; me.scale = [angle, 1]; }});
             on_key.pressed(key = "a", || if id % {doomed} == 0 {{ destroy(me); }});
             on_key.pressed(key = "b", || set_time_scale(0.5));"#
@@ -113,6 +113,7 @@ fn halving_does_not_show_among_gaps_sleepers_and_both_clocks() {
         for key in ["a", "b", "a"] {
             play.tap(key).ticks(2);
         }
-        assert!(play.run.counters().halved > 0 || std::thread::available_parallelism().unwrap().get() == 1);
+        let has_two_cores = std::thread::available_parallelism().unwrap().get() > 1;
+        assert_eq!(play.run.counters().halved > 0, has_two_cores && work == "WORK");
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd};
 use smallvec::SmallVec;
 
-use super::interpret::Step;
+use super::interpret::{Step, Stop};
 use super::ledger::Ledger;
 use super::places::{Rows, Undo};
 use super::plan::{Point, Role};
@@ -68,6 +68,7 @@ pub(crate) struct Block {
     pub(super) lanes: Mask,
     /// How many of the job's handlers have been begun.
     begun: usize,
+    /// While no lane is running, this is `join`.
     pub(super) pc: usize,
     pub(super) running: Running,
     /// The nearest is last. The lanes that are furthest behind always run, so paths join as soon as they can.
@@ -75,7 +76,7 @@ pub(crate) struct Block {
     /// Where the nearest parked lanes wait, and past all code if there are none.
     pub(super) join: usize,
     /// The columns that lanes which are not running still need. Only writes to these must be blended.
-    pub(super) kept: Mask,
+    kept: Mask,
     kept_for_leavers: Mask,
     exits: SmallVec<[Exit; 8]>,
     leavers: Mask,
@@ -87,6 +88,8 @@ pub(crate) struct Block {
     /// The heap's count of changes at that time.
     changes: u64,
     read_other_fields: bool,
+    /// Since the host was last told.
+    pub(super) has_written_fields: bool,
 }
 
 impl Default for Block {
@@ -112,6 +115,7 @@ impl Default for Block {
             shared: Vec::new(),
             changes: 0,
             read_other_fields: false,
+            has_written_fields: false,
         }
     }
 }
@@ -138,12 +142,13 @@ impl Block {
         }
     }
 
+    #[inline]
     pub(crate) fn begin(&mut self, job: &Job, index: usize, lanes: Mask, access: &mut Access) {
         self.rows = Rows::new(job.graph, index, access);
         self.undo.clear();
         self.ledger.clear();
         self.parked.clear();
-        self.join = usize::MAX;
+        (self.pc, self.join) = (usize::MAX, usize::MAX);
         self.exits.clear();
         (self.lanes, self.begun, self.running, self.fuel) = (lanes, 0, Running::default(), job.budget.min(MOST_ROUNDS));
         (self.kept, self.kept_for_leavers, self.leavers) = (0, 0, 0);
@@ -154,6 +159,9 @@ impl Block {
 
     pub(crate) fn run(&mut self, job: &Job, access: &mut Access) -> Outcome {
         let outcome = self.interpret(job, access);
+        if std::mem::take(&mut self.has_written_fields) {
+            self.rows.note_written(access);
+        }
         if let (Outcome::Done, Access::All(memory)) = (outcome, access) {
             self.read_other_fields = memory.owners.fields.guard().used.get();
             memory.owners.fields.lift_guard();
@@ -193,14 +201,34 @@ impl Block {
         }
     }
 
-    /// Lets the nearest parked lanes run, together with those that are running.
+    /// Lets the nearest parked lanes run, together with those that are running. Returns whether there were any.
     #[inline(always)]
-    pub(super) fn unpark<S: Simd>(&mut self, simd: S, plan: &Plan) {
-        if let Some(Parked { pc, lanes }) = self.parked.pop() {
-            (self.pc, self.running) = (pc, Running::new(simd, self.running.mask | lanes));
-            self.join = self.parked.last().map_or(usize::MAX, |next| next.pc);
-            self.kept = self.parked.iter().fold(self.kept_for_leavers, |kept, it| kept | plan.points[it.pc].live);
+    pub(super) fn unpark<S: Simd>(&mut self, simd: S, plan: &Plan) -> bool {
+        let Some(Parked { lanes, .. }) = self.parked.pop() else { return false };
+        self.running = Running::new(simd, self.running.mask | lanes);
+        self.join = self.parked.last().map_or(usize::MAX, |next| next.pc);
+        self.kept = self.parked.iter().fold(self.kept_for_leavers, |kept, it| kept | plan.points[it.pc].live);
+        true
+    }
+
+    /// Stops the running lanes but for these.
+    #[inline(always)]
+    pub(super) fn keep_running<S: Simd>(&mut self, simd: S, lanes: Mask) {
+        self.running = Running::new(simd, lanes);
+        if lanes == 0 {
+            self.pc = self.join;
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn stop_running(&mut self) {
+        (self.pc, self.running) = (self.join, Running::default());
+    }
+
+    /// Whether lanes that are not running still need a column.
+    #[inline(always)]
+    pub(super) fn keeps(&self, column: ColumnId) -> bool {
+        column.is_in(&self.kept)
     }
 
     /// Does what the plan has for the running lanes in place of running the instruction that they have just come past.
@@ -210,10 +238,11 @@ impl Block {
         match point.role {
             Role::Run | Role::Skip => {}
             Role::Leave => {
-                let lanes = std::mem::take(&mut self.running).mask;
-                self.leave(plan, self.pc - 1, lanes);
+                self.leave(plan, self.pc - 1, self.running.mask);
+                self.stop_running();
+                return Break(Stop::Turn);
             }
-            Role::PutOff { .. } if self.ledger.is_full() => return Break(Outcome::Abandoned),
+            Role::PutOff { .. } if self.ledger.is_full() => return Break(Stop::Abandon),
             Role::PutOff { variable, carrier } => {
                 let (op, first) = if carrier.is_some() { (op, 1) } else { (Op::Move, 0) };
                 let carrier = carrier.map(|register| plan.column(register));
@@ -244,13 +273,15 @@ impl Block {
     /// Starts the next event node for the lanes that have not left. Returns whether there is one.
     #[inline(always)]
     pub(super) fn begin_handler<S: Simd>(&mut self, simd: S, job: &Job, access: &Access) -> bool {
-        let Some(&handler) = job.handlers.get(self.begun) else { return false };
-        self.begun += 1;
-        if !access.surroundings(self.rows.graph).silenced[handler.0 as usize] {
-            (self.pc, self.running) =
-                (job.program.entry(job.graph, handler), Running::new(simd, self.lanes & !self.leavers));
+        let lanes = self.lanes & !self.leavers;
+        while let Some(&handler) = job.handlers.get(self.begun).filter(|_| lanes != 0) {
+            self.begun += 1;
+            if !access.surroundings(self.rows.graph).silenced[handler.0 as usize] {
+                (self.pc, self.running) = (job.program.entry(job.graph, handler), Running::new(simd, lanes));
+                return true;
+            }
         }
-        true
+        false
     }
 }
 
@@ -302,7 +333,7 @@ impl Block {
     pub(crate) fn take_results(&mut self, plan: &Plan, outputs: &[Register], once: bool) {
         for (output, &register) in outputs.iter().enumerate() {
             let column = plan.column(register);
-            let keep = self.kept & column.bit() != 0;
+            let keep = self.keeps(column);
             if once && !keep {
                 self.registers.set_uniform(column, self.results[0][output]);
                 continue;
@@ -329,6 +360,7 @@ impl Block {
     }
 
     /// Makes the changes to shared variables that these lanes have put off.
+    #[inline]
     pub(crate) fn settle(&self, lanes: Mask, memory: Memory) {
         self.ledger.settle(lanes, &mut memory.store.shared);
     }

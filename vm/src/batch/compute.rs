@@ -19,7 +19,7 @@ pub(super) fn write_groups<S: Simd>(
     column: ColumnId,
     make: impl Fn(&Bank, usize) -> Vectors<S>,
 ) {
-    let (running, keep) = (block.running, block.kept & column.bit() != 0);
+    let (running, keep) = (&block.running, block.keeps(column));
     let bank = block.registers.widen(column, keep);
     if keep {
         for group in running.groups() {
@@ -35,7 +35,7 @@ pub(super) fn write_groups<S: Simd>(
 /// Fills the running lanes of a column one by one, for what has no vector form.
 #[inline(always)]
 pub(super) fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl FnMut(&Bank, usize) -> Slot) {
-    let bank = block.registers.widen(column, block.kept & column.bit() != 0);
+    let bank = block.registers.widen(column, block.keeps(column));
     for_each_lane(
         block.running.mask,
         #[inline(always)]
@@ -63,7 +63,7 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
     pub(super) fn give(&mut self, operands: &Operands, slot: Slot) -> Step {
         let column = self.column(operands, 0);
-        if self.block.kept & column.bit() == 0 {
+        if !self.block.keeps(column) {
             self.block.registers.set_uniform(column, slot);
         } else {
             let vector = u64x8::splat(self.simd, slot);
@@ -103,7 +103,8 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
                 *bits = *bits << WIDTH | C::vector(a[index], b[index]).to_bitmask();
             }
         }
-        Mask::from(halves[1]) << 64 | Mask::from(halves[0])
+        let found = Mask::from(halves[1]) << 64 | Mask::from(halves[0]);
+        if C::INVERTED { !found } else { found }
     }
 
     /// Computes an instruction for all lanes, running or not.
@@ -153,6 +154,6 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
     /// Whether a column is best written whole: nobody needs its other lanes, and few groups could be skipped.
     #[inline(always)]
     pub(super) fn writes_whole(&self, column: ColumnId) -> bool {
-        self.block.running.is_dense() && self.block.kept & column.bit() == 0
+        self.block.running.is_dense() && !self.block.keeps(column)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An instruction becomes one function for each level of SIMD, and all that it uses must be inlined into that.
 
+use std::marker::PhantomData;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use fearless_simd::prelude::*;
@@ -14,40 +15,44 @@ use super::plan::Role;
 use super::registers::{Running, each, load};
 use super::{Access, Block, Job, LANES, Mask, Outcome};
 use crate::bytecode::{
-    Arithmetic, Comparison, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
+    Arithmetic, Comparison, Decoded, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
 };
 use crate::{Clock, Kind, Op, OwnerKey, Slot, Trouble};
 
 pub(super) fn run<S: Simd>(simd: S, block: &mut Block, job: &Job, access: &mut Access) -> Outcome {
+    let batch = &mut Batch { simd, block, job, access };
     simd.vectorize(
         #[inline(always)]
-        || run_at_level(simd, block, job, access),
+        move || run_at_level(batch),
     )
 }
 
 #[inline(always)]
-fn run_at_level<S: Simd>(simd: S, block: &mut Block, job: &Job, access: &mut Access) -> Outcome {
+fn run_at_level<S: Simd>(batch: &mut Batch<S>) -> Outcome {
+    let (simd, job) = (batch.simd, batch.job);
     let (plan, points) = (job.plan, &job.plan.points[..]);
-    let mut batch = Batch { simd, block, job, access };
     loop {
         let block = &mut *batch.block;
-        if block.running.mask == 0 && block.join == usize::MAX {
-            if block.begin_handler(simd, job, batch.access) {
-                continue;
-            }
+        if block.pc == block.join && !block.unpark(simd, plan) && !block.begin_handler(simd, job, batch.access) {
             return Outcome::Done;
         }
-        if block.running.mask == 0 || block.pc == block.join {
-            block.unpark(simd, plan);
-        }
-        let point = &points[block.pc];
-        block.pc += 1;
-        let step = match point.role {
-            Role::Run => specialize(point.instruction.op, (&mut batch, &point.instruction.operands)),
-            _ => block.pass(plan, point),
-        };
-        if let Break(outcome) = step {
-            return outcome;
+        let straight = block.pc..block.join.min(points.len());
+        // Counting here, the next instruction need not wait for the memory that the last one may have written.
+        let step = (straight.start + 1..).zip(&points[straight]).try_for_each(
+            #[inline(always)]
+            |(next, point)| {
+                batch.block.pc = next;
+                let Decoded { op, operands } = &point.instruction;
+                match point.role {
+                    Role::Run => specialize(*op, AtLevel(PhantomData))(batch, operands),
+                    _ => batch.block.pass(plan, point),
+                }
+            },
+        );
+        match step {
+            Continue(()) | Break(Stop::Turn) => {}
+            Break(Stop::Call) => return Outcome::Call { pc: batch.block.pc - 1 },
+            Break(Stop::Abandon) => return Outcome::Abandoned,
         }
     }
 }
@@ -59,20 +64,35 @@ pub(super) struct Batch<'a, 'b, 'c, S> {
     pub access: &'a mut Access<'b, 'c>,
 }
 
-pub(super) type Step = ControlFlow<Outcome>;
+pub(super) type Step = ControlFlow<Stop>;
 
-impl<S: Simd> Visitor for (&mut Batch<'_, '_, '_, S>, &Operands) {
-    type Output = Step;
+/// Why the running lanes do not simply go on to the next instruction.
+pub(super) enum Stop {
+    /// The block has another `pc` or `join`.
+    Turn,
+    Call,
+    Abandon,
+}
 
-    /// Apart from the others, each instruction has all the processor's registers, and compiles much faster.
-    #[inline(never)]
-    fn visit<K: Kernel>(self) -> Step {
-        let (batch, operands) = self;
-        batch.simd.vectorize(
-            #[inline(always)]
-            move || K::run(batch, operands),
-        )
+/// Finds an instruction's function, in what compiles to a table.
+struct AtLevel<S>(PhantomData<S>);
+
+impl<S: Simd> Visitor for AtLevel<S> {
+    type Output = fn(&mut Batch<S>, &Operands) -> Step;
+
+    #[inline(always)]
+    fn visit<K: Kernel>(self) -> Self::Output {
+        step::<S, K>
     }
+}
+
+/// Apart from the others, each instruction has all the processor's registers, and compiles much faster.
+#[inline(never)]
+fn step<S: Simd, K: Kernel>(batch: &mut Batch<S>, operands: &Operands) -> Step {
+    batch.simd.vectorize(
+        #[inline(always)]
+        move || K::run(batch, operands),
+    )
 }
 
 impl<S: Simd> Batch<'_, '_, '_, S> {
@@ -85,22 +105,22 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
         let (block, plan, target) = (&mut *self.block, self.job.plan, operands.wide());
         let others = block.running.mask & !taken;
         if plan.points[target].instruction.op == Op::End {
-            block.running = Running::new(self.simd, others);
+            block.keep_running(self.simd, others);
         } else if others == 0 && target <= block.join {
             block.pc = target;
         } else if target >= block.pc {
             block.park(plan, target, taken);
-            block.running = Running::new(self.simd, others);
+            block.keep_running(self.simd, others);
         } else {
             block.park(plan, block.pc, others);
             (block.pc, block.running) = (target, Running::new(self.simd, taken));
         }
-        Continue(())
+        Break(Stop::Turn)
     }
 
     #[inline(always)]
     fn round(&mut self, operands: &Operands, taken: Mask) -> Step {
-        let Some(fuel) = self.block.fuel.checked_sub((taken != 0).into()) else { return Break(Outcome::Abandoned) };
+        let Some(fuel) = self.block.fuel.checked_sub((taken != 0).into()) else { return Break(Stop::Abandon) };
         self.block.fuel = fuel;
         self.branch(operands, taken)
     }
@@ -150,7 +170,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, '_, S> {
         }
         let (simd, column) = (self.simd, self.column(operands, 0));
         let (a, b) = (self.source(operands, 1), self.source(operands, 2));
-        let (one, zero) = (u64x8::splat(simd, 1), u64x8::splat(simd, 0));
+        let (yes, no) = (u64x8::splat(simd, (!C::INVERTED).into()), u64x8::splat(simd, C::INVERTED.into()));
         write_groups(
             simd,
             self.block,
@@ -160,7 +180,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, '_, S> {
                 let (a, b) = (load(simd, bank.read(a, group)), load(simd, bank.read(b, group)));
                 each(
                     #[inline(always)]
-                    |index| C::vector(a[index], b[index]).select(one, zero),
+                    |index| C::vector(a[index], b[index]).select(yes, no),
                 )
             },
         );
@@ -189,8 +209,8 @@ impl<S: Simd> Interpreter for Batch<'_, '_, '_, S> {
 
     #[inline(always)]
     fn end(&mut self, _: &Operands) -> Step {
-        self.block.running = Running::default();
-        Continue(())
+        self.block.stop_running();
+        Break(Stop::Turn)
     }
 
     #[inline(always)]
@@ -275,7 +295,7 @@ impl<S: Simd> Interpreter for Batch<'_, '_, '_, S> {
 
     #[inline(always)]
     fn call(&mut self, _: &Operands) -> Step {
-        if self.block.calculate(self.job) { Continue(()) } else { Break(Outcome::Call { pc: self.block.pc - 1 }) }
+        if self.block.calculate(self.job) { Continue(()) } else { Break(Stop::Call) }
     }
 
     fn length(&mut self, operands: &Operands) -> Step {
@@ -307,6 +327,6 @@ impl<S: Simd> Interpreter for Batch<'_, '_, '_, S> {
 
     /// The plan has lanes leave before these.
     fn side_effect<E: SideEffect>(&mut self, _: &Operands) -> Step {
-        Break(Outcome::Abandoned)
+        Break(Stop::Abandon)
     }
 }

@@ -78,7 +78,15 @@ impl Ledger {
     }
 
     /// Makes the changes of these lanes.
+    #[inline]
     pub(super) fn settle(&self, lanes: Mask, shared: &mut [Slot]) {
+        if !self.order.is_empty() {
+            self.apply(lanes, shared);
+        }
+    }
+
+    #[inline(never)]
+    fn apply(&self, lanes: Mask, shared: &mut [Slot]) {
         for order in self.order.chunk_by(|a, b| a.0 == b.0) {
             let (value, first) = (&mut shared[usize::from(order[0].0)], &self.entries[order[0].1]);
             *value = match (order.len(), first.op) {

@@ -5,9 +5,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use fearless_simd::Simd;
 use smallvec::SmallVec;
 
-use super::Outcome;
 use super::compute::write_lanes;
-use super::interpret::{Batch, Step};
+use super::interpret::{Batch, Step, Stop};
 use super::registers::{Bank, ColumnId};
 use crate::bytecode::{Operands, OperandsExt};
 use crate::heap::Effort;
@@ -71,7 +70,7 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
         if trouble.is_none_or(|trouble| self.block.has_warned(self.job, self.access.all(), trouble)) {
             Continue(())
         } else {
-            Break(Outcome::Abandoned)
+            Break(Stop::Abandon)
         }
     }
 }

@@ -9,10 +9,10 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::compute::write_groups;
-use super::interpret::{Batch, Step};
+use super::interpret::{Batch, Step, Stop};
 use super::places::Place;
-use super::registers::{ColumnId, Running, load};
-use super::{Block, Job, LANES, Mask, Outcome, for_each_lane, lanes_in};
+use super::registers::{ColumnId, load};
+use super::{Block, Job, LANES, Mask, for_each_lane, lanes_in};
 use crate::bytecode::{Operands, OperandsExt};
 use crate::{Memory, OwnerKey, Slot, Trouble};
 
@@ -45,10 +45,10 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
         match read(self.block, self.job, self.access.all(), operands, &mut slots) {
             Found::Same(slot) => return self.give(operands, slot),
             Found::Each { leavers: 0 } => {}
-            Found::Each { leavers } if leavers.count_ones() > MOST_LEAVERS => return Break(Outcome::Abandoned),
+            Found::Each { leavers } if leavers.count_ones() > MOST_LEAVERS => return Break(Stop::Abandon),
             Found::Each { leavers } => {
                 self.block.leave(self.job.plan, self.block.pc - 1, leavers);
-                self.block.running = Running::new(simd, self.block.running.mask & !leavers);
+                self.block.keep_running(simd, self.block.running.mask & !leavers);
             }
         }
         write_groups(
@@ -58,7 +58,7 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
             #[inline(always)]
             |_, group| load(simd, &slots.as_chunks().0[group]),
         );
-        Continue(())
+        if self.block.running.mask == 0 { Break(Stop::Turn) } else { Continue(()) }
     }
 }
 

@@ -67,11 +67,10 @@ impl Rows {
         }
     }
 
+    /// Tells the host that the owners' fields have been written.
     #[inline(always)]
-    pub(super) fn note_write(&self, place: Place, access: &mut Access) {
-        if let Place::Field(_) = place {
-            access.note_written(self.owners);
-        }
+    pub(super) fn note_written(&self, access: &mut Access) {
+        access.note_written(self.owners);
     }
 
     #[inline(always)]
@@ -80,11 +79,11 @@ impl Rows {
             Place::Variable(_) => Slots::Adjacent(access.column(self.graph, place, self.first).0),
             Place::Field(_) => {
                 let [first, last] = self.owners.map(|index| index as usize);
-                let (slots, owners) = access.column(self.graph, place, first);
-                match last + 1 - first == self.count {
-                    true => Slots::Adjacent(slots),
-                    false => Slots::Scattered(Scattered { slots, indexes: &owners[self.first..][..self.count] }),
+                if last + 1 - first == self.count {
+                    return Slots::Adjacent(access.column(self.graph, place, first).0);
                 }
+                let (slots, owners) = access.column(self.graph, place, first);
+                Slots::Scattered(Scattered { slots, indexes: &owners[self.first..][..self.count] })
             }
         }
     }
@@ -130,7 +129,9 @@ impl Undo {
         let lanes = lanes.start.min(rows.count)..lanes.end.min(rows.count);
         for (&place, values) in self.places.iter().zip(&mut self.values) {
             let values = &mut values[lanes.clone()];
-            rows.note_write(place, access);
+            if let Place::Field(_) = place {
+                rows.note_written(access);
+            }
             match rows.slots(place, access) {
                 Slots::Adjacent(slots) => values.swap_with_slice(&mut slots[lanes.clone()]),
                 Slots::Scattered(mut slots) => {

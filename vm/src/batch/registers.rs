@@ -31,6 +31,13 @@ impl ColumnId {
     pub(super) fn bit(self) -> Mask {
         (1 as Mask).checked_shl(self.0.into()).unwrap_or(0)
     }
+
+    /// For a writable column. Shifting a whole mask would take ten instructions.
+    #[inline(always)]
+    pub(super) fn is_in(self, set: &Mask) -> bool {
+        let index = usize::from(self.0) % WRITABLE;
+        parts(set)[index / GROUP] >> (index % GROUP) & 1 != 0
+    }
 }
 
 /// A register for every lane. After the lanes' groups comes one more, for a value that all lanes have in common:
@@ -92,10 +99,10 @@ impl Running {
     /// Writes a group's running lanes, and leaves its others as they are.
     #[inline(always)]
     pub(super) fn blend<S: Simd>(&self, simd: S, group: usize, new: Vectors<S>, slots: &mut [Slot; GROUP]) {
-        let (old, bits) = (load(simd, slots), u64::from(parts(&self.mask)[group]));
+        let (old, bits) = (load(simd, slots), bytemuck::cast_ref::<_, [[u8; GROUP / WIDTH]; GROUPS]>(&self.mask));
         let blended = each(
             #[inline(always)]
-            |index| mask64x8::from_bitmask(simd, bits >> (WIDTH * index)).select(new[index], old[index]),
+            |index| mask64x8::from_bitmask(simd, bits[group][index].into()).select(new[index], old[index]),
         );
         store(blended, slots);
     }

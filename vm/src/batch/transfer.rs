@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::compute::{write_groups, write_lanes};
 use super::interpret::{Batch, Step};
 use super::places::{Place, Slots};
-use super::registers::{Input, copy_lanes, each, load};
+use super::registers::{Input, WIDTH, copy_lanes, each, load};
 use super::{Block, GROUP, LANES, Mask, lanes_in};
 use crate::Slot;
 use crate::bytecode::Operands;
@@ -17,6 +17,23 @@ fn group_of(slots: &mut [Slot], group: usize) -> &mut [Slot; GROUP] {
     slots[group * GROUP..].first_chunk_mut().expect("columns have room for whole groups")
 }
 
+/// Asks for the next block's slots. A processor does not follow so many columns by itself, and would wait for each.
+#[inline(always)]
+fn prefetch<S: Simd>(simd: S, slots: &[Slot]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(_sse2: Sse2, slot: &Slot) {
+                _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(slot).cast());
+            }
+        );
+        slots.as_chunks::<WIDTH>().0.iter().for_each(|slots| line(sse2, &slots[0]));
+    }
+    let _ = (simd, slots);
+}
+
 impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
     pub(super) fn load(&mut self, operands: &Operands, place: Place) -> Step {
@@ -24,7 +41,8 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
         let whole = self.writes_whole(column) && self.block.rows.count == LANES;
         match self.block.rows.slots(place, self.access) {
             Slots::Adjacent(slots) if whole => {
-                copy_lanes(slots, self.block.registers.widen(column, false).lanes_mut(column))
+                copy_lanes(slots, self.block.registers.widen(column, false).lanes_mut(column));
+                prefetch(simd, slots.get(LANES..2 * LANES).unwrap_or_default());
             }
             Slots::Adjacent(slots) => {
                 let groups = slots.as_chunks().0;
@@ -45,13 +63,13 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
     pub(super) fn store<const ADD: bool>(&mut self, operands: &Operands, place: Place) -> Step {
         let (simd, column, source) = (self.simd, self.column(operands, 0), self.source(operands, 0));
-        let Block { registers, running, rows, undo, .. } = &mut *self.block;
+        let Block { registers, running, rows, undo, has_written_fields, .. } = &mut *self.block;
         if self.job.plan.needs_undo {
             undo.save(place, rows, self.access);
         }
-        rows.note_write(place, self.access);
+        *has_written_fields |= matches!(place, Place::Field(_));
         let whole = !ADD && rows.count == LANES && registers.uniform(column).is_none();
-        let (bank, running) = (&*registers.bank, *running);
+        let bank = &*registers.bank;
         match rows.slots(place, self.access) {
             Slots::Adjacent(slots) if whole && running.mask == Mask::MAX => copy_lanes(bank.lanes(column), slots),
             Slots::Adjacent(slots) if whole && running.is_dense() => {

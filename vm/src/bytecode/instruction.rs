@@ -181,6 +181,9 @@ pub(crate) trait Arithmetic {
 
 /// A test of two slots.
 pub(crate) trait Comparison {
+    /// Whether [`Self::vector`] gives the lanes in which it does not hold. A block then inverts them all at once.
+    const INVERTED: bool;
+
     fn scalar(a: Slot, b: Slot) -> bool;
     fn vector<S: Simd>(a: u64x8<S>, b: u64x8<S>) -> mask64x8<S>;
 }

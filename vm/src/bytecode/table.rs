@@ -20,7 +20,7 @@ macro_rules! instructions {
         )+ }
         comparisons { $(
             $(#[$test_doc:meta])* $test:ident, $jump:ident, $repeat:ident($a:ident, $b:ident: $tested:ty)
-            = $holds:expr, vector $mask:expr;
+            = $holds:expr, $sense:ident $mask:expr;
         )+ }
         others { $($(#[$other_doc:meta])* $other:ident($($operand:expr),*) => $method:ident;)+ }
         alone { $(
@@ -116,6 +116,8 @@ macro_rules! instructions {
             struct $test;
 
             impl Comparison for $test {
+                const INVERTED: bool = instructions!(@is_inverted $sense);
+
                 #[inline(always)]
                 fn scalar(a: Slot, b: Slot) -> bool {
                     let ($a, $b) = (<$tested>::from_slot(a), <$tested>::from_slot(b));
@@ -188,6 +190,8 @@ macro_rules! instructions {
             }
         }
     };
+    (@is_inverted vector) => { false };
+    (@is_inverted inverse) => { true };
     (@kernel $op:ident, $($method:tt)+) => {
         impl Kernel for kernels::$op {
             #[inline(always)]
@@ -274,16 +278,16 @@ instructions! {
     comparisons {
         /// Whether two ints, or two objects, are the same.
         Equal, JumpIfEqual, LoopIfEqual(a, b: Slot) = a == b, vector a.simd_eq(b);
-        NotEqual, JumpIfNotEqual, LoopIfNotEqual(a, b: Slot) = a != b, vector !a.simd_eq(b);
+        NotEqual, JumpIfNotEqual, LoopIfNotEqual(a, b: Slot) = a != b, inverse a.simd_eq(b);
         LessInt, JumpIfLessInt, LoopIfLessInt(a, b: i64) = a < b, vector a.simd_lt(b);
         AtMostInt, JumpIfAtMostInt, LoopIfAtMostInt(a, b: i64) = a <= b, vector a.simd_le(b);
         EqualFloat, JumpIfEqualFloat, LoopIfEqualFloat(a, b: f64) = a == b, vector a.simd_eq(b);
-        NotEqualFloat, JumpIfNotEqualFloat, LoopIfNotEqualFloat(a, b: f64) = a != b, vector !a.simd_eq(b);
+        NotEqualFloat, JumpIfNotEqualFloat, LoopIfNotEqualFloat(a, b: f64) = a != b, inverse a.simd_eq(b);
         LessFloat, JumpIfLessFloat, LoopIfLessFloat(a, b: f64) = a < b, vector a.simd_lt(b);
         AtMostFloat, JumpIfAtMostFloat, LoopIfAtMostFloat(a, b: f64) = a <= b, vector a.simd_le(b);
         /// Unlike `b <= a`, this holds where either is NaN.
-        NotLessFloat, JumpIfNotLessFloat, LoopIfNotLessFloat(a, b: f64) = !a.lt(&b), vector !a.simd_lt(b);
-        NotAtMostFloat, JumpIfNotAtMostFloat, LoopIfNotAtMostFloat(a, b: f64) = !a.le(&b), vector !a.simd_le(b);
+        NotLessFloat, JumpIfNotLessFloat, LoopIfNotLessFloat(a, b: f64) = !a.lt(&b), inverse a.simd_lt(b);
+        NotAtMostFloat, JumpIfNotAtMostFloat, LoopIfNotAtMostFloat(a, b: f64) = !a.le(&b), inverse a.simd_le(b);
     }
     others {
         /// Jumps forward.

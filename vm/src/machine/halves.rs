@@ -1,4 +1,4 @@
-//! Sweeping a large crowd on two cores.
+//! Sweeping a crowd in two halves, and a large one on two cores.
 //!
 //! Where an event's code keeps to each instance's own values, the order of the instances cannot show. So each half of the
 //! table gets its own columns and its own block, and whichever thread is free runs it.
@@ -9,12 +9,14 @@ use std::thread::available_parallelism;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::Blocks;
-use super::sweep::Sweep;
+use super::sweep::{FEWEST_LANES, Sweep};
 use crate::batch::{Access, Block, Job, LANES, Outcome, Plan, Stretch};
 
 /// Instances times their code's weight. This is about 0.1 ms: with less, waking a thread and moving its half between
 /// caches takes what it saves.
 const LEAST_WORK: usize = 2_000_000;
+/// From here on, dividing the columns pays on one core too: each block is then spared all questions to the host.
+const FEWEST_INSTANCES: usize = 1000;
 
 impl Sweep<'_, '_> {
     /// Runs the whole blocks among these rows, if that pays. Returns those that are done.
@@ -24,7 +26,8 @@ impl Sweep<'_, '_> {
             return 0..0;
         };
         let count = self.count_awake(whole.clone());
-        if count.saturating_mul(weight) < LEAST_WORK || !has_partner() {
+        let is_shared = count.saturating_mul(weight) >= LEAST_WORK && has_partner();
+        if !is_shared && count < FEWEST_INSTANCES.max(whole.len() * FEWEST_LANES as usize) {
             return 0..0;
         }
         let job = self.job(plan);
@@ -32,13 +35,20 @@ impl Sweep<'_, '_> {
         let paused = memory.store.paused;
         let [mut front, mut back] = Stretch::halves(memory, job.graph, whole.clone());
         let [front_block, back_block] = blocks.each_mut().map(|block| block.get_or_insert_default());
-        rayon_core::join(|| run(&job, front_block, &mut front, paused), || run(&job, back_block, &mut back, paused));
+        if is_shared {
+            rayon_core::join(
+                || run(&job, front_block, &mut front, paused),
+                || run(&job, back_block, &mut back, paused),
+            );
+            self.counters.halved += count as u64;
+        } else {
+            [&mut front, &mut back].into_iter().for_each(|half| run(&job, front_block, half, paused));
+        }
 
         let written = [front, back].map(|half| half.written);
         let writes = &mut self.runner.host.memory().owners.writes;
         written.into_iter().flatten().for_each(|[first, last]| writes.note(first, last));
         self.counters.batched += count as u64;
-        self.counters.halved += count as u64;
         whole
     }
 

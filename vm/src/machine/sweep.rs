@@ -15,7 +15,7 @@ use crate::scalar::Cursor;
 use crate::{Call, Clock, Effects, Memory, Report, Slot};
 
 /// With fewer lanes than this, a block is slower than the scalar interpreter.
-const FEWEST_LANES: u32 = 8;
+pub(super) const FEWEST_LANES: u32 = 8;
 /// How often a block is tried again after a tail has spoiled it, before the rest of it runs scalar.
 const MOST_TRIES: u32 = 6;
 /// After this many blocks in a row that gained nothing, the rest of the table runs scalar for this once.
@@ -92,7 +92,7 @@ impl<'s, 'a> Sweep<'s, 'a> {
     }
 
     fn awake_count(&mut self, index: usize, lanes: Mask) -> u64 {
-        if lanes == 0 { 0 } else { (lanes & self.runner.awake(index)).count_ones().into() }
+        if lanes == 0 { 0 } else { count(lanes & self.runner.awake(index)) }
     }
 
     fn scalar(&mut self, index: usize, mut lanes: Mask) {
@@ -116,20 +116,20 @@ impl<'s, 'a> Sweep<'s, 'a> {
     fn batch(&mut self, plan: &Plan, block: &mut Block, index: usize, mut lanes: Mask) -> Mask {
         for _ in 0..MOST_TRIES {
             let awake = lanes & self.runner.awake(index);
-            if awake.count_ones() < FEWEST_LANES {
+            if count(awake) < FEWEST_LANES.into() {
                 break;
             }
             if !self.run_ahead(&self.job(plan), block, index, awake) {
                 break;
             }
-            let done = if block.leavers() == 0 {
+            if block.leavers() == 0 {
                 block.settle(Mask::MAX, self.runner.host.memory());
-                Mask::MAX
-            } else {
-                self.finish(plan, block, index)
-            };
-            self.counters.tails += u64::from((awake & done & block.leavers()).count_ones());
-            self.counters.batched += u64::from((awake & done & !block.leavers()).count_ones());
+                self.counters.batched += count(awake);
+                return 0;
+            }
+            let done = self.finish(plan, block, index);
+            self.counters.tails += count(awake & done & block.leavers());
+            self.counters.batched += count(awake & done & !block.leavers());
             lanes &= !done;
             if lanes == 0 {
                 break;
@@ -140,9 +140,11 @@ impl<'s, 'a> Sweep<'s, 'a> {
 
     /// Runs each lane to its end or to where it leaves. Returns false, with nothing changed, if that would show.
     fn run_ahead(&mut self, job: &Job, block: &mut Block, index: usize, lanes: Mask) -> bool {
-        block.begin(job, index, lanes, &mut Access::All(&mut self.runner.host.memory()));
+        let memory = &mut self.runner.host.memory();
+        block.begin(job, index, lanes, &mut Access::All(memory));
+        let mut outcome = block.run(job, &mut Access::All(memory));
         loop {
-            let fine = match block.run(job, &mut Access::All(&mut self.runner.host.memory())) {
+            let fine = match outcome {
                 Outcome::Done => return true,
                 Outcome::Call { pc } => self.call(job.plan, block, index, pc),
                 Outcome::Abandoned => false,
@@ -151,6 +153,7 @@ impl<'s, 'a> Sweep<'s, 'a> {
                 block.abandon(self.runner.host.memory());
                 return false;
             }
+            outcome = block.run(job, &mut Access::All(&mut self.runner.host.memory()));
         }
     }
 
@@ -237,6 +240,15 @@ impl Circumstances {
     fn differ(&self, other: &Self, lanes: Mask) -> bool {
         self.silenced != other.silenced || self.clocks.iter().zip(other.clocks).any(|(a, b)| (a ^ b) & lanes != 0)
     }
+}
+
+/// Most blocks are full, and not every x86 has an instruction for counting.
+fn count(lanes: Mask) -> u64 {
+    if lanes == Mask::MAX {
+        return LANES as u64;
+    }
+    std::hint::cold_path();
+    lanes.count_ones().into()
 }
 
 /// The lanes from this one on.

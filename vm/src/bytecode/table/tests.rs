@@ -100,7 +100,10 @@ impl<S: Simd> Interpreter for Vectors<S> {
     }
 
     fn compare<C: Comparison>(&mut self, _: &Operands) -> Self::Step {
-        Some(C::vector(u64x8::splat(self.0, self.1[0]), u64x8::splat(self.0, self.1[1])).all_true().into())
+        Some(
+            (C::vector(u64x8::splat(self.0, self.1[0]), u64x8::splat(self.0, self.1[1])).all_true() != C::INVERTED)
+                .into(),
+        )
     }
 
     fn jump_if<C: Comparison>(&mut self, _: &Operands) -> Self::Step {
