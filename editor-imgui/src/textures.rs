@@ -26,7 +26,7 @@ impl Textures {
 
 #[allow(unsafe_code)]
 fn upload(gl: &Gl, bytes: &[u8]) -> Option<glow::Texture> {
-    let pixels = spindle_formats::image::decode(bytes).ok()?.into_rgba8();
+    let pixels = gl.fitted(spindle_formats::image::decode(bytes).ok()?.into_rgba8());
     let [width, height] = [pixels.width(), pixels.height()].map(u32::cast_signed);
     // SAFETY: `Gl` keeps its context current, and the pixels are as many as the size says.
     unsafe {

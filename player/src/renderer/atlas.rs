@@ -84,9 +84,11 @@ impl Atlas {
     }
 
     pub(super) fn empty(&mut self) {
-        let count = if self.age < SOON { (self.spaces.len() * 2).min(self.most_pages) } else { self.spaces.len() };
-        if count != self.spaces.len() {
-            self.pages.resize([PAGE; 2], count as u32);
+        let mut count = if self.age < SOON { (self.spaces.len() * 2).min(self.most_pages) } else { self.spaces.len() };
+        if count != self.spaces.len() && self.pages.resize([PAGE; 2], count as u32).is_err() {
+            // Any frame can be drawn from one page, with more draw calls. From there it grows as far as it got before.
+            (self.most_pages, count) = (self.spaces.len(), 1);
+            self.pages.resize([PAGE; 2], 1).ok();
         }
         self.spaces = vec![space(); count];
         (self.filling, self.age) = (self.filling + 1, 0);
@@ -95,4 +97,22 @@ impl Atlas {
 
 fn space() -> AtlasAllocator {
     AtlasAllocator::new(size2(PAGE, PAGE).to_i32())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::window::{Window, only_window};
+
+    #[test]
+    fn an_atlas_that_the_driver_cannot_enlarge_goes_on_with_one_page() {
+        let (_only_window, window) = (only_window(), Window::offscreen().unwrap());
+        let mut atlas = Atlas::new(window.gl()).unwrap();
+        // Twice as many would be a terabyte.
+        (atlas.spaces, atlas.most_pages) = (vec![space(); 1 << 15], usize::MAX);
+        atlas.empty();
+        assert_eq!((atlas.spaces.len(), atlas.most_pages), (1, 1 << 15));
+        atlas.empty();
+        assert_eq!(atlas.spaces.len(), 2);
+    }
 }

@@ -4,8 +4,6 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::UVec2;
-use image::imageops::thumbnail;
 use image::{Rgba, RgbaImage};
 use spindle_formats::Diagnostic;
 use spindle_formats::drawing::Filter;
@@ -94,15 +92,11 @@ impl Images {
         for Rgba([color @ .., alpha]) in pixels.pixels_mut() {
             *color = color.map(|channel| ((u16::from(channel) * u16::from(*alpha) + 127) / 255) as u8);
         }
-        let size = UVec2::from(pixels.dimensions());
-        if size.max_element() <= PAGE {
+        if pixels.width().max(pixels.height()) <= PAGE {
             return Ok(Home::Atlas(pixels, Stored::default()));
         }
-        let fitting = size.min(UVec2::splat(self.gl.largest_texture()));
-        if fitting != size {
-            pixels = thumbnail(&pixels, fitting.x, fitting.y);
-        }
-        let page = Pages::new(&self.gl, fitting.into())?;
+        let pixels = self.gl.fitted(pixels);
+        let page = Pages::new(&self.gl, pixels.dimensions().into())?;
         page.write(0, [0, 0], &pixels);
         Ok(Home::Own(Rc::new(page), Stored::all_of(&pixels)))
     }

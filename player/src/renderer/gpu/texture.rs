@@ -49,7 +49,7 @@ impl Pages {
     /// One page.
     pub(crate) fn new(gl: &Gl, size: [u32; 2]) -> Result<Self, GlError> {
         let pages = Self(Texture::new(gl, Self::TARGET)?);
-        pages.resize(size, 1);
+        pages.resize(size, 1)?;
         Ok(pages)
     }
 
@@ -57,24 +57,14 @@ impl Pages {
         self.0.bind()
     }
 
-    /// What they held is lost.
-    pub(crate) fn resize(&self, [width, height]: [u32; 2], count: u32) {
+    /// What they held is lost, also if this fails.
+    pub(crate) fn resize(&self, [width, height]: [u32; 2], count: u32) -> Result<(), GlError> {
         let ([width, height, count], format) = ([width, height, count].map(u32::cast_signed), glow::RGBA8 as i32);
+        let gl = self.bind();
         // SAFETY: The context is current, and no memory is handed over.
-        unsafe {
-            self.bind().tex_image_3d(
-                Self::TARGET,
-                0,
-                format,
-                width,
-                height,
-                count,
-                0,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                None,
-            );
-        }
+        gl.allocate(|| unsafe {
+            gl.tex_image_3d(Self::TARGET, 0, format, width, height, count, 0, glow::RGBA, glow::UNSIGNED_BYTE, None);
+        })
     }
 
     pub(crate) fn write(&self, page: u32, [x, y]: [i32; 2], pixels: &RgbaImage) {
