@@ -193,7 +193,9 @@ impl Simulation {
         // A carrier comes first, since what it carries needs its body.
         for with_body in [true, false] {
             for &object in noticed.iter().filter(|&&it| world.parts.bodies.get(it).is_some() == with_body) {
-                self.admit(world, object);
+                if !self.holds_back(world, object) {
+                    self.admit(world, object);
+                }
             }
         }
         noticed.clear();
@@ -339,6 +341,7 @@ impl Simulation {
         }
         self.watches.remove(object);
         self.jointed.remove(object);
+        self.crowding.waiting.remove(object);
         self.joints_stale = true;
     }
 }

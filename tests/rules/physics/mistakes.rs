@@ -136,3 +136,17 @@ fn so_it_does_for_a_heap_of_characters_and_a_larger_one_of_fixed_solids() {
         assert_eq!(warns, is_too_much, "{count} of the kind {kind}");
     }
 }
+
+#[test]
+fn those_who_would_join_a_heap_wait_outside_physics_until_it_is_gone() {
+    let mut sketch = sketch(
+        r#"on_start(|| { for n in 0..6000 { spawn("it", [50, 0]); } spawn("last", [500, 0]); });
+        on_tick(|| log(cast_ray(from = [450, 0], to = [550, 0]).hit));
+        on_key.pressed(key = "d", || for it in objects_with_tag("it") { destroy(it); });"#,
+    );
+    sketch.asset("it", &format!("tags = ['it']; body.kind = 'fixed'; {BOX}")).asset("last", BOX);
+    let mut play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
+    assert_eq!(play.ticks(2), ["false", "false"]);
+    assert_eq!(play.tap("d").ticks(2), ["false", "true"]);
+    assert!(matches!(play.problems(), [it] if it.contains("`it` lies in a heap")), "{:?}", play.problems());
+}
