@@ -1,5 +1,6 @@
 //! The kinds of document. A new one is a field of [`Documents`], a [`Document`] and a row of [`KINDS`].
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -125,6 +126,16 @@ impl Documents {
     pub fn changed_files(&self, other: &Self) -> Vec<String> {
         let documents = KINDS.iter().chain([&SETTINGS]).flat_map(|kind| (kind.changed)(self, other));
         changed(&self.media, &other.media, |a, b| a != b).into_iter().chain(documents).collect()
+    }
+
+    /// The files that `later` has no more, by the ending of their kind and the id that they held.
+    pub fn files_left<'a>(&'a self, later: &Self) -> BTreeMap<[&'a str; 2], &'a str> {
+        let of_kind = |kind: &'static Kind| {
+            let kept = BTreeSet::from_iter(kind.ids(later).into_iter().map(|(_, file)| file));
+            let left = kind.ids(self).into_iter().filter(move |(_, file)| !kept.contains(file));
+            left.map(|(id, file)| ([kind.ending, id], file))
+        };
+        KINDS.iter().flat_map(of_kind).collect()
     }
 
     /// A hash of all that a game is built from. Where nodes lie, comments, tests and how files are spelled do not count.

@@ -157,7 +157,7 @@ impl Store {
     pub(crate) fn problems(&self, documents: &Documents) -> Vec<Diagnostic> {
         let changed = if self.problems.is_empty() { Vec::new() } else { documents.changed_files(&self.saved) };
         let of_file = |(file, stored): (&String, &Vec<_>)| {
-            let planned = changed.contains(file).then(|| self.plan(file, documents, &[]).ok()).flatten();
+            let planned = changed.contains(file).then(|| self.plan(file, documents, &BTreeMap::new()).ok()).flatten();
             planned.map_or_else(|| stored.clone(), |change| change.problems)
         };
         self.problems.iter().flat_map(of_file).collect()

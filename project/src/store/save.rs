@@ -1,5 +1,6 @@
 //! Saving: first work out every file's new content, and only then touch the folder.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use spindle_formats::documents::media_kind;
@@ -8,6 +9,9 @@ use spindle_formats::{Diagnostic, Documents, Table};
 
 use super::{Store, disk, journal};
 use crate::error::Error;
+
+/// Where moved documents came from, as [`Documents::files_left`] tells.
+type Left<'a> = BTreeMap<[&'a str; 2], &'a str>;
 
 /// What a save does to one file.
 pub(super) struct Change {
@@ -38,7 +42,8 @@ impl Store {
             return Err(Error::Frozen);
         }
         let files = documents.changed_files(&self.saved);
-        let plan = |file| Ok((file, self.plan(file, documents, &files)?));
+        let left = self.saved.files_left(documents);
+        let plan = |file| Ok((file, self.plan(file, documents, &left)?));
         let mut changes = files.iter().map(|file| plan(file.as_str())).collect::<Result<Vec<_>, Error>>()?;
         // A file that moves is in its new place before it leaves the old one.
         changes.sort_by_key(|(_, change)| matches!(change.content, Content::Removed));
@@ -59,8 +64,7 @@ impl Store {
         Ok(())
     }
 
-    /// `changed` are all the files of this save, among which is the one that a moved document came from.
-    pub(super) fn plan(&self, file: &str, documents: &Documents, changed: &[String]) -> Result<Change, Error> {
+    pub(super) fn plan(&self, file: &str, documents: &Documents, left: &Left) -> Result<Change, Error> {
         if !disk::is_inside(&self.folder, file) {
             return Err(Error::Misplaced(file.to_owned()));
         }
@@ -75,31 +79,20 @@ impl Store {
             let removal = Change { content: Content::Removed, problems: Vec::new() };
             return if was_saved { Ok(removal) } else { Err(Error::Misplaced(file.to_owned())) };
         };
-        let text = (self.new_text(kind, file, &table, documents, changed))
+        let text = (self.new_text(kind, file, &table, left))
             .map_err(|problems| Error::Unreadable { file: file.to_owned(), cause: first_cause(problems) })?;
         let problems = (kind.read(file, &text, &mut Documents::default()))
             .map_err(|problems| Error::Unwritable { file: file.to_owned(), cause: first_cause(problems) })?;
         Ok(Change { content: Content::Text(text), problems })
     }
 
-    fn new_text(
-        &self,
-        kind: &Kind,
-        file: &str,
-        table: &Table,
-        documents: &Documents,
-        changed: &[String],
-    ) -> Result<String, Unreadable> {
+    fn new_text(&self, kind: &Kind, file: &str, table: &Table, left: &Left) -> Result<String, Unreadable> {
         // The file is read again, so that what someone else has changed in it since is not undone.
         if self.folder.join(file).symlink_metadata().is_ok() {
             let text = disk::read_text(&self.folder, file).map_err(|problem| vec![problem])?;
             return kind.rewrite(file, &text, kind.table(&self.saved, file).as_ref(), table);
         }
-        let moved_from = |other: &&String| {
-            kind.table(&self.saved, other).is_some_and(|old| old.get("id") == table.get("id"))
-                && kind.table(documents, other).is_none()
-        };
-        let earlier = self.text(file).or_else(|| self.text(changed.iter().find(moved_from)?));
+        let earlier = self.text(file).or_else(|| self.text(left.get(&[kind.ending, table.get("id")?.as_text()?])?));
         Ok(earlier.and_then(|text| kind.rewrite(file, text, None, table).ok()).unwrap_or_else(|| kind.write(table)))
     }
 }
