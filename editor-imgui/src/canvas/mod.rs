@@ -1,7 +1,9 @@
 //! The Graph tab: a graph's nodes and wires, and what the mouse and the keys do to them.
 
 mod arrange;
+mod board;
 mod diagram;
+mod drag;
 mod minimap;
 mod notes;
 mod paint;
@@ -18,20 +20,21 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use imgui::{Key, MouseButton};
-use spindle_formats::documents::{Graph, NoteKind};
-use spindle_project::edits::wires::{self, Side, Wire};
-use spindle_project::edits::{Refusal, assets, document, nodes};
+use spindle_formats::documents::NoteKind;
+use spindle_project::edits::assets;
+use spindle_project::edits::wires::{self, Wire};
 
 pub(crate) use written::written_on;
 
 use crate::gui::fonts::BODY;
 use crate::gui::{Gui, Rect, raw, theme};
-use crate::panels::look_of;
-use crate::session::{Selection, Session, Tone, Topic};
-use crate::viewpoint::{DRAG_THRESHOLD, Viewpoint, wants_menu};
-use diagram::{Curve, Diagram, End, Hit};
+use crate::session::{Session, Topic};
+use crate::viewpoint::{Viewpoint, wants_menu};
+use board::Board;
+use diagram::{Curve, Diagram, Hit};
+use drag::{Drag, Grip, Pull};
 use minimap::Minimap;
-use notes::{Haul, NoteId};
+use notes::NoteId;
 use paint::Painter;
 use popups::Popup;
 
@@ -54,108 +57,6 @@ pub(crate) struct Canvas {
     selected_note: Option<NoteId>,
     /// Whether the left button was pressed on the minimap.
     steers: bool,
-}
-
-/// What the left button was pressed on, and where on the plane.
-struct Drag {
-    grip: Grip,
-    from: Vec2,
-    has_moved: bool,
-}
-
-enum Grip {
-    /// The selected nodes, by this part of one.
-    Nodes(Hit),
-    Wire(Box<Pull>),
-    Note(Haul),
-    Area,
-}
-
-/// A wire with one end on a socket and the other at the pointer.
-struct Pull {
-    anchor: End,
-    /// The wire that was taken off an input to begin this one.
-    lifted: Option<Wire>,
-    /// The socket under the pointer, and what letting go there would make.
-    verdict: Option<(End, Result<Wire, Refusal>)>,
-}
-
-/// The open graph during one frame.
-struct Board<'a> {
-    gui: &'a Gui<'a>,
-    session: &'a mut Session,
-    file: &'a str,
-    diagram: &'a Diagram,
-    view: Viewpoint,
-}
-
-impl Board<'_> {
-    fn pointer(&self) -> Vec2 {
-        self.view.to_plane(self.gui.pointer())
-    }
-
-    /// Changes the graph. What was placed automatically is first given the place that it is seen at, so that no edit
-    /// makes it jump.
-    fn edit<R>(&mut self, name: &str, change: impl FnOnce(&mut Graph) -> R) -> Option<R> {
-        let edit = |graph: &mut Graph| {
-            self.diagram.pin(graph);
-            change(graph)
-        };
-        self.session.edit(name, |documents| document(&mut documents.graphs, self.file).map(edit)).flatten()
-    }
-
-    /// A copy of the graph in which all has the place that it is seen at.
-    fn pinned(&self) -> Option<Graph> {
-        let mut graph = Graph::clone(self.session.project.documents().graphs.get(self.file)?);
-        self.diagram.pin(&mut graph);
-        Some(graph)
-    }
-
-    fn remove_selected_nodes(&mut self) {
-        let doomed = self.session.nodes.clone();
-        let name = if doomed.len() == 1 { "Remove node" } else { "Remove nodes" };
-        self.edit(name, |graph| nodes::remove(graph, |id| doomed.contains(id)));
-    }
-
-    /// Whether there are selected nodes, and all of them are disabled.
-    fn is_selection_disabled(&self) -> bool {
-        let mut selected = self.diagram.shapes.iter().filter(|it| self.session.nodes.contains(&it.id)).peekable();
-        selected.peek().is_some() && selected.all(|shape| shape.is_disabled)
-    }
-
-    fn toggle_selected_nodes(&mut self) {
-        let (chosen, disables) = (self.session.nodes.clone(), !self.is_selection_disabled());
-        let name =
-            format!("{} node{}", if disables { "Disable" } else { "Enable" }, if chosen.len() == 1 { "" } else { "s" });
-        self.edit(&name, |graph| nodes::set_disabled(graph, |id| chosen.contains(id), disables));
-    }
-
-    /// Selects a node, and keeps the others if it is one of them already.
-    fn select(&mut self, index: usize) {
-        let (nodes, id) = (&mut self.session.nodes, &self.diagram.shapes[index].id);
-        if !nodes.contains(id) {
-            *nodes = [id.clone()].into();
-        }
-    }
-
-    fn explain(&self, hit: Hit) {
-        match hit {
-            Hit::Node(index) => match &self.diagram.shapes[index].problems[..] {
-                [] => self.gui.explain(theme::TEXT, self.diagram.shapes[index].doc),
-                problems => {
-                    problems.iter().for_each(|problem| self.gui.explain(look_of(problem.tone).1, &problem.text))
-                }
-            },
-            Hit::Socket(end) => {
-                let socket = self.diagram.socket(end);
-                let untyped = if socket.pin.side.is_flow() { "flow" } else { "any type" };
-                let ty = socket.ty.as_ref().map_or(untyped.into(), ToString::to_string);
-                self.gui
-                    .explain(socket.color(), &self.last_value(end).map(|value| format!("{ty}: {value}")).unwrap_or(ty));
-            }
-            _ => {}
-        }
-    }
 }
 
 impl Canvas {
@@ -315,89 +216,6 @@ impl Canvas {
         }
     }
 
-    fn press(&mut self, board: &mut Board, hit: Hit) {
-        let adds = board.gui.io().key_ctrl || board.gui.io().key_shift;
-        board.session.selection = Selection::Asset(board.file.to_owned());
-        self.selected_wire = None;
-        let selected_before = self.selected_note.take();
-        let grip = match hit {
-            Hit::Note(note) | Hit::Corner(note) => {
-                board.session.nodes.clear();
-                self.selected_note = Some(board.diagram.notes[note].id.clone());
-                let was_selected = selected_before == self.selected_note;
-                Grip::Note(Haul::new(board.diagram, note, hit == Hit::Corner(note), was_selected))
-            }
-            Hit::Socket(end) => {
-                let is_lifted = |(wire, _, input): &&(Wire, End, End)| *input == end && wire.input.side == Side::DataIn;
-                let lifted = board.diagram.wires.iter().find(is_lifted);
-                let anchor = lifted.map_or(end, |(_, output, _)| *output);
-                Grip::Wire(Box::new(Pull { anchor, lifted: lifted.map(|(wire, ..)| wire.clone()), verdict: None }))
-            }
-            Hit::Node(index) | Hit::Value(index, _) if adds => {
-                let id = &board.diagram.shapes[index].id;
-                if !board.session.nodes.remove(id) {
-                    board.session.nodes.insert(id.clone());
-                }
-                return;
-            }
-            Hit::Node(index) | Hit::Value(index, _) => {
-                board.select(index);
-                Grip::Nodes(hit)
-            }
-            Hit::Wire(_) | Hit::Nothing => {
-                board.session.nodes.retain(|_| adds);
-                if let Hit::Wire(index) = hit {
-                    self.selected_wire = Some(board.diagram.wires[index].0.clone());
-                }
-                Grip::Area
-            }
-        };
-        self.drag = Some(Drag { grip, from: board.pointer(), has_moved: false });
-    }
-
-    /// Gives the popup that letting go opens.
-    fn follow_drag(&mut self, board: &mut Board, hit: Hit) -> Option<Popup> {
-        let (gui, diagram, drag) = (board.gui, board.diagram, self.drag.as_mut()?);
-        drag.has_moved |= gui.is_mouse_dragging_with_threshold(MouseButton::Left, DRAG_THRESHOLD);
-        if let Grip::Wire(pull) = &mut drag.grip {
-            let Pull { anchor, verdict, .. } = &mut **pull;
-            verdict.take_if(|(end, _)| hit != Hit::Socket(*end));
-            if let (Hit::Socket(end), None) = (hit, &verdict)
-                && end != *anchor
-            {
-                let (session, [a, b]) = (&board.session, [*anchor, end].map(|end| &diagram.socket(end).pin));
-                *verdict = Some((end, wires::between(&session.compiled.documents, &session.library, board.file, a, b)));
-            }
-        }
-        let Drag { grip, from, has_moved } =
-            self.drag.take_if(|_| !gui.is_mouse_down(MouseButton::Left) || gui.is_key_pressed(Key::Escape))?;
-        match grip {
-            _ if gui.is_mouse_down(MouseButton::Left) => {}
-            Grip::Nodes(Hit::Value(node, value)) if !has_moved => return Popup::for_value(board, node, value),
-            Grip::Nodes(Hit::Node(node)) if !has_moved => {
-                board.session.nodes = [diagram.shapes[node].id.clone()].into()
-            }
-            Grip::Note(haul) if !has_moved && haul.was_selected => {
-                return Some(Popup::Note(diagram.notes[haul.note].id.clone()));
-            }
-            _ if !has_moved => {}
-            Grip::Note(haul) => haul.let_go(board, (board.pointer() - from).round()),
-            Grip::Nodes(_) => {
-                let onto = if let Hit::Wire(index) = hit { Some(&diagram.wires[index].0) } else { None };
-                board.move_nodes((board.pointer() - from).round(), onto);
-            }
-            Grip::Area => {
-                let area = Rect::between(from, board.pointer());
-                board
-                    .session
-                    .nodes
-                    .extend(diagram.shapes.iter().filter(|it| it.rect.overlaps(area)).map(|it| it.id.clone()));
-            }
-            Grip::Wire(pull) => return drop_wire(board, *pull, hit),
-        }
-        None
-    }
-
     fn remove_selection(&mut self, board: &mut Board) {
         if let Some(wire) = &self.selected_wire {
             board.edit("Remove wire", |graph| wires::disconnect(graph, wire));
@@ -407,26 +225,4 @@ impl Canvas {
             board.remove_selected_nodes();
         }
     }
-}
-
-fn drop_wire(board: &mut Board, Pull { anchor, lifted, verdict }: Pull, hit: Hit) -> Option<Popup> {
-    match (verdict.map(|(_, wire)| wire), lifted) {
-        (Some(Err(refusal)), _) => board.session.say(Tone::Warning, refusal),
-        (Some(Ok(wire)), Some(lifted)) if wire == lifted => {}
-        (Some(Ok(wire)), lifted) => {
-            board.edit("Add wire", |graph| {
-                lifted.inspect(|lifted| wires::disconnect(graph, lifted));
-                wires::connect(graph, &wire);
-            });
-        }
-        (None, Some(lifted)) => drop(board.edit("Remove wire", |graph| wires::disconnect(graph, &lifted))),
-        (None, None)
-            if matches!(hit, Hit::Nothing | Hit::Note(_) | Hit::Corner(_))
-                && board.view.area.contains(board.gui.pointer()) =>
-        {
-            return Popup::palette(board, Some(anchor));
-        }
-        (None, None) => {}
-    }
-    None
 }

@@ -5,9 +5,11 @@
 mod advance;
 mod audition;
 mod debugging;
+mod editing;
 mod files;
 mod help;
 mod log;
+mod navigation;
 mod objects;
 mod play;
 mod recovery;
@@ -18,21 +20,17 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use spindle_formats::diagnostic::Step;
 use spindle_formats::documents::ObjectValues;
 use spindle_formats::nodes::Library;
 use spindle_formats::saves::SaveFiles;
 use spindle_formats::schema::Property;
-use spindle_formats::stock;
-use spindle_formats::{Datum, Diagnostic, Documents, Place, Value};
+use spindle_formats::{Datum, Diagnostic, Documents};
 use spindle_graph_compiler::{NodePorts, Options, ports};
 use spindle_project::Project;
 use spindle_project::edits::assets::{self, Kind};
+use spindle_project::edits::keys;
 use spindle_project::edits::machines::Address;
-use spindle_project::edits::nodes::{self, Slot};
-use spindle_project::edits::uses::{self, Loss};
-use spindle_project::edits::values::{Subject, expand, listed_at};
-use spindle_project::edits::{Refusal, keys};
+use spindle_project::edits::values::Subject;
 use spindle_project::versions::Id;
 use spindle_runtime::debug::{Change, Past};
 use spindle_runtime::{ObjectKey, Registry};
@@ -256,96 +254,6 @@ impl Session {
         self.notice = Some((tone, text.to_string()));
     }
 
-    /// Whether other things than code can be changed, which they cannot while the game plays. If not, the status bar says so.
-    pub(crate) fn may_edit(&mut self) -> bool {
-        if self.play.is_some() {
-            self.say(
-                Tone::Warning,
-                "Only graphs and their data can be edited while the game plays. Press Esc to stop.",
-            );
-        }
-        self.play.is_none()
-    }
-
-    /// Changes the project as one named undo step.
-    pub(crate) fn edit<R>(&mut self, name: &str, change: impl FnOnce(&mut Documents) -> R) -> Option<R> {
-        let (before, mut after) = (self.project.documents(), self.project.documents().clone());
-        let result = change(&mut after);
-        let is_code = || !before.with_code_of(&after).changed_files(before).is_empty();
-        if self.release().is_some() && !after.changed_files(before).is_empty() {
-            self.refuse_in_release();
-            return None;
-        } else if self.play.is_some() && !is_code() && !after.changed_files(before).is_empty() && !self.may_edit() {
-            return None;
-        }
-        self.project.edit_gesture(name, self.gesture, |documents| *documents = after);
-        let is_on_stock = matches!(&self.selection, Selection::Asset(file) if stock::is_stock(file));
-        if is_on_stock && self.project.revision() == self.compiled.revision {
-            self.say(Tone::Warning, "A stock behavior stays as it is. To change it, copy it into the project.");
-        }
-        self.follow_project();
-        Some(result)
-    }
-
-    /// Like [`Self::edit`], for an operation that may refuse. The status bar gives its reason.
-    pub(crate) fn attempt<R>(
-        &mut self,
-        name: &str,
-        change: impl FnOnce(&mut Documents) -> Result<R, Refusal>,
-    ) -> Option<R> {
-        self.edit(name, change)?.map_err(|refusal| self.say(Tone::Warning, refusal)).ok()
-    }
-
-    /// Like [`Self::attempt`], and selects the object that it gives.
-    pub(crate) fn add_object(&mut self, name: &str, add: impl FnOnce(&mut Documents) -> Result<Subject, Refusal>) {
-        if let Some(subject) = self.attempt(name, add) {
-            self.select(vec![subject]);
-        }
-    }
-
-    /// Like [`Self::edit`], for a change of a declaration. What no longer fits that is removed, and the status bar says so.
-    pub(crate) fn redeclare(&mut self, name: &str, change: impl FnOnce(&mut Documents)) {
-        let library = self.library.clone();
-        let loss = self.edit(name, |documents| {
-            let before = documents.clone();
-            change(documents);
-            uses::mend(documents, &before, &library)
-        });
-        if let Some(loss) = loss.filter(|loss| *loss != Loss::default()) {
-            self.say(Tone::Warning, format!("This has removed {loss} that no longer fitted. Undo brings all back."));
-        }
-    }
-
-    pub(crate) fn move_asset(&mut self, file: &str, folder: &str) {
-        let was_open = [&self.tree, &self.graph].iter().any(|it| it.as_deref() == Some(file));
-        let moved = self.attempt("Move asset", |documents| assets::move_to(documents, file, folder));
-        moved.filter(|_| was_open).inspect(|file| self.open(file));
-    }
-
-    pub(crate) fn write_on_node(&mut self, file: &str, node: &str, slot: &Slot, value: Option<Value>) {
-        let library = self.library.clone();
-        self.edit(&format!("Set {}", slot.name()), |documents| {
-            nodes::set(documents, &library, file, node, slot, value)
-        });
-    }
-
-    /// Says whether all went well.
-    pub(crate) fn save(&mut self) -> bool {
-        // A save must not go over what someone else has changed without the designer's word.
-        if self.refuse_in_release() || self.watch() && self.files.clash.is_some() {
-            return false;
-        }
-        let saved = self.project.save();
-        match &saved {
-            Ok(()) => self.say(Tone::Note, "Saved."),
-            Err(error) => self.say(Tone::Error, format!("Could not save: {error}")),
-        }
-        self.play.iter_mut().filter(|_| saved.is_ok()).for_each(|play| play.before = self.project.documents().clone());
-        // The problems of a file that has been written anew are no longer the ones that it was read with.
-        self.compile();
-        saved.is_ok()
-    }
-
     /// Brings all that is derived from the documents up to date.
     pub(crate) fn follow_project(&mut self) {
         if self.project.revision() != self.compiled.revision {
@@ -381,62 +289,5 @@ impl Session {
         let lines = problems.iter().map(Line::from).collect();
         self.compiled = Rc::new(Compiled { revision, documents, problems, lines, is_modified });
         self.hide_in_preview();
-    }
-
-    /// Selects an asset, and shows it in its tab if it has one.
-    pub(crate) fn open(&mut self, file: &str) {
-        let Some(asset) = assets::in_file(&self.compiled.documents, file) else { return };
-        let kind = asset.kind;
-        self.several.clear();
-        self.selection = match kind {
-            Kind::Object | Kind::Container => Selection::Object(Subject::new(file, asset.id)),
-            _ => Selection::Asset(file.to_owned()),
-        };
-        let is_new = |open: &mut Option<String>| open.replace(file.to_owned()).as_deref() != Some(file);
-        match kind {
-            Kind::Scene | Kind::Container => {
-                self.reveal(Panel::Scene);
-                if is_new(&mut self.tree) {
-                    self.compile();
-                }
-            }
-            Kind::Graph => {
-                self.reveal(Panel::Graph);
-                if is_new(&mut self.graph) {
-                    self.nodes.clear();
-                    self.ports = None;
-                }
-            }
-            Kind::Machine | Kind::Animation | Kind::Table | Kind::TileSet => {
-                self.part = None;
-                self.edited = Some(Address { file: file.to_owned(), local: None });
-                self.reveal(Panel::Asset);
-            }
-            _ => {}
-        }
-    }
-
-    /// Shows where a function of a graph begins.
-    pub(crate) fn go_to_function(&mut self, file: &str, id: &str) {
-        let nodes = self.compiled.documents.graphs.get(file).into_iter().flat_map(|graph| &graph.nodes);
-        let mut begins =
-            nodes.filter(|(_, it)| it.kind == "on_call" && it.settings.get("function") == Some(&id.into()));
-        self.go_to(&begins.next().map_or(Place::file(file), |(node, _)| Place::file(file).key("nodes").key(node)));
-    }
-
-    /// Shows the node or the object that a problem is about.
-    pub(crate) fn go_to(&mut self, place: &Place) {
-        self.selection = Selection::Project;
-        self.open(&place.file);
-        if let Some(node) = place.node() {
-            self.nodes = BTreeSet::from([node.to_owned()]);
-            self.reveal_node = Some(node.to_owned());
-        } else if let [Step::Key(_), Step::Index(listed), ..] = place.path[..]
-            && let Some(tree) = expand(self.project.documents(), &place.file)
-            && let Some((_, id)) =
-                tree.objects.keys().enumerate().find(|(at, _)| listed_at(&tree, &place.file, *at) == Some(listed))
-        {
-            self.selection = Selection::Object(Subject::new(&place.file, id));
-        }
     }
 }
