@@ -21,7 +21,7 @@ mod ui;
 
 /// As in the `spindle` program.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: spindle_player::Allocator = spindle_player::Allocator;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("scripts", scripts::run),

@@ -4,6 +4,8 @@
 
 mod audio;
 mod input;
+#[cfg(not(target_family = "wasm"))]
+mod memory;
 mod pacer;
 #[cfg(not(target_family = "wasm"))]
 mod play;
@@ -21,6 +23,7 @@ pub use renderer::{Canvas, Gl, GlError, Renderer};
 pub use {
     audio::Speakers,
     input::Devices,
+    memory::{Allocator, give_back_memory},
     play::{PlayError, PlayOptions, play, play_attached, read_recording},
     window::{Window, WindowError},
 };

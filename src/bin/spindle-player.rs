@@ -4,7 +4,7 @@
 #![windows_subsystem = "windows"]
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: spindle_player::Allocator = spindle_player::Allocator;
 
 fn main() -> std::process::ExitCode {
     spindle_player::play_attached(&spindle_runtime::Registry::default())

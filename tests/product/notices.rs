@@ -10,13 +10,12 @@ use spindle_test_kit::Sketch;
 use crate::folder::{Folder, Outcome, without_display};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const PLAYERS: [(&str, &str); 7] = [
+const PLAYERS: [(&str, &str); 6] = [
     ("spindle-player", "x86_64-unknown-linux-gnu"),
     ("spindle-player", "x86_64-pc-windows-msvc"),
     ("spindle-player", "aarch64-apple-darwin"),
     ("spindle-web-player", "wasm32-unknown-unknown"),
     ("spindle-unpacker", "wasm32-unknown-unknown"),
-    ("mimalloc", "x86_64-unknown-linux-gnu"),
     ("epaint_default_fonts", "x86_64-unknown-linux-gnu"),
 ];
 /// What some crates bring along from others.

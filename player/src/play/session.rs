@@ -14,7 +14,7 @@ use super::tape::RecordingFile;
 use super::{PlayError, PlayOptions};
 use crate::audio::WavFile;
 use crate::save_folder::SaveFolder;
-use crate::{Canvas, Renderer, Window};
+use crate::{Canvas, Renderer, Window, give_back_memory};
 
 /// How much ticking a line of the log may wait for. A system call for each would slow down a headless run.
 const LOG_DELAY: Duration = Duration::from_millis(50);
@@ -42,6 +42,7 @@ pub(super) struct Session<'a> {
     slowest_tick: Duration,
     /// What `all_ticks` was when the log was last flushed.
     flushed_at: Duration,
+    tidied_at: Instant,
 }
 
 impl<'a> Session<'a> {
@@ -86,6 +87,7 @@ impl<'a> Session<'a> {
             all_ticks: Duration::ZERO,
             slowest_tick: Duration::ZERO,
             flushed_at: Duration::ZERO,
+            tidied_at: Instant::now(),
         };
         session.pass_on_output()?;
         session.compare_with_replay();
@@ -114,6 +116,10 @@ impl<'a> Session<'a> {
         let began = Instant::now();
         self.run.tick(input);
         let took = began.elapsed();
+        if began > self.tidied_at + Duration::from_secs(1) {
+            self.tidied_at = began;
+            give_back_memory();
+        }
         self.ticks += 1;
         self.all_ticks += took;
         self.slowest_tick = self.slowest_tick.max(took);
