@@ -75,3 +75,14 @@ fn a_layer_that_is_listed_twice_is_an_error() {
     let problems = sketch("drawing.layers = [{ id = 'sky' }, { id = 'sky' }]", "", &[""]).problems();
     assert_eq!(problems, ["error in spindle.toml: the drawing layer `sky` is listed twice"]);
 }
+
+#[test]
+fn the_last_of_a_thousand_layers_is_in_front_and_one_more_is_an_error() {
+    let with = |count: usize| {
+        let layers = Vec::from_iter((1..count).map(|it| format!("{{ id = 'l{it}' }}"))).join(", ");
+        sketch(&format!("drawing.layers = [{layers}]"), "", &["layer = 'l999'", "layer = 'l998'"])
+    };
+    assert_eq!(back_to_front(&with(1000).play()), [2, 1]);
+    let problems = with(1001).problems();
+    assert_eq!(problems, ["error in spindle.toml: a project can have 1000 drawing layers, and this has 1001"]);
+}

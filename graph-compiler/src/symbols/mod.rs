@@ -189,6 +189,7 @@ fn range(
 }
 
 fn layers<'a>(documents: &'a Documents, problems: &mut Vec<Diagnostic>) -> IndexSet<&'a str> {
+    const MOST_LAYERS: usize = 1000;
     let mut ids = IndexSet::new();
     for (index, DrawingLayer { id, .. }) in documents.settings.drawing_layers.iter().enumerate() {
         if !id.is_empty() && !ids.insert(id.as_str()) {
@@ -197,5 +198,9 @@ fn layers<'a>(documents: &'a Documents, problems: &mut Vec<Diagnostic>) -> Index
         }
     }
     ids.insert(DrawingLayer::DEFAULT);
+    if ids.len() > MOST_LAYERS {
+        let message = format!("a project can have {MOST_LAYERS} drawing layers, and this has {}", ids.len());
+        problems.push(Place::file(SETTINGS_FILE).key("drawing").key("layers").error(message));
+    }
     ids
 }

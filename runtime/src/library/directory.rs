@@ -1,15 +1,16 @@
-//! Which objects have a tag, and which are of an asset, without a look at the rest of the world.
+//! Which objects have a tag or a name, and which are of an asset, without a look at the rest of the world.
 //!
 //! Nothing tells it of spawns or removals, so those pay nothing for it. A roll is brought up to date when a node asks for
 //! it: new objects lie at the end of the world's order, and that order changes only when a scene is built. It is a cache
 //! and no state: an empty one gives the same answers.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use spindle_vm::Trouble;
 
+use super::names::Names;
 use crate::game::Game;
 use crate::world::{ObjectKey, World};
 
@@ -19,20 +20,21 @@ pub(crate) struct Directory {
     tags: Arc<[String]>,
     /// One for each tag, and then one for each asset.
     rolls: RefCell<Vec<Roll>>,
+    names: RefCell<Names>,
 }
 
 #[derive(Debug, Default)]
 struct Roll {
     /// In world order.
     members: Vec<ObjectKey>,
-    /// [`World::created`] and [`World::destroyed`] when it was last brought up to date.
+    /// [`World::created`] and the count of [`World::destroyed`] when it was last brought up to date.
     created: u64,
     destroyed: u64,
 }
 
 impl Clone for Directory {
     fn clone(&self) -> Self {
-        Self { tags: self.tags.clone(), rolls: RefCell::default() }
+        Self { tags: self.tags.clone(), rolls: RefCell::default(), names: RefCell::default() }
     }
 }
 
@@ -40,7 +42,7 @@ impl Directory {
     pub(crate) fn new(game: &Game) -> Self {
         let objects = game.pack().scenes.iter().chain(&game.pack().assets).flat_map(|tree| tree.objects.iter());
         let tags: BTreeSet<_> = objects.flat_map(|object| &object.tags).collect();
-        Self { tags: tags.into_iter().cloned().collect(), rolls: RefCell::default() }
+        Self { tags: tags.into_iter().cloned().collect(), rolls: RefCell::default(), names: RefCell::default() }
     }
 
     /// To be called when the world's order has changed.
@@ -49,6 +51,11 @@ impl Directory {
             roll.members.clear();
             roll.created = 0;
         }
+        self.names.take();
+    }
+
+    pub(super) fn names(&self) -> RefMut<'_, Names> {
+        self.names.borrow_mut()
     }
 
     /// The valid objects that have a tag, in world order.
@@ -70,16 +77,17 @@ impl Directory {
             rolls.resize_with(index + 1, Roll::default);
         }
         let Roll { members, created, destroyed } = &mut rolls[index];
-        if std::mem::replace(destroyed, world.destroyed()) != world.destroyed() {
-            members.retain(|&object| world.is_valid(object));
+        // Until the end of its tick, a destroyed object has a place in world order to be found by.
+        match world.destroyed.since(destroyed).filter(|it| it.clone().all(|object| world.index(object).is_some())) {
+            Some(doomed) => {
+                for object in doomed.filter(|&object| belongs(object)) {
+                    let found = members.binary_search_by_key(&world.index(object), |&it| world.index(it));
+                    found.into_iter().for_each(|at| _ = members.remove(at));
+                }
+            }
+            None => members.retain(|&object| world.is_valid(object)),
         }
-        let seen = std::mem::replace(created, world.created());
-        if seen != world.created() {
-            let old = members.len();
-            let newcomers = world.keys().rev().take_while(|&object| world.number(object) > seen);
-            members.extend(newcomers.filter(|&object| world.is_valid(object) && belongs(object)));
-            members[old..].reverse();
-        }
+        members.extend(world.newcomers(created).filter(|&object| world.is_valid(object) && belongs(object)));
         drop(rolls);
         Ref::map(self.rolls.borrow(), |rolls| &rolls[index].members[..])
     }

@@ -8,6 +8,7 @@ mod bits;
 mod blends;
 mod colors;
 mod directory;
+mod names;
 mod noise;
 mod numbers;
 mod numerals;

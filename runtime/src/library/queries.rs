@@ -48,15 +48,6 @@ impl Around<'_> {
     }
 }
 
-fn named<'a>(
-    world: &'a World,
-    effort: &'a Effort,
-    objects: impl Iterator<Item = ObjectKey> + 'a,
-    name: &'a str,
-) -> impl Iterator<Item = ObjectKey> + 'a {
-    objects.inspect(|_| effort.look_at(1)).filter(move |&it| world.name(it) == Some(name) && world.is_valid(it))
-}
-
 fn or_none(object: Option<ObjectKey>) -> (ObjectKey, bool) {
     (object.unwrap_or_default(), object.is_some())
 }
@@ -82,10 +73,12 @@ nodes! {
         Ok(draft.list(directory.of_asset(world, asset.index()?).iter().copied()))
     }
 
-    /// All valid objects that have a name, enabled or not, in world order. It looks at every object; a tag is quicker.
+    /// All valid objects that have a name, enabled or not, in world order.
     #[search("get all", "every", "list")]
-    fn objects_named(world: &World, effort: &Effort, draft: &Draft; name: &str) -> (result: NewList<ObjectKey>) {
-        Ok(draft.list(named(world, effort, world.keys(), name)))
+    fn objects_named(
+        world: &World, directory: &Directory, draft: &Draft; name: &str
+    ) -> (result: NewList<ObjectKey>) {
+        Ok(draft.list(directory.names().bearers(world, name)))
     }
 
     /// The first of `objects_with_tag`, or none.
@@ -102,8 +95,8 @@ nodes! {
 
     /// The first of `objects_named`, or none.
     #[search("find", "get", "by name", "look up")]
-    fn first_named(world: &World, effort: &Effort; name: &str) -> (result: ObjectKey, found: bool) {
-        Ok(or_none(named(world, effort, world.keys(), name).next()))
+    fn first_named(world: &World, directory: &Directory; name: &str) -> (result: ObjectKey, found: bool) {
+        Ok(or_none(directory.names().bearers(world, name).next()))
     }
 
     /// How many valid objects have a tag, enabled or not.
@@ -167,13 +160,15 @@ nodes! {
     #[search("get", "descendant", "part", "hierarchy", "by name")]
     fn find_child(world: &World, effort: &Effort; object: ObjectKey, name: &str) -> (result: ObjectKey, found: bool) {
         world.record(object).ok_or(Trouble::NO_OBJECT)?;
-        Ok(or_none(named(world, effort, world.subtree(object).skip(1), name).min_by_key(|&it| world.index(it))))
+        let below = world.subtree(object).skip(1).inspect(|_| effort.look_at(1));
+        let named = below.filter(|&it| world.name(it) == Some(name) && world.is_valid(it));
+        Ok(or_none(named.min_by_key(|&it| world.index(it))))
     }
 
     /// The asset that an object was made from, or none if it was only placed in a scene.
     #[search("class", "type", "kind", "prefab", "is a")]
     fn asset_of(world: &World, draft: &Draft; object: ObjectKey) -> (result: NewReference<ObjectAsset>) {
-        Ok(draft.reference(world.game(), world.record(object).ok_or(Trouble::NO_OBJECT)?.asset))
+        Ok(draft.reference(world.game(), world.record(object).ok_or(Trouble::NO_OBJECT)?.asset()))
     }
 
     /// The place in the world at which a child of `object` with this position would be, such as the muzzle of a gun.

@@ -18,7 +18,7 @@ use crate::saving::Homecoming;
 use crate::scenes::Destination;
 use crate::state::State;
 use crate::time::Time;
-use crate::world::{ObjectKey, Pose, Record, World};
+use crate::world::{ObjectKey, Pose, World};
 
 impl Run {
     /// Chooses the travellers, and dooms all else.
@@ -157,7 +157,7 @@ impl Run {
 }
 
 fn traveller(world: &World, key: ObjectKey, next: TreeId) -> Option<Traveller> {
-    let Record { source, asset, .. } = *world.record(key)?;
+    let (source, asset) = world.record(key).map(|it| (it.source, it.asset()))?;
     let home = (source.tree == next).then_some(source.index as usize);
     Some(Traveller { top_level: world.parent(key).is_none(), asset, home })
 }

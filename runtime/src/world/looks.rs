@@ -7,7 +7,7 @@ use spindle_formats::drawing::{Blend, MOST_POINTS, ShapeKind, SpriteKind};
 use spindle_formats::schema::Property;
 use spindle_formats::{Color, Constant, Datum, Type};
 
-use super::properties::{AssetIndex, Held};
+use super::{AssetIndex, Held};
 use crate::game::Game;
 
 /// What an object does to the looks of itself and all below it.

@@ -6,12 +6,15 @@
 mod components;
 mod figures;
 mod groups;
+mod held;
 mod hierarchy;
 mod looks;
+mod parts;
 mod pose;
 mod properties;
+mod recent;
 
-use nonmax::NonMaxU32;
+use nonmax::{NonMaxU16, NonMaxU32};
 use slotmap::{Key, SecondaryMap};
 use spindle_formats::pack;
 use spindle_formats::schema::FIELDS;
@@ -22,15 +25,17 @@ pub use spindle_vm::OwnerKey as ObjectKey;
 pub(crate) use components::Components;
 pub(crate) use figures::Figure;
 pub(crate) use groups::nodes as group_nodes;
+pub(crate) use held::{AssetIndex, Chosen, Held};
 pub(crate) use looks::{Shape, Sprite, Veil};
+pub(crate) use parts::Parts;
 pub(crate) use pose::{Pose, direction};
-pub(crate) use properties::Chosen;
-pub(crate) use properties::{AssetIndex, Held, Parts, hash_plain};
+pub(crate) use properties::hash_plain;
 
 use crate::game::{Game, TreeId};
 use figures::Figures;
 use groups::Groups;
 use hierarchy::Links;
+use recent::Recent;
 
 /// The stored object that an object was built from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +51,7 @@ pub(crate) struct Switches {
     pub runs_while_paused: bool,
     pub on_screen: bool,
     /// Its drawing layer, by its place from the back. None leaves it to what is above.
-    pub layer: Option<NonMaxU32>,
+    pub layer: Option<NonMaxU16>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +60,7 @@ pub(crate) struct Record {
     pub number: u64,
     pub source: Source,
     /// As its source has it. A swap asks every object, and the stored ones lie far apart in memory.
-    pub asset: Option<u32>,
+    asset: Option<NonMaxU32>,
     own: Switches,
     /// Its own switches together with those of all above it.
     pub effective: Switches,
@@ -68,9 +73,13 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    pub(crate) fn asset(&self) -> Option<u32> {
+        self.asset.map(u32::from)
+    }
+
     /// The drawing layer that it is on, by its place from the back.
     pub(crate) fn layer(&self, game: &Game) -> u32 {
-        self.effective.layer.map_or(game.default_layer(), u32::from)
+        self.effective.layer.map_or(game.default_layer(), |it| it.get().into())
     }
 }
 
@@ -91,7 +100,8 @@ pub(crate) struct World {
     /// For each asset, how many valid objects it has.
     counts: Vec<u32>,
     created: u64,
-    destroyed: u64,
+    pub destroyed: Recent,
+    pub renamed: Recent,
     /// The destroyed objects, in the order they were.
     pub doomed: Vec<ObjectKey>,
     /// The objects whose [`Self::pace`], parent or body may have changed since the systems were told.
@@ -112,7 +122,8 @@ impl World {
             groups: Groups::default(),
             counts: vec![0; game.pack().assets.len()],
             created: 0,
-            destroyed: 0,
+            destroyed: Recent::default(),
+            renamed: Recent::default(),
             doomed: Vec::new(),
             repaced: Vec::new(),
         }
@@ -149,7 +160,7 @@ impl World {
         let record = Record {
             number: self.created,
             source,
-            asset: stored.asset,
+            asset: stored.asset.and_then(NonMaxU32::new),
             own,
             effective: own,
             keep_on_scene_load: false,
@@ -191,9 +202,14 @@ impl World {
         self.created
     }
 
-    /// Goes up whenever an object stops being valid.
-    pub(crate) fn destroyed(&self) -> u64 {
-        self.destroyed
+    /// The objects that came after the first `seen`, which is moved on to now. Unless that was 0, no scene may have been
+    /// built since, as they are looked for at the end of world order.
+    pub(crate) fn newcomers(&self, seen: &mut u64) -> impl Iterator<Item = ObjectKey> + use<'_> {
+        let (seen, keys) = (std::mem::replace(seen, self.created), self.owners.keys());
+        let is_old = |&key: &ObjectKey| !key.is_null() && self.number(key) <= seen;
+        let first =
+            if seen == self.created { keys.len() } else { keys.iter().rposition(is_old).map_or(0, |it| it + 1) };
+        keys[first..].iter().copied().filter(|key| !key.is_null())
     }
 
     /// Counts objects from the first again, once all are removed.
@@ -211,7 +227,7 @@ impl World {
     }
 
     pub(crate) fn asset(&self, key: ObjectKey) -> Option<u32> {
-        self.record(key)?.asset
+        self.record(key)?.asset()
     }
 
     /// Its place in world order. Only the order of these numbers means anything.
@@ -256,8 +272,8 @@ impl World {
     pub(crate) fn doom(&mut self, key: ObjectKey) {
         if let Some(record) = self.records.get_mut(key).filter(|record| !record.doomed) {
             record.doomed = true;
-            self.destroyed += 1;
-            if let Some(asset) = record.asset {
+            self.destroyed.note(key);
+            if let Some(asset) = record.asset() {
                 self.counts[asset as usize] -= 1;
             }
             self.doomed.push(key);

@@ -4,349 +4,13 @@
 
 use std::sync::LazyLock;
 
-use glam::DVec2;
-use spindle_formats::drawing::{Blend, ShapeKind, SpriteKind};
+use nonmax::NonMaxU16;
 use spindle_formats::schema::{Component, FIELDS, Property};
-use spindle_formats::{AssetKind, Color, Datum, Type, Word, pack};
+use spindle_formats::{AssetKind, Datum, Type, pack};
 use spindle_vm::{StateHasher, Trouble};
 
-use super::looks::{ColoredBox, Shape, Sprite};
-use super::{Components, ObjectKey, Pose, World};
-use crate::animation::Animator;
-use crate::camera::Camera;
-use crate::game::Game;
-use crate::overlaps::Hitbox;
-use crate::physics::{Body, Colliders, Joints};
-use crate::text::Text;
-use crate::tiles::Tiles;
+use super::{ObjectKey, Pose, World};
 use crate::ui;
-use crate::visuals::Emitter;
-
-/// Declares the components, and which of their fields is which property. Defaults come from the schema.
-macro_rules! parts {
-    ($($component:ident => $store:ident: $part:ty { $($property:ident => $field:ident,)* })+) => {
-        #[derive(Clone, Debug, Default)]
-        pub(crate) struct Parts {
-            $(pub $store: Components<$part>,)+
-        }
-
-        impl Parts {
-            pub(crate) fn is_physical(&self, key: ObjectKey) -> bool {
-                self.colliders.get(key).is_some() || self.bodies.get(key).is_some()
-                    || self.tiles.get(key).is_some_and(|tiles| tiles.map.can_block)
-            }
-
-            /// Gives an object a component with the schema's defaults.
-            fn add(&mut self, key: ObjectKey, component: Component, game: &Game) {
-                match component {
-                    $(Component::$component => {
-                        let _part = self.$store.entry(key);
-                        $(
-                            let spec = Property::$property.spec();
-                            Held::set(&mut _part.$field, game, &spec.ty, spec.default);
-                        )*
-                    })+
-                }
-            }
-
-            fn has(&self, key: ObjectKey, component: Component) -> bool {
-                match component {
-                    $(Component::$component => self.$store.get(key).is_some(),)+
-                }
-            }
-
-            pub(super) fn bytes(&self) -> usize {
-                0 $(+ self.$store.bytes())+
-            }
-
-            pub(super) fn remove(&mut self, key: ObjectKey) {
-                $(self.$store.remove(key);)+
-            }
-
-            fn get(&self, key: ObjectKey, property: Property) -> Option<&dyn Held> {
-                match property {
-                    $($(Property::$property => Some(&self.$store.get(key)?.$field),)*)+
-                    _ => None,
-                }
-            }
-
-            fn get_mut(&mut self, key: ObjectKey, property: Property) -> Option<&mut dyn Held> {
-                match property {
-                    $($(Property::$property => Some(&mut self.$store.get_mut(key)?.$field),)*)+
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-parts! {
-    Sprite => sprites: Sprite {
-        SpriteKind => kind,
-        SpriteImage => image,
-        SpriteTint => tint,
-        SpriteColumns => columns,
-        SpriteRows => rows,
-        SpriteFrame => frame,
-        SpriteSize => size,
-        SpritePivot => pivot,
-        SpriteFlipX => flip_x,
-        SpriteFlipY => flip_y,
-        SpriteParallax => parallax,
-        SpriteBlend => blend,
-        SpriteRegionCorner => region_corner,
-        SpriteRegionSize => region_size,
-        SpriteSpacing => spacing,
-        SpriteBorderTopLeft => border_top_left,
-        SpriteBorderBottomRight => border_bottom_right,
-        SpriteScroll => scroll,
-        SpriteEndlessX => endless_x,
-        SpriteEndlessY => endless_y,
-        SpriteOutlineWidth => outline_width,
-        SpriteOutlineColor => outline_color,
-    }
-    Box => boxes: ColoredBox {
-        BoxSize => size,
-        BoxColor => color,
-    }
-    Shape => shapes: Shape {
-        ShapeKind => kind,
-        ShapeSize => size,
-        ShapeCornerRadius => corner_radius,
-        ShapePoints => points,
-        ShapeWidth => width,
-        ShapeColor => color,
-        ShapeOutlineWidth => outline_width,
-        ShapeOutlineColor => outline_color,
-        ShapeBlend => blend,
-    }
-    Particles => emitters: Emitter {
-        ParticlesEmitting => emitting,
-        ParticlesRate => rate,
-        ParticlesBurst => burst,
-        ParticlesPrewarm => prewarm,
-        ParticlesLifetime => lifetime,
-        ParticlesLifetimeVariation => lifetime_variation,
-        ParticlesArea => area,
-        ParticlesDirection => direction,
-        ParticlesSpread => spread,
-        ParticlesSpeed => speed,
-        ParticlesSpeedVariation => speed_variation,
-        ParticlesGravity => gravity,
-        ParticlesDamping => damping,
-        ParticlesSpin => spin,
-        ParticlesAlign => align,
-        ParticlesLocal => local,
-        ParticlesImage => image,
-        ParticlesColumns => columns,
-        ParticlesRows => rows,
-        ParticlesRound => round,
-        ParticlesSize => size,
-        ParticlesSizeVariation => size_variation,
-        ParticlesEndScale => end_scale,
-        ParticlesColor => color,
-        ParticlesEndColor => end_color,
-        ParticlesFadeIn => fade_in,
-        ParticlesFadeOut => fade_out,
-        ParticlesBlend => blend,
-    }
-    Text => texts: Text {
-        Text => text,
-        TextSize => size,
-        TextColor => color,
-        TextAlign => align,
-        TextFont => font,
-        TextVerticalAlign => vertical_align,
-        TextWidth => width,
-        TextLineSpacing => line_spacing,
-        TextVisibleCharacters => visible_characters,
-        TextOutlineWidth => outline_width,
-        TextOutlineColor => outline_color,
-    }
-    Ui => elements: ui::Element {
-        UiAnchor => anchor,
-        UiMargin => margin,
-        UiOffset => offset,
-        UiSize => size,
-        UiFillX => fill_x,
-        UiFillY => fill_y,
-        UiMenu => menu,
-        UiDisabled => disabled,
-        UiActualSize => actual_size,
-    }
-    Layout => layouts: ui::Layout {
-        LayoutDirection => direction,
-        LayoutGap => gap,
-        LayoutPadding => padding,
-        LayoutAlign => align,
-        LayoutJustify => justify,
-    }
-    Panel => panels: ui::Panel {
-        PanelColor => color,
-    }
-    Label => labels: ui::Label {
-        LabelText => text,
-        LabelSize => size,
-        LabelColor => color,
-        LabelAlign => align,
-        LabelVisibleCharacters => visible_characters,
-    }
-    Button => buttons: ui::Button {
-        ButtonText => text,
-        ButtonColor => color,
-        ButtonAction => action,
-    }
-    Bar => bars: ui::Bar {
-        BarValue => value,
-        BarMax => max,
-        BarColor => color,
-    }
-    Slider => sliders: ui::Slider {
-        SliderValue => value,
-        SliderMin => min,
-        SliderMax => max,
-        SliderStep => step,
-    }
-    Toggle => toggles: ui::Toggle {
-        ToggleText => text,
-        ToggleOn => on,
-    }
-    TextField => text_fields: ui::TextField {
-        FieldText => text,
-        FieldPlaceholder => placeholder,
-        FieldMaxLength => max_length,
-    }
-    Tiles => tiles: Tiles {
-        TilesMap => map,
-        TilesTint => tint,
-        TilesBlend => blend,
-        TilesParallax => parallax,
-        TilesSolid => solid,
-        TilesFriction => friction,
-        TilesBounce => bounce,
-        TilesLayer => physics_layer,
-    }
-    Animator => animators: Animator {
-        AnimatorAutoplay => autoplay,
-        AnimatorSpeed => speed,
-    }
-    Camera => cameras: Camera {
-        CameraZoom => zoom,
-        CameraPriority => priority,
-        CameraOffset => offset,
-        CameraSmoothing => smoothing,
-        CameraDeadZone => dead_zone,
-        CameraBoundsCorner => bounds_corner,
-        CameraBoundsSize => bounds_size,
-    }
-    Body => bodies: Body {
-        BodyKind => kind,
-        Mass => mass,
-        GravityScale => gravity_scale,
-        Damping => damping,
-        SpinDamping => spin_damping,
-        LockRotation => lock_rotation,
-        Continuous => continuous,
-        MaxSlope => max_slope,
-        StepHeight => step_height,
-    }
-    Collider => colliders: Colliders {}
-    Joint => joints: Joints {}
-    Hitbox => hitboxes: Hitbox {
-        HitboxShape => shape,
-        HitboxSize => size,
-        HitboxRadius => radius,
-        HitboxOffset => offset,
-        HitboxEnabled => enabled,
-        HitboxSwept => swept,
-    }
-}
-
-/// A field that holds a property of the type `ty`. A value of another type leaves it as it is.
-pub(crate) trait Held {
-    fn get<'a>(&'a self, game: &'a Game, ty: &Type) -> Datum<'a>;
-    fn set(&mut self, game: &Game, ty: &Type, value: Datum);
-}
-
-macro_rules! held {
-    ($($field:ty => $variant:ident),+) => {$(
-        impl Held for $field {
-            fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
-                Datum::$variant((*self).into())
-            }
-
-            fn set(&mut self, _: &Game, _: &Type, value: Datum) {
-                if let Datum::$variant(value) = value {
-                    *self = value.into();
-                }
-            }
-        }
-    )+};
-}
-
-held!(bool => Bool, i64 => Int, f64 => Float, DVec2 => Vec2, Color => Color);
-
-macro_rules! held_as_word {
-    ($($field:ty),+) => {$(
-        impl Held for $field {
-            fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
-                Datum::Text(self.word())
-            }
-
-            fn set(&mut self, _: &Game, _: &Type, value: Datum) {
-                if let Datum::Text(word) = value {
-                    *self = Self::named(word).unwrap_or(*self);
-                }
-            }
-        }
-    )+};
-}
-
-held_as_word!(Blend, ShapeKind, SpriteKind);
-
-impl Held for String {
-    fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
-        Datum::Text(self)
-    }
-
-    fn set(&mut self, _: &Game, _: &Type, value: Datum) {
-        if let Datum::Text(text) = value {
-            text.clone_into(self);
-        }
-    }
-}
-
-/// An asset by its index among the pack's of its kind. An id that names nothing is none.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct AssetIndex(pub Option<u32>);
-
-impl Held for AssetIndex {
-    fn get<'a>(&'a self, game: &'a Game, ty: &Type) -> Datum<'a> {
-        Datum::Text(if let (&Type::Asset(kind), Some(index)) = (ty, self.0) { game.pack().id(kind, index) } else { "" })
-    }
-
-    fn set(&mut self, game: &Game, ty: &Type, value: Datum) {
-        if let (&Type::Asset(kind), Datum::Text(id)) = (ty, value) {
-            self.0 = game.find(kind, id);
-        }
-    }
-}
-
-/// One of the words of a choice.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Chosen(pub &'static str);
-
-impl Held for Chosen {
-    fn get(&self, _: &Game, _: &Type) -> Datum<'_> {
-        Datum::Text(self.0)
-    }
-
-    fn set(&mut self, _: &Game, ty: &Type, value: Datum) {
-        if let (Type::Choice(choices), Datum::Text(word)) = (ty, value) {
-            self.0 = choices.options.iter().find(|&&option| option == word).unwrap_or(&self.0);
-        }
-    }
-}
 
 /// The numbers of a property that is a field.
 fn numbers<'a>(value: &'a Datum) -> &'a [f64] {
@@ -413,7 +77,7 @@ impl World {
             Property::OnScreen => Datum::Bool(record.own.on_screen),
             Property::WorldPosition => Datum::Vec2(self.world_pose(key)?.position.into()),
             Property::Layer => {
-                Datum::Text(record.own.layer.map_or("", |it| self.game.pack().id(AssetKind::Layer, it.get())))
+                Datum::Text(record.own.layer.map_or("", |it| self.game.pack().id(AssetKind::Layer, it.get().into())))
             }
             Property::Z => Datum::Int(record.z),
             Property::CameraTarget => {
@@ -433,14 +97,18 @@ impl World {
         let (Some(record), spec) = (self.records.get_mut(key), property.spec()) else { return Err(Trouble::NO_OBJECT) };
         let switches = record.own;
         match (property, value) {
-            (Property::Name, Datum::Text(name)) => name.clone_into(self.names.entry(key)),
+            (Property::Name, Datum::Text(name)) => {
+                name.clone_into(self.names.entry(key));
+                self.renamed.note(key);
+            }
             (Property::Enabled, Datum::Bool(on)) => record.own.enabled = on,
             (Property::KeepOnSceneLoad, Datum::Bool(on)) => record.keep_on_scene_load = on,
             (Property::RunsWhilePaused, Datum::Bool(on)) => record.own.runs_while_paused = on,
             (Property::OnScreen, Datum::Bool(on)) => record.own.on_screen = on,
             (Property::WorldPosition, Datum::Vec2(position)) => self.set_world_position(key, position.into()),
             (Property::Layer, Datum::Text(id)) => {
-                record.own.layer = self.game.find(AssetKind::Layer, id).and_then(nonmax::NonMaxU32::new)
+                record.own.layer =
+                    self.game.find(AssetKind::Layer, id).and_then(|it| NonMaxU16::new(it.try_into().ok()?))
             }
             (Property::Z, Datum::Int(z)) => record.z = z,
             (Property::Visible, Datum::Bool(on)) => self.veils.entry(key).visible = on,

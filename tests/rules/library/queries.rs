@@ -169,6 +169,47 @@ fn queries_agree_with_a_look_at_every_object_through_spawns_loads_and_restarts()
     }
 }
 
+#[test]
+fn names_and_tags_are_followed_through_renaming_and_destroying_in_any_amount() {
+    // A search without a tag looks at every object, and so is the model.
+    let check = r#"fn check(name: text) {
+        named = []; tagged = [];
+        for it in objects_within(radius = 9, include_disabled = true) {
+            if it.name == name { list_add(named, it); }
+            if has_tag(it, "foe") { list_add(tagged, it); }
+        }
+        assert(named == objects_named(name) && tagged == objects_with_tag("foe"));
+        if list_length(named) > 0 { assert(first_named(name) == named[0]); log(name); } else { assert(!first_named(name).found); }
+    }"#;
+    let load = r#"if time().ticks % 8 == 0 { load_scene("a"); }"#;
+    for seed in 0..6 {
+        let mut rng = Rng::with_seed(seed);
+        let mut step = || {
+            let (times, name) = (rng.choice([1, 1, 1, 3, 40]).unwrap(), rng.choice(["orc", "elf", "bob"]).unwrap());
+            let any = "random_pick(objects_within(radius = 9, include_disabled = true))";
+            let change = match rng.u8(..16) {
+                0..4 => format!("destroy({any});"),
+                4..8 => format!(r#"{any}.name = "{name}";"#),
+                8..11 => {
+                    format!(r#"spawn("{}").keep_on_scene_load = n % 2 == 0;"#, ["orc", "elf"][rng.usize(..2)])
+                }
+                _ => return format!(r#"check("{name}");"#),
+            };
+            format!(r#"for n in 0..{times} {{ spawn("elf"); {change} }}"#)
+        };
+        let ticks =
+            (1..=30).map(|tick| format!("if time().ticks == {tick} {{ {} }}", [(); 5].map(|()| step()).concat()));
+        let (mut sketch, steps) = (Sketch::new(), ticks.collect::<String>());
+        sketch.graph(
+            "g",
+            &format!("let named: list<object>; let tagged: list<object>; {check} on_tick(|| {{ {steps} {load} }});"),
+        );
+        sketch.asset("orc", "tags = ['foe']").asset("elf", "");
+        let mut play = sketch.scene("a", &["me: position = [99, 0]; behaviors.g = {}", "orc: asset = 'orc'"]).play();
+        assert!(play.ticks(30).len() > 10 && play.problems().is_empty(), "seed {seed}: {:?}", play.problems());
+    }
+}
+
 /// A crowd of 300 that all have the tag `boid` and this `on_tick`, beside some objects with the tag `food`.
 fn flock(statements: &str) -> Play {
     let mut sketch = Sketch::new();
