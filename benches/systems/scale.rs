@@ -1,5 +1,7 @@
 //! What ten times as much costs, and a million objects.
 
+use std::time::Duration;
+
 use spindle_formats::pack::Pack;
 use spindle_project::Project;
 use spindle_runtime::{Game, InputEvent, Key, Options, Registry, Run};
@@ -45,6 +47,9 @@ fn million() {
     let mut run = start(&game);
     tap(&mut run, "a");
     let [tick] = best_of(300, || [seconds(|| run.tick(&[]))]);
+    // As a player does in every second.
+    std::thread::sleep(Duration::from_secs(2));
+    spindle_player::give_back_memory();
     println!(
         "A million moving objects: {:.1} ms a tick, and {:.0} MB more in the process.\n",
         tick * 1e3,
@@ -106,11 +111,46 @@ fn scene_loads() {
     });
 }
 
+/// What a scene load costs if each of its objects has this to do when it starts.
+const ERRANDS: [(&str, &str); 5] = [
+    ("finds another by its name", "me.rotation = first_named(next).rotation;"),
+    ("destroys one and counts the rest", r#"destroy(spawn("bit")); me.z = count_with_tag("unit");"#),
+    ("makes a joint and drives it", "add_pin_joint(position = me.position); set_joint_motor(me, 9);"),
+    ("casts a ray", "me.visible = cast_ray(from = me.position, to = me.position + [0, 30]).hit;"),
+    ("starts a timer and waits", r#"start_timer("t", 9); wait(9);"#),
+];
+
+fn errands() {
+    println!("\n| a scene load, in which each body | 2,000, ms | 20,000, ms | ratio |\n|---|---|---|---|");
+    for (errand, steps) in ERRANDS {
+        let runs = [2000, 20_000].map(|count| {
+            let mut sketch = Sketch::new();
+            sketch.graph("unit", &format!("let next: text; on_start(|| {{ {steps} }});"));
+            sketch.graph("keys", r#"on_key.pressed(key = "l", || load_scene("field"));"#);
+            sketch.asset("unit", "tags = ['unit']; body = {}; colliders.main = { shape = 'circle', radius = 4 }");
+            let unit = |it: usize| {
+                let (x, y, next) = (it % 200 * 40, it / 200 * 40, (it + 1) % count);
+                format!(
+                    "u{it}: asset = 'unit'; name = 'u{it}'; position = [{x}, {y}]; behaviors.unit.with.next = 'u{next}'"
+                )
+            };
+            let objects = Vec::from_iter((0..count).map(unit).chain(["keys: behaviors.keys = {}".into()]));
+            start(&sketch.asset("bit", "").scene("field", &objects).game())
+        });
+        report(errand, &|size| {
+            let mut run = runs[size].clone();
+            run.tick(&[]);
+            seconds(|| tap(&mut run, "l"))
+        });
+    }
+}
+
 pub(crate) fn run() {
     million();
     objects();
     assets();
     scene_loads();
+    errands();
 }
 
 fn objects() {

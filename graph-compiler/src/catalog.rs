@@ -27,13 +27,10 @@ pub(crate) fn compile(symbols: &Symbols, graphs: usize, problems: &mut Vec<Diagn
     };
     let graphs = symbols.graphs.iter().take(graphs);
     let graphs = graphs.map(|(id, graph)| entries(id, &graph.variables, &graph.document.variables)).collect();
-    let shared = symbols.shared.iter().filter_map(|(&id, variables)| {
-        Some(entries(id, variables, &documents.variables.values().find(|set| set.id == id)?.variables))
-    });
+    let sets = by_id(documents.variables.values().map(|it| (&it.id, &it.variables)));
+    let shared = symbols.shared.iter().filter_map(|(&id, variables)| Some(entries(id, variables, sets.get(id)?)));
     let shared = shared.flatten().collect();
-    for (ty, shape) in known {
-        give_saved_names(documents, &ty, &mut catalog.shapes[shape as usize]);
-    }
+    give_saved_names(documents, &known, &mut catalog.shapes);
     report_clashes(documents, problems);
     Catalog { shared, graphs, machines: machines(symbols), ..catalog }
 }
@@ -53,23 +50,29 @@ fn saved_as<'a>(declared: &'a Declared, id: &'a str) -> &'a str {
     declared.get(id).and_then(|it| it.saved_as.as_deref()).unwrap_or(id)
 }
 
-fn give_saved_names(documents: &Documents, ty: &Type, shape: &mut Shape) -> Option<()> {
-    match (ty, shape) {
-        (Type::Record(record), Shape::Record(fields)) => {
-            let declared = &documents.records.values().find(|it| it.id == record.id)?.fields;
-            fields.iter_mut().for_each(|(id, ..)| *id = saved_as(declared, id).to_owned());
+/// Of several with one id, the first counts.
+fn by_id<'a, T>(all: impl DoubleEndedIterator<Item = (&'a String, T)>) -> HashMap<&'a str, T> {
+    all.rev().map(|(id, it)| (id.as_str(), it)).collect()
+}
+
+fn give_saved_names(documents: &Documents, known: &HashMap<Type, u32>, shapes: &mut [Shape]) {
+    let records = by_id(documents.records.values().map(|it| (&it.id, &it.fields)));
+    let enums = by_id(documents.enums.values().map(|it| (&it.id, &it.saved_as)));
+    let tables = by_id(documents.tables.values().map(|it| (&it.id, &it.saved_as)));
+    for (ty, &shape) in known {
+        match (ty, &mut shapes[shape as usize]) {
+            (Type::Record(record), Shape::Record(fields)) if let Some(declared) = records.get(&*record.id) => {
+                fields.iter_mut().for_each(|(id, ..)| *id = saved_as(declared, id).to_owned());
+            }
+            (Type::Enum(enumeration), Shape::Enum(values)) if let Some(names) = enums.get(&*enumeration.id) => {
+                values.iter_mut().for_each(|id| *id = names.get(id.as_str()).unwrap_or(id).clone());
+            }
+            (Type::Row(table), Shape::Row(renamed)) if let Some(names) = tables.get(&**table) => {
+                *renamed = names.iter().map(|(id, name)| [id.clone(), name.clone()]).collect();
+            }
+            _ => {}
         }
-        (Type::Enum(enumeration), Shape::Enum(values)) => {
-            let names = &documents.enums.values().find(|it| it.id == enumeration.id)?.saved_as;
-            values.iter_mut().for_each(|id| *id = names.get(id.as_str()).unwrap_or(id).clone());
-        }
-        (Type::Row(table), Shape::Row(renamed)) => {
-            let names = &documents.tables.values().find(|it| *it.id == **table)?.saved_as;
-            *renamed = names.iter().map(|(id, name)| [id.clone(), name.clone()]).collect();
-        }
-        _ => {}
     }
-    Some(())
 }
 
 /// Reports two things that a save would call the same.

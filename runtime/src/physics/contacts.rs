@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spindle_vm::{GraphId, StateHasher};
 
@@ -27,10 +28,51 @@ pub(super) struct Touch {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Contact {
+struct Contact {
     other: ObjectKey,
     spot: Spot,
     state: Lasting,
+    /// Its place among all that have begun. Nothing else puts the exits of objects that are gone in order.
+    turn: u64,
+}
+
+/// The contacts of one listener, in no order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Neighbors {
+    contacts: SmallVec<[Contact; 2]>,
+    /// Where each lies, once there have been many, as there are on a floor.
+    places: Option<Box<Places>>,
+}
+
+#[derive(Clone, Debug)]
+struct Places(FxHashMap<ObjectKey, usize>);
+
+impl Neighbors {
+    const MANY: usize = 32;
+
+    fn find(&self, other: ObjectKey) -> Option<usize> {
+        match &self.places {
+            Some(places) => places.0.get(&other).copied(),
+            None => self.contacts.iter().position(|contact| contact.other == other),
+        }
+    }
+
+    fn push(&mut self, contact: Contact) {
+        self.contacts.push(contact);
+        match &mut self.places {
+            Some(places) => _ = places.0.insert(contact.other, self.contacts.len() - 1),
+            None if self.contacts.len() < Self::MANY => {}
+            None => self.places = Some(Box::new(Places(self.contacts.iter().map(|it| it.other).zip(0..).collect()))),
+        }
+    }
+
+    fn remove(&mut self, index: usize) {
+        let gone = self.contacts.swap_remove(index);
+        if let Some(places) = &mut self.places {
+            places.0.remove(&gone.other);
+            places.0.extend(self.contacts.get(index).map(|moved| (moved.other, index)));
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +93,10 @@ enum Change {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Contacts {
     /// The members with a behavior that hears collisions.
-    pub listeners: Components<SmallVec<[Contact; 2]>>,
-    unheard: VecDeque<(Change, Touch)>,
+    pub listeners: Components<Neighbors>,
+    /// An exit has the turn of its contact.
+    unheard: VecDeque<(Change, Touch, u64)>,
+    turns: u64,
 }
 
 impl Contacts {
@@ -70,47 +114,49 @@ impl Contacts {
     }
 
     pub(super) fn sever(&mut self) {
-        for contact in self.listeners.iter_mut().flat_map(|(_, contacts)| contacts) {
+        for contact in self.listeners.iter_mut().flat_map(|(_, it)| &mut it.contacts) {
             contact.state = Lasting::Severed;
         }
     }
 
     /// Takes a touch that was found in this step, if its object listens.
     pub(super) fn note(&mut self, touch: Touch) {
-        let Some(contacts) = self.listeners.get_mut(touch.listener) else { return };
-        match contacts.iter_mut().find(|contact| contact.other == touch.other && contact.state != Lasting::Severed) {
+        let Some(neighbors) = self.listeners.get_mut(touch.listener) else { return };
+        let known = neighbors.find(touch.other).map(|index| &mut neighbors.contacts[index]);
+        match known.filter(|contact| contact.state != Lasting::Severed) {
             Some(contact) => (contact.state, contact.spot) = (Lasting::Seen, touch.spot),
-            None if touch.firm => self.unheard.push_back((Change::Enter, touch)),
+            None if touch.firm => self.unheard.push_back((Change::Enter, touch, 0)),
             None => {}
         }
     }
 
     /// Ends the contacts that the step has not found, and puts its events in order.
     pub(super) fn compare(&mut self, world: &World) {
-        for (listener, contacts) in self.listeners.iter_mut() {
-            for Contact { other, spot, state } in contacts {
+        for (listener, neighbors) in self.listeners.iter_mut() {
+            for &mut Contact { other, spot, ref mut state, turn } in &mut neighbors.contacts {
                 match state {
                     Lasting::Seen => *state = Lasting::Unseen,
-                    _ => self
-                        .unheard
-                        .push_back((Change::Exit, Touch { listener, other: *other, spot: *spot, firm: true })),
+                    _ => self.unheard.push_back((Change::Exit, Touch { listener, other, spot, firm: true }, turn)),
                 }
             }
         }
         // Of several touches of one pair, the first found is heard, so the sort must be stable.
         let order =
-            |&(change, touch): &(Change, Touch)| (change, world.index(touch.listener), world.index(touch.other));
+            |&(change, it, turn): &(_, Touch, _)| (change, world.index(it.listener), world.index(it.other), turn);
         self.unheard.make_contiguous().sort_by_key(order);
     }
 
     pub(super) fn tell_next(&mut self, world: &World, agenda: &mut Agenda) -> bool {
-        let Some((change, Touch { listener, other, spot, .. })) = self.unheard.pop_front() else { return false };
-        let Some(contacts) = self.listeners.get_mut(listener).filter(|_| world.is_active(listener)) else {
+        let Some((change, Touch { listener, other, spot, .. }, _)) = self.unheard.pop_front() else { return false };
+        let Some(neighbors) = self.listeners.get_mut(listener).filter(|_| world.is_active(listener)) else {
             return true;
         };
-        match (change, contacts.iter().position(|contact| contact.other == other)) {
-            (Change::Exit, Some(index)) => _ = contacts.remove(index),
-            (Change::Enter, None) => contacts.push(Contact { other, spot, state: Lasting::Unseen }),
+        match (change, neighbors.find(other)) {
+            (Change::Exit, Some(index)) => neighbors.remove(index),
+            (Change::Enter, None) => {
+                self.turns += 1;
+                neighbors.push(Contact { other, spot, state: Lasting::Unseen, turn: self.turns });
+            }
             _ => return true,
         }
         let [x, y, normal_x, normal_y] = numbers(spot).map(f64::to_bits);
@@ -121,7 +167,9 @@ impl Contacts {
 
     pub(super) fn hash(&self, world: &World, hasher: &mut StateHasher) {
         hasher.count(self.unheard.len());
-        for contacts in world.keys().filter_map(|object| self.listeners.get(object)) {
+        for neighbors in world.keys().filter_map(|object| self.listeners.get(object)) {
+            let mut contacts = neighbors.contacts.clone();
+            contacts.sort_unstable_by_key(|contact| contact.turn);
             hasher.count(contacts.len());
             for contact in contacts {
                 hasher.int(world.number(contact.other));

@@ -225,7 +225,7 @@ impl Simulation {
                 .restitution_combine_rule(CoefficientCombineRule::Max)
                 .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
                 .active_hooks(hooks);
-            let handle = self.rapier.insert_collider(builder, Some(body?));
+            let handle = self.rapier.insert_collider(builder, body?);
             *self.fixtures.entry(handle) = Fixture {
                 object,
                 carrier,

@@ -3,6 +3,8 @@
 //! A joint lasts until one of its objects goes. A stored one is made with its object, so that nodes reach it at once, and
 //! is tied when that has heard `On start`. Rapier has it only while it is tied and both of its bodies are there.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use rapier2d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, SpringJointBuilder};
 use slotmap::Key;
@@ -33,6 +35,19 @@ pub(super) struct Joint {
     handle: Option<ImpulseJointHandle>,
     /// Until a stored joint is tied: its index among its object's parts, and what it says.
     untied: Option<(usize, stored::Joint)>,
+}
+
+/// What spares a node a look at all joints.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Linking {
+    /// Whether any joint may have lost an object, or gained its bodies, since they were last given to rapier.
+    pub is_stale: bool,
+    /// Whether one that is tied lacked a body then.
+    pub awaits_a_body: bool,
+    /// How many nodes have made since. They lie at the end of the list.
+    made: usize,
+    /// Each joint's object and its place in the list, for as many from the first on as have been asked about.
+    by_object: BTreeSet<(ObjectKey, usize)>,
 }
 
 impl Joint {
@@ -132,6 +147,8 @@ impl Simulation {
         }
         self.jointed.entry(object);
         for ((index, part), &other) in parts::stored(stored, Component::Joint).zip(&joints.others) {
+            // It comes to lie behind those that nodes have made.
+            self.linking.made += usize::from(self.linking.made > 0);
             match stored::Joint::read(part) {
                 Ok(it) => self.joints.push(Joint { untied: Some((index, it)), ..Joint::new(object, other, &it) }),
                 Err(flaw) => go_without(&mut self.warnings, world, object, index, &flaw.message),
@@ -144,9 +161,10 @@ impl Simulation {
         if !std::mem::take(&mut self.has_joints_to_tie) {
             return;
         }
+        self.linking.by_object.clear();
         self.joints.retain_mut(|joint| {
             let Some((part, stored)) = joint.untied.take_if(|_| world.is_active(joint.object)) else { return true };
-            self.joints_stale = true;
+            self.linking.is_stale = true;
             let (object, is_left_out) = (joint.object, joint.other.is_some_and(|other| !world.is_valid(other)));
             !is_left_out
                 && joint
@@ -157,20 +175,24 @@ impl Simulation {
     }
 
     pub(super) fn end_joints(&mut self, ends: impl Fn(&Joint) -> bool) {
-        for handle in self.joints.extract_if(.., |joint| ends(joint)).filter_map(|joint| joint.handle) {
-            self.rapier.remove_joint(handle);
+        for joint in self.joints.extract_if(.., |joint| ends(joint)) {
+            // The spacer that it leaves may be trimmed.
+            self.linking.is_stale = true;
+            self.linking.by_object.clear();
+            joint.handle.into_iter().for_each(|handle| self.rapier.remove_joint(handle));
         }
     }
 
     /// Ends the joints of objects that are gone, and gives rapier those whose bodies are both there.
     pub(super) fn link_joints(&mut self, world: &World) {
-        if !std::mem::take(&mut self.joints_stale) {
-            return;
+        let mut first = self.joints.len().saturating_sub(std::mem::take(&mut self.linking.made));
+        if self.linking.is_stale {
+            let objects = |joint: &Joint| [Some(joint.object), joint.other, joint.carriers[0], joint.carriers[1]];
+            self.end_joints(|joint| objects(joint).into_iter().flatten().any(|object| !world.is_valid(object)));
+            self.rapier.trim_spacers();
+            (first, self.linking.is_stale, self.linking.awaits_a_body) = (0, false, false);
         }
-        let objects = |joint: &Joint| [Some(joint.object), joint.other, joint.carriers[0], joint.carriers[1]];
-        self.end_joints(|joint| objects(joint).into_iter().flatten().any(|object| !world.is_valid(object)));
-        self.rapier.trim_spacers();
-        for joint in self.joints.iter_mut().filter(|joint| joint.untied.is_none()) {
+        for joint in self.joints[first..].iter_mut().filter(|joint| joint.untied.is_none()) {
             if joint.handle.is_some_and(|handle| self.rapier.impulse_joints.contains(handle)) {
                 continue;
             }
@@ -179,6 +201,7 @@ impl Simulation {
                 None => Some(self.rapier.ground),
             });
             joint.handle = first.zip(second).map(|ends| self.rapier.insert_joint(ends.into(), joint.data));
+            self.linking.awaits_a_body |= joint.handle.is_none();
         }
     }
 }
@@ -202,7 +225,7 @@ fn add(
     let mut new = Joint::new(object, some(other), &joint);
     new.tie(world, &joint).map_err(Trouble::warning)?;
     simulation.joints.push(new);
-    simulation.joints_stale = true;
+    simulation.linking.made += 1;
     Ok(())
 }
 
@@ -250,7 +273,11 @@ nodes! {
     fn set_joint_motor(physics: &mut Physics, world: &World; object: ObjectKey, speed: f64, enabled: bool = true) {
         let speed = finite(DVec2::splat(speed))?.x;
         let (simulation, _) = with_body(physics, world, object)?;
-        for joint in simulation.joints.iter_mut().filter(|joint| joint.object == object) {
+        let by_object = &mut simulation.linking.by_object;
+        let unknown = simulation.joints.iter().enumerate().skip(by_object.len());
+        by_object.extend(unknown.map(|(index, joint)| (joint.object, index)));
+        for &(_, index) in by_object.range((object, 0)..=(object, usize::MAX)) {
+            let joint = &mut simulation.joints[index];
             joint.set_motor(enabled.then_some(speed));
             if let Some(linked) = joint.handle.and_then(|it| simulation.rapier.impulse_joints.get_mut(it, true)) {
                 linked.data = joint.data;

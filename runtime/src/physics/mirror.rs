@@ -291,7 +291,7 @@ impl Simulation {
             body.activation_mut().normalized_linear_threshold = 0.005;
             body.activation_mut().angular_threshold = 0.01;
             (member.body, member.motion) = (Some(self.rapier.insert_body(body)), Motion::default());
-            self.joints_stale = true;
+            self.linking.is_stale |= self.linking.awaits_a_body;
             return self.tune(world, object);
         };
         if (old.position, old.rotation) != (pose.position, pose.rotation) {
@@ -330,7 +330,7 @@ impl Simulation {
             self.withdraw(self.fixtures[fixture].object);
         }
         self.rapier.remove_body(body);
-        self.joints_stale = true;
+        self.linking.is_stale = true;
     }
 
     pub(super) fn remove(&mut self, object: ObjectKey) {
@@ -342,7 +342,7 @@ impl Simulation {
         self.watches.remove(object);
         self.jointed.remove(object);
         self.crowding.waiting.remove(object);
-        self.joints_stale = true;
+        self.linking.is_stale = true;
     }
 }
 

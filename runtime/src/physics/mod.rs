@@ -44,7 +44,7 @@ use crate::world::{Components, ObjectKey, World};
 use contacts::Contacts;
 use crowding::Crowding;
 use fixtures::Fixtures;
-use joints::Joint;
+use joints::{Joint, Linking};
 use mirror::{Member, Watch};
 use rapier::Rapier;
 use tiles::Tiling;
@@ -76,8 +76,7 @@ struct Simulation {
     crowding: Crowding,
     /// The carriers that have gained or lost colliders, or mass.
     unweighed: Vec<ObjectKey>,
-    /// Whether a body or a joint has come or gone since the joints were last given to rapier.
-    joints_stale: bool,
+    linking: Linking,
     warnings: Warnings,
     scratch: step::Scratch,
 }

@@ -8,8 +8,8 @@ use rapier2d::math::{Pose as Frame, Rotation};
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude::{
-    Collider, ColliderHandle, GenericJoint, ImpulseJointHandle, IntegrationParameters, PhysicsHooks, PhysicsWorld,
-    QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+    Collider, ColliderBuilder, ColliderHandle, GenericJoint, ImpulseJointHandle, IntegrationParameters, PhysicsHooks,
+    PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
 
 use crate::world::{Pose, direction};
@@ -28,6 +28,8 @@ pub(super) struct Rapier {
     nowhere: RigidBodyHandle,
     /// Colliders that are switched off, each in the slot of one that was removed since the last step.
     placeholders: Vec<ColliderHandle>,
+    /// How many have been made. A collider has as its user data the count at which it came.
+    steps: u64,
 }
 
 impl Default for Rapier {
@@ -39,7 +41,7 @@ impl Default for Rapier {
         };
         let mut world = PhysicsWorld { integration_parameters, ..PhysicsWorld::default() };
         let [ground, nowhere] = [(); 2].map(|()| world.insert_body(RigidBodyBuilder::fixed()));
-        Self { world, ground, nowhere, placeholders: Vec::new() }
+        Self { world, ground, nowhere, placeholders: Vec::new(), steps: 0 }
     }
 }
 
@@ -85,20 +87,23 @@ impl DerefMut for Rapier {
 impl Rapier {
     pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks) {
         self.world.step_with_events(hooks, &());
+        self.steps += 1;
         for handle in self.placeholders.drain(..) {
             self.world.remove_collider(handle);
         }
+    }
+
+    pub(super) fn insert_collider(&mut self, collider: ColliderBuilder, body: RigidBodyHandle) -> ColliderHandle {
+        self.world.insert_collider(collider.user_data(self.steps.into()), Some(body))
     }
 
     /// Removes a collider, and keeps its slot from being used again before the next step.
     ///
     /// The broad phase lists a collider's pairs by its slot. In a step it lists the new pairs first, which wipes the
     /// list of a slot's last collider, and only then looks there for the pairs to drop. Those would stay for good.
+    /// A new collider would also get the old one's leaf in the tree, however far away, and slow every query until the step.
     pub(super) fn remove_collider(&mut self, handle: ColliderHandle) {
-        let pairs = &self.narrow_phase;
-        let has_pairs =
-            pairs.contact_pairs_with(handle).next().is_some() || pairs.intersection_pairs_with(handle).next().is_some();
-        if let Some(mut collider) = self.world.remove_collider(handle).filter(|_| has_pairs) {
+        if let Some(mut collider) = self.world.remove_collider(handle).filter(|it| it.user_data < self.steps.into()) {
             collider.set_enabled(false);
             // The slot that was freed last is the first to be given out.
             self.placeholders.push(self.world.colliders.insert(collider));

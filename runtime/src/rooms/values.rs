@@ -59,7 +59,8 @@ impl<'a> Packer<'a> {
 
     pub(crate) fn variable(&mut self, owner: Owner, entry: &Entry) -> Option<Saved> {
         let store = self.store;
-        let columns = (0..).zip(declared(self.world.game(), store, owner).1).skip(entry.slot.into());
+        let first = usize::from(entry.slot);
+        let columns = (first..).zip(declared(self.world.game(), store, owner).1.iter().skip(first));
         let mut slots = columns.map_while(|(column, variable): (usize, _)| {
             let slot = owner.map_or(store.shared().get(column).copied(), |it| store.variable(it, column as u16));
             Some((variable.initial.kind, slot?))

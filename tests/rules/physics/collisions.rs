@@ -179,3 +179,22 @@ fn listeners_hear_the_same_among_few_and_among_many_that_do_not_listen() {
     assert!(heard(0).iter().any(|line| line.starts_with("high exit low")), "{:?}", heard(0));
     assert_eq!(heard(0), heard(20));
 }
+
+#[test]
+fn a_floor_under_a_crowd_hears_each_come_and_go_once() {
+    let mut sketch = sketch(
+        r#"on_collision.enter(|other| log("enter {other}")); on_collision.exit(|other| log("exit {other}"));
+        on_key.pressed(key = "a", || for it in objects_with_tag("even") { it.position -= [0, 500]; });
+        on_key.pressed(key = "b", || for it in objects_with_tag("odd") { it.position -= [0, 500]; });"#,
+    );
+    let floor = "floor: position = [0, 15]; colliders.main = { shape = 'box', size = [9000, 16] }; behaviors.g = {}";
+    let body = |n: usize| {
+        format!("b{n}: position = [{}, 0]; tags = ['{}']; body = {{}}; {BOX}", 40 * n, ["even", "odd"][n % 2])
+    };
+    let mut play = sketch.scene("a", &Vec::from_iter((0..80).map(body).chain([floor.into()]))).play();
+    let lines =
+        |what: &str, first: usize, step| Vec::from_iter((first..80).step_by(step).map(|n| format!("{what} b{n}")));
+    assert_eq!(play.ticks(5), lines("enter", 0, 1));
+    assert_eq!(play.tap("a").ticks(5), lines("exit", 0, 2));
+    assert_eq!(play.tap("b").ticks(5), lines("exit", 1, 2));
+}

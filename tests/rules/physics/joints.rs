@@ -140,3 +140,18 @@ fn a_scenes_joint_takes_hold_of_a_traveller_where_on_scene_loaded_has_put_it() {
     let hook = format!("hook: {KEPT}; body.kind = 'kinematic'; behaviors.hook = {{}}");
     assert_near(place(&after(30, &mut sketch, &[hook, tied("other = 'hook'")]), "x"), [50.0, 0.0], 0.5);
 }
+
+#[test]
+fn a_motor_finds_its_joint_after_earlier_ones_have_ended_and_later_ones_have_come() {
+    let script = r#"on_start(|| {
+        add_pin_joint(a, position = a.position); add_pin_joint(position = me.position); spawn("sign");
+        wait(0.1); set_joint_motor(a, 10); remove_joints(a); add_pin_joint(a, position = a.position);
+        set_joint_motor(me, 90); set_joint_motor(a, -45);
+    });"#;
+    let mut sketch = sketch(script);
+    sketch.asset("sign", "body = {}; joints.main = {}");
+    let objects = ["x: position = [50, 0]; body = {}; behaviors.g.with.a = 'y'", "y: position = [150, 0]; body = {}"];
+    let play = after(60, &mut sketch, &objects);
+    assert_near(["x", "y"].map(|name| pair(&play, name, Property::Spin)[0]), [90.0, -45.0], 1.0);
+    assert_near(place(&play, "x"), [50.0, 0.0], 0.1);
+}
