@@ -44,6 +44,9 @@ pub(super) fn write_lanes(block: &mut Block, column: ColumnId, mut make: impl Fn
 }
 
 impl<S: Simd> Batch<'_, '_, '_, S> {
+    /// Whether there is code for whole columns. With SSE2 it is four times as long as with AVX-512, for few processors.
+    pub(super) const UNROLLS: bool = !cfg!(target_arch = "x86_64") || <S::u64s as SimdBase<S>>::LEN > 2;
+
     #[inline(always)]
     pub(super) fn column(&self, operands: &Operands, operand: usize) -> ColumnId {
         ColumnId(operands[operand])
@@ -154,6 +157,6 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
     /// Whether a column is best written whole: nobody needs its other lanes, and few groups could be skipped.
     #[inline(always)]
     pub(super) fn writes_whole(&self, column: ColumnId) -> bool {
-        self.block.running.is_dense() && !self.block.keeps(column)
+        Self::UNROLLS && self.block.running.is_dense() && !self.block.keeps(column)
     }
 }

@@ -68,7 +68,7 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
             undo.save(place, rows, self.access);
         }
         *has_written_fields |= matches!(place, Place::Field(_));
-        let whole = !ADD && rows.count == LANES && registers.uniform(column).is_none();
+        let whole = Self::UNROLLS && !ADD && rows.count == LANES && registers.uniform(column).is_none();
         let bank = &*registers.bank;
         match rows.slots(place, self.access) {
             Slots::Adjacent(slots) if whole && running.mask == Mask::MAX => copy_lanes(bank.lanes(column), slots),
