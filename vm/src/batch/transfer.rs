@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::compute::{write_groups, write_lanes};
 use super::interpret::{Batch, Step};
 use super::places::{Place, Slots};
-use super::registers::{Input, WIDTH, copy_lanes, each, load};
+use super::registers::{Input, copy_lanes, each, load};
 use super::{Block, GROUP, LANES, Mask, lanes_in};
 use crate::Slot;
 use crate::bytecode::Operands;
@@ -18,21 +18,23 @@ fn group_of(slots: &mut [Slot], group: usize) -> &mut [Slot; GROUP] {
 }
 
 /// Asks for the next block's slots. A processor does not follow so many columns by itself, and would wait for each.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn prefetch<S: Simd>(simd: S, slots: &[Slot]) {
-    #[cfg(target_arch = "x86_64")]
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn fetch(_sse2: Sse2, line: &[Slot; 8]) {
+            _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast());
+        }
+    );
     if let Some(sse2) = simd.level().as_sse2() {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn line(_sse2: Sse2, slot: &Slot) {
-                _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(slot).cast());
-            }
-        );
-        slots.as_chunks::<WIDTH>().0.iter().for_each(|slots| line(sse2, &slots[0]));
+        slots.as_chunks().0.iter().for_each(|line| fetch(sse2, line));
     }
-    let _ = (simd, slots);
 }
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch<S: Simd>(_: S, _: &[Slot]) {}
 
 impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
