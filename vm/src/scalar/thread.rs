@@ -187,11 +187,10 @@ macro_rules! pairs {
 // The short ones, which most code is made of. Each adds a few kilobytes to the player.
 pairs! {
     first or second:
-        Move AddInt SubtractInt MultiplyAddInt ModuloInt And
-        AddFloat SubtractFloat MultiplyFloat MultiplyAddFloat
-        LoadVariable StoreVariable AddToVariable LoadShared StoreShared LoadField LoadVariableOf Length GetItem;
+        Move AddInt SubtractInt MultiplyAddInt ModuloInt And AddFloat SubtractFloat MultiplyFloat MultiplyAddFloat
+        LoadVariable StoreVariable LoadShared StoreShared LoadField LoadVariableOf Length GetItem;
     only second:
-        Select ShiftRight StoreField StoreVariableOf CallFunction End Jump Loop
+        Select StoreField StoreVariableOf AddToVariable CallFunction End Jump Loop
         JumpIfEqual JumpIfNotEqual JumpIfLessInt JumpIfAtMostInt JumpIfNotLessFloat
         LoopIfNotEqual LoopIfLessInt;
 }
