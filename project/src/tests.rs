@@ -139,6 +139,20 @@ fn a_save_that_was_cut_short_is_finished_when_the_project_is_opened() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_save_of_several_files_keeps_their_permissions_and_leaves_nothing_else_behind() {
+    use std::os::unix::fs::PermissionsExt;
+    let (folder, mut project) = open(&[(FILE, TEXT)]);
+    fs::set_permissions(folder.path().join(FILE), fs::Permissions::from_mode(0o440)).unwrap();
+    project.edit("Raise", set_z(5));
+    project.edit("Name", |documents| Arc::make_mut(&mut documents.settings).name = "New".into());
+    project.save().unwrap();
+    assert_eq!(read(&project, FILE), TEXT.replace('0', "5"));
+    assert_eq!(folder.path().join(FILE).metadata().unwrap().permissions().mode() & 0o777, 0o440);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
 #[test]
 fn a_new_order_of_fields_is_a_change_and_is_saved() {
     let (_folder, mut project) =

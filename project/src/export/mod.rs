@@ -1,7 +1,6 @@
 //! Giving a game to its players: as one program, or as a web page.
 
 mod preview;
-mod staging;
 mod web;
 
 use std::fmt;

@@ -15,7 +15,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::{ExportError, Exported, Progress, Target, read_player, require_replaceable};
 use crate::error::Error;
-use crate::store::disk;
+use crate::store::{disk, staging};
 
 pub(super) const PAGE: &str = "index.html";
 /// Before the 16 hexadecimal digits in the name of a build.
@@ -41,10 +41,10 @@ pub(super) fn export(pack: &Pack, player: &Path, out: &Path, progress: Progress)
 
     let zip = zip(&site, progress).map_err(Error::io("compress", &out))?;
     progress("Writing the files", 0.9);
-    let mut files = Vec::from_iter(site.iter().map(|(file, bytes)| (out.join(file), &bytes[..])));
-    files.push((parent.join(&zip_name), &zip));
+    let mut files = Vec::from_iter(site.iter().map(|(file, bytes)| (out.join(file), Some(&bytes[..]))));
+    files.push((parent.join(&zip_name), Some(&zip)));
     files.sort_by_key(|(path, _)| *path == out.join(PAGE));
-    super::staging::replace_all(parent, &files)?;
+    staging::replace_all(parent, &files)?;
     // One that cannot be removed does no harm, and the next export tries again.
     for old in builds(&out).filter(|build| files.iter().all(|(path, _)| !path.starts_with(build))) {
         fs::remove_dir_all(old).ok();

@@ -109,33 +109,13 @@ fn write_with(options: &atomic_write_file::OpenOptions, path: &Path, bytes: &[u8
     write().map_err(Error::io("write", path))
 }
 
-/// Gives each file its bytes, or removes it where there are none. If one fails, those before it are put back.
-pub(crate) fn replace_all<'a>(
-    folder: &Path,
-    changes: impl Iterator<Item = (&'a str, Option<&'a [u8]>)>,
-) -> Result<(), Error> {
-    let put = |file, bytes: Option<&[u8]>| bytes.map_or_else(|| remove(folder, file), |it| write(folder, file, it));
-    let (mut replaced, mut new_folders) = (Vec::new(), Vec::new());
-    let result = changes.into_iter().try_for_each(|(file, bytes)| {
-        let path = folder.join(file);
-        let is_file = path.symlink_metadata().is_ok_and(|it| it.is_file());
-        let old = is_file.then(|| fs::read(&path)).transpose().map_err(Error::io("read", &path))?;
-        new_folders.extend(file.match_indices('/').map(|(end, _)| folder.join(&file[..end])).filter(|it| !it.exists()));
-        put(file, bytes).map(|()| replaced.push((file, old)))
-    });
-    if result.is_err() {
-        // New files go first, which makes room on a full disk. The first failure is the one to report.
-        replaced.sort_by_key(|(_, old)| old.is_some());
-        replaced.iter().for_each(|(file, old)| drop(put(file, old.as_deref())));
-        new_folders.iter().rev().for_each(|made| drop(fs::remove_dir(made)));
-    }
-    result
+pub(crate) fn remove(folder: &Path, file: &str) -> Result<(), Error> {
+    remove_file(&folder.join(file))
 }
 
-pub(crate) fn remove(folder: &Path, file: &str) -> Result<(), Error> {
-    let path = folder.join(file);
-    match fs::remove_file(&path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", &path)(error)),
+pub(super) fn remove_file(path: &Path) -> Result<(), Error> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", path)(error)),
         _ => Ok(()),
     }
 }

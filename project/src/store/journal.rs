@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_bytes::ByteBuf;
 
-use super::disk;
+use super::{disk, staging};
 use crate::error::Error;
 
 pub(crate) const FILE: &str = ".spindle-saving";
@@ -27,20 +27,28 @@ fn content(folder: &Path, file: &str) -> Option<ByteBuf> {
 
 /// Gives each file its bytes, or removes it where there are none: all of them, or none.
 pub(crate) fn replace_all(folder: &Path, changes: &[(&str, Option<&[u8]>)]) -> Result<(), Error> {
-    if changes.len() < 2 {
-        return disk::replace_all(folder, changes.iter().copied());
+    match *changes {
+        [] => return Ok(()),
+        [(file, Some(bytes))] => return disk::write(folder, file, bytes),
+        [(file, None)] => return disk::remove(folder, file),
+        _ => {}
     }
-    let before = Vec::from_iter(changes.iter().map(|(file, _)| content(folder, file)));
-    begin(folder, changes)?;
-    let replaced = disk::replace_all(folder, changes.iter().copied());
-    // On a full disk, putting the old files back can fail too. Then the way to a whole state is forwards.
-    let is_undone = || changes.iter().zip(&before).all(|((file, _), old)| content(folder, file) == *old);
+    let entries = begin(folder, changes)?;
+    let replaced = apply(folder, entries.iter());
+    // Putting the old files back can fail too. Then the way to a whole state is forwards.
+    let is_undone = || entries.iter().all(|(file, old, _)| content(folder, file) == *old);
     if replaced.is_ok() || is_undone() { replaced.and(disk::remove(folder, FILE)) } else { replaced }
 }
 
-pub(crate) fn begin(folder: &Path, changes: &[(&str, Option<&[u8]>)]) -> Result<(), Error> {
+pub(crate) fn begin(folder: &Path, changes: &[(&str, Option<&[u8]>)]) -> Result<Vec<Entry>, Error> {
     let entry = |&(file, new): &(&str, Option<&[u8]>)| (file.to_owned(), content(folder, file), new.map(ByteBuf::from));
-    disk::write(folder, FILE, &encode(&Vec::from_iter(changes.iter().map(entry))))
+    let entries = Vec::from_iter(changes.iter().map(entry));
+    disk::write(folder, FILE, &encode(&entries)).map(|()| entries)
+}
+
+fn apply<'a>(folder: &Path, entries: impl Iterator<Item = &'a Entry>) -> Result<(), Error> {
+    let changes = entries.map(|(file, _, new)| (folder.join(file), new.as_ref().map(|it| it.as_slice())));
+    staging::replace_all(folder, &Vec::from_iter(changes))
 }
 
 /// Finishes a save that was cut short. A file that someone has changed since stays as it is.
@@ -49,7 +57,6 @@ pub(crate) fn finish(folder: &Path) -> Result<(), Error> {
         return Ok(());
     };
     let is_due = |(file, old, _): &&Entry| disk::is_inside(folder, file) && content(folder, file) == *old;
-    let due = entries.iter().filter(is_due).map(|(file, _, new)| (file.as_str(), new.as_ref().map(|it| it.as_slice())));
-    disk::replace_all(folder, due)?;
+    apply(folder, entries.iter().filter(is_due))?;
     disk::remove(folder, FILE)
 }

@@ -3,6 +3,7 @@
 pub(crate) mod disk;
 pub(crate) mod journal;
 mod save;
+pub(crate) mod staging;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
