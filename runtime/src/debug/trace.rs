@@ -76,7 +76,7 @@ impl Trace {
         watch.owner = self.object;
         // A small function that is called on the object runs as a part of its caller.
         let store = &state.behaviors.store;
-        for own in store.on(self.object).iter().filter_map(|&it| store.graph_of(it)) {
+        for own in store.on(self.object).filter_map(|it| store.graph_of(it)) {
             let file = &state.game.program().graph(own).file;
             for ((id, graph), watched) in
                 (0..).map(GraphId).zip(&state.game.pack().program.graphs).zip(&mut watch.graphs)
@@ -147,7 +147,7 @@ impl Run {
     /// Where an object's flows wait, each with its seconds left if it waits for a time.
     pub fn waiting_flows(&self, object: ObjectKey) -> Vec<(NodeRef, Option<f64>)> {
         let State { game, behaviors, .. } = &self.state;
-        let instances = behaviors.store.on(object).iter().filter_map(|&it| Some((it, behaviors.store.graph_of(it)?)));
+        let instances = behaviors.store.on(object).filter_map(|it| Some((it, behaviors.store.graph_of(it)?)));
         let flows = instances.flat_map(|(instance, graph)| {
             let node = move |pc: usize| NodeRef::of(game, graph, game.program().graph(graph).origins[pc]);
             behaviors.store.waiting(instance).map(move |flow| (node(flow.pc), flow.seconds_left))

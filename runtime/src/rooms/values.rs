@@ -54,7 +54,7 @@ impl<'a> Packer<'a> {
     pub(crate) fn entries_of(&self, object: ObjectKey) -> impl Iterator<Item = (Owner, &'a Entry)> + use<'a> {
         let (game, store) = (self.world.game(), self.store);
         let entries = move |owner| declared(game, store, owner).0.iter().map(move |entry| (owner, entry));
-        store.on(object).iter().copied().map(Some).flat_map(entries)
+        store.on(object).map(Some).flat_map(entries)
     }
 
     pub(crate) fn variable(&mut self, owner: Owner, entry: &Entry) -> Option<Saved> {
@@ -150,8 +150,10 @@ impl<'a> Unpacker<'a> {
 
     /// Like [`Self::restore`], for all of an object's behaviors.
     pub(crate) fn restore_on(&mut self, object: ObjectKey, values: &Variables, wanted: impl Fn(&Entry) -> bool) {
-        for index in 0..self.store.on(object).len() {
-            self.restore(Some(self.store.on(object)[index]), values, &wanted);
+        let mut next = self.store.first_on(object);
+        while let Some(instance) = next {
+            next = self.store.next_on(instance);
+            self.restore(Some(instance), values, &wanted);
         }
     }
 

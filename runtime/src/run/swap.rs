@@ -181,7 +181,8 @@ fn greet(
         let pose = Pose::stored(object);
         poses.push(object.parent.map_or(pose, |parent| poses[parent as usize].then(&pose)));
     }
-    for (&traveller, taken) in travellers.iter().zip(taken).filter(|&(&it, _)| !state.behaviors.store.on(it).is_empty())
+    for (&traveller, taken) in
+        travellers.iter().zip(taken).filter(|&(&it, _)| state.behaviors.store.first_on(it).is_some())
     {
         let pose = taken.map(|object| poses[object]).or_else(|| state.world.world_pose(traveller));
         let entrance = entrance.filter(|_| rooms::uses_entrances(&state.world, traveller));

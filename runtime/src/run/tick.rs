@@ -241,7 +241,7 @@ impl Run {
         // What is spawned while the scene unloads goes with it, unheard.
         let heard = |&&object: &&ObjectKey| state.scenes.unloading.is_none_or(|last| world.number(object) <= last);
         for &object in
-            world.doomed[first..].iter().filter(heard).filter(|&&it| !state.behaviors.store.on(it).is_empty())
+            world.doomed[first..].iter().filter(heard).filter(|&&it| state.behaviors.store.first_on(it).is_some())
         {
             state.agenda.tell(object, event, Hearing::Enabled, &[state.scenes.unloading.is_some().into()]);
         }
@@ -322,8 +322,10 @@ impl Run {
     }
 
     fn each_instance(&mut self, object: ObjectKey, mut visit: impl FnMut(&mut Self, InstanceKey)) {
-        for index in 0..self.state.behaviors.store.on(object).len() {
-            visit(self, self.state.behaviors.store.on(object)[index]);
+        let mut next = self.state.behaviors.store.first_on(object);
+        while let Some(instance) = next {
+            next = self.state.behaviors.store.next_on(instance);
+            visit(self, instance);
         }
     }
 

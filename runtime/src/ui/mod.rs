@@ -117,7 +117,7 @@ fn usable(state: &State, key: ObjectKey) -> Option<Widget> {
 /// Has a widget and all above it hear an event, so that one graph can see to a whole menu. The widget is the last argument.
 fn tell(State { game, world, agenda, behaviors, .. }: &mut State, widget: ObjectKey, event: &str, value: Option<Slot>) {
     let (event, arguments) = (game.event(event, ""), [value.unwrap_or(0), widget.to_slot()]);
-    for object in world.lineage(widget).filter(|&object| !behaviors.store.on(object).is_empty()) {
+    for object in world.lineage(widget).filter(|&object| behaviors.store.first_on(object).is_some()) {
         agenda.tell(object, event, Hearing::Awake, &arguments[usize::from(value.is_none())..]);
     }
 }

@@ -164,7 +164,7 @@ impl Runner<'_> {
             program.graph(cursor.graph).frame_at(cursor.pc - 1),
         );
         let Memory { store, owners, .. } = self.host.memory();
-        let callee = store.on(owner).iter().map(|&key| &store.instances[key]).find_map(|instance| {
+        let callee = store.on(owner).map(|key| &store.instances[key]).find_map(|instance| {
             let handler = program.function(instance.graph, event)?;
             let takes_calls = instance.pace.is_some() && !store.is_silenced(instance.graph, handler);
             takes_calls.then_some((instance.graph, instance.row as usize, handler))

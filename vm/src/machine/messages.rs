@@ -35,8 +35,9 @@ impl Runner<'_> {
             Address::Behavior(instance) => return self.hear(instance, event),
             Address::Object(owner) if let Some(cursor) = self.only_hearer(owner, event) => return self.run(cursor),
             Address::Object(owner) => {
-                for index in 0.. {
-                    let Some(&instance) = self.host.memory().store.on(owner).get(index) else { break };
+                let mut next = self.host.memory().store.first_on(owner);
+                while let Some(instance) = next {
+                    next = self.host.memory().store.next_on(instance);
                     self.hear(instance, event);
                 }
                 return;

@@ -17,7 +17,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use slotmap::{Key, SecondaryMap, SlotMap};
-use smallvec::SmallVec;
 
 use crate::{EventId, GraphId, HandlerId, Linked, OwnerKey, Owners, Report, Slot};
 
@@ -48,6 +47,8 @@ pub(crate) struct Instance {
     started: bool,
     /// The newest of its waiting flows and timers.
     sleepers: SleeperKey,
+    /// The next one on its owner.
+    next: InstanceKey,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +63,9 @@ pub struct Store {
     /// While it is, the instances on the game clock hear nothing.
     pub(crate) paused: bool,
     pub(crate) warned: BTreeSet<Report>,
-    by_owner: SecondaryMap<OwnerKey, SmallVec<[InstanceKey; 2]>>,
+    /// The first instance on each owner that has any.
+    firsts: SecondaryMap<OwnerKey, InstanceKey>,
+    newest: InstanceKey,
 }
 
 impl Instance {
@@ -83,7 +86,8 @@ impl Store {
             mail: Mail::default(),
             paused: false,
             warned: BTreeSet::new(),
-            by_owner: SecondaryMap::new(),
+            firsts: SecondaryMap::new(),
+            newest: InstanceKey::null(),
         }
     }
 
@@ -92,16 +96,18 @@ impl Store {
         graphs.map(|(it, linked)| Table::new(it.variables.len(), it.handlers.len(), linked.reached)).collect()
     }
 
-    /// Puts a graph on the last of all owners, with its variables as declared. It hears nothing until it has a
+    /// Puts a graph on the owner that has just been made, with its variables as declared. It hears nothing until it has a
     /// pace and is started.
     pub fn add(&mut self, graph: GraphId, owners: &Owners) -> Option<InstanceKey> {
-        let &owner = owners.keys().last()?;
-        let on_owner = self.by_owner.entry(owner)?.or_default();
+        let &owner = owners.keys().last().filter(|owner| !owner.is_null())?;
         let table = &mut self.tables[usize::from(graph.0)];
         let row = table.instances.len() as u32;
-        let sleepers = SleeperKey::null();
-        let key = self.instances.insert(Instance { graph, row, owner, pace: None, started: false, sleepers });
-        on_owner.push(key);
+        let (sleepers, next) = (SleeperKey::null(), InstanceKey::null());
+        let key = self.instances.insert(Instance { graph, row, owner, pace: None, started: false, sleepers, next });
+        match self.instances.get_mut(std::mem::replace(&mut self.newest, key)).filter(|it| it.owner == owner) {
+            Some(before) => before.next = key,
+            None => _ = self.firsts.insert(owner, key),
+        }
         table.instances.push(key);
         table.owners.push(owners.keys().len() as u32 - 1);
         table.variables.push(self.program.graph(graph).variables.iter().map(|variable| variable.initial.bits));
@@ -119,7 +125,9 @@ impl Store {
 
     /// Removes an owner's instances, and ends their flows and timers.
     pub fn remove(&mut self, owner: OwnerKey) {
-        for key in self.by_owner.remove(owner).unwrap_or_default() {
+        let mut next = self.firsts.remove(owner);
+        while let Some(key) = next {
+            next = self.next_on(key);
             while let Some(newest) = self.instances.get(key).map(|it| it.sleepers).filter(|it| !it.is_null()) {
                 self.end_sleeper(newest);
             }
@@ -131,8 +139,9 @@ impl Store {
 
     /// Moves an owner's instances to a clock. With none they hear no events, and their waits stand still.
     pub fn set_pace(&mut self, owner: OwnerKey, pace: Option<Clock>) {
-        for &key in self.by_owner.get(owner).into_iter().flatten() {
-            let instance = &mut self.instances[key];
+        let mut next = self.first_on(owner).unwrap_or_default();
+        while let Some(instance) = self.instances.get_mut(next) {
+            next = instance.next;
             if std::mem::replace(&mut instance.pace, pace) != pace {
                 self.tables[usize::from(instance.graph.0)].set_clock(instance.row as usize, instance.clock());
                 self.sleepers.move_all(instance.sleepers, pace);
@@ -164,16 +173,25 @@ impl Store {
     }
 
     /// An owner's instances, in the order in which they were added.
-    pub fn on(&self, owner: OwnerKey) -> &[InstanceKey] {
-        self.by_owner.get(owner).map_or(&[], SmallVec::as_slice)
+    pub fn on(&self, owner: OwnerKey) -> impl Iterator<Item = InstanceKey> + Clone {
+        std::iter::successors(self.first_on(owner), |&key| self.next_on(key))
+    }
+
+    pub fn first_on(&self, owner: OwnerKey) -> Option<InstanceKey> {
+        self.firsts.get(owner).copied()
+    }
+
+    /// The one after this on the same owner.
+    pub fn next_on(&self, instance: InstanceKey) -> Option<InstanceKey> {
+        self.instances.get(instance).map(|it| it.next).filter(|next| !next.is_null())
     }
 
     pub fn has_unstarted(&self, owner: OwnerKey) -> bool {
-        self.on(owner).iter().any(|&key| !self.instances[key].started)
+        self.on(owner).any(|key| !self.instances[key].started)
     }
 
     pub fn find(&self, owner: OwnerKey, graph: GraphId) -> Option<InstanceKey> {
-        self.on(owner).iter().copied().find(|&key| self.instances[key].graph == graph)
+        self.on(owner).find(|&key| self.instances[key].graph == graph)
     }
 
     pub fn owner_of(&self, instance: InstanceKey) -> Option<OwnerKey> {
@@ -257,7 +275,7 @@ impl Store {
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        const PER_INSTANCE: usize = 110;
+        const PER_INSTANCE: usize = 100;
         const PER_SLEEPER: usize = 170;
         let slots: usize = self.tables.iter().map(|it| it.variables.width() * it.instances.len() * 5 / 4).sum();
         (slots + self.sleepers.kept) * size_of::<Slot>()

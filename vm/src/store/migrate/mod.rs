@@ -97,8 +97,12 @@ impl Store {
             let (rows, silenced) = (std::mem::take(&mut empty.rows), std::mem::take(&mut empty.silenced));
             *empty = Table { variables, rows, silenced, ..table };
         }
-        for instances in self.by_owner.values_mut() {
-            instances.sort_unstable_by_key(|&key| self.instances[key].graph);
+        // From the last graph to the first, each instance goes in front of its owner's others.
+        self.firsts.clear();
+        for &key in self.tables.iter().rev().flat_map(|table| &table.instances) {
+            if let Some(instance) = self.instances.get_mut(key) {
+                instance.next = self.firsts.insert(instance.owner, key).unwrap_or_default();
+            }
         }
     }
 }
