@@ -1,4 +1,4 @@
-//! Joints, and the nodes that make and end them.
+//! Joints.
 //!
 //! A joint lasts until one of its objects goes. A stored one is made with its object, so that nodes reach it at once, and
 //! is tied when that has heard `On start`. Rapier has it only while it is tied and both of its bodies are there.
@@ -7,17 +7,15 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 use rapier2d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, SpringJointBuilder};
-use slotmap::Key;
-use spindle_formats::physics::{self as stored, JointKind, LARGEST};
+use smallvec::SmallVec;
+use spindle_formats::physics::{self as stored, JointKind};
 use spindle_formats::schema::Component;
-use spindle_vm::{StateHasher, Trouble};
+use spindle_vm::StateHasher;
 
-use super::body_nodes::{finite, with_body};
 use super::mirror::carrier_of;
 use super::rapier::frame;
-use super::{Physics, Simulation, Warnings, parts};
-use crate::nodes::nodes;
-use crate::world::{ObjectKey, Pose, World, direction};
+use super::{Simulation, Warnings, parts};
+use crate::world::{ObjectKey, Pose, World};
 
 /// How hard a motor holds its speed: the share of the difference that it makes up in a second.
 const MOTOR_GRIP: f32 = 1000.0;
@@ -35,6 +33,8 @@ pub(super) struct Joint {
     handle: Option<ImpulseJointHandle>,
     /// Until a stored joint is tied: its index among its object's parts, and what it says.
     untied: Option<(usize, stored::Joint)>,
+    /// Whether a node has ended it. It then only keeps its place in the list.
+    is_cut: bool,
 }
 
 /// What spares a node a look at all joints.
@@ -46,8 +46,27 @@ pub(super) struct Linking {
     pub awaits_a_body: bool,
     /// How many nodes have made since. They lie at the end of the list.
     made: usize,
-    /// Each joint's object and its place in the list, for as many from the first on as have been asked about.
+    /// How many in the list are cut.
+    cut: usize,
+    /// The objects at the ends of the first `listed` joints, each with the joint's place in the list.
     by_object: BTreeSet<(ObjectKey, usize)>,
+    listed: usize,
+}
+
+impl Linking {
+    /// The places in the list of the joints that have an object at either end.
+    fn at(&mut self, joints: &[Joint], object: ObjectKey) -> SmallVec<[usize; 8]> {
+        for (index, joint) in joints.iter().enumerate().skip(std::mem::replace(&mut self.listed, joints.len())) {
+            self.by_object.extend(joint.ends().filter(|_| !joint.is_cut).map(|end| (end, index)));
+        }
+        self.by_object.range((object, 0)..=(object, usize::MAX)).map(|&(_, index)| index).collect()
+    }
+
+    /// For when places in the list change.
+    fn forget(&mut self) {
+        self.by_object.clear();
+        self.listed = 0;
+    }
 }
 
 impl Joint {
@@ -58,7 +77,8 @@ impl Joint {
             JointKind::Spring { .. } => (None, JointAxesMask::empty()),
         };
         let data = GenericJoint::new(locked);
-        let mut new = Self { object, other, carriers: [None; 2], axis, data, handle: None, untied: None };
+        let mut new =
+            Self { object, other, carriers: [None; 2], axis, data, handle: None, untied: None, is_cut: false };
         new.set_motor(joint.motor_speed);
         if let Some((axis, limits)) = axis.zip(joint.limits) {
             new.data.set_limits(axis, limits.map(|limit| new.measure(limit)));
@@ -97,9 +117,8 @@ impl Joint {
         frames.iter().all(|it| it.is_finite()).then_some(()).ok_or("the place of an end of the joint is not a number")
     }
 
-    fn ties(&self, object: ObjectKey, other: Option<ObjectKey>) -> bool {
-        let ends = [Some(self.object), self.other];
-        ends.contains(&Some(object)) && other.is_none_or(|other| ends.contains(&Some(other)))
+    fn ends(&self) -> impl Iterator<Item = ObjectKey> {
+        self.other.into_iter().chain([self.object])
     }
 
     /// From the degrees or pixels of the free axis to rapier's unit.
@@ -115,7 +134,7 @@ impl Joint {
         }
     }
 
-    pub(super) fn hash(&self, world: &World, hasher: &mut StateHasher) {
+    fn hash(&self, world: &World, hasher: &mut StateHasher) {
         hasher.int(world.number(self.object));
         hasher.int(self.other.map_or(0, |other| world.number(other)));
         hasher.bool(self.untied.is_some());
@@ -128,7 +147,7 @@ impl Joint {
 }
 
 /// The pose of an object, or of the world.
-fn pose(world: &World, object: Option<ObjectKey>) -> Pose {
+pub(super) fn pose(world: &World, object: Option<ObjectKey>) -> Pose {
     object.and_then(|object| world.world_pose(object)).unwrap_or_default()
 }
 
@@ -161,7 +180,7 @@ impl Simulation {
         if !std::mem::take(&mut self.has_joints_to_tie) {
             return;
         }
-        self.linking.by_object.clear();
+        self.linking.forget();
         self.joints.retain_mut(|joint| {
             let Some((part, stored)) = joint.untied.take_if(|_| world.is_active(joint.object)) else { return true };
             self.linking.is_stale = true;
@@ -174,11 +193,51 @@ impl Simulation {
         });
     }
 
+    /// Makes a joint that takes hold at once.
+    pub(super) fn add_joint(
+        &mut self,
+        world: &World,
+        (object, other): (ObjectKey, Option<ObjectKey>),
+        joint: &stored::Joint,
+    ) -> Result<(), &'static str> {
+        let mut new = Joint::new(object, other, joint);
+        new.tie(world, joint)?;
+        self.joints.push(new);
+        self.linking.made += 1;
+        Ok(())
+    }
+
+    /// Sets the motors of the joints that an object has made.
+    pub(super) fn drive_joints(&mut self, object: ObjectKey, speed: Option<f64>) {
+        for index in self.linking.at(&self.joints, object) {
+            let Some(joint) = self.joints.get_mut(index).filter(|joint| joint.object == object) else { continue };
+            joint.set_motor(speed);
+            if let Some(linked) = joint.handle.and_then(|it| self.rapier.impulse_joints.get_mut(it, true)) {
+                linked.data = joint.data;
+            }
+        }
+    }
+
+    /// Ends an object's joints: all, or those to one other.
+    pub(super) fn cut_joints(&mut self, object: ObjectKey, other: Option<ObjectKey>) {
+        for index in self.linking.at(&self.joints, object) {
+            let joint = &mut self.joints[index];
+            if other.is_none_or(|other| joint.ends().any(|end| end == other)) {
+                joint.ends().for_each(|end| _ = self.linking.by_object.remove(&(end, index)));
+                joint.handle.take().into_iter().for_each(|handle| self.rapier.remove_joint(handle));
+                (joint.is_cut, joint.untied) = (true, None);
+                self.linking.cut += 1;
+            }
+        }
+        self.linking.is_stale |= 2 * self.linking.cut > self.joints.len();
+    }
+
     pub(super) fn end_joints(&mut self, ends: impl Fn(&Joint) -> bool) {
-        for joint in self.joints.extract_if(.., |joint| ends(joint)) {
+        self.linking.cut = 0;
+        for joint in self.joints.extract_if(.., |joint| joint.is_cut || ends(joint)) {
             // The spacer that it leaves may be trimmed.
             self.linking.is_stale = true;
-            self.linking.by_object.clear();
+            self.linking.forget();
             joint.handle.into_iter().for_each(|handle| self.rapier.remove_joint(handle));
         }
     }
@@ -192,7 +251,7 @@ impl Simulation {
             self.rapier.trim_spacers();
             (first, self.linking.is_stale, self.linking.awaits_a_body) = (0, false, false);
         }
-        for joint in self.joints[first..].iter_mut().filter(|joint| joint.untied.is_none()) {
+        for joint in self.joints[first..].iter_mut().filter(|joint| joint.untied.is_none() && !joint.is_cut) {
             if joint.handle.is_some_and(|handle| self.rapier.impulse_joints.contains(handle)) {
                 continue;
             }
@@ -204,93 +263,9 @@ impl Simulation {
             self.linking.awaits_a_body |= joint.handle.is_none();
         }
     }
-}
 
-fn some(object: ObjectKey) -> Option<ObjectKey> {
-    (!object.is_null()).then_some(object)
-}
-
-fn add(
-    physics: &mut Physics,
-    world: &World,
-    [object, other]: [ObjectKey; 2],
-    kind: JointKind,
-    anchor: DVec2,
-) -> Result<(), Trouble> {
-    let (simulation, _) = with_body(physics, world, object)?;
-    if some(other).is_some_and(|other| !world.is_valid(other)) {
-        return Err(Trouble::NO_OBJECT);
-    }
-    let joint = stored::Joint { kind, anchor: anchor.into(), limits: None, motor_speed: None, collide: false };
-    let mut new = Joint::new(object, some(other), &joint);
-    new.tie(world, &joint).map_err(Trouble::warning)?;
-    simulation.joints.push(new);
-    simulation.linking.made += 1;
-    Ok(())
-}
-
-/// A place in the world, from an object.
-fn local(world: &World, object: ObjectKey, position: DVec2) -> DVec2 {
-    pose(world, some(object)).towards(&Pose { position, ..Pose::ORIGIN }).position
-}
-
-nodes! {
-    category "Physics";
-
-    /// Pins a body to `other`, or without that to the world, so that it can only turn around a place in the world.
-    #[search("hinge", "revolute", "attach", "pendulum", "wheel")]
-    fn add_pin_joint(physics: &mut Physics, world: &World; object: ObjectKey, other: ObjectKey, position: DVec2) {
-        add(physics, world, [object, other], JointKind::Pin, local(world, object, finite(position)?))
-    }
-
-    /// Ties a body to `other`, or without that to the world, so that it can only move along a direction in the world.
-    #[search("prismatic", "piston", "rail")]
-    fn add_slider_joint(physics: &mut Physics, world: &World; object: ObjectKey, other: ObjectKey, axis: DVec2) {
-        let axis = axis.try_normalize().ok_or(Trouble::warning("a slider's axis needs a direction"))?;
-        let own = pose(world, Some(object));
-        let axis = direction(-own.rotation).rotate(axis) * own.scale.signum();
-        add(physics, world, [object, other], JointKind::Slider { axis: axis.into() }, DVec2::ZERO)
-    }
-
-    /// Ties the center of a body by a spring to the center of `other`, or without that to `position` in the world. With
-    /// a `length` of 0, the spring is at rest as they lie now.
-    #[search("distance", "rope", "elastic", "bungee")]
-    fn add_spring_joint(
-        physics: &mut Physics, world: &World;
-        object: ObjectKey, other: ObjectKey, position: DVec2, length: f64, stiffness: f64 = 100.0, damping: f64 = 5.0
-    ) {
-        if ![length, stiffness, damping].iter().all(|number| (0.0..=LARGEST).contains(number)) {
-            return Err(Trouble::warning("a spring's length, stiffness and damping must lie between 0 and a million"));
-        }
-        let other_anchor = if other.is_null() { finite(position)?.into() } else { [0.0; 2] };
-        let kind = JointKind::Spring { other_anchor, length: (length > 0.0).then_some(length), stiffness, damping };
-        add(physics, world, [object, other], kind, DVec2::ZERO)
-    }
-
-    /// Drives the pins and sliders that an object has made, in degrees or pixels a second. While `enabled` is off they
-    /// run free; while it is on, a speed of 0 holds them still.
-    #[search("engine", "wheel", "drive", "brake")]
-    fn set_joint_motor(physics: &mut Physics, world: &World; object: ObjectKey, speed: f64, enabled: bool = true) {
-        let speed = finite(DVec2::splat(speed))?.x;
-        let (simulation, _) = with_body(physics, world, object)?;
-        let by_object = &mut simulation.linking.by_object;
-        let unknown = simulation.joints.iter().enumerate().skip(by_object.len());
-        by_object.extend(unknown.map(|(index, joint)| (joint.object, index)));
-        for &(_, index) in by_object.range((object, 0)..=(object, usize::MAX)) {
-            let joint = &mut simulation.joints[index];
-            joint.set_motor(enabled.then_some(speed));
-            if let Some(linked) = joint.handle.and_then(|it| simulation.rapier.impulse_joints.get_mut(it, true)) {
-                linked.data = joint.data;
-            }
-        }
-        Ok(())
-    }
-
-    /// Ends the joints between an object and `other`, or without that all of the object's joints.
-    #[search("break", "detach", "cut", "release")]
-    fn remove_joints(physics: &mut Physics, world: &World; object: ObjectKey, other: ObjectKey) {
-        world.record(object).ok_or(Trouble::NO_OBJECT)?;
-        physics.current(world).into_iter().for_each(|it| it.end_joints(|joint| joint.ties(object, some(other))));
-        Ok(())
+    pub(super) fn hash_joints(&self, world: &World, hasher: &mut StateHasher) {
+        hasher.count(self.joints.len() - self.linking.cut);
+        self.joints.iter().filter(|joint| !joint.is_cut).for_each(|joint| joint.hash(world, hasher));
     }
 }

@@ -13,6 +13,7 @@ mod crowding;
 mod fixtures;
 mod hooks;
 mod hull;
+mod joint_nodes;
 mod joints;
 mod mirror;
 mod outlines;
@@ -33,7 +34,7 @@ pub(crate) use body_nodes::nodes as body_nodes;
 pub(crate) use contacts::events;
 pub(crate) use fixtures::convex_parts;
 pub(crate) use hull::{Hull, Spot};
-pub(crate) use joints::nodes as joint_nodes;
+pub(crate) use joint_nodes::nodes as joint_nodes;
 pub(crate) use outlines::outlines;
 pub(crate) use parts::{Body, Colliders, Joints};
 pub(crate) use query_nodes::nodes as query_nodes;
@@ -179,8 +180,7 @@ impl Physics {
             world.parts.colliders.get(object).into_iter().for_each(|colliders| colliders.hash(hasher));
             simulation.members.get(object).into_iter().for_each(|it| it.hash(&simulation.rapier, world, hasher));
         }
-        hasher.count(simulation.joints.len());
-        simulation.joints.iter().for_each(|joint| joint.hash(world, hasher));
+        simulation.hash_joints(world, hasher);
         simulation.contacts.hash(world, hasher);
     }
 }

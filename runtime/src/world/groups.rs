@@ -15,9 +15,17 @@ pub(super) struct Groups {
     /// None for those that only other scenes have.
     enabled: Vec<Option<bool>>,
     pub members: Components<u32>,
+    /// All that each group has had in this scene, in world order.
+    rolls: Vec<Vec<ObjectKey>>,
 }
 
 impl Groups {
+    pub(super) fn add(&mut self, object: ObjectKey, group: u32) {
+        *self.members.entry(object) = group;
+        self.rolls.resize_with(self.rolls.len().max(group as usize + 1), Vec::new);
+        self.rolls[group as usize].push(object);
+    }
+
     /// Whether an object is in no group that is off.
     pub(super) fn admits(&self, object: ObjectKey) -> bool {
         self.members.get(object).is_none_or(|&group| self.enabled[group as usize] != Some(false))
@@ -31,6 +39,7 @@ impl World {
             self.records[traveller].own.enabled &= self.groups.admits(traveller);
             self.groups.members.remove(traveller);
         }
+        self.groups.rolls.clear();
         self.groups.enabled.clear();
         self.groups.enabled.resize(self.game.pack().groups.len(), None);
         scene.groups.iter().for_each(|group| self.groups.enabled[group.index as usize] = Some(group.enabled));
@@ -49,13 +58,9 @@ impl World {
     pub(crate) fn enable_group(&mut self, group: u32, enabled: bool) -> Result<(), Trouble> {
         if self.is_group_enabled(group)? != enabled {
             self.groups.enabled[group as usize] = Some(enabled);
-            let mut row = 0;
-            while let Some((member, &own)) = self.groups.members.at(row) {
-                if own == group {
-                    self.inherit(member);
-                }
-                row += 1;
-            }
+            let rolls = std::mem::take(&mut self.groups.rolls);
+            rolls.get(group as usize).into_iter().flatten().for_each(|&member| self.inherit(member));
+            self.groups.rolls = rolls;
         }
         Ok(())
     }

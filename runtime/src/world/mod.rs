@@ -173,7 +173,7 @@ impl World {
             self.counts[asset as usize] += 1;
         }
         if let Some(group) = stored.group {
-            *self.groups.members.entry(key) = group;
+            self.groups.add(key, group);
         }
         self.link(key, parent);
         self.apply_stored(key, stored);

@@ -155,3 +155,28 @@ fn a_motor_finds_its_joint_after_earlier_ones_have_ended_and_later_ones_have_com
     assert_near(["x", "y"].map(|name| pair(&play, name, Property::Spin)[0]), [90.0, -45.0], 1.0);
     assert_near(place(&play, "x"), [50.0, 0.0], 0.1);
 }
+
+#[test]
+fn one_of_many_joints_is_ended_from_either_end_and_the_others_hold() {
+    let script = r#"on_start(|| {
+        for n in 0..6 { add_pin_joint(first_named("w{n}"), me, first_named("w{n}").position); }
+        wait(0.1); remove_joints(first_named("w1")); remove_joints(me, first_named("w4")); set_joint_motor(me, 90);
+    });"#;
+    let mut objects = Vec::from_iter((0..6).map(|n| format!("w{n}: position = [{}, 0]; body = {{}}", 20 * n)));
+    objects.push("x: body.kind = 'fixed'; behaviors.g = {}".into());
+    let play = after(40, &mut sketch(script), &objects);
+    let states =
+        (0..6).map(|n| format!("w{n}")).map(|it| (place(&play, &it)[1] > 50.0, pair(&play, &it, Property::Spin)));
+    assert_eq!(Vec::from_iter(states), [false, true, false, false, true, false].map(|falls| (falls, [0.0; 2])));
+}
+
+#[test]
+fn a_joint_that_has_been_ended_is_not_in_the_hash() {
+    let hash = |steps| {
+        let script = format!("on_start(|| {{ add_pin_joint(); add_pin_joint(); add_pin_joint(); {steps} }});");
+        let objects = ["x: body = {}; behaviors.g.with.a = 'y'", "y: body = {}"];
+        after(0, &mut sketch(&script), &objects).run.state_hash()
+    };
+    assert_eq!(hash("add_pin_joint(a); remove_joints(a);"), hash("remove_joints(a);"));
+    assert_ne!(hash("add_pin_joint(a); remove_joints(a, me);"), hash("remove_joints(a);"));
+}
