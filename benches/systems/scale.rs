@@ -112,10 +112,13 @@ fn scene_loads() {
 }
 
 /// What a scene load costs if each of its objects has this to do when it starts.
-const ERRANDS: [(&str, &str); 5] = [
+const ERRANDS: [(&str, &str); 8] = [
     ("finds another by its name", "me.rotation = first_named(next).rotation;"),
     ("destroys one and counts the rest", r#"destroy(spawn("bit")); me.z = count_with_tag("unit");"#),
     ("makes a joint and drives it", "add_pin_joint(position = me.position); set_joint_motor(me, 9);"),
+    ("makes a joint and ends it", "add_pin_joint(position = me.position); remove_joints(first_named(next));"),
+    ("steps towards the nearest", "me.position = move_toward(me.position, nearest_object(me.position).position, 1);"),
+    ("counts its neighbors", r#"me.z = list_length(objects_within(me.position, 60, "unit"));"#),
     ("casts a ray", "me.visible = cast_ray(from = me.position, to = me.position + [0, 30]).hit;"),
     ("starts a timer and waits", r#"start_timer("t", 9); wait(9);"#),
 ];

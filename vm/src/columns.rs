@@ -124,6 +124,17 @@ impl Columns {
         self.peek(column, row)
     }
 
+    /// Has the guard take these slots as read by someone who is no lane.
+    pub(crate) fn note_read(&self, mut columns: impl Iterator<Item = usize>, rows: &Range<usize>) {
+        let guard = &self.guard;
+        guard.used.set(true);
+        if guard.rows.start.max(rows.start) < guard.rows.end.min(rows.end)
+            && columns.any(|it| guard.columns.contains(it))
+        {
+            guard.tripped.set(true);
+        }
+    }
+
     /// For the scalar interpreter, which never runs while a block is ahead.
     #[inline]
     pub(crate) fn peek(&self, column: usize, row: usize) -> Slot {

@@ -73,6 +73,11 @@ impl Owners {
         self.fields.get(field.into(), index)
     }
 
+    /// For a node that answers from a copy of these fields of the owners at these indexes, so that no block is ahead of it.
+    pub fn note_read(&self, fields: Range<u16>, indexes: &Range<usize>) {
+        self.fields.note_read(fields.map(usize::from), indexes);
+    }
+
     /// One field of all owners, by index. A block's guard does not see this read, so it is not for a node's body.
     pub fn column(&self, field: u16) -> &[Slot] {
         self.fields.column(field.into())

@@ -8,7 +8,6 @@ mod bits;
 mod blends;
 mod colors;
 mod directory;
-mod names;
 mod noise;
 mod numbers;
 mod numerals;

@@ -4,7 +4,7 @@ use glam::DVec2;
 use slotmap::Key;
 use spindle_vm::Trouble;
 
-use super::Directory;
+use super::directory::{Directory, Rank};
 use crate::nodes::{Draft, Effort, NewList, NewReference, ObjectAsset, nodes};
 use crate::world::{ObjectKey, Pose, World};
 
@@ -20,32 +20,58 @@ struct Around<'a> {
 }
 
 impl Around<'_> {
-    /// Visits each with its distance.
+    /// Visits each that ranks no later than a limit, which the visit may bring forward.
     fn search(
         &self,
         (world, directory, effort): (&World, &Directory, &Effort),
-        mut visit: impl FnMut(ObjectKey, f64),
+        mut visit: impl FnMut(ObjectKey, Rank, &mut Rank),
     ) -> Result<(), Trouble> {
         let asset = self.asset.optional()?;
-        let roll = match (self.tag, asset) {
-            ("", None) => None,
-            ("", Some(asset)) => Some(directory.of_asset(world, asset)),
-            (tag, _) => Some(directory.with_tag(world, tag)?),
-        };
-        let candidates = roll.as_deref().unwrap_or(world.owners.keys());
-        effort.look_at(candidates.len());
-        for &other in candidates.iter().filter(|&&other| other != self.object) {
+        let roll =
+            if self.tag.is_empty() { asset.map(|it| directory.asset(it)) } else { Some(directory.tag(self.tag)?) };
+        let candidates = directory.search((world, roll), (self.position, self.radius), |other, rank, limit| {
             let present = if self.include_disabled { world.is_valid(other) } else { world.is_active(other) };
-            if present
-                && (asset.is_none() || world.asset(other) == asset)
-                && let Some(distance) = world.world_position(other).map(|place| place.distance(self.position))
-                && distance <= self.radius
-            {
-                visit(other, distance);
+            if present && other != self.object && (asset.is_none() || world.asset(other) == asset) {
+                visit(other, rank, limit);
             }
-        }
+        });
+        // What it has really looked at depends on a cache, and so must not decide on a fault.
+        effort.look_at(candidates);
         Ok(())
     }
+}
+
+/// Goes through what is below `root` and through the bearers of the name side by side, until either gives the answer.
+fn first_below(
+    world: &World,
+    directory: &Directory,
+    effort: &Effort,
+    root: ObjectKey,
+    name: &str,
+) -> Option<ObjectKey> {
+    /// Most objects have no more below them, and so need no list of all names.
+    const HEAD_START: usize = 64;
+    let mut first = None;
+    let mut below = world.subtree(root).skip(1).map(|object| {
+        effort.look_at(1);
+        if world.name(object) == Some(name) && world.is_valid(object) {
+            first = first.into_iter().chain([object]).min_by_key(|&it| world.index(it));
+        }
+    });
+    if below.nth(HEAD_START).is_none() {
+        return first;
+    }
+    for bearer in directory.names().bearers(world, name) {
+        for (steps, above) in world.lineage(bearer).enumerate() {
+            if above == root && steps > 0 {
+                return Some(bearer);
+            }
+            if below.next().is_none() {
+                return first;
+            }
+        }
+    }
+    None
 }
 
 fn or_none(object: Option<ObjectKey>) -> (ObjectKey, bool) {
@@ -62,7 +88,7 @@ nodes! {
     /// All valid objects that have a tag, enabled or not, in world order.
     #[search("get all", "group", "every", "list")]
     fn objects_with_tag(world: &World, directory: &Directory, draft: &Draft; tag: &str) -> (result: NewList<ObjectKey>) {
-        Ok(draft.list(directory.with_tag(world, tag)?.iter().copied()))
+        Ok(draft.list(directory.members(world, directory.tag(tag)?).iter().copied()))
     }
 
     /// All valid objects of an asset, enabled or not, in world order.
@@ -70,7 +96,7 @@ nodes! {
     fn objects_of_asset(
         world: &World, directory: &Directory, draft: &Draft; asset: ObjectAsset
     ) -> (result: NewList<ObjectKey>) {
-        Ok(draft.list(directory.of_asset(world, asset.index()?).iter().copied()))
+        Ok(draft.list(directory.members(world, directory.asset(asset.index()?)).iter().copied()))
     }
 
     /// All valid objects that have a name, enabled or not, in world order.
@@ -84,13 +110,13 @@ nodes! {
     /// The first of `objects_with_tag`, or none.
     #[search("find", "get", "player", "any")]
     fn first_with_tag(world: &World, directory: &Directory; tag: &str) -> (result: ObjectKey, found: bool) {
-        Ok(or_none(directory.with_tag(world, tag)?.first().copied()))
+        Ok(or_none(directory.members(world, directory.tag(tag)?).first().copied()))
     }
 
     /// The first of `objects_of_asset`, or none.
     #[search("find", "get", "instance", "player", "any")]
     fn first_of_asset(world: &World, directory: &Directory; asset: ObjectAsset) -> (result: ObjectKey, found: bool) {
-        Ok(or_none(directory.of_asset(world, asset.index()?).first().copied()))
+        Ok(or_none(directory.members(world, directory.asset(asset.index()?)).first().copied()))
     }
 
     /// The first of `objects_named`, or none.
@@ -102,7 +128,7 @@ nodes! {
     /// How many valid objects have a tag, enabled or not.
     #[search("number", "how many", "left", "group")]
     fn count_with_tag(world: &World, directory: &Directory; tag: &str) -> (result: i64) {
-        Ok(directory.with_tag(world, tag)?.len() as i64)
+        Ok(directory.members(world, directory.tag(tag)?).len() as i64)
     }
 
     /// The enabled object that is nearest to a place in the world, within `radius`, and is not `object`. Of two that are
@@ -115,11 +141,7 @@ nodes! {
     ) -> (result: ObjectKey, found: bool, distance: f64) {
         let mut best = (ObjectKey::null(), false, 0.0);
         let around = Around { position, radius, tag, asset, include_disabled, object };
-        around.search((world, directory, effort), |other, distance| {
-            if !best.1 || distance < best.2 {
-                best = (other, true, distance);
-            }
-        })?;
+        around.search((world, directory, effort), |other, rank, limit| (best, *limit) = ((other, true, rank.0), rank))?;
         Ok(best)
     }
 
@@ -132,8 +154,8 @@ nodes! {
     ) -> (result: NewList<ObjectKey>) {
         let mut found = draft.list([]);
         let around = Around { position, radius, tag, asset, include_disabled, object };
-        around.search((world, directory, effort), |other, _| found.push(other))?;
-        Ok(found)
+        around.search((world, directory, effort), |other, _, _| found.push(other))?;
+        Ok(found.in_world_order(world))
     }
 
     /// The object that an object hangs below, or none at the top level.
@@ -158,11 +180,11 @@ nodes! {
 
     /// The first valid object of a name, in world order, at any depth below an object; or none.
     #[search("get", "descendant", "part", "hierarchy", "by name")]
-    fn find_child(world: &World, effort: &Effort; object: ObjectKey, name: &str) -> (result: ObjectKey, found: bool) {
+    fn find_child(
+        world: &World, directory: &Directory, effort: &Effort; object: ObjectKey, name: &str
+    ) -> (result: ObjectKey, found: bool) {
         world.record(object).ok_or(Trouble::NO_OBJECT)?;
-        let below = world.subtree(object).skip(1).inspect(|_| effort.look_at(1));
-        let named = below.filter(|&it| world.name(it) == Some(name) && world.is_valid(it));
-        Ok(or_none(named.min_by_key(|&it| world.index(it))))
+        Ok(or_none(first_below(world, directory, effort, object, name)))
     }
 
     /// The asset that an object was made from, or none if it was only placed in a scene.

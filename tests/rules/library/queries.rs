@@ -210,7 +210,75 @@ fn names_and_tags_are_followed_through_renaming_and_destroying_in_any_amount() {
     }
 }
 
-/// A crowd of 300 that all have the tag `boid` and this `on_tick`, beside some objects with the tag `food`.
+/// Compares both searches by distance with a loop over `objects_with_tag`.
+const CHECK_NEAR: &str = r#"let near: list<object>; let best: object;
+fn check(at: vec2, radius: float) {
+    near = []; best = first_named("nobody");
+    for it in objects_with_tag("foe") {
+        let far = distance(it.world_position, at);
+        if it.enabled && it != me && far <= radius {
+            if list_length(near) == 0 { best = it; } else if far < distance(best.world_position, at) { best = it; }
+            list_add(near, it);
+        }
+    }
+    assert(near == objects_within(at, radius, "foe") && best == nearest_object(at, radius, "foe"));
+    assert(best == nearest_object(at, radius, asset = "orc") && best == nearest_object(at, radius, "foe", "orc"));
+    game.hits += list_length(near);
+}"#;
+
+#[test]
+fn searches_by_distance_follow_every_way_in_which_a_crowd_changes() {
+    for seed in 0..4 {
+        let mut rng = Rng::with_seed(seed);
+        let (any, place) = (r#"random_pick(objects_with_tag("foe"))"#, "[random_int(0, 30), random_int(0, 30)]");
+        let changes = [
+            format!("{any}.position = {place};"),
+            format!("teleport({any}, {place});"),
+            format!("destroy({any});"),
+            format!(r#"spawn("orc", {place}).keep_on_scene_load = n % 2 == 0;"#),
+            format!(r#"set_parent({any}, first_named("cart"));"#),
+            format!(r#"first_named("road").position = {place};"#),
+            r#"first_named("road").rotation += 90;"#.to_owned(),
+            format!("let it = {any}; it.enabled = !it.enabled;"),
+        ];
+        let mut step = || {
+            let (times, change) = (rng.choice([1, 1, 1, 3, 30]).unwrap(), rng.choice(&changes).unwrap());
+            format!("for n in 0..{times} {{ {change} }} for n in 0..4 {{ check({place}, random_int(0, 9)); }}")
+        };
+        let steps =
+            (1..=8).map(|tick| format!("if time().ticks == {tick} {{ {} }}", [(); 8].map(|()| step()).concat()));
+        let (steps, end) =
+            (steps.collect::<String>(), r#"if time().ticks == 5 { load_scene("a"); } log(game.hits > 999);"#);
+        let mut sketch = Sketch::new();
+        sketch.shared("let hits: int;").graph("g", &format!("{CHECK_NEAR} on_tick(|| {{ {steps} {end} }});"));
+        sketch.graph("walk", "on_tick(|| me.position += [1, 0]);");
+        sketch.asset("orc", "tags = ['foe']; behaviors.walk = {}");
+        let orcs = (0..200).map(|n| format!("o{n}: asset = 'orc'; position = [{}, {}]", n % 15 * 2, n / 15 * 2));
+        let others = ["me: behaviors.g = {}", "road", "cart: parent = 'road'"].map(String::from);
+        let mut play = sketch.scene("a", &Vec::from_iter(orcs.chain(others))).play();
+        assert_eq!((play.ticks(8).pop(), play.problems()), (Some("true".into()), &[][..]), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_child_is_found_below_a_large_parent_in_few_looks_however_many_bear_its_name() {
+    let script = r#"on_start(|| {
+        let big = first_named("big"); let mid = first_named("mid");
+        for n in 0..50 { assert(find_child(big, "c2999").found && !find_child(big, "mid").found); }
+        log(find_child(big, "twin").z); log(find_child(mid, "twin").z); log(find_child(big, "big").found);
+    });"#;
+    let below = |parent, id, z| format!("{id}{z}: parent = '{parent}'; name = 'twin'; z = {z}");
+    let mut objects = Vec::from(["me: behaviors.g = {}", "big", "mid"].map(String::from));
+    objects.extend((0..3000).map(|n| format!("c{n}: parent = 'big'")));
+    objects.extend((1..200).map(|z| below("c7", "b", z)).chain((200..300).map(|z| below("mid", "m", z))));
+    let mut sketch = Sketch::new();
+    sketch.graph("g", script);
+    let mut play = sketch.scene("a", &objects).settings("limits.loop_rounds = 1000").play();
+    assert_eq!(play.ticks(0), ["1", "200", "false"]);
+    assert_eq!(play.problems(), [""; 0]);
+}
+
+/// A crowd of 300 that all have the tag `boid` and this `on_tick`, beside a little `food` and many a `tree`. Half wear a `hat`.
 fn flock(statements: &str) -> Play {
     let mut sketch = Sketch::new();
     sketch.graph("g", &format!("let seen: float; on_tick(|| {{ {statements} }});"));
@@ -219,6 +287,8 @@ fn flock(statements: &str) -> Play {
     let mut objects: Vec<_> =
         (0..300).map(|n| format!("b{n}: tags = ['boid']; {}; behaviors.g = {{}}", place())).collect();
     objects.extend((0..9).map(|n| format!("f{n}: tags = ['food']; {}", place())));
+    objects.extend((0..150).map(|n| format!("t{n}: tags = ['tree']; {}", place())));
+    objects.extend((0..150).map(|n| format!("h{n}: tags = ['hat']; parent = 'b{}'; position = [9, 0]", 150 + n)));
     let mut play = sketch.asset("food", "tags = ['food']").scene("a", &objects).play();
     play.ticks(3);
     play
@@ -226,9 +296,10 @@ fn flock(statements: &str) -> Play {
 
 #[test]
 fn a_crowd_that_chases_others_stays_batched() {
-    let play =
-        flock(r#"me.position = move_toward(me.position, nearest_object(me.position, tag = "food").position, 3);"#);
-    assert_eq!(play.run.counters().batched, 900);
+    for tag in ["food", "tree"] {
+        let goal = format!(r#"nearest_object(me.position, tag = "{tag}").position"#);
+        assert_eq!(flock(&format!("me.position = move_toward(me.position, {goal}, 3);")).run.counters().batched, 900);
+    }
 }
 
 #[test]
@@ -236,6 +307,9 @@ fn batching_never_shows_where_a_crowd_looks_for_what_it_is_changing() {
     for statements in [
         r#"me.position += direction_to(nearest_object(me.position, tag = "boid").position, me.position) * 9;"#,
         r#"me.position += [7, 0]; seen += nearest_object([99, 99], object = first_with_tag("food")).distance;"#,
+        r#"seen += nearest_object(me.position, tag = "hat").distance; me.rotation += 70;"#,
+        r#"seen += nearest_object(me.position, tag = "tree").distance;
+           if me.position.x < 9 { nearest_object(me.position, tag = "tree").position += [40, 0]; }"#,
         r#"me.rotation += 9; seen += to_world([1, 0], first_with_tag("boid")).x;"#,
         r#"seen += count_with_tag("food"); if me.position.x < 9 { spawn("food", me.position); }"#,
         r#"seen += nearest_object(me.position, tag = "food").distance;

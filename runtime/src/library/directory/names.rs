@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::world::{ObjectKey, World};
 
 #[derive(Debug, Default)]
-pub(super) struct Names {
+pub(in crate::library) struct Names {
     /// In world order. Those that have been destroyed or renamed stay until they are come across.
     bearers: FxHashMap<String, VecDeque<ObjectKey>>,
     /// How many have been listed since all were last looked through.
@@ -23,7 +23,11 @@ fn bears(world: &World, object: ObjectKey, name: &str) -> bool {
 
 impl Names {
     /// The valid objects that have a name, in world order.
-    pub(super) fn bearers<'a>(&'a mut self, world: &'a World, name: &'a str) -> impl Iterator<Item = ObjectKey> {
+    pub(in crate::library) fn bearers<'a>(
+        &'a mut self,
+        world: &'a World,
+        name: &'a str,
+    ) -> impl Iterator<Item = ObjectKey> {
         self.catch_up(world);
         let mut listed = self.bearers.get_mut(name);
         if let Some(listed) = &mut listed {
