@@ -189,16 +189,20 @@ fn a_cast_finds_the_first_hitbox_on_its_line() {
 
 #[test]
 fn a_crowd_hears_exactly_the_overlaps_that_comparing_all_pairs_finds_and_stays_batched() {
+    [1, 20, 300].into_iter().for_each(compare_with_all_pairs);
+}
+
+/// Each ball has one of three tags, and one of `kinds` more. Every fifth hears nothing.
+fn compare_with_all_pairs(kinds: usize) {
     let rng = &mut Rng::with_seed(3);
     let mut numbers = |most: i32| [rng.i32(-most..most), rng.i32(-most..most)];
     let balls: Vec<_> =
         (0..300).map(|index| (numbers(300), numbers(6), if index % 50 == 0 { 70 } else { 7 })).collect();
     let object = |(index, (position, step, radius)): (usize, &([i32; 2], [i32; 2], i32))| {
         let hitbox = format!("hitbox = {{ shape = 'circle', radius = {radius}, swept = false }}");
-        format!(
-            "o{index}: position = {position:?}; {hitbox}; tags = ['t{}']; behaviors.g.with.step = {step:?}",
-            index % 3
-        )
+        let (tags, graph) =
+            (format!("['t{}', 'k{}']", index % 3, index % kinds), if index % 5 == 4 { "fly" } else { "g" });
+        format!("o{index}: position = {position:?}; {hitbox}; tags = {tags}; behaviors.{graph}.with.step = {step:?}")
     };
     let script = r#"let step: vec2; let touching: int; let asked: bool;
         on_tick(|| { me.position += step; });
@@ -208,7 +212,7 @@ fn a_crowd_hears_exactly_the_overlaps_that_comparing_all_pairs_finds_and_stays_b
     for tick in 1..=8 {
         play.ticks(1);
         let place = |index: usize| [0, 1].map(|axis| balls[index].0[axis] + balls[index].1[axis] * tick);
-        for index in 0..balls.len() {
+        for index in (0..balls.len()).filter(|index| index % 5 != 4) {
             let overlaps = |&other: &usize| {
                 let ([x, y], [to_x, to_y]) = (place(index), place(other));
                 other != index && (x - to_x).pow(2) + (y - to_y).pow(2) < (balls[index].2 + balls[other].2).pow(2)
@@ -220,7 +224,19 @@ fn a_crowd_hears_exactly_the_overlaps_that_comparing_all_pairs_finds_and_stays_b
             assert_eq!(text("asked", spindle_formats::Type::Bool), (expected > 0).to_string());
         }
     }
-    assert_eq!(play.run.counters().batched, 2 * 8 * 300);
+    assert_eq!(play.run.counters().batched, 8 * (300 + 240));
+}
+
+#[test]
+fn among_many_kinds_a_query_finds_what_has_been_spawned_in_this_phase_and_the_last() {
+    let look = "log(hitboxes_in_circle(position = [0, 500]));";
+    let script = format!(r#"on_tick(|| {{ {look} spawn("new", [0, 500]); {look} }}); on_late_tick(|| {{ {look} }});"#);
+    let walls = (0..40).map(|n| wall(&format!("w{n}"), n * 9, &format!("tags = ['k{n}']")));
+    let objects = Vec::from_iter(walls.chain(["me: behaviors.g = {}".into()]));
+    let mut sketch = sketch(&script);
+    sketch.graph("new", &format!("on_start(|| {{ {look} }});"));
+    let mut play = sketch.asset("new", "hitbox = {}; behaviors.new = {}").scene("a", &objects).play();
+    assert_eq!(play.ticks(1), ["[]", "[new]", "[]", "[new]"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The hitboxes that have the same tags, layer and mask and hear the same overlaps, and where each was last found.
 
-use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -9,7 +9,7 @@ use spindle_formats::pack::Behavior;
 use spindle_formats::physics::Layering;
 use spindle_vm::{EventId, StateHasher};
 
-use super::grid::Grid;
+use super::grid::LazyGrid;
 use super::hitbox::{Bounds, Shape};
 use super::meetings::Change;
 use crate::game::Game;
@@ -62,25 +62,10 @@ pub(super) struct Member {
 #[derive(Clone, Debug)]
 pub(super) struct Crowd {
     profile: Arc<Profile>,
-    /// The earlier crowds that it is tested against, and itself if it is.
-    pub partners: Arc<[usize]>,
     pub members: Vec<Member>,
     /// How many of them have been placed. The others are the newcomers of this phase.
     placed: usize,
-    index: Index,
-}
-
-/// It is built when it is first asked, and is no state: a clone has none.
-#[derive(Debug, Default)]
-struct Index {
-    grid: RefCell<Grid>,
-    is_current: Cell<bool>,
-}
-
-impl Clone for Index {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
+    grid: LazyGrid<u32>,
 }
 
 impl Ears {
@@ -109,14 +94,16 @@ impl Habits<'_> {
     }
 }
 
+impl Hash for Habits<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.layering.layer, self.layering.mask, self.tags).hash(hasher);
+        self.graphs().for_each(|graph| graph.hash(hasher));
+    }
+}
+
 impl Profile {
     fn has_tag(&self, tag: &str) -> bool {
         tag.is_empty() || self.tags.iter().any(|own| own == tag)
-    }
-
-    fn is_tested_against(&self, other: &Self) -> bool {
-        let hears = |listener: &Self, other: &Self| listener.ears.iter().any(|ear| other.has_tag(&ear.tag));
-        self.layering.meets(other.layering) && (hears(self, other) || hears(other, self))
     }
 }
 
@@ -151,16 +138,23 @@ impl Member {
 }
 
 impl Crowd {
-    /// `earlier` are all the crowds that there are.
-    pub(super) fn new(habits: &Habits, earlier: &[Self]) -> Self {
+    pub(super) fn new(habits: &Habits) -> Self {
         let mut ears: Vec<_> = habits.graphs().flat_map(|graph| &habits.ears.0[graph as usize]).cloned().collect();
         ears.sort_by(|a, b| (&a.tag, a.change).cmp(&(&b.tag, b.change)));
         ears.dedup_by_key(|ear| ear.event);
         let profile =
             Profile { layering: habits.layering, tags: habits.tags.into(), graphs: habits.graphs().collect(), ears };
-        let all = earlier.iter().map(|crowd| &*crowd.profile).chain([&profile]).enumerate();
-        let partners = all.filter(|(_, other)| profile.is_tested_against(other)).map(|(index, _)| index).collect();
-        Self { profile: Arc::new(profile), partners, members: Vec::new(), placed: 0, index: Index::default() }
+        Self { profile: Arc::new(profile), members: Vec::new(), placed: 0, grid: LazyGrid::default() }
+    }
+
+    pub(super) fn listens(&self) -> bool {
+        !self.profile.ears.is_empty()
+    }
+
+    pub(super) fn is_tested_against(&self, other: &Self) -> bool {
+        let (own, other) = (&*self.profile, &*other.profile);
+        let hears = |listener: &Profile, other: &Profile| listener.ears.iter().any(|ear| other.has_tag(&ear.tag));
+        own.layering.meets(other.layering) && (hears(own, other) || hears(other, own))
     }
 
     pub(super) fn takes(&self, habits: &Habits) -> bool {
@@ -202,7 +196,7 @@ impl Crowd {
         let first = std::mem::replace(&mut self.placed, self.members.len());
         for member in &mut self.members[first..] {
             member.follow(world, false);
-            self.index.is_current.set(false);
+            self.grid.forget();
         }
     }
 
@@ -222,15 +216,16 @@ impl Crowd {
             self.members.retain(|member| !member.object.is_null());
         }
         self.placed = self.members.len();
-        self.index.is_current.set(false);
+        self.grid.forget();
+    }
+
+    /// The last way of each member that is present, by its row.
+    pub(super) fn ways(&self) -> impl Iterator<Item = (u32, Bounds)> {
+        (0..).zip(&self.members).filter(|(_, member)| member.is_present).map(|(row, member)| (row, member.way()))
     }
 
     /// Visits the members whose last way met these bounds.
     pub(super) fn near(&self, bounds: Bounds, mut visit: impl FnMut(&Member)) {
-        if !self.index.is_current.replace(true) {
-            let present = (0..).zip(&self.members).filter(|(_, member)| member.is_present);
-            self.index.grid.borrow_mut().fill(present.map(|(row, member)| (row, member.way())));
-        }
-        self.index.grid.borrow().search(&bounds, |row| visit(&self.members[row as usize]));
+        self.grid.search(self.ways(), &bounds, |row| visit(&self.members[row as usize]));
     }
 }

@@ -3,6 +3,8 @@
 //! An item lies in the one cell that holds its least corner, and a search reaches back by the size of the largest. The
 //! endless plane of cells is wound around a ring of buckets, row after row, so a row of cells is one stretch of memory.
 
+use std::cell::{Cell, RefCell};
+
 use glam::DVec2;
 
 use super::hitbox::Bounds;
@@ -11,28 +13,35 @@ use super::hitbox::Bounds;
 const FINEST: f64 = 16.0;
 const LEVELS: usize = 8;
 
+/// A grid that is filled when it is first searched, and is no state: a clone has none.
 #[derive(Debug, Default)]
-pub(super) struct Grid {
-    levels: [Level; LEVELS],
+pub(super) struct LazyGrid<Id> {
+    grid: RefCell<Option<Box<Grid<Id>>>>,
+    is_current: Cell<bool>,
+}
+
+#[derive(Debug, Default)]
+struct Grid<Id> {
+    levels: [Level<Id>; LEVELS],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Item {
+struct Item<Id> {
     bounds: Bounds,
-    id: u32,
+    id: Id,
     bucket: u32,
 }
 
 #[derive(Debug, Default)]
-struct Level {
+struct Level<Id> {
     cells_per_pixel: f64,
     largest: DVec2,
     /// How many buckets lie between a cell and the one below it. It is odd, so a column spreads over all of them.
     stride: i64,
     /// Where each bucket's items begin, and where the last one's end. The buckets are a power of two.
     starts: Vec<u32>,
-    items: Vec<Item>,
-    unsorted: Vec<Item>,
+    items: Vec<Item<Id>>,
+    unsorted: Vec<Item<Id>>,
 }
 
 pub(super) fn meet(a: &Bounds, b: &Bounds) -> bool {
@@ -43,8 +52,31 @@ fn side(level: usize) -> f64 {
     FINEST * f64::from(1 << (2 * level))
 }
 
-impl Grid {
-    pub(super) fn fill(&mut self, items: impl Iterator<Item = (u32, Bounds)>) {
+impl<Id: Default> Clone for LazyGrid<Id> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Id: Copy + Default> LazyGrid<Id> {
+    pub(super) fn forget(&mut self) {
+        self.is_current.set(false);
+    }
+
+    /// Visits each item that meets `bounds` once, in no order that means anything. `items` must be the same until it is
+    /// told to forget them.
+    pub(super) fn search(&self, items: impl Iterator<Item = (Id, Bounds)>, bounds: &Bounds, visit: impl FnMut(Id)) {
+        let mut grid = self.grid.borrow_mut();
+        let grid = grid.get_or_insert_default();
+        if !self.is_current.replace(true) {
+            grid.fill(items);
+        }
+        grid.search(bounds, visit);
+    }
+}
+
+impl<Id: Copy + Default> Grid<Id> {
+    fn fill(&mut self, items: impl Iterator<Item = (Id, Bounds)>) {
         self.levels.iter_mut().for_each(|level| level.unsorted.clear());
         for (id, bounds) in items {
             let size = (bounds[1] - bounds[0]).max_element();
@@ -54,15 +86,14 @@ impl Grid {
         self.levels.iter_mut().enumerate().for_each(|(index, level)| level.sort(side(index)));
     }
 
-    /// Visits each item that meets `bounds` once, in no order that means anything.
-    pub(super) fn search(&self, bounds: &Bounds, mut visit: impl FnMut(u32)) {
+    fn search(&self, bounds: &Bounds, mut visit: impl FnMut(Id)) {
         for level in self.levels.iter().filter(|level| !level.items.is_empty()) {
             level.search(bounds, &mut visit);
         }
     }
 }
 
-impl Level {
+impl<Id: Copy + Default> Level<Id> {
     /// Cutting off the fraction keeps the order of coordinates, which is all that a search relies on.
     fn cell(&self, coordinate: f64) -> i64 {
         ((coordinate * self.cells_per_pixel) as i32).into()
@@ -98,7 +129,7 @@ impl Level {
         }
     }
 
-    fn search(&self, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
+    fn search(&self, bounds: &Bounds, visit: &mut impl FnMut(Id)) {
         let [[left, top], [right, bottom]] =
             [bounds[0] - self.largest, bounds[1]].map(|corner| corner.to_array().map(|it| self.cell(it)));
         let (width, buckets) = (right - left + 1, self.buckets());

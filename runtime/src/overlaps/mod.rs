@@ -6,6 +6,7 @@
 //! only reads, and a graph that asks stays batched.
 
 mod crowd;
+mod crowds;
 mod grid;
 mod hitbox;
 mod meetings;
@@ -25,7 +26,8 @@ use crate::agenda::Agenda;
 use crate::game::Game;
 use crate::outbox::Outbox;
 use crate::world::{ObjectKey, World};
-use crowd::{Crowd, Ears, Habits};
+use crowd::Ears;
+use crowds::Crowds;
 use meetings::Meetings;
 
 /// How many pairs of hitboxes whose bounding boxes meet one test can take.
@@ -34,28 +36,19 @@ const MOST_PAIRS: usize = 1_000_000;
 #[derive(Clone, Debug)]
 pub(crate) struct Overlaps {
     ears: Arc<Ears>,
-    crowds: Vec<Crowd>,
+    crowds: Crowds,
     /// The number of the last object that has joined a crowd.
     newest: u64,
-    has_newcomers: bool,
     meetings: Meetings,
     has_warned: bool,
-}
-
-fn crowd_for(crowds: &mut Vec<Crowd>, habits: &Habits) -> usize {
-    crowds.iter().position(|crowd| crowd.takes(habits)).unwrap_or_else(|| {
-        crowds.push(Crowd::new(habits, crowds));
-        crowds.len() - 1
-    })
 }
 
 impl Overlaps {
     pub(crate) fn new(game: &Game) -> Self {
         Self {
             ears: Arc::new(Ears::of(game)),
-            crowds: Vec::new(),
+            crowds: Crowds::default(),
             newest: 0,
-            has_newcomers: false,
             meetings: Meetings::default(),
             has_warned: false,
         }
@@ -67,49 +60,44 @@ impl Overlaps {
             return;
         }
         let Some(habits) = self.ears.habits(world, object) else { return };
-        let index = crowd_for(&mut self.crowds, &habits);
-        (self.newest, self.has_newcomers) = (world.number(object), true);
-        self.crowds[index].add(object, self.newest);
+        self.newest = world.number(object);
+        self.crowds.add(&habits, object, self.newest);
     }
 
     /// After a hot swap, sorts the hitboxes into crowds by what their graphs hear now. Overlaps that have begun go on.
     pub(crate) fn rehear(&mut self, world: &World) {
         self.ears = Arc::new(Ears::of(world.game()));
         let (old, mut homes) = (std::mem::take(&mut self.crowds), FxHashMap::default());
-        let mut members: Vec<_> = old.iter().flat_map(|crowd| &crowd.members).collect();
+        let mut members: Vec<_> = old.all().iter().flat_map(|crowd| &crowd.members).collect();
         members.sort_unstable_by_key(|member| member.number);
         for (member, habits) in members.into_iter().filter_map(|it| Some((it, self.ears.habits(world, it.object)?))) {
-            let index = crowd_for(&mut self.crowds, &habits);
-            self.crowds[index].adopt(*member);
-            homes.insert(member.number, index);
+            homes.insert(member.number, self.crowds.adopt(&habits, *member));
         }
         // An object that is gone is still known by its tags to those that are owed its exit.
         self.meetings.rehome(|number, crowd| {
-            homes.get(&number).copied().unwrap_or_else(|| crowd_for(&mut self.crowds, &old[crowd].deaf(&self.ears)))
+            homes.get(&number).copied().unwrap_or_else(|| self.crowds.with(&old.all()[crowd].deaf(&self.ears)))
         });
     }
 
     /// Ends a phase. Its new objects have heard `On start`, so their way begins where they lie now.
     pub(crate) fn end_phase(&mut self, world: &World) {
-        if std::mem::take(&mut self.has_newcomers) {
-            self.crowds.iter_mut().for_each(|crowd| crowd.place_newcomers(world));
-        }
+        self.crowds.place_newcomers(world);
     }
 
     /// Overlaps do not travel, and every hitbox begins anew where it lies now.
     pub(crate) fn enter_scene(&mut self, world: &World) {
         self.meetings.sever();
-        self.crowds.iter_mut().for_each(|crowd| crowd.follow(world, false));
+        self.crowds.follow(world, false);
     }
 
     /// Notes where all hitboxes have come to, and unless the game is paused, finds the overlaps that are to be heard.
     pub(crate) fn test(&mut self, world: &World, paused: bool, outbox: &mut Outbox) {
-        self.crowds.iter_mut().for_each(|crowd| crowd.follow(world, true));
-        if paused || self.crowds.is_empty() {
+        self.crowds.follow(world, true);
+        if paused || self.crowds.all().is_empty() {
             return;
         }
         self.meetings.begin();
-        if self.find_pairs().is_some() {
+        if self.crowds.pairs(MOST_PAIRS, |members, crowds| self.meetings.consider(members, crowds)).is_some() {
             return self.meetings.conclude(world);
         }
         self.meetings.abandon();
@@ -120,35 +108,13 @@ impl Overlaps {
         }
     }
 
-    /// Gives none if there are too many.
-    fn find_pairs(&mut self) -> Option<()> {
-        let mut pairs = 0;
-        for (index, crowd) in self.crowds.iter().enumerate().filter(|(_, crowd)| !crowd.members.is_empty()) {
-            for &partner in crowd.partners.iter() {
-                let is_larger = crowd.members.len() > self.crowds[partner].members.len();
-                let sides = if is_larger { [partner, index] } else { [index, partner] };
-                let [few, many] = sides.map(|side| &self.crowds[side]);
-                for one in few.members.iter().filter(|member| member.is_present) {
-                    many.near(one.way(), |other| {
-                        if index != partner || one.number < other.number {
-                            pairs += 1;
-                            self.meetings.consider([one, other], sides);
-                        }
-                    });
-                    (pairs <= MOST_PAIRS).then_some(())?;
-                }
-            }
-        }
-        Some(())
-    }
-
     /// Puts the test's next event on the agenda. Returns whether there was one.
     pub(crate) fn tell_next(&mut self, world: &World, agenda: &mut Agenda) -> bool {
-        self.meetings.tell_next(world, &self.crowds, agenda)
+        self.meetings.tell_next(world, self.crowds.all(), agenda)
     }
 
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
-        let members = self.crowds.iter().flat_map(|crowd| &crowd.members);
+        let members = self.crowds.all().iter().flat_map(|crowd| &crowd.members);
         let mut members: Vec<_> = members.filter(|it| it.is_present && world.is_valid(it.object)).collect();
         members.sort_unstable_by_key(|member| member.number);
         members.iter().for_each(|member| member.hash(world, hasher));

@@ -5,6 +5,7 @@ use spindle_formats::physics::{self, Layering};
 use spindle_vm::Trouble;
 
 use super::Overlaps;
+use super::crowd::Crowd;
 use super::grid::meet;
 use super::hitbox::{Bounds, DEEP, Shape};
 use crate::nodes::{Draft, Effort, NewList, nodes};
@@ -50,8 +51,9 @@ impl<'a> Query<'a> {
                 visit(object, shape);
             }
         };
-        for crowd in self.overlaps.crowds.iter().filter(|crowd| crowd.answers_to(self.tag, self.layering)) {
-            crowd.near(bounds, |member| visit(member.object, &member.shape));
+        let is_wanted = |crowd: &Crowd| crowd.answers_to(self.tag, self.layering);
+        self.overlaps.crowds.near(bounds, is_wanted, |member| visit(member.object, &member.shape));
+        for crowd in self.overlaps.crowds.with_newcomers().filter(|crowd| is_wanted(crowd)) {
             self.effort.look_at(crowd.newcomers().len());
             for member in crowd.newcomers() {
                 if let Some(shape) = Shape::now(self.world, member.object)

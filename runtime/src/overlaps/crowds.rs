@@ -1,0 +1,145 @@
+//! All crowds, and which of their members are near a place or each other.
+//!
+//! The largest few stand apart, each with a grid of its own. The rest share one, so that thousands of kinds of hitbox cost
+//! no more than thousands of one kind.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::crowd::{Crowd, Habits, Member};
+use super::grid::LazyGrid;
+use super::hitbox::Bounds;
+use crate::world::{ObjectKey, World};
+
+const MOST_APART: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Crowds {
+    all: Vec<Crowd>,
+    /// The crowds whose habits have each hash.
+    by_habits: FxHashMap<u64, SmallVec<[usize; 2]>>,
+    /// All crowds. The first stand apart.
+    order: Vec<usize>,
+    /// The members of the rest, each by its crowd and its row.
+    rest: LazyGrid<[u32; 2]>,
+    with_newcomers: Vec<usize>,
+}
+
+impl Crowds {
+    pub(super) fn all(&self) -> &[Crowd] {
+        &self.all
+    }
+
+    /// The crowd with these habits, which is made if there is none.
+    pub(super) fn with(&mut self, habits: &Habits) -> usize {
+        let alike = self.by_habits.entry(FxBuildHasher.hash_one(habits)).or_default();
+        alike.iter().copied().find(|&index| self.all[index].takes(habits)).unwrap_or_else(|| {
+            alike.push(self.all.len());
+            self.order.push(self.all.len());
+            self.all.push(Crowd::new(habits));
+            self.all.len() - 1
+        })
+    }
+
+    pub(super) fn add(&mut self, habits: &Habits, object: ObjectKey, number: u64) {
+        let index = self.with(habits);
+        self.with_newcomers.extend(self.all[index].newcomers().is_empty().then_some(index));
+        self.all[index].add(object, number);
+    }
+
+    /// Takes a member that has been placed, and gives its crowd.
+    pub(super) fn adopt(&mut self, habits: &Habits, member: Member) -> usize {
+        let index = self.with(habits);
+        self.all[index].adopt(member);
+        self.rest.forget();
+        index
+    }
+
+    pub(super) fn with_newcomers(&self) -> impl Iterator<Item = &Crowd> {
+        self.with_newcomers.iter().map(|&index| &self.all[index])
+    }
+
+    pub(super) fn place_newcomers(&mut self, world: &World) {
+        for index in self.with_newcomers.drain(..) {
+            self.all[index].place_newcomers(world);
+            self.rest.forget();
+        }
+    }
+
+    /// Notes where all members lie now, and drops those that are gone.
+    pub(super) fn follow(&mut self, world: &World, may_sweep: bool) {
+        self.all.iter_mut().for_each(|crowd| crowd.follow(world, may_sweep));
+        self.with_newcomers.clear();
+        self.rest.forget();
+        for place in (0..MOST_APART).filter(|_| self.all.len() > MOST_APART) {
+            let largest =
+                (place..self.all.len()).max_by_key(|&at| (self.all[self.order[at]].members.len(), self.order[at]));
+            self.order.swap(place, largest.unwrap_or(place));
+        }
+    }
+
+    /// Those that stand apart, and the rest.
+    fn split(&self) -> (&[usize], &[usize]) {
+        self.order.split_at(self.order.len().min(MOST_APART))
+    }
+
+    /// Visits the members of the wanted crowds whose last way met these bounds.
+    pub(super) fn near(&self, bounds: Bounds, is_wanted: impl Fn(&Crowd) -> bool, mut visit: impl FnMut(&Member)) {
+        let apart = self.split().0.iter().map(|&index| &self.all[index]);
+        apart.filter(|crowd| is_wanted(crowd)).for_each(|crowd| crowd.near(bounds, &mut visit));
+        self.near_in_rest(bounds, &mut |crowd, member| {
+            if is_wanted(&self.all[crowd]) {
+                visit(member);
+            }
+        });
+    }
+
+    fn near_in_rest(&self, bounds: Bounds, visit: &mut dyn FnMut(usize, &Member)) {
+        let rest = self.split().1;
+        if !rest.is_empty() {
+            let ways = |&crowd: &usize| self.all[crowd].ways().map(move |(row, way)| ([crowd as u32, row], way));
+            self.rest.search(rest.iter().flat_map(ways), &bounds, |[crowd, row]| {
+                visit(crowd as usize, &self.all[crowd as usize].members[row as usize]);
+            });
+        }
+    }
+
+    /// Visits each two members whose ways came near each other and whose crowds are tested against each other, with
+    /// those crowds. Gives none once it has come across more than `most` pairs.
+    pub(super) fn pairs(&self, most: usize, mut visit: impl FnMut([&Member; 2], [usize; 2])) -> Option<()> {
+        let (mut pairs, (apart, rest)) = (0, self.split());
+        for (place, &index) in apart.iter().enumerate().filter(|&(_, &index)| !self.all[index].members.is_empty()) {
+            let crowd = &self.all[index];
+            for &partner in self.order[place..].iter().filter(|&&it| crowd.is_tested_against(&self.all[it])) {
+                let is_smaller = crowd.members.len() < self.all[partner].members.len();
+                let sides = if is_smaller { [index, partner] } else { [partner, index] };
+                let [few, many] = sides.map(|side| &self.all[side]);
+                for one in few.members.iter().filter(|member| member.is_present) {
+                    many.near(one.way(), |other| {
+                        if index != partner || one.number < other.number {
+                            pairs += 1;
+                            visit([one, other], sides);
+                        }
+                    });
+                    (pairs <= most).then_some(())?;
+                }
+            }
+        }
+        for &index in rest.iter().filter(|&&index| self.all[index].listens()) {
+            for one in self.all[index].members.iter().filter(|member| member.is_present) {
+                self.near_in_rest(one.way(), &mut |partner, other| {
+                    if one.number < other.number || !self.all[partner].listens() {
+                        pairs += 1;
+                        if self.all[index].is_tested_against(&self.all[partner]) {
+                            visit([one, other], [index, partner]);
+                        }
+                    }
+                });
+                (pairs <= most).then_some(())?;
+            }
+        }
+        Some(())
+    }
+}
