@@ -1,7 +1,9 @@
 //! What ten times as much costs, and a million objects.
 
+use std::fs::{self, File};
 use std::time::Duration;
 
+use rapier2d::prelude::{ColliderBuilder, IntegrationParameters, PhysicsWorld, RigidBodyBuilder, Vector};
 use spindle_formats::pack::Pack;
 use spindle_project::Project;
 use spindle_runtime::{Game, InputEvent, Key, Options, Registry, Run};
@@ -59,7 +61,7 @@ fn million() {
 
 /// `time` is given 0 for the small size, and 1 for the large.
 fn report(work: &str, time: &dyn Fn(usize) -> f64) {
-    let [small, large] = best_of(4, || [0, 1].map(time));
+    let [small, large] = best_of(7, || [0, 1].map(time));
     println!("| {work} | {:.3} | {:.3} | {:.1} |", small * 1e3, large * 1e3, large / small);
 }
 
@@ -67,21 +69,35 @@ fn load(bytes: &[u8]) -> Game {
     Game::load(Pack::from_bytes(bytes).expect("it is whole"), &Registry::default()).expect("it loads")
 }
 
-/// So many graphs, object assets and scenes. The first scene has one object of each asset.
+/// So many graphs, object assets and scenes. The first scene has one object of each asset, and all listen for each other.
 fn kinds(count: usize) -> Sketch {
     let mut sketch = Sketch::new();
-    sketch.scene("all", &Vec::from_iter((0..count).map(|it| format!("u{it}: asset = 'unit{it}'"))));
+    let unit = |it: usize| format!("u{it}: asset = 'unit{it}'; position = {:?}", [it % 20 * 40, it / 20 * 40]);
+    sketch.scene("all", &Vec::from_iter((0..count).map(unit)));
     for it in 0..count {
-        sketch.graph(&format!("unit{it}"), MOVER);
-        sketch.asset(&format!("unit{it}"), &format!("tags = ['tag{it}']; behaviors.unit{it} = {{}}"));
+        let asks = format!(r#"on_start(|| me.z = count_with_tag("tag{it}")); on_overlap.enter(|| me.z += 1);"#);
+        sketch.graph(&format!("unit{it}"), &format!("{MOVER} {asks}"));
+        sketch.asset(&format!("unit{it}"), &format!("tags = ['tag{it}']; hitbox = {{}}; behaviors.unit{it} = {{}}"));
         sketch.scene(&format!("room{it}"), &[format!("u: asset = 'unit{it}'")]);
     }
     sketch
 }
 
+/// The seconds that it takes to have small files on the disk for good.
+fn plain_files(count: usize) -> f64 {
+    let folder = TempDir::new().expect("there is a folder for temporary files");
+    let paths = Vec::from_iter((0..count).map(|it| folder.path().join(it.to_string())));
+    let write = || {
+        paths.iter().try_for_each(|path| fs::write(path, MOVER))?;
+        paths.iter().try_for_each(|path| File::options().write(true).open(path)?.sync_all())
+    };
+    seconds(|| write().expect("the disk has room"))
+}
+
 fn assets() {
     println!("\n| graphs, object assets and scenes | 300 of each, ms | 3,000 of each, ms | ratio |\n|---|---|---|---|");
-    let sketches = [300, 3000].map(kinds);
+    const COUNTS: [usize; 2] = [300, 3000];
+    let sketches = COUNTS.map(kinds);
     let save = |size: usize| {
         let folder = TempDir::new().expect("there is a folder for temporary files");
         Project::create(folder.path()).expect("the folder is new");
@@ -90,6 +106,7 @@ fn assets() {
         (seconds(|| project.save().expect("it is saved")), folder)
     };
     report("saving the project", &|size| save(size).0);
+    report("the disk alone, writing as many files", &|size| plain_files(3 * COUNTS[size]));
     let folders = [0, 1].map(|size| save(size).1);
     report("opening it", &|size| seconds(|| Project::open(folders[size].path()).expect("it opens")));
     report("compiling it", &|size| seconds(|| sketches[size].build()));
@@ -123,10 +140,30 @@ const ERRANDS: [(&str, &str); 8] = [
     ("starts a timer and waits", r#"start_timer("t", 9); wait(9);"#),
 ];
 
+/// The seconds that rapier takes by itself to replace a field of balls, and for the next step.
+fn plain_bodies(count: usize) -> f64 {
+    let integration_parameters = IntegrationParameters { length_unit: 50.0, ..IntegrationParameters::default() };
+    let mut world = PhysicsWorld { gravity: Vector::Y * 980.0, integration_parameters, ..PhysicsWorld::default() };
+    let fill = |world: &mut PhysicsWorld| {
+        let body =
+            |it| RigidBodyBuilder::dynamic().translation(Vector::new((it % 200) as f32, (it / 200) as f32) * 40.0);
+        let bodies = Vec::from_iter((0..count).map(|it| world.insert(body(it), ColliderBuilder::ball(4.0)).0));
+        world.step();
+        bodies
+    };
+    let old = fill(&mut world);
+    seconds(|| {
+        old.into_iter().for_each(|body| drop(world.remove_body(body)));
+        fill(&mut world)
+    })
+}
+
 fn errands() {
+    const COUNTS: [usize; 2] = [2000, 20_000];
     println!("\n| a scene load, in which each body | 2,000, ms | 20,000, ms | ratio |\n|---|---|---|---|");
+    report("is replaced by rapier alone", &|size| plain_bodies(COUNTS[size]));
     for (errand, steps) in ERRANDS {
-        let runs = [2000, 20_000].map(|count| {
+        let runs = COUNTS.map(|count| {
             let mut sketch = Sketch::new();
             sketch.graph("unit", &format!("let next: text; on_start(|| {{ {steps} }});"));
             sketch.graph("keys", r#"on_key.pressed(key = "l", || load_scene("field"));"#);

@@ -5,6 +5,7 @@ use spindle_vm::Heap;
 
 use crate::behaviors::BehaviorSystem;
 use crate::game::TreeId;
+use crate::read_ahead::{STRETCH, read_ahead, touch};
 use crate::world::{ObjectKey, Source, World};
 
 /// Builds one tree in two steps, because its references may lead forwards, or to travellers that are not back yet.
@@ -22,7 +23,11 @@ impl Builder<'_> {
     pub(crate) fn create(&mut self, wanted: impl Fn(usize) -> bool, mut place: Option<[f64; 2]>) {
         let game = self.world.game().clone();
         self.made.clear();
-        for (index, stored) in game.tree(self.tree).objects.iter().enumerate() {
+        let objects = &game.tree(self.tree).objects;
+        for (index, stored) in objects.iter().enumerate() {
+            if index % STRETCH == 1 {
+                read_ahead(&objects[index..objects.len().min(index + STRETCH)], touch);
+            }
             if !wanted(index) {
                 self.made.push(ObjectKey::null());
                 continue;

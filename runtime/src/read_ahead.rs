@@ -4,6 +4,8 @@
 //! does all its work on one object after another then waits for each load in turn. In a loop of nothing but those loads,
 //! the waits overlap.
 
+use spindle_formats::pack;
+
 /// How many objects are fetched together: few enough that all of them stay in the first-level cache.
 pub(crate) const STRETCH: usize = 64;
 
@@ -11,4 +13,13 @@ pub(crate) const STRETCH: usize = 64;
 #[inline]
 pub(crate) fn read_ahead<T>(items: &[T], look: impl Fn(&T) -> Option<u64>) {
     std::hint::black_box(items.iter().filter_map(look).fold(0, |sum, number| sum ^ number));
+}
+
+/// Reads from each of the lists that a stored object is built from. In a large scene they have long left the cache.
+#[inline]
+pub(crate) fn touch(stored: &pack::Object) -> Option<u64> {
+    let parts = stored.parts.iter().flat_map(|part| part.values.first());
+    let properties = stored.values.iter().chain(parts).map(|&(property, _)| property as u64);
+    let graphs = stored.behaviors.iter().map(|behavior| u64::from(behavior.graph));
+    Some(properties.chain(graphs).chain(stored.id.bytes().next().map(u64::from)).sum())
 }

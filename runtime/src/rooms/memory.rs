@@ -13,6 +13,7 @@ use spindle_vm::StateHasher;
 use super::values::{Packer, Unpacker, placed_as};
 use crate::game::{Game, TreeId};
 use crate::keep::Fate;
+use crate::read_ahead::{STRETCH, read_ahead, touch};
 use crate::state::State;
 use crate::world::{ObjectKey, Pose, Source, World};
 
@@ -74,8 +75,10 @@ impl Rooms {
     /// All that is remembered, with the watched objects as they are now. `scene` is the running one.
     pub(crate) fn memory_now(&self, packer: &mut Packer, scene: u32) -> Memory {
         let mut memory = Memory::clone(&self.memory);
-        for watch in &*self.watches {
-            let tree = packer.world.game().tree(watch.source.tree);
+        let world = packer.world;
+        let fetch = |stretch: &&[Watch]| read_ahead(stretch, |watch| touch(world.stored(watch.object)?));
+        for watch in self.watches.chunks(STRETCH).inspect(fetch).flatten() {
+            let tree = world.game().tree(watch.source.tree);
             let stored = &tree.objects[watch.source.index as usize];
             let room = Arc::make_mut(memory.entry(tree.id.clone()).or_default());
             let mut now = watch.look(packer, stored);

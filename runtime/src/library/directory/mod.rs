@@ -125,10 +125,7 @@ impl Roll {
             self.drop_destroyed(world);
             self.members.reserve(self.members.len());
         }
-        // An object may have one tag twice.
-        if self.members.last() != Some(&object) {
-            self.members.push(object);
-        }
+        self.members.push(object);
     }
 
     fn drop_destroyed(&mut self, world: &World) {
