@@ -5,21 +5,20 @@
 use glam::{DVec2, Vec2};
 use rapier2d::math::Pose as Frame;
 use rapier2d::parry::mass_properties::MassProperties;
-use rapier2d::parry::shape::TriMesh;
-use rapier2d::parry::transformation::hertel_mehlhorn;
 use rapier2d::prelude::{
     ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
-    InteractionTestMode, SharedShape,
+    InteractionTestMode,
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use spindle_formats::pack;
-use spindle_formats::physics::{self as stored, LARGEST, SMALLEST, Shape, TagFilter};
+use spindle_formats::physics::{self as stored, TagFilter};
 use spindle_formats::schema::Component;
 
 use super::Simulation;
 use super::hull::Hull;
 use super::mirror::Member;
 use super::parts::{self, Kind};
+use super::pieces::RecentPieces;
 use super::rapier::frame;
 use crate::game::Game;
 use crate::world::{ObjectKey, Pose, Source, World};
@@ -51,6 +50,7 @@ pub(super) struct Fixture {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fixtures {
     list: Vec<Fixture>,
+    pieces: RecentPieces,
     /// How many are sensors or belong to characters: what a dynamic body touches without the solver knowing.
     pub unsolved: usize,
 }
@@ -107,52 +107,6 @@ pub(super) fn is_on_top(collider: &Collider, normal: DVec2) -> bool {
 
 pub(super) fn offset(collider: &stored::Collider) -> Pose {
     Pose { position: collider.offset.into(), rotation: collider.rotation, ..Pose::ORIGIN }
-}
-
-/// The convex pieces of a stretched shape, and none if nothing is left of it or it is beyond measure.
-pub(super) fn pieces(shape: &Shape, scale: DVec2) -> Option<SmallVec<[SharedShape; 1]>> {
-    let half = |size: [f64; 2]| {
-        let size = (DVec2::from(size) * scale).abs();
-        size.to_array().iter().all(|it| (SMALLEST..=2.0 * LARGEST).contains(it)).then(|| size.as_vec2() / 2.0)
-    };
-    Some(smallvec![match *shape {
-        Shape::Box(size) => half(size).map(|half| SharedShape::cuboid(half.x, half.y))?,
-        Shape::Circle(radius) => SharedShape::ball(half([radius * 2.0; 2])?.max_element()),
-        Shape::Capsule(size) => {
-            let half = half(size)?;
-            let (radius, end) = (half.min_element(), half - half.min_element());
-            if end.max_element() < SMALLEST as f32 {
-                SharedShape::ball(radius)
-            } else {
-                SharedShape::capsule(-end, end, radius)
-            }
-        }
-        Shape::Polygon(ref points) => {
-            let points = points.iter().map(|&point| DVec2::from(point));
-            half((points.clone().reduce(DVec2::max)? - points.clone().reduce(DVec2::min)?).into())?;
-            return convex_pieces(points.map(|point| (point * scale).as_vec2()).collect());
-        }
-    }])
-}
-
-/// The corners of each convex piece of a sound polygon.
-pub(crate) fn convex_parts(points: &[[f64; 2]]) -> Vec<Vec<DVec2>> {
-    let pieces = convex_pieces(points.iter().map(|&point| DVec2::from(point).as_vec2()).collect());
-    let corners =
-        |piece: SharedShape| Some(piece.as_convex_polygon()?.points().iter().map(|it| it.as_dvec2()).collect());
-    pieces.into_iter().flatten().filter_map(corners).collect()
-}
-
-fn convex_pieces(mut points: Vec<Vec2>) -> Option<SmallVec<[SharedShape; 1]>> {
-    let area = |points: &[Vec2]| -> f64 {
-        points.windows(2).map(|ends| (ends[0] - points[0]).as_dvec2().perp_dot((ends[1] - points[0]).as_dvec2())).sum()
-    };
-    if area(&points) < 0.0 {
-        points.reverse();
-    }
-    let mesh = TriMesh::from_polygon(points)?;
-    let pieces = hertel_mehlhorn(mesh.vertices(), mesh.indices()).into_iter().filter(|piece| area(piece) > SMALLEST);
-    Some(pieces.filter_map(SharedShape::convex_polyline).collect::<SmallVec<[_; 1]>>()).filter(|it| !it.is_empty())
 }
 
 impl Simulation {
@@ -215,7 +169,7 @@ impl Simulation {
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, one_way || filters_tags);
         hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way || matches!(collider.shape, stored::Shape::Polygon(_)));
         let [layer, mask] = [collider.layer, collider.mask].map(Group::from_bits_retain);
-        for piece in pieces(&collider.shape, fit.scale)? {
+        for piece in self.fixtures.pieces.of(&collider.shape, fit.scale)? {
             let builder = ColliderBuilder::new(piece)
                 .density(0.0)
                 .sensor(collider.sensor)

@@ -18,6 +18,7 @@ mod joints;
 mod mirror;
 mod outlines;
 mod parts;
+mod pieces;
 mod query_nodes;
 mod rapier;
 mod step;
@@ -32,11 +33,11 @@ use spindle_vm::{StateHasher, WriteMark};
 
 pub(crate) use body_nodes::nodes as body_nodes;
 pub(crate) use contacts::events;
-pub(crate) use fixtures::convex_parts;
 pub(crate) use hull::{Hull, Spot};
 pub(crate) use joint_nodes::nodes as joint_nodes;
 pub(crate) use outlines::outlines;
 pub(crate) use parts::{Body, Colliders, Joints};
+pub(crate) use pieces::convex_parts;
 pub(crate) use query_nodes::nodes as query_nodes;
 
 use crate::agenda::Agenda;

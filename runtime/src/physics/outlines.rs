@@ -5,9 +5,10 @@ use rapier2d::prelude::ColliderBuilder;
 use spindle_formats::physics::Collider;
 use spindle_formats::schema::Component;
 
-use super::fixtures::{offset, pieces};
+use super::fixtures::offset;
 use super::hull::Hull;
 use super::parts;
+use super::pieces::pieces;
 use super::rapier::frame;
 use crate::world::{ObjectKey, World};
 

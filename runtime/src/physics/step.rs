@@ -23,7 +23,9 @@ const SHORTEST_STEP: f64 = 1e-6;
 pub(super) struct Scratch {
     pub moved: Vec<ObjectKey>,
     objects: Vec<ObjectKey>,
-    /// The kinematic bodies and characters that have a way to go in this step.
+    /// The kinematic bodies and characters.
+    steered: Vec<ObjectKey>,
+    /// Those of them that have a way to go in this step.
     driven: Vec<(RigidBodyHandle, Pose, Pose)>,
     broken: Vec<RigidBodyHandle>,
     /// The bodies that a force acts on in this step.
@@ -39,6 +41,9 @@ impl Simulation {
         self.members.iter_mut().for_each(|(_, member)| member.has_jumped = false);
         if !self.is_crowded(world) && seconds >= SHORTEST_STEP && !self.is_overfull {
             self.review_tiles(world);
+            let steered = self.members.iter().filter(|(_, it)| matches!(it.kind, Kind::Kinematic | Kind::Character));
+            self.scratch.steered.clear();
+            self.scratch.steered.extend(steered.map(|(object, _)| object));
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
             self.solve(world, seconds);
@@ -59,10 +64,12 @@ impl Simulation {
         }
     }
 
-    /// Visits the bodies of a kind in world order.
+    /// Visits the steered bodies of a kind in world order.
     fn each(&mut self, world: &mut World, kind: Kind, visit: impl Fn(&mut Self, &mut World, ObjectKey)) {
         let mut objects = std::mem::take(&mut self.scratch.objects);
-        objects.extend(self.members.iter().filter(|(_, it)| it.kind == kind && it.body.is_some()).map(|(key, _)| key));
+        let is_due =
+            |&&object: &&ObjectKey| self.members.get(object).is_some_and(|it| it.kind == kind && it.body.is_some());
+        objects.extend(self.scratch.steered.iter().filter(is_due));
         world.sort(&mut objects);
         objects.drain(..).for_each(|object| visit(self, world, object));
         self.scratch.objects = objects;
