@@ -7,6 +7,7 @@
 mod names;
 mod places;
 mod point_tree;
+mod roll;
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeSet;
@@ -21,6 +22,7 @@ use crate::world::{ObjectKey, World};
 use names::Names;
 use places::Places;
 pub(super) use point_tree::Rank;
+use roll::Roll;
 
 #[derive(Debug, Default)]
 pub(crate) struct Directory {
@@ -32,7 +34,6 @@ pub(crate) struct Directory {
     places: RefCell<FxHashMap<Option<RollId>, Places>>,
 }
 
-/// The objects with one tag, or those of one asset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RollId(usize);
 
@@ -42,14 +43,6 @@ struct Rolls {
     all: Vec<Roll>,
     /// [`World::created`] when they were last brought up to date.
     created: u64,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Roll {
-    /// In world order.
-    members: Vec<ObjectKey>,
-    /// The count of [`World::destroyed`] when those were last taken out.
-    destroyed: u64,
 }
 
 impl Clone for Directory {
@@ -69,7 +62,7 @@ impl Directory {
     pub(crate) fn forget(&mut self) {
         let Rolls { all, created } = self.rolls.get_mut();
         if std::mem::take(created) > 0 {
-            all.iter_mut().for_each(|roll| roll.members.clear());
+            all.iter_mut().for_each(Roll::clear);
         }
         self.names.take();
         self.places.get_mut().values_mut().for_each(Places::forget);
@@ -99,7 +92,7 @@ impl Directory {
         }
         all[roll.0].drop_destroyed(world);
         drop(rolls);
-        Ref::map(self.rolls.borrow(), |rolls| &rolls.all[roll.0].members[..])
+        Ref::map(self.rolls.borrow(), |rolls| rolls.all[roll.0].members())
     }
 
     /// Visits those of a roll, or without one of the world, that rank no later than a limit, which each visit may bring
@@ -115,30 +108,5 @@ impl Directory {
         let visit = |rank: Rank, limit: &mut Rank| visit(keys[rank.1 as usize], rank, limit);
         self.places.borrow_mut().entry(roll).or_default().search((world, members), (place, (radius, u32::MAX)), visit);
         members.len()
-    }
-}
-
-impl Roll {
-    fn add(&mut self, world: &World, object: ObjectKey) {
-        // A roll that nobody asks for must not grow with all that there have ever been.
-        if self.members.len() == self.members.capacity() {
-            self.drop_destroyed(world);
-            self.members.reserve(self.members.len());
-        }
-        self.members.push(object);
-    }
-
-    fn drop_destroyed(&mut self, world: &World) {
-        let Self { members, destroyed } = self;
-        // Until the end of its tick, a destroyed object has a place in world order to be found by.
-        match world.destroyed.since(destroyed).filter(|it| it.clone().all(|object| world.index(object).is_some())) {
-            Some(doomed) => {
-                for object in doomed {
-                    let found = members.binary_search_by_key(&world.index(object), |&it| world.index(it));
-                    found.into_iter().for_each(|at| _ = members.remove(at));
-                }
-            }
-            None => members.retain(|&object| world.is_valid(object)),
-        }
     }
 }
