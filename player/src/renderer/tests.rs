@@ -284,3 +284,12 @@ fn what_has_no_finite_place_or_no_image_is_left_out() {
     studio.add(at(1.5, 0.5), RED, square(1.0));
     assert_eq!(spell(&studio.draw()), [".r"]);
 }
+
+#[test]
+fn only_a_side_that_is_too_long_for_a_texture_is_shrunk() {
+    let studio = Studio::new([4.0; 2]);
+    let halves = |width| RgbaImage::from_fn(width, 3, |x, _| Rgba(if x < width / 2 { RED } else { BLUE }));
+    assert_eq!(studio.window.gl().fitted(halves(2048)), halves(2048));
+    let fitted = studio.window.gl().fitted(halves(1 << 18));
+    assert!((2048..1 << 18).contains(&fitted.width()) && fitted == halves(fitted.width()));
+}
