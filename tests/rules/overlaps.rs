@@ -230,13 +230,11 @@ fn compare_with_all_pairs(kinds: usize) {
 #[test]
 fn among_many_kinds_a_query_finds_what_has_been_spawned_in_this_phase_and_the_last() {
     let look = "log(hitboxes_in_circle(position = [0, 500]));";
-    let script = format!(r#"on_tick(|| {{ {look} spawn("new", [0, 500]); {look} }}); on_late_tick(|| {{ {look} }});"#);
+    let script = format!(r#"on_late_tick(|| {{ {look} spawn("new", [0, 500]); {look} }}); on_tick(|| {{ {look} }});"#);
     let walls = (0..40).map(|n| wall(&format!("w{n}"), n * 9, &format!("tags = ['k{n}']")));
     let objects = Vec::from_iter(walls.chain(["me: behaviors.g = {}".into()]));
-    let mut sketch = sketch(&script);
-    sketch.graph("new", &format!("on_start(|| {{ {look} }});"));
-    let mut play = sketch.asset("new", "hitbox = {}; behaviors.new = {}").scene("a", &objects).play();
-    assert_eq!(play.ticks(1), ["[]", "[new]", "[]", "[new]"]);
+    let mut play = sketch(&script).asset("new", "hitbox = {}").scene("a", &objects).play();
+    assert_eq!(play.ticks(2), ["[]", "[]", "[new]", "[new]", "[new]", "[new, new]"]);
 }
 
 #[test]
