@@ -4,6 +4,7 @@
 //! and the names of the fields and variants here stay for good. A field may be added if it has a default.
 
 mod catalog;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use catalog::{Catalog, Entry, Lifetime, MachineEntry, Shape};
+pub use variables::Variables;
 
 use crate::binary::{decode_nested, format_line, message_pack, seal, unseal};
 
@@ -72,9 +74,6 @@ pub enum Saved {
     Map(Vec<[Saved; 2]>),
     Record(BTreeMap<String, Saved>),
 }
-
-/// By their names in other graphs: `game.score`, `health.points`.
-pub type Variables = BTreeMap<String, Saved>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -196,7 +195,11 @@ mod tests {
     use super::*;
 
     fn holding(value: Saved) -> SavedGame {
-        SavedGame { scene: "cave".into(), shared: [("game.a".into(), value)].into(), ..SavedGame::default() }
+        SavedGame {
+            scene: "cave".into(),
+            shared: Variables::from_iter([("game.a".into(), value)]),
+            ..SavedGame::default()
+        }
     }
 
     #[test]
