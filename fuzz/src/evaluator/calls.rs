@@ -118,10 +118,11 @@ impl<'a> Evaluator<'a> {
             self.fail(frame, node);
             return Ok(Then::Next);
         };
+        let since = self.moment();
         let callee = self.add_flow(behavior, Role::Callee { caller: flow }, begun)?;
         self.run(callee)?;
         let State::Answered(outputs) = std::mem::replace(&mut self.flows[flow].state, State::Running) else {
-            return Ok(Then::Wait(State::Calling(node)));
+            return Ok(Then::Wait(State::Calling(node, since)));
         };
         frame.give(node, outputs);
         frame.next = node.next("out");
@@ -157,14 +158,14 @@ impl<'a> Evaluator<'a> {
             }
             Role::Callee { caller } => match self.flows[caller].state {
                 State::Running => self.flows[caller].state = State::Answered(outputs),
-                State::Calling(node) => {
+                State::Calling(node, since) => {
                     let frame = self.flows[caller].top();
                     frame.give(node, outputs);
                     frame.next = node.next("out");
                     if self.is_awake(self.flows[caller].behavior) {
                         return self.run(caller);
                     }
-                    self.go_on_later(caller);
+                    self.go_on_later(caller, since);
                 }
                 _ => {}
             },
@@ -172,9 +173,10 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn go_on_later(&mut self, flow: usize) {
+    /// Its wait has begun with its call.
+    fn go_on_later(&mut self, flow: usize, since: usize) {
         self.flows[flow].state = State::Sleeping;
-        self.sleep(self.flows[flow].behavior, Task::Flow(flow), 0.0);
+        self.sleep_since(since, self.flows[flow].behavior, Task::Flow(flow), 0.0);
     }
 
     /// Ends a flow before its time, with its sides. What has called it through an object fails.
@@ -185,12 +187,12 @@ impl<'a> Evaluator<'a> {
         self.forget_wait(flow);
         self.sides_of(flow).into_iter().for_each(|side| self.abort(side));
         if let Role::Callee { caller } = self.flows[flow].role
-            && let State::Calling(node) = self.flows[caller].state
+            && let State::Calling(node, since) = self.flows[caller].state
         {
             let mut frame = self.flows[caller].top().clone();
             self.fail(&mut frame, node);
             *self.flows[caller].top() = frame;
-            self.go_on_later(caller);
+            self.go_on_later(caller, since);
         }
     }
 

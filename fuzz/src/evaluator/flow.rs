@@ -42,8 +42,8 @@ pub(super) enum State<'a> {
     Listening(Node<'a>, usize),
     /// For its sides.
     Joining(Node<'a>),
-    /// For a function of another behavior.
-    Calling(Node<'a>),
+    /// For a function of another behavior, and since when.
+    Calling(Node<'a>, usize),
     /// While it is starting its sides, one has won. Or while it is starting a function, that has ended.
     Answered(Vec<(String, Val)>),
     Ended,

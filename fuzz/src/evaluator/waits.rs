@@ -13,7 +13,7 @@ pub(super) enum Task<'a> {
 }
 
 pub(super) struct Sleeper<'a> {
-    /// No other has the same.
+    /// The moment at which it began. No other has the same.
     number: usize,
     behavior: usize,
     task: Task<'a>,
@@ -47,16 +47,20 @@ impl<'a> Evaluator<'a> {
         pace.map_or(0.0, |real| self.seconds(real))
     }
 
-    pub(super) fn sleep(&mut self, behavior: usize, task: Task<'a>, seconds: f64) {
-        let pace = self.pace(behavior);
+    /// A number that is greater than all before it.
+    pub(super) fn moment(&mut self) -> usize {
         self.steps[1] += 1;
-        self.sleepers.push(Sleeper {
-            number: self.steps[1],
-            behavior,
-            task,
-            pace,
-            end: self.now(pace) + seconds.max(0.0),
-        });
+        self.steps[1]
+    }
+
+    pub(super) fn sleep(&mut self, behavior: usize, task: Task<'a>, seconds: f64) {
+        let now = self.moment();
+        self.sleep_since(now, behavior, task, seconds);
+    }
+
+    pub(super) fn sleep_since(&mut self, number: usize, behavior: usize, task: Task<'a>, seconds: f64) {
+        let pace = self.pace(behavior);
+        self.sleepers.push(Sleeper { number, behavior, task, pace, end: self.now(pace) + seconds.max(0.0) });
     }
 
     /// Takes each wait along to its behavior's clock, after that may have changed.
@@ -84,7 +88,7 @@ impl<'a> Evaluator<'a> {
         let running = self.sleepers.iter().filter(|it| it.pace.is_some_and(|real| real || !self.clocks.now.1));
         let due = running.filter(|it| has_reached(self.now(it.pace), it.end));
         let mut due: Vec<_> = due.map(|it| (it.number, self.now(it.pace) - it.end)).collect();
-        due.sort_by_key(|&(_, late)| nanoseconds(-late));
+        due.sort_by_key(|&(number, late)| (nanoseconds(-late), number));
         due
     }
 

@@ -60,6 +60,11 @@ fn a_call_fails_in_the_next_tick_if_the_object_goes_meanwhile() {
 }
 
 #[test]
+fn a_call_that_fails_meanwhile_comes_before_the_waits_that_began_after_it() {
+    assert_eq!(slow_call(r#"on_start(|| { wait(0); destroy(door); wait(0); log("later"); });"#), "failed0@2 later");
+}
+
+#[test]
 fn the_function_runs_on_if_its_caller_goes_or_loses_a_race() {
     assert_eq!(slow_call("on_start(|| { wait(0); destroy(user); });"), "opened");
     let user = format!(
