@@ -49,17 +49,20 @@ pub fn newer_format(settings: &str) -> Option<i64> {
     }
 }
 
-/// The ids of a file's rows, variables, fields or ports, in their order, each after the key of the function or the
-/// list that it is in.
+/// The ids of a file's rows, variables, fields, ports or transitions, in their order, each after the keys of the function
+/// or machine and of the list that it is in.
 fn listed(file: &Table) -> Vec<[&str; 3]> {
     fn keys<'a>(owner: &'a str, table: &'a Table, lists: &'a [&'a str]) -> impl Iterator<Item = [&'a str; 3]> {
         let ids = move |list: &str| table.get(list).and_then(Value::as_table).into_iter().flat_map(Table::keys);
         lists.iter().flat_map(move |&list| ids(list).map(move |id| [owner, list, id.as_str()]))
     }
-    let own: &[&str] = if file.contains_key("record") { &["rows"] } else { &["variables", "fields"] };
-    let functions = file.get("functions").and_then(Value::as_table).into_iter().flatten();
-    let ports = functions.filter_map(|(id, it)| Some(keys(id, it.as_table()?, &["inputs", "outputs"])));
-    keys("", file, own).chain(ports.flatten()).collect()
+    let own: &[&str] = if file.contains_key("record") { &["rows"] } else { &["variables", "fields", "transitions"] };
+    let inner = |owners: &str, lists| {
+        let owners = file.get(owners).and_then(Value::as_table).into_iter().flatten();
+        owners.filter_map(move |(id, it)| Some(keys(id, it.as_table()?, lists))).flatten()
+    };
+    let (ports, transitions) = (inner("functions", &["inputs", "outputs"]), inner("machines", &["transitions"]));
+    keys("", file, own).chain(ports).chain(transitions).collect()
 }
 
 impl Value {
@@ -107,7 +110,7 @@ impl Kind {
             None => merge::tables(&stored, &self.understood(file, &stored), new),
         };
         let patched = patch::file(text, &stored, &target, self.style);
-        // A patch moves no key, and only among rows and declarations does their order mean something.
+        // A patch moves no key, and only among rows, declarations and transitions does their order mean something.
         let wanted = indexmap::IndexSet::<_>::from_iter(listed(new));
         let is_reordered = !listed(old.unwrap_or(&stored)).iter().eq(&wanted);
         let is_in_order = |table: &Table| {

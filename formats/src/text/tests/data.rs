@@ -38,3 +38,15 @@ fn their_mistakes_are_found_with_their_lines() {
     let expected = ["1: `record` is missing", "3: `a b` cannot be an id"];
     assert_eq!(problems("a.table.toml", "id = 'a'\n\n[rows.'a b']"), expected);
 }
+
+#[test]
+fn a_new_order_of_transitions_is_saved_in_a_machine_and_in_a_graph() {
+    let machine = "states = ['p']\n[{at}transitions]\na = { to = 'p' } # first\nb = { to = 'p' }\n";
+    let local = format!("id = 'g'\n[machines.m]\n{}", machine.replace("{at}", "machines.m."));
+    for (file, text) in [("m.machine.toml", format!("id = 'm'\n{}", machine.replace("{at}", ""))), (GRAPH, local)] {
+        let swapped = read(file, &text.replace("\na =", "\nc =").replace("\nb =", "\na =").replace("\nc =", "\nb =")).0;
+        assert_ne!(swapped, read(file, &text).0);
+        let saved = saved(file, &text, |documents| documents.clone_from(&swapped));
+        assert!(read(file, &saved).0 == swapped && saved.contains("# first"), "{saved}");
+    }
+}
