@@ -21,6 +21,8 @@ const FAULTS: [[&str; 2]; 3] = [["error=EIO:when=", ""], ["error=ENOSPC:when=", 
 /// The files in and beside the project that are not hidden, and the snapshots, once it has been opened again.
 fn state(game: &Folder) -> BTreeMap<PathBuf, Vec<u8>> {
     Project::open(&game.path("")).unwrap();
+    let names = Vec::from_iter(fs::read_dir(game.path("")).unwrap().map(|it| it.unwrap().file_name()));
+    assert!(!names.iter().any(|it| it.to_string_lossy().starts_with(".spindle-stage")), "{names:?}");
     let (root, versions) = (game.beside(""), Versions::of(&game.path("")).unwrap());
     versions.list().unwrap().iter().for_each(|it| drop(versions.open(it.id).unwrap()));
     let is_seen = |it: &walkdir::DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');

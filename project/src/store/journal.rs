@@ -53,6 +53,7 @@ fn apply<'a>(folder: &Path, entries: impl Iterator<Item = &'a Entry>) -> Result<
 
 /// Finishes a save that was cut short. A file that someone has changed since stays as it is.
 pub(crate) fn finish(folder: &Path) -> Result<(), Error> {
+    staging::remove_abandoned(folder);
     let Some(entries) = disk::read(folder, FILE, LARGEST_MIB).ok().and_then(|bytes| decode(&bytes)) else {
         return Ok(());
     };

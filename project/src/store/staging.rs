@@ -1,15 +1,22 @@
 //! Replacing several files so that a disk which fills up half way leaves the old ones.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
 
 use super::disk;
 use crate::error::Error;
 
 /// A file and its new bytes, or none if it is to go.
 pub(crate) type Change<'a> = (PathBuf, Option<&'a [u8]>);
+
+/// How the name of a hidden folder of staged files begins.
+const STAGE: &str = ".spindle-stage-";
+/// The file in it that is locked for as long as its process lives.
+const IN_USE: &str = "in-use";
 
 /// Makes the changes in their order. If one fails, those before it are taken back.
 ///
@@ -19,11 +26,17 @@ pub(crate) fn replace_all(parent: &Path, changes: &[Change]) -> Result<(), Error
     if changes.is_empty() {
         return Ok(());
     }
-    let create = || fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent));
+    remove_abandoned(parent);
+    let create = || fs::create_dir_all(parent).and_then(|()| TempDir::with_prefix_in(STAGE, parent));
     let stage = create().map_err(Error::io("write", parent))?;
+    let in_use = File::create(stage.path().join(IN_USE)).map_err(Error::io("write", parent))?;
+    // On a drive without locks, no other process gets it either.
+    in_use.lock().ok();
     let staged = |index: usize| ["new", "old"].map(|age| stage.path().join(format!("{age}-{index}")));
+    let was_there =
+        Vec::from_iter(changes.iter().map(|(path, _)| path.symlink_metadata().is_ok_and(|it| it.is_file())));
     for (index, change) in changes.iter().enumerate() {
-        prepare(change, staged(index)).map_err(Error::io("write", &change.0))?;
+        prepare(change, was_there[index], staged(index)).map_err(Error::io("write", &change.0))?;
     }
     // Waiting for the disk is quicker once it has been given all files.
     for (index, (path, _)) in changes.iter().enumerate().filter(|(_, (_, bytes))| bytes.is_some()) {
@@ -48,8 +61,8 @@ pub(crate) fn replace_all(parent: &Path, changes: &[Change]) -> Result<(), Error
     let result = made.and_then(|()| sync_folders(changed.filter_map(Path::parent).collect()));
     if result.is_err() {
         // The first failure is the one to report.
-        for ([_, old], (path, _)) in (0..done).map(staged).zip(&changes[..done]).rev() {
-            if old.exists() { fs::rename(old, path) } else { fs::remove_file(path) }.ok();
+        for (index, (path, _)) in changes[..done].iter().enumerate().rev() {
+            if was_there[index] { fs::rename(&staged(index)[1], path) } else { fs::remove_file(path) }.ok();
         }
         new_folders.sort_unstable();
         new_folders.iter().rev().for_each(|made| drop(fs::remove_dir(made)));
@@ -57,8 +70,21 @@ pub(crate) fn replace_all(parent: &Path, changes: &[Change]) -> Result<(), Error
     result
 }
 
-fn prepare((path, bytes): &Change, [new, old]: [PathBuf; 2]) -> io::Result<()> {
-    if path.symlink_metadata().is_ok_and(|it| it.is_file()) {
+/// Removes what a process that was killed has staged. What cannot be removed does no harm.
+pub(super) fn remove_abandoned(parent: &Path) {
+    let is_stage = |entry: &DirEntry| {
+        entry.file_name().to_string_lossy().starts_with(STAGE) && entry.file_type().is_ok_and(|it| it.is_dir())
+    };
+    for stage in fs::read_dir(parent).into_iter().flatten().flatten().filter(is_stage).map(|entry| entry.path()) {
+        let in_use = stage.join(IN_USE);
+        if !in_use.is_file() || File::open(in_use).is_ok_and(|it| it.try_lock().is_ok()) {
+            fs::remove_dir_all(stage).ok();
+        }
+    }
+}
+
+fn prepare((path, bytes): &Change, is_there: bool, [new, old]: [PathBuf; 2]) -> io::Result<()> {
+    if is_there {
         fs::copy(path, old)?;
     }
     bytes.map_or(Ok(()), |bytes| File::create_new(new)?.write_all(bytes))
@@ -75,4 +101,23 @@ fn finish([new, old]: [PathBuf; 2]) -> io::Result<()> {
 fn sync_folders(folders: BTreeSet<&Path>) -> Result<(), Error> {
     let mut folders = folders.into_iter().filter(|folder| cfg!(unix) && folder.is_dir());
     folders.try_for_each(|folder| File::open(folder).and_then(|it| it.sync_all()).map_err(Error::io("write", folder)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stage_is_removed_once_nobody_uses_it() {
+        let parent = TempDir::new().unwrap();
+        let stage = parent.path().join(format!("{STAGE}other"));
+        fs::create_dir(&stage).unwrap();
+        let in_use = File::create(stage.join(IN_USE)).unwrap();
+        in_use.lock().unwrap();
+        replace_all(parent.path(), &[(parent.path().join("a"), Some(b"a"))]).unwrap();
+        assert!(stage.exists());
+        in_use.unlock().unwrap();
+        replace_all(parent.path(), &[(parent.path().join("a"), Some(b"b"))]).unwrap();
+        assert_eq!(Vec::from_iter(fs::read_dir(parent.path()).unwrap().map(|it| it.unwrap().file_name())), ["a"]);
+    }
 }
