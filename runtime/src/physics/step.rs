@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 use rapier2d::prelude::{RigidBody, RigidBodyHandle};
+use rustc_hash::FxHashSet;
 
 use super::Simulation;
 use super::character::Obstacle;
@@ -147,8 +148,14 @@ impl Simulation {
 
     /// Rapier silently switches off a body whose numbers have overflowed. This makes it anew, where it last was.
     fn mend(&mut self, world: &World) {
-        while let Some(handle) = self.scratch.broken.pop() {
-            let Some((object, _)) = self.members.iter().find(|(_, it)| it.body == Some(handle)) else { continue };
+        if self.scratch.broken.is_empty() {
+            return;
+        }
+        let broken = FxHashSet::from_iter(self.scratch.broken.drain(..));
+        let members = self.members.iter().filter(|(_, it)| it.body.is_some_and(|body| broken.contains(&body)));
+        let mut objects = Vec::from_iter(members.map(|(object, _)| object));
+        world.sort(&mut objects);
+        for object in objects {
             self.warnings.give(world, object, "was stopped, because the forces on it were too great to work out");
             self.withdraw(object);
             self.follow_tree(world, object);

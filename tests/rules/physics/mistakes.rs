@@ -76,6 +76,17 @@ fn a_number_that_goes_wild_in_the_run_is_one_warning_and_the_body_is_back_once_i
 }
 
 #[test]
+fn bodies_whose_numbers_overflow_stay_where_they_were_and_are_named_in_world_order() {
+    let mut sketch = sketch("");
+    sketch.settings("physics.gravity = [1e39, 0]");
+    let bodies = [("x", 0), ("y", 99)].map(|(id, y)| format!("{id}: position = [5, {y}]; body = {{}}; {BOX}"));
+    let mut play = sketch.scene("a", &bodies).play();
+    play.ticks(3);
+    assert!(matches!(play.problems(), [x, y] if x.contains("`x` was stopped") && y.contains("`y` was stopped")));
+    assert_near(place(&play, "y"), [5.0, 99.0], 0.0);
+}
+
+#[test]
 fn the_projects_layers_are_different_names_and_not_too_many() {
     let many = format!("{:?}", (0..32).map(|index| format!("l{index}")).collect::<Vec<_>>());
     for (layers, message) in [("['a', 'a']", "twice"), ("['a b']", "a list of names"), (&many, "room for 31")] {
