@@ -13,8 +13,9 @@ use spindle_formats::pack::Pack;
 use spindle_player::{Canvas, Gl, Renderer};
 use spindle_runtime::DrawList;
 
+use crate::gui::fonts::SMALL;
 use crate::gui::images::Images;
-use crate::gui::{Gui, Rect};
+use crate::gui::{Gui, Rect, theme};
 use crate::textures::Textures;
 use crate::{Editor, Error};
 
@@ -61,7 +62,9 @@ impl Backend {
         let scale = Vec2::from(gui.io().display_framebuffer_scale);
         let (min, max) = ((area.min * scale).as_ivec2(), (area.max * scale).as_ivec2());
         let canvas = self.canvases[tab as usize].clone();
-        canvas.borrow_mut().resize((max - min).as_uvec2().to_array());
+        if let Err(error) = canvas.borrow_mut().resize((max - min).as_uvec2().to_array()) {
+            return gui.write_centered(area.center(), SMALL, theme::ERROR, &format!("No picture: {error}"));
+        }
         self.game.draw_to(&canvas.borrow(), list, pack);
 
         let (gl, bottom) = (self.gl.clone(), self.pixels[1].cast_signed());

@@ -19,7 +19,7 @@ impl Canvas {
         // SAFETY: The context is current.
         let framebuffer = unsafe { gl.create_framebuffer() }.map_err(GlError)?;
         let mut canvas = Self { texture, size: [0; 2], framebuffer };
-        canvas.resize(size);
+        canvas.resize(size)?;
         // SAFETY: The context is current, and the texture outlives the framebuffer.
         canvas.bound(|| unsafe {
             let texture = Some(canvas.texture());
@@ -33,16 +33,21 @@ impl Canvas {
     }
 
     /// Takes the nearest size that GL allows. The texture stays the same one, and the same size costs nothing.
-    pub fn resize(&mut self, size: [u32; 2]) {
+    pub fn resize(&mut self, size: [u32; 2]) -> Result<(), GlError> {
         let largest = self.texture.gl.largest_texture();
         let size = size.map(|side| side.clamp(1, largest));
         if size != self.size() {
-            self.size = size;
+            // After a failure its pixels are undefined, so the next call must try again whatever it asks for.
+            self.size = [0; 2];
             let ([width, height], gl) = (size.map(u32::cast_signed), self.texture.bind());
             let (target, format) = (glow::TEXTURE_2D, glow::RGBA8 as i32);
             // SAFETY: The context is current, and no memory is handed over.
-            unsafe { gl.tex_image_2d(target, 0, format, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, None) };
+            gl.allocate(|| unsafe {
+                gl.tex_image_2d(target, 0, format, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, None);
+            })?;
+            self.size = size;
         }
+        Ok(())
     }
 
     pub fn texture(&self) -> glow::Texture {
