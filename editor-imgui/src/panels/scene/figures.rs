@@ -62,15 +62,7 @@ impl Figure {
         self.corners.is_some_and(holds) || view.to_screen(self.origin).distance(pointer) <= MARK
     }
 
-    pub(super) fn paint(
-        &self,
-        gui: &Gui,
-        view: Viewpoint,
-        stage: &Stage,
-        is_selected: bool,
-        is_hit: bool,
-        is_named: bool,
-    ) {
+    pub(super) fn paint(&self, gui: &Gui, view: Viewpoint, stage: &Stage, is_selected: bool, is_hit: bool) {
         let origin = view.to_screen(self.origin);
         let is_marked = is_selected || is_hit;
         let color =
@@ -90,13 +82,23 @@ impl Figure {
         if self.corners.is_none() {
             gui.line([Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y, Vec2::X].map(|it| origin + it * MARK), color, 1.5);
         }
-        let name = || stage.run.object(self.key).map_or("", |object| object.name());
-        if is_named {
-            let top = self.points().map(|point| view.to_screen(point).y).fold(origin.y - MARK, f32::min);
-            gui.write_centered(Vec2::new(origin.x, top - 11.0), SMALL, color, &gui.fitted(name(), SMALL, 200.0));
-        }
         if gui.recording.is_some() {
-            gui.record_area(name(), "", Rect::around(origin, MARK), is_hit);
+            gui.record_area(self.name(stage), "", Rect::around(origin, MARK), is_hit);
         }
+    }
+
+    /// On a plate, so that it can be read over whatever the game draws there.
+    pub(super) fn paint_name(&self, gui: &Gui, view: Viewpoint, stage: &Stage, is_selected: bool) {
+        let (origin, name) = (view.to_screen(self.origin), gui.fitted(self.name(stage), SMALL, 200.0));
+        if view.area.contains(origin) && !name.is_empty() {
+            let top = self.points().map(|point| view.to_screen(point).y).fold(origin.y - MARK, f32::min);
+            let (center, size) = (Vec2::new(origin.x, top - 13.0), Vec2::new(gui.width_of(&name, SMALL) + 10.0, 18.0));
+            gui.fill(Rect::sized(center - size / 2.0, size), theme::faded(theme::DEEP, 0.92), 4.0);
+            gui.write_centered(center, SMALL, if is_selected { theme::ACCENT } else { theme::TEXT }, &name);
+        }
+    }
+
+    fn name<'a>(&self, stage: &Stage<'a>) -> &'a str {
+        stage.run.object(self.key).map_or("", |object| object.name())
     }
 }

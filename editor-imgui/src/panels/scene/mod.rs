@@ -277,11 +277,12 @@ impl SceneView {
         let under = free.iter().filter(|it| board.is_hovered && it.is_at(view, gui.pointer()));
         let hit = under.max_by_key(|it| (it.corners.is_none(), it.depth)).map(|it| it.key);
         let chosen: HashSet<_> = board.selected.iter().copied().collect();
-        for (nth, figure) in shown.iter().enumerate() {
-            let (is_hit, is_first) = (hit == Some(figure.key), board.selected.first() == Some(&figure.key));
-            if nth < MOST_MARKS || is_hit || is_first {
-                figure.paint(gui, view, &stage, chosen.contains(&figure.key), is_hit, is_hit || is_first);
-            }
+        let is_named = |key| hit == Some(key) || board.selected.first() == Some(&key);
+        for (_, figure) in shown.iter().enumerate().filter(|&(nth, it)| nth < MOST_MARKS || is_named(it.key)) {
+            figure.paint(gui, view, &stage, chosen.contains(&figure.key), hit == Some(figure.key));
+        }
+        for figure in shown.iter().filter(|it| is_named(it.key)) {
+            figure.paint_name(gui, view, &stage, chosen.contains(&figure.key));
         }
 
         let (change, handle) = (
