@@ -9,10 +9,13 @@ mod failure;
 mod generator;
 mod graphs;
 mod imports;
+mod media;
+mod merges;
 mod packs;
 mod play;
 mod project;
 mod recordings;
+mod saves;
 mod shrink;
 mod text;
 mod timeline;
@@ -46,6 +49,12 @@ pub enum Target {
     Timeline,
     /// A damaged recording is refused, or plays.
     Recordings,
+    /// A damaged saved game is refused, or loads and can be saved again.
+    Saves,
+    /// Saving and merging versions of a file loses no change.
+    Merges,
+    /// Any bytes as an image or a sound are refused, or can be decoded.
+    Media,
 }
 
 /// How far a case has come: `compiles`, `runs blocks` and the like.
@@ -85,10 +94,20 @@ impl fmt::Display for Tally {
 }
 
 impl Target {
-    pub const ALL: [Self; 6] = [Self::Text, Self::Graphs, Self::Packs, Self::Imports, Self::Timeline, Self::Recordings];
+    pub const ALL: [Self; 9] = [
+        Self::Text,
+        Self::Graphs,
+        Self::Packs,
+        Self::Imports,
+        Self::Timeline,
+        Self::Recordings,
+        Self::Saves,
+        Self::Merges,
+        Self::Media,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["text", "graphs", "packs", "imports", "timeline", "recordings"][self as usize]
+        ["text", "graphs", "packs", "imports", "timeline", "recordings", "saves", "merges", "media"][self as usize]
     }
 
     /// The input that a seed stands for.
@@ -99,28 +118,36 @@ impl Target {
             Self::Graphs | Self::Timeline => seed.to_le_bytes().into(),
             Self::Packs => packs::input(seed),
             Self::Imports => imports::input(seed),
+            Self::Saves => saves::input(seed),
+            Self::Merges => merges::input(seed),
+            Self::Media => media::input(seed),
         }
     }
 
     pub fn check(self, input: &[u8]) -> Result<Marks, Failure> {
         failure::guarded(|marks| match self {
-            Self::Text => text::check(&Files::split(input), marks),
+            Self::Text => text::check(input, marks),
             Self::Graphs => graphs::check(&graphs::project(input, marks), marks),
             Self::Timeline => timeline::check(input, marks),
             Self::Recordings => recordings::check(input, marks),
             Self::Packs => packs::check(input, marks),
             Self::Imports => imports::check(&Files::split(input), marks),
+            Self::Saves => saves::check(input, marks),
+            Self::Merges => merges::check(&Files::split(input), marks),
+            Self::Media => media::check(input, marks),
         })
     }
 
     /// What an input stands for. Nothing is run, so this also serves for one that hangs.
     pub fn files(self, input: &[u8]) -> Files {
         match self {
-            Self::Text | Self::Imports => Files::split(input),
+            Self::Text | Self::Imports | Self::Merges => Files::split(input),
             Self::Graphs => graphs::project(input, &mut Marks::default()).files(),
             Self::Timeline => timeline::project(input).files(),
             Self::Recordings => recordings::files(input),
             Self::Packs => packs::files(input),
+            Self::Saves => saves::files(input),
+            Self::Media => media::files(input),
         }
     }
 
@@ -161,7 +188,7 @@ impl Target {
             let room = if matches!(self, Self::Graphs | Self::Timeline) { graphs::ROOM } else { 0 };
             (format!("corpus/seed-{seed}"), [self.input(seed), vec![0; room]].concat())
         });
-        let words = if self == Self::Text { text::words() } else { &[] };
+        let words = if matches!(self, Self::Text | Self::Merges) { text::words() } else { &[] };
         let spell =
             |word: &String| format!("\"{}\"\n", String::from_iter(word.bytes().map(|it| format!("\\x{it:02x}"))));
         let dictionary =

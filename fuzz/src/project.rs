@@ -9,6 +9,7 @@ use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::text::Kind;
 use spindle_formats::{Diagnostic, Documents, Table, Value};
 use spindle_graph_compiler::compile;
+use walkdir::WalkDir;
 
 use crate::dice::Dice;
 use crate::generator;
@@ -80,6 +81,21 @@ impl Files {
         }
         files.0.entry(SETTINGS_FILE.into()).or_insert_with(|| b"format = 1\n".into());
         files
+    }
+
+    /// Those in and below a folder, by their names alone.
+    pub(crate) fn documents_in(folder: &Path) -> Self {
+        let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter_map(|entry| {
+            let name = entry.file_name().to_str().filter(|name| Kind::of(name).is_some())?;
+            Some((name.to_owned(), fs::read(entry.path()).ok()?))
+        });
+        Self(files.collect())
+    }
+
+    pub(crate) fn of_documents(documents: &Documents) -> Self {
+        let files = documents.changed_files(&Documents::default()).into_iter();
+        let tables = files.filter_map(|file| Some((file.clone(), Kind::of(&file)?.table(documents, &file)?)));
+        Project { tables: tables.collect(), ..Project::default() }.files()
     }
 
     pub(crate) fn join(&self) -> Vec<u8> {

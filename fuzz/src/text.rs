@@ -9,7 +9,7 @@ use spindle_formats::schema::Property;
 use spindle_formats::text::{Kind, Report, decode};
 use spindle_formats::{Diagnostic, Documents};
 use spindle_graph_compiler::{compile, disassemble, media_damage, ports};
-use walkdir::WalkDir;
+use spindle_runtime::debug::Condition;
 
 use crate::dice::Dice;
 use crate::failure::{Failure, Outcome, same};
@@ -27,14 +27,7 @@ const TOKENS: &[&str] = &[
 ];
 
 /// The documents of the sample game.
-static SAMPLE: LazyLock<Files> = LazyLock::new(|| {
-    let entries = WalkDir::new(crate::repository().join("games/firefly")).into_iter().flatten();
-    let files = entries.filter_map(|entry| {
-        let name = entry.file_name().to_str().filter(|name| Kind::of(name).is_some())?;
-        Some((name.to_owned(), std::fs::read(entry.path()).ok()?))
-    });
-    Files(files.collect())
-});
+static SAMPLE: LazyLock<Files> = LazyLock::new(|| Files::documents_in(&crate::repository().join("games/firefly")));
 
 /// The tokens, and every word of the node library, the schema, the sample game and some generated projects.
 pub(crate) fn words() -> &'static [String] {
@@ -105,7 +98,12 @@ pub(crate) fn around_expression(expression: &str) -> Files {
     Project { tables: tables.into(), ..Project::default() }.files()
 }
 
-pub(crate) fn check(files: &Files, marks: &mut Marks) -> Outcome {
+pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
+    let first_line = input.split(|&byte| byte == b'\n').next().filter(|line| !line.is_empty());
+    if first_line.is_some_and(|line| String::from_utf8_lossy(line).parse::<Condition>().is_ok()) {
+        marks.add("is a breakpoint's condition");
+    }
+    let files = Files::split(input);
     let (mut documents, mut formatted) = (Documents::default(), Documents::default());
     let (mut texts, mut problems) = (BTreeMap::new(), Vec::new());
     for (file, bytes) in &files.0 {

@@ -1,12 +1,13 @@
-//! The fuzzers' properties for some seeds, and that the cases get far. `SPINDLE_SEEDS` says how many.
+//! The fuzzers' properties for some seeds, and that the cases get far.
 
 use std::fs;
 
 use spindle_fuzz::{Project, Tally, Target, library, shrink_project};
+use spindle_test_kit::seeds;
 
 fn search(target: Target, usually: u64) -> Tally {
     let mut tally = Tally::default();
-    for seed in 0..std::env::var("SPINDLE_SEEDS").map_or(usually, |seeds| seeds.parse().expect("a number")) {
+    for seed in seeds(usually) {
         let input = target.input(seed);
         match target.check(&input) {
             Ok(marks) => tally.add(marks),
@@ -57,6 +58,21 @@ fn a_run_is_the_same_under_a_debugger_through_hot_swaps_and_after_any_seek() {
 #[test]
 fn a_damaged_recording_is_refused_or_plays() {
     assert_shares(&search(Target::Recordings, 120), &[("is refused", 0.2), ("plays", 0.3)]);
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_loads_and_can_be_saved_again() {
+    assert_shares(&search(Target::Saves, 120), &[("is refused", 0.1), ("loads, with several parties", 0.4)]);
+}
+
+#[test]
+fn saving_and_merging_a_file_lose_no_change() {
+    assert_shares(&search(Target::Merges, 60), &[("has no mistakes", 0.6), ("merges", 0.6)]);
+}
+
+#[test]
+fn a_damaged_image_or_sound_is_refused_or_decoded() {
+    assert_shares(&search(Target::Media, 300), &[("is a sound", 0.2), ("is an image", 0.1)]);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 use sdl2::mouse::MouseButton;
+use spindle_graph_compiler::compile;
 use spindle_project::Project;
+use spindle_test_kit::{Sketch, seeds};
 
 use crate::driver::{DELETE, Driver, ENTER, ESCAPE, REDO, SPACE, UNDO};
 
@@ -42,9 +44,9 @@ const BEGINNINGS: [(&[&str], &str); 9] = [
 
 #[test]
 fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
-    let seeds = std::env::var("SPINDLE_SEEDS").map_or(BEGINNINGS.len() as u64, |it| it.parse().unwrap());
-    let mut idle = 0;
-    for (seed, (clicks, tab)) in (0..seeds).zip(BEGINNINGS.into_iter().cycle()) {
+    let (sketch, mut idle) = (Sketch::new(), 0);
+    for (tried, seed) in seeds(BEGINNINGS.len() as u64).enumerate() {
+        let (clicks, tab) = BEGINNINGS[seed as usize % BEGINNINGS.len()];
         let mut driver = Driver::with_scene(OBJECTS, FILES);
         driver.add_image("i.png", [2, 2]);
         driver.reopen();
@@ -63,14 +65,9 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
         }
 
         let last = driver.documents().clone();
-        // Now and then a seed changes nothing, or undoes all that it has changed. The editor must still answer.
-        if last == first {
-            idle += 1;
-            eprintln!("seed {seed} ends with no change, and {:?} to redo", driver.project().redo_name());
-            driver.click("Menu/Edit");
-            assert!(driver.shows("Menu/Edit/*") && idle <= seed / 20, "seed {seed}");
-            continue;
-        }
+        // Now and then a seed undoes all that it has changed. If many end so, the monkey no longer reaches the editor.
+        idle += usize::from(last == first);
+        assert!(idle <= tried / 20, "seed {seed}");
         let mut steps = 0;
         while driver.project().undo_name().is_some() {
             let revision = driver.project().revision();
@@ -83,11 +80,12 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
 
         (0..steps).for_each(|_| driver.ctrl(REDO));
         driver.saved("spindle.toml");
-        assert_eq!(
-            [driver.documents(), Project::open(&driver.folder()).unwrap().documents()],
-            [&last; 2],
-            "seed {seed}"
-        );
+        let reopened = Project::open(&driver.folder()).unwrap();
+        assert_eq!([driver.documents(), reopened.documents()], [&last; 2], "seed {seed}");
+        // Documents can be equal though their keys lie in another order.
+        let [now, then] = [reopened.documents(), &last].map(|it| compile(it, sketch.library()).pack);
+        assert!(now.to_bytes() == then.to_bytes(), "seed {seed}");
+        assert_eq!(reopened.documents().fingerprint(), last.fingerprint(), "seed {seed}");
     }
 }
 

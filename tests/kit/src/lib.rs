@@ -35,7 +35,9 @@
 pub mod outside;
 mod play;
 mod script;
+mod seeds;
 mod sketch;
 
 pub use play::Play;
+pub use seeds::seeds;
 pub use sketch::Sketch;

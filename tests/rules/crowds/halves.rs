@@ -1,9 +1,7 @@
 //! Crowds that are large enough for two threads.
 
 use fastrand::Rng;
-use spindle_test_kit::{Play, Sketch};
-
-use super::seeds;
+use spindle_test_kit::{Play, Sketch, seeds};
 
 /// Enough to do that a crowd of a thousand is worth dividing.
 fn work() -> String {

@@ -8,11 +8,6 @@ mod tails;
 
 use spindle_test_kit::Sketch;
 
-/// `SPINDLE_SEEDS` asks for a longer search.
-pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("SPINDLE_SEEDS").ok().and_then(|count| count.parse().ok()).unwrap_or(usual)
-}
-
 /// 200 objects that know their `id`, and the object `pal`, whose id is a function of that.
 fn crowd_with_pals(script: &str, pal: fn(usize) -> usize) -> Sketch {
     let mut sketch = Sketch::new();

@@ -3,9 +3,7 @@
 use fastrand::Rng;
 use spindle_formats::pack::Pack;
 use spindle_runtime::{Counters, Game, Options, Registry, Run};
-use spindle_test_kit::Sketch;
-
-use super::seeds;
+use spindle_test_kit::{Sketch, seeds};
 
 /// Writes scripts in which side effects are mostly rare, as they are in games, so that most lanes stay in their block.
 struct Scribe {

@@ -1,6 +1,7 @@
 //! Random changes to lists of lists, beside the same changes to Rust's vectors, which share nothing.
 
 use fastrand::Rng;
+use spindle_test_kit::seeds;
 
 use super::project;
 
@@ -52,8 +53,7 @@ fn change(rng: &mut Rng, grids: &mut [Grid; 4]) -> String {
 
 #[test]
 fn lists_of_lists_behave_like_vectors() {
-    let seeds = std::env::var("SPINDLE_SEEDS").map_or(60, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
+    for seed in seeds(60) {
         let (rng, mut grids) = (&mut Rng::with_seed(seed), [(); 4].map(|()| vec![vec![1], vec![]]));
         let body: String = (0..40).map(|_| change(rng, &mut grids)).collect();
         let declared = |name| format!("let {name}: list<list<int>> = [[1], []];");

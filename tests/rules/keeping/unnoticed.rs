@@ -38,7 +38,7 @@ fn lines(run: &mut Run) -> Vec<String> {
 #[test]
 fn travellers_do_after_any_number_of_loads_what_they_do_with_none() {
     let (mut loads, mut sounded, mut spawned) = (0, 0, 0);
-    for seed in crate::crowds::seeds(24) {
+    for seed in spindle_test_kit::seeds(24) {
         let rng = &mut Rng::with_seed(seed);
         let game = random_game(rng).game();
         let [mut home, mut away] =

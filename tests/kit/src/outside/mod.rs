@@ -45,6 +45,12 @@ pub fn gif(frames: &[([u8; 4], u32)]) -> Vec<u8> {
     bytes
 }
 
+/// [`tiles`] in each format that an image can have.
+pub fn images() -> [Vec<u8>; 4] {
+    let pixels = image::load_from_memory(&tiles()).unwrap().into_rgb8();
+    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif].map(|it| encoded(pixels.clone(), it))
+}
+
 /// A file of each format that Spindle reads with code of its own, by name. Maps refer to [`tiles`] as `tiles.png`.
 pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
     let mut sprite = Aseprite::new([2, 2], 32);

@@ -1,0 +1,71 @@
+//! Any bytes as an image or a sound: they are refused, or give what their header has promised.
+
+use std::sync::{Arc, LazyLock};
+
+use spindle_formats::image;
+use spindle_formats::sound::SoundReader;
+use spindle_test_kit::outside;
+
+use crate::dice::Dice;
+use crate::failure::{Failure, Outcome, same};
+use crate::project::Files;
+use crate::{Marks, repository};
+
+/// A few bytes can hold hours of silence.
+const MOST_FRAMES: usize = 100_000;
+const MOST_PIXELS: u32 = 1 << 20;
+
+const SOUNDS: [&str; 5] = [
+    "formats/src/sound/loud-then-silent.mp3",
+    "formats/src/sound/tone.flac",
+    "formats/src/sound/tone.mp3",
+    "formats/src/sound/tone.ogg",
+    "games/acorns/sounds/focus.wav",
+];
+
+static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let sounds = SOUNDS.map(|file| std::fs::read(repository().join(file)).expect("it is in the repository"));
+    sounds.into_iter().chain(outside::images()).collect()
+});
+
+/// A file with a few wrong bytes, mostly in its header.
+pub(crate) fn input(seed: u64) -> Vec<u8> {
+    let dice = &mut Dice::seeded(seed);
+    let mut bytes = dice.pick(&SAMPLES);
+    for _ in 0..dice.below(4) {
+        let (reach, any) = (dice.pick(&[64, 200, usize::MAX]).min(bytes.len()), dice.below(256) as u8);
+        bytes[dice.below(reach)] = dice.pick(&[0, 1, 2, 127, 255, any]);
+    }
+    bytes
+}
+
+pub(crate) fn files(input: &[u8]) -> Files {
+    let mut files = Files::split(b"");
+    files.0.extend(["damaged.png", "damaged.wav"].map(|file| (file.into(), input.into())));
+    files
+}
+
+pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
+    match image::size(input) {
+        Ok([width, height]) if width * height > MOST_PIXELS => Ok(()),
+        Ok(size) => image::decode(input).map_or(Ok(()), |pixels| {
+            marks.add("is an image");
+            same("an image is not of its size", size, [pixels.width(), pixels.height()])
+        }),
+        Err(_) => sound(&input.into(), marks),
+    }
+}
+
+fn sound(bytes: &Arc<[u8]>, marks: &mut Marks) -> Outcome {
+    let open = || SoundReader::open(bytes.clone());
+    let Ok((length, mut reader)) = open().and_then(|it| Ok((it.frames()?, open()?))) else { return Ok(()) };
+    if SoundReader::verify(bytes).is_ok() {
+        marks.add("is a sound");
+    }
+    // A pack can hold one that the compiler would refuse.
+    let mut frames = Vec::new();
+    reader.skip(length / 3 * u64::from(bytes.len().is_multiple_of(2)), &mut frames);
+    while frames.len() < MOST_FRAMES && reader.read(&mut frames) {}
+    let wild = frames.as_flattened().iter().find(|sample| !(-4.0..=4.0).contains(*sample));
+    wild.map_or(Ok(()), |sample| Err(Failure::new("a sample is out of bounds", sample)))
+}
