@@ -24,25 +24,41 @@ const TOKENS: &[&str] = &[
     "null", "true", "[]", "{}", "", "\"", ",", ";", "\t", "\n", "\r", "é", "..", "id", "1,234", "Repeat", "Cover", "Cross",
 ];
 
-/// A file of one of the formats with a few slips in it, and an image for it to refer to.
+/// A file of one of the formats, and those that it refers to, with a few slips in them.
 pub(crate) fn input(seed: u64) -> Vec<u8> {
     let dice = &mut Dice::seeded(seed);
-    let samples = outside::samples();
-    let (name, mut bytes) = dice.pick(&samples);
-    let is_text = str::from_utf8(&bytes).is_ok();
+    let mut files = Vec::from_iter([dice.pick(&outside::samples())].into_iter().chain(outside::companions()));
     for _ in 0..dice.below(4) {
-        let start = dice.below(bytes.len());
-        if is_text {
-            let is_wanted = dice.pick(&[u8::is_ascii_digit, u8::is_ascii_digit, u8::is_ascii_alphanumeric]);
-            let start = start + bytes[start..].iter().take_while(|byte| !is_wanted(byte)).count();
-            let end = start + bytes[start..].iter().take_while(|byte| is_wanted(byte)).count();
-            bytes.splice(start..end, dice.pick(TOKENS).bytes());
+        let chosen = if files[0].0 == "a.tmx" { dice.pick(&[0, 0, 0, 1, 2]) } else { 0 };
+        let bytes = &mut files[chosen].1;
+        if str::from_utf8(bytes).is_ok() {
+            mistype(bytes, dice);
         } else {
-            let any = dice.below(256) as u8;
-            bytes[start] = dice.pick(&[0, 1, 2, 3, 8, 127, 255, any]);
+            let (at, any) = (dice.below(bytes.len()), dice.below(256) as u8);
+            bytes[at] = dice.pick(&[0, 1, 2, 3, 8, 127, 255, any]);
         }
     }
-    Files([(name.to_owned(), bytes), ("tiles.png".to_owned(), outside::tiles())].into()).join()
+    Files(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect()).join()
+}
+
+/// Replaces a number or a word, or says a line twice.
+fn mistype(text: &mut Vec<u8>, dice: &mut Dice) {
+    let stretch = |dice: &mut Dice, is_wanted: fn(&u8) -> bool| {
+        let from = dice.below(text.len());
+        let inside = from + text[from..].iter().take_while(|byte| !is_wanted(byte)).count();
+        inside - text[..inside].iter().rev().take_while(|byte| is_wanted(byte)).count()
+            ..inside + text[inside..].iter().take_while(|byte| is_wanted(byte)).count()
+    };
+    let is_wanted = dice.pick(&[u8::is_ascii_digit, u8::is_ascii_digit, u8::is_ascii_alphanumeric]);
+    let (place, new) = match dice.below(6) {
+        0 => {
+            let line = stretch(dice, |&byte| byte != b'\n');
+            (line.end..line.end, [b"\n", &text[line]].concat())
+        }
+        1 | 2 => (stretch(dice, is_wanted), text[stretch(dice, is_wanted)].into()),
+        _ => (stretch(dice, is_wanted), dice.pick(TOKENS).into()),
+    };
+    text.splice(place, new);
 }
 
 fn imported(files: &Files, project: &Documents, earlier: Option<&ImportRecord>) -> Option<Imported> {
@@ -60,9 +76,12 @@ pub(crate) fn check(files: &Files, marks: &mut Marks) -> Outcome {
     saved.media = documents.media.clone();
     for (file, kind) in documents.changed_files(&saved).iter().filter_map(|file| Some((file, Kind::of(file)?))) {
         let text = kind.write(&kind.table(&documents, file).unwrap_or_default());
-        kind.read(file, &text, &mut saved)
-            .map_err(|problems| Failure::new("what is imported cannot be read", &problems[0]))?;
+        let (Ok(problems) | Err(problems)) = kind.read(file, &text, &mut saved);
+        if let Some(problem) = problems.first() {
+            return Err(Failure::new("what is imported cannot be read", problem));
+        }
     }
+    same("what is imported changes when it is saved", Vec::new(), saved.changed_files(&documents))?;
     let build = compile(&saved, library());
     if build.has_errors() {
         return Ok(());

@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 use sdl2::mouse::MouseButton;
+use spindle_formats::Documents;
+use spindle_formats::text::Kind;
 use spindle_graph_compiler::compile;
 use spindle_project::Project;
 use spindle_test_kit::{Sketch, seeds};
@@ -54,7 +56,11 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
         let (first, first_bytes) = (driver.documents().clone(), driver.bytes_on_disk());
         let mut random = fastrand::Rng::with_seed(seed);
         fastrand::seed(seed);
-        (0..250).for_each(|_| act(&mut driver, &mut random, tab));
+        for step in 0..250 {
+            let before = driver.documents().clone();
+            act(&mut driver, &mut random, tab);
+            assert_can_be_written(driver.documents(), &before, &format!("seed {seed}, step {step}"));
+        }
         (0..4).for_each(|_| driver.press(ESCAPE));
         // After edits during Play, Escape opens the question whether to keep them, and closes it again.
         if driver.editor.run().is_some() {
@@ -86,6 +92,18 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
         let [now, then] = [reopened.documents(), &last].map(|it| compile(it, sketch.library()).pack);
         assert!(now.to_bytes() == then.to_bytes(), "seed {seed}");
         assert_eq!(reopened.documents().fingerprint(), last.fingerprint(), "seed {seed}");
+    }
+}
+
+/// What is done later may hide a document that its file could not say.
+fn assert_can_be_written(documents: &Documents, before: &Documents, when: &str) {
+    for file in documents.changed_files(before) {
+        let Some((kind, table)) = Kind::of(&file).and_then(|it| Some((it, it.table(documents, &file)?))) else {
+            continue;
+        };
+        let (text, mut read) = (kind.write(&table), documents.clone());
+        let problems = kind.read(&file, &text, &mut read);
+        assert!(problems.is_ok() && read.changed_files(documents).is_empty(), "{when}: {problems:?} in\n{text}");
     }
 }
 

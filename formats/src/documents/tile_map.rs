@@ -71,7 +71,7 @@ impl TileMap {
 impl Document for TileMap {
     fn read(fields: &mut Fields) -> Self {
         let mut map = Self { id: fields.id(is_id), name: fields.text("name"), ..Self::default() };
-        fields.set("tile_sets", &mut map.tile_sets, |sets| sets.ids(MOST_SETS));
+        fields.set("tile_sets", &mut map.tile_sets, |mut sets| sets.references(MOST_SETS));
         fields.require("cell_size", "[16, 16]");
         fields.set("cell_size", &mut map.grid.cell_size, |size| size.size(LARGEST_TILE));
         fields.set("grid", &mut map.grid.orientation, |word| word.word());

@@ -135,6 +135,15 @@ impl<'a> Field<'a> {
 
     /// A list of different ids.
     pub(crate) fn ids(mut self, most: usize) -> Option<Vec<String>> {
+        let ids = self.references(most)?;
+        match (1..ids.len()).find(|&index| ids[..index].contains(&ids[index])) {
+            Some(index) => self.refuse(format!("`{}` is in this list twice", ids[index])),
+            None => Some(ids),
+        }
+    }
+
+    /// A list of ids, in which one may come again.
+    pub(crate) fn references(&mut self, most: usize) -> Option<Vec<String>> {
         let id = |item: &Value| item.as_text().filter(|id| is_id(id)).map(str::to_owned);
         let Some(ids) = self.value.as_list().and_then(|items| items.iter().map(id).collect::<Option<Vec<_>>>()) else {
             return self.refuse("expected a list of names in quotes, made of letters, digits, `-` and `_`".to_owned());
@@ -142,10 +151,7 @@ impl<'a> Field<'a> {
         if ids.len() > most {
             return self.refuse(format!("there is room for {most} names here, not for {}", ids.len()));
         }
-        match (1..ids.len()).find(|&index| ids[..index].contains(&ids[index])) {
-            Some(index) => self.refuse(format!("`{}` is in this list twice", ids[index])),
-            None => Some(ids),
-        }
+        Some(ids)
     }
 
     /// A table with fixed keys.

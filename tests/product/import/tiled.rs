@@ -268,6 +268,14 @@ fn a_class_names_an_asset_whose_variables_come_from_the_tile_the_template_and_th
 }
 
 #[test]
+fn a_map_may_name_one_tileset_twice() {
+    let (folder, again) = (folder(""), r#"<tileset firstgid="9" source="sets/rocks.tsx"/>"#);
+    folder.imports("cave.tmx", map(&(again.to_owned() + &csv("1,10,0,0,0,0"))), &[]);
+    assert_eq!(folder.at(GROUND, "tile_sets"), "['rocks', 'rocks']");
+    folder.spindle("check", &[]).ends(0, &[]);
+}
+
+#[test]
 fn a_hidden_layer_named_collision_holds_a_body() {
     let folder = folder("");
     folder.write(

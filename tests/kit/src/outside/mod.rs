@@ -51,7 +51,12 @@ pub fn images() -> [Vec<u8>; 4] {
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif].map(|it| encoded(pixels.clone(), it))
 }
 
-/// A file of each format that Spindle reads with code of its own, by name. Maps refer to [`tiles`] as `tiles.png`.
+/// The files that the [`samples`] refer to, by name.
+pub fn companions() -> [(&'static str, Vec<u8>); 3] {
+    [("rocks.tsx", tiled::TILE_SET.into()), ("thing.tx", tiled::TEMPLATE.into()), ("tiles.png", tiles())]
+}
+
+/// A file of each format that Spindle reads with code of its own, by name.
 pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
     let mut sprite = Aseprite::new([2, 2], 32);
     sprite.flags = 3;

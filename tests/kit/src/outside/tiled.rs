@@ -10,16 +10,30 @@ pub(super) const XML: &str = r##"<map orientation="isometric" width="3" height="
   </tile>
   <wangsets><wangset><wangcolor name="land"/><wangtile tileid="1" wangid="0,1,0,1,0,0,0,0"/></wangset></wangsets>
  </tileset>
+ <tileset firstgid="4" source="rocks.tsx"/>
  <group id="1" offsetx="3" opacity="0.5" parallaxx="0.5">
-  <layer id="2" name="solid" width="3" height="2"><data encoding="csv">1,0,2,3,2147483649,0</data></layer>
+  <layer id="2" name="solid" width="3" height="2"><data encoding="csv">1,4,2,3,2147483649,0</data></layer>
   <imagelayer id="3" repeatx="1"><image source="tiles.png"/></imagelayer>
  </group>
  <objectgroup id="4">
   <object id="1" gid="1" x="4" y="9" width="16" height="8" rotation="30"/>
   <object id="2" type="solid" x="1" y="2"><polyline points="0,0 5,1 7,9"/></object>
   <object id="3" x="1" y="2" width="4" height="6"><properties><property name="next" type="object" value="1"/></properties></object>
+  <object id="4" template="thing.tx" x="3" y="3"/>
+  <object id="5" name="sign" x="1" y="2" width="40" height="9"><text pixelsize="12" wrap="1" color="#ff0000" halign="center">Hi</text></object>
+  <object id="6" name="door" type="door" x="1" y="2"><point/><properties><property name="word" value="open"/></properties></object>
  </objectgroup>
 </map>"##;
+
+pub(super) const TILE_SET: &str = r#"<tileset name="rocks" tilewidth="8" tileheight="8" objectalignment="center">
+ <image source="tiles.png"/>
+ <tile id="1"><properties><property name="one_way" type="bool" value="true"/></properties></tile>
+</tileset>"#;
+
+pub(super) const TEMPLATE: &str = r#"<template>
+ <tileset firstgid="1" source="rocks.tsx"/>
+ <object name="thing" type="crate" gid="2" width="8" height="8"><properties><property name="mass" type="float" value="2.5"/></properties></object>
+</template>"#;
 
 pub(super) const JSON: &str = r#"{
  "type": "map", "orientation": "hexagonal", "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "hexsidelength": 4,
