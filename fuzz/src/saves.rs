@@ -151,13 +151,13 @@ pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
 }
 
 /// What a save holds that no tick changes. The order of its parties is left out.
-fn lasting(SavedGame { scene, entrance, shared, mut remembered, travellers, .. }: SavedGame) -> Vec<String> {
+fn lasting(SavedGame { scene, entrance, shared, remembered, travellers, .. }: SavedGame) -> Vec<String> {
     let party = |Party { origin, members, gone, .. }: Party| {
         format!("{origin} {gone:?} {:?}", Vec::from_iter(members.iter().map(|(id, it)| (id, &it.variables))))
     };
     let mut parties = Vec::from_iter(travellers.into_iter().map(party));
     parties.sort();
-    let rooms = remembered.iter_mut().flat_map(|(scene, room)| room.iter().map(move |it| (scene, it)));
+    let rooms = remembered.iter().flat_map(|(scene, room)| room.iter().map(move |it| (scene, it)));
     let objects = rooms.map(|(scene, (id, it))| (scene, id, it.destroyed, it.enabled, &it.variables));
     let objects = objects.filter(|it| it.2 || it.3.is_some() || *it.4 != saves::Variables::default());
     objects.map(|it| format!("{it:?}")).chain([scene, entrance, format!("{shared:?}")]).chain(parties).collect()

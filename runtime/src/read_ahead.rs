@@ -27,5 +27,5 @@ pub(crate) fn touch(stored: &pack::Object) -> Option<u64> {
     };
     let properties = stored.values.iter().chain(parts).map(ends);
     let graphs = stored.behaviors.iter().map(|behavior| u64::from(behavior.graph));
-    properties.chain(graphs).chain(stored.id.bytes().next().map(u64::from)).reduce(|a, b| a ^ b)
+    properties.chain(graphs).reduce(|a, b| a ^ b)
 }

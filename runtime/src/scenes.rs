@@ -210,9 +210,9 @@ nodes! {
 
     /// Drops all that is remembered of a scene, or without one of the running scene. On the next visit it is as stored.
     #[search("remember", "reset", "respawn", "room")]
-    fn forget_scene(rooms: &mut Rooms, scenes: &Scenes, game: &Game, effort: &Effort; scene: SceneAsset) {
+    fn forget_scene(rooms: &mut Rooms, scenes: &Scenes, effort: &Effort; scene: SceneAsset) {
         effort.look_at(rooms.watched());
-        rooms.forget(game, scene.optional()?.unwrap_or(scenes.current));
+        rooms.forget(scene.optional()?.unwrap_or(scenes.current));
         Ok(())
     }
 }

@@ -4,6 +4,7 @@
 //! and the names of the fields and variants here stay for good. A field may be added if it has a default.
 
 mod catalog;
+mod room;
 mod variables;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use catalog::{Catalog, Entry, Lifetime, MachineEntry, Shape};
+pub use room::Room;
 pub use variables::Variables;
 
 use crate::binary::{decode_nested, format_line, message_pack, seal, unseal};
@@ -91,8 +93,8 @@ pub struct SavedGame {
     pub travellers: Vec<Party>,
 }
 
-/// What is remembered, by the id of the scene and then by that of the object.
-pub type Memory = BTreeMap<String, Arc<BTreeMap<String, Remembered>>>;
+/// What is remembered, by the id of the scene.
+pub type Memory = BTreeMap<String, Room>;
 
 /// How an object differs from what its scene stores. So what a new version changes of the rest takes effect.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,16 +1,17 @@
 //! `remember`: noting how a placed object was left, and building it like that again.
 //!
 //! Such objects are watched for as long as they are in the world, as travellers too, and cost nothing meanwhile. The
-//! memory has the form that a saved game has, so a load needs nothing more.
+//! memory goes by places in the pack, which a scene load meets in order. Only saved games and the hash go by ids.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use spindle_formats::saves::{self, Memory, Placement, Remembered, Saved};
+use spindle_formats::saves::{self, Placement, Remembered, Saved};
 use spindle_formats::schema::Property;
-use spindle_formats::{Datum, Place, pack};
+use spindle_formats::{AssetKind, Datum, Place, pack};
 use spindle_vm::StateHasher;
 
-use super::values::{Packer, Unpacker, placed_as};
+use super::values::{Packer, Unpacker};
 use crate::game::{Game, TreeId};
 use crate::keep::Fate;
 use crate::read_ahead::{STRETCH, read_ahead, touch};
@@ -20,9 +21,13 @@ use crate::world::{ObjectKey, Pose, Source, World};
 /// How many bytes the variables of one scene's remembered objects may take.
 const MOST_BYTES: usize = 32 << 20;
 
+/// By the index of an object in its scene.
+type Room = BTreeMap<u32, Remembered>;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rooms {
-    memory: Arc<Memory>,
+    /// By the index of the scene. No room is empty.
+    memory: Arc<BTreeMap<u32, Arc<Room>>>,
     watches: Arc<Vec<Watch>>,
 }
 
@@ -31,22 +36,29 @@ struct Watch {
     object: ObjectKey,
     source: Source,
     /// Its variables as its scene stores them.
-    stored: Arc<[Option<Saved>]>,
+    stored: Box<[Option<Saved>]>,
     /// It goes with the scene that is being left, and so has not been destroyed.
     is_leaving: bool,
 }
 
 impl Rooms {
-    pub(crate) fn with(memory: Memory) -> Self {
-        Self { memory: Arc::new(memory), watches: Arc::default() }
+    /// What the game no longer has, or no longer remembers, is dropped.
+    pub(crate) fn from_save(game: &Game, memory: &saves::Memory) -> Self {
+        let room = |(id, saved): (&String, &saves::Room)| {
+            let (scene, saved) = (game.find(AssetKind::Scene, id)?, BTreeMap::from_iter(saved.iter()));
+            let objects = (0..).zip(&*game.tree(TreeId::Scene(scene)).objects).filter(|(_, it)| is_remembered(it));
+            let room =
+                Room::from_iter(objects.filter_map(|(index, it)| Some((index, saved.get(&*it.id).copied()?.clone()))));
+            (!room.is_empty()).then(|| (scene, Arc::new(room)))
+        };
+        Self { memory: Arc::new(memory.iter().filter_map(room).collect()), watches: Arc::default() }
     }
 
-    pub(crate) fn forget(&mut self, game: &Game, scene: u32) {
-        let tree = TreeId::Scene(scene);
-        if self.memory.contains_key(&game.tree(tree).id) {
-            Arc::make_mut(&mut self.memory).remove(&game.tree(tree).id);
+    pub(crate) fn forget(&mut self, scene: u32) {
+        if self.memory.contains_key(&scene) {
+            Arc::make_mut(&mut self.memory).remove(&scene);
         }
-        Arc::make_mut(&mut self.watches).retain(|watch| watch.source.tree != tree);
+        Arc::make_mut(&mut self.watches).retain(|watch| watch.source.tree != TreeId::Scene(scene));
     }
 
     /// After a hot swap from `old`, lists what the watched objects are stored with by their new variables.
@@ -72,37 +84,53 @@ impl Rooms {
         }
     }
 
-    /// All that is remembered, with the watched objects as they are now. `scene` is the running one.
-    pub(crate) fn memory_now(&self, packer: &mut Packer, scene: u32) -> Memory {
-        let mut memory = Memory::clone(&self.memory);
-        let world = packer.world;
-        let fetch = |stretch: &&[Watch]| read_ahead(stretch, |watch| touch(world.stored(watch.object)?));
-        for watch in self.watches.chunks(STRETCH).inspect(fetch).flatten() {
-            let tree = world.game().tree(watch.source.tree);
-            let stored = &tree.objects[watch.source.index as usize];
-            let room = Arc::make_mut(memory.entry(tree.id.clone()).or_default());
-            let mut now = watch.look(packer, stored);
-            // A place in another scene means nothing in its own, and neither does that of who carries it off.
-            if watch.source.tree != TreeId::Scene(scene) || watch.travels(packer.world) {
-                now.place = room.get(&stored.id).and_then(|before| before.place);
+    /// What a saved game remembers: the watched objects as they are now, and all others. `scene` is the running one.
+    pub(crate) fn to_save(&self, packer: &mut Packer, scene: u32) -> saves::Memory {
+        let (game, mut now) = (packer.world.game(), self.clone());
+        now.note_watched(packer, scene);
+        let by_ids = |(scene, room): (u32, Arc<Room>)| {
+            let tree = game.tree(TreeId::Scene(scene));
+            let objects = Arc::unwrap_or_clone(room).into_iter();
+            (tree.id.clone(), objects.map(|(index, it)| (tree.objects[index as usize].id.clone(), it)).collect())
+        };
+        Arc::unwrap_or_clone(now.memory).into_iter().map(by_ids).collect()
+    }
+
+    /// Remembers the watched objects as they are now. `running` is the scene that they are in.
+    fn note_watched(&mut self, packer: &mut Packer, running: u32) {
+        let (world, memory) = (packer.world, Arc::make_mut(&mut self.memory));
+        for watches in self.watches.chunk_by(|a, b| a.source.tree == b.source.tree) {
+            let tree @ TreeId::Scene(scene) = watches[0].source.tree else { continue };
+            let objects = &world.game().tree(tree).objects;
+            let stored = |watch: &Watch| &objects[watch.source.index as usize];
+            let mut room = memory.remove(&scene).map(Arc::unwrap_or_clone).unwrap_or_default();
+            let fetch = |stretch: &&[Watch]| read_ahead(stretch, |watch| touch(stored(watch)));
+            for watch in watches.chunks(STRETCH).inspect(fetch).flatten() {
+                let (index, mut now) = (watch.source.index, watch.look(packer, stored(watch)));
+                // A place in another scene means nothing in its own, and neither does that of who carries it off.
+                if scene != running || watch.travels(world) {
+                    now.place = room.get(&index).and_then(|before| before.place);
+                }
+                if now == Remembered::default() {
+                    room.remove(&index);
+                } else {
+                    room.insert(index, now);
+                }
             }
-            if now == Remembered::default() {
-                room.remove(&stored.id);
-            } else {
-                room.insert(stored.id.clone(), now);
+            if !room.is_empty() {
+                memory.insert(scene, Arc::new(room));
             }
         }
-        memory.retain(|_, room| !room.is_empty());
-        memory
     }
 
     /// Drops from a scene that is about to be built what was destroyed, with all below it.
-    pub(crate) fn leave_out(&self, scene: &pack::Tree, fates: &mut [Fate]) {
-        let Some(room) = self.memory.get(&scene.id) else { return };
-        for (index, object) in scene.objects.iter().enumerate() {
-            let is_destroyed = || is_remembered(object) && room.get(&object.id).is_some_and(|it| it.destroyed);
+    pub(crate) fn leave_out(&self, game: &Game, scene: u32, fates: &mut [Fate]) {
+        let Some(room) = self.memory.get(&scene) else { return };
+        let mut destroyed = room.iter().filter(|(_, it)| it.destroyed).map(|(&index, _)| index as usize).peekable();
+        for (index, object) in game.tree(TreeId::Scene(scene)).objects.iter().enumerate() {
+            let is_destroyed = destroyed.next_if_eq(&index).is_some();
             if fates[index] == Fate::Built
-                && (object.parent.is_some_and(|parent| fates[parent as usize] != Fate::Built) || is_destroyed())
+                && (is_destroyed || object.parent.is_some_and(|parent| fates[parent as usize] != Fate::Built))
             {
                 fates[index] = Fate::Dropped;
             }
@@ -111,7 +139,11 @@ impl Rooms {
 
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
         if !self.memory.is_empty() {
-            hasher.int(saves::digest(&self.memory));
+            let by_ids = self.memory.iter().map(|(&scene, room)| {
+                let tree = world.game().tree(TreeId::Scene(scene));
+                (&tree.id, BTreeMap::from_iter(room.iter().map(|(&index, it)| (&tree.objects[index as usize].id, it))))
+            });
+            hasher.int(saves::digest(&BTreeMap::from_iter(by_ids)));
         }
         for watch in &*self.watches {
             hasher.int(world.number(watch.object));
@@ -163,7 +195,7 @@ pub(crate) fn leave(state: &mut State) {
         return;
     }
     let mut packer = Packer::new(world, &behaviors.store, heap, MOST_BYTES);
-    rooms.memory = Arc::new(rooms.memory_now(&mut packer, scenes.current));
+    rooms.note_watched(&mut packer, scenes.current);
     Arc::make_mut(&mut rooms.watches).retain(|watch| world.is_valid(watch.object));
     if packer.room.is_none() {
         let (scene, most) = (&world.game().tree(TreeId::Scene(scenes.current)).id, MOST_BYTES >> 20);
@@ -177,14 +209,15 @@ pub(crate) fn recall(state: &mut State, made: impl Iterator<Item = ObjectKey>) {
     let State { rooms, world, behaviors, heap, .. } = state;
     let first = rooms.watches.len();
     let mut packer = Packer::new(world, &behaviors.store, heap, MOST_BYTES);
-    for object in made.filter(|&it| world.stored(it).is_some_and(is_remembered) && placed_as(world, it).is_some()) {
+    let watches = made.filter(|&it| world.stored(it).is_some_and(is_remembered)).filter_map(|object| {
+        let source = Some(world.record(object)?.source).filter(|it| matches!(it.tree, TreeId::Scene(_)))?;
         let stored = packer.entries_of(object).map(|(owner, entry)| packer.variable(owner, entry)).collect();
-        let watch = world.record(object).map(|it| Watch { object, source: it.source, stored, is_leaving: false });
-        Arc::make_mut(&mut rooms.watches).extend(watch);
-    }
-    let memory_of = |watch: &Watch| {
-        let [scene, id] = placed_as(world, watch.object)?;
-        Some((watch.object, rooms.memory.get(scene)?.get(id)?))
+        Some(Watch { object, source, stored, is_leaving: false })
+    });
+    Arc::make_mut(&mut rooms.watches).extend(watches);
+    let memory_of = |&Watch { object, source, .. }: &Watch| {
+        let TreeId::Scene(scene) = source.tree else { return None };
+        Some((object, rooms.memory.get(&scene)?.get(&source.index)?))
     };
     let memories: Vec<_> = rooms.watches[first..].iter().filter_map(memory_of).collect();
     let mut unpacker = Unpacker::new(world, &mut behaviors.store, heap);

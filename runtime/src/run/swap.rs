@@ -75,7 +75,7 @@ impl Run {
             state.outbox.problem(Place::default().warning(cause));
             state.scenes.first
         });
-        (state.rooms, state.saves.seconds_before) = (Rooms::with(save.remembered.clone()), save.seconds);
+        (state.rooms, state.saves.seconds_before) = (Rooms::from_save(&state.game, &save.remembered), save.seconds);
         let homecoming = Homecoming::begin(state, save);
         let world = &state.world;
         self.travellers
@@ -112,7 +112,7 @@ impl Run {
 
         let (keys, travellers): (Vec<_>, Vec<_>) = self.travellers.drain(..).unzip();
         let mut fates = keep::fates(&travellers, &objects.iter().map(stored).collect::<Vec<_>>());
-        state.rooms.leave_out(game.tree(tree), &mut fates);
+        state.rooms.leave_out(&game, scene, &mut fates);
         let stand_in =
             |object: usize| if let Fate::ReplacedBy(index) = fates[object] { Some(keys[index]) } else { None };
 

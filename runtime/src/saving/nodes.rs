@@ -84,7 +84,7 @@ nodes! {
             scene,
             entrance,
             shared: packer.variables(shared.map(|entry| (None, entry))),
-            remembered: rooms.memory_now(&mut packer, scenes.current),
+            remembered: rooms.to_save(&mut packer, scenes.current),
             travellers: travellers::gather(&mut packer),
         };
         let bytes = saves::to_bytes(&save);
