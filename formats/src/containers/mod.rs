@@ -9,6 +9,7 @@ mod templates;
 use std::borrow::Cow;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{ObjectValues, PlacedObject, Scene};
@@ -23,7 +24,7 @@ pub const ROOT: &str = ".";
 /// The objects of a scene or an asset by their ids, in world order.
 #[derive(Debug, Default)]
 pub struct Expansion<'a> {
-    pub objects: IndexMap<Cow<'a, str>, Expanded<'a>>,
+    pub objects: IndexMap<Cow<'a, str>, Expanded<'a>, FxBuildHasher>,
 }
 
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! The world order of one file's objects: depth first, with siblings as listed. Nothing here recurses.
 
-use std::collections::HashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::placed;
 use crate::diagnostic::Diagnostic;
@@ -15,7 +15,7 @@ pub(super) struct Slot {
 
 /// Objects without an id of their own are left out. One whose parent is wrong counts as having none.
 pub(super) fn world_order(file: &str, objects: &[PlacedObject], problems: &mut Vec<Diagnostic>) -> Vec<Slot> {
-    let mut by_id = HashMap::with_capacity(objects.len());
+    let mut by_id = FxHashMap::with_capacity_and_hasher(objects.len(), FxBuildHasher);
     let mut listed = Vec::with_capacity(objects.len());
     for (index, object) in objects.iter().enumerate().filter(|(_, object)| !object.id.is_empty()) {
         if *by_id.entry(object.id.as_str()).or_insert(index) == index {

@@ -5,7 +5,7 @@ mod physics;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use spindle_formats::containers::{Expanded, Expansion, Layer, Source};
@@ -23,7 +23,7 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
     let assets = symbols.templates.assets.values().enumerate().map(|(index, template)| {
         let expansion = symbols.templates.asset(index, problems);
         let objects = merger.objects(template.file, &expansion, problems);
-        Tree { id: template.id.to_owned(), objects: objects.into(), groups: Vec::new() }
+        Tree { id: template.id.to_owned(), objects, groups: Vec::new() }
     });
     let assets = assets.collect();
     for (file, container) in &symbols.documents.containers {
@@ -34,8 +34,9 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
     let scenes = symbols.scenes.iter().map(|(id, scene)| {
         let expansion = symbols.templates.scene(scene.file, scene.document, problems);
         let mut objects = merger.objects(scene.file, &expansion, problems);
-        let groups = fill_groups(symbols, scene.file, scene.document, &expansion, &mut objects, problems);
-        Tree { id: (*id).to_owned(), objects: objects.into(), groups }
+        let groups =
+            fill_groups(symbols, scene.file, scene.document, &expansion, Arc::make_mut(&mut objects), problems);
+        Tree { id: (*id).to_owned(), objects, groups }
     });
     (scenes.collect(), assets)
 }
@@ -48,15 +49,16 @@ struct Merger<'a> {
 
 impl<'a> Merger<'a> {
     /// Only the problems in `file` are reported, so that each is reported once, where it is written.
-    fn objects(&mut self, file: &str, expansion: &Expansion<'a>, problems: &mut Vec<Diagnostic>) -> Vec<Object> {
-        let merge = |(index, (id, expanded)): (usize, (&Cow<str>, _))| {
-            let first = problems.len();
+    fn objects(&mut self, file: &str, expansion: &Expansion<'a>, problems: &mut Vec<Diagnostic>) -> Arc<[Object]> {
+        let merge = |index| {
+            let (first, (id, expanded)) = (problems.len(), expansion.objects.get_index(index).expect("it is in range"));
             let object = self.object(file, expansion, id, expanded, problems);
             physics::check(file, index, &object, expanded, &self.symbols.documents.settings, problems);
             physics::name_object(&object, &mut problems[first..]);
             object
         };
-        expansion.objects.iter().enumerate().map(merge).collect()
+        // From a range they are collected in place, without a second copy of a large scene.
+        (0..expansion.objects.len()).map(merge).collect()
     }
 
     fn object(
