@@ -27,12 +27,21 @@ const FILES: &[(&str, &str)] = &[
     ),
     ("i.tileset.toml", "id = 'i'\nimage = 'i.png'\ntiles.0.terrain = 'rock'"),
     ("j.tilemap.toml", "id = 'j'\ntile_sets = ['i']\ncell_size = [16, 16]\nrows.0 = '0 1'"),
+    ("k.variables.toml", "id = 'k'\nvariables.all = { type = 'list<d>', saved = true }\nvariables.r.type = 'row<f>'"),
+    ("l.message.toml", "id = 'l'\nfields.e.type = 'e'"),
+    (
+        "m.graph.toml",
+        "id = 'm'\nfunctions.u = { inputs.i.type = 'int', outputs.o.type = 'e' }\nmachines.w.states = ['p', 'q']
+        nodes.t = { type = 'on_message', message = 'l', then.out = 'c' }\nnodes.c = { type = 'call', function = 'u' }
+        nodes.b = { type = 'on_call', function = 'u', then.out = 'r' }\nnodes.r.type = 'return'
+        nodes.s = { type = 'send', message = 'l', from.e = 'c.o' }\nnodes.v = { type = 'get_variable', variable = 'k.all' }",
+    ),
 ];
 const OBJECTS: &str =
     "[[objects]]\nid = 'x'\nasset = 'c'\n[[objects]]\nid = 'y'\ntiles.map = 'j'\ncolliders.main.shape = 'polygon'";
 
 /// Each seed begins at one of these, and mostly stays in the tab beside it and in the inspector.
-const BEGINNINGS: [(&[&str], &str); 9] = [
+const BEGINNINGS: [(&[&str], &str); 15] = [
     (&[], ""),
     (&["Assets/Graph/a"], "Graph"),
     (&["Assets/Table/f", "Assets/Record/d"], "Asset/"),
@@ -42,6 +51,12 @@ const BEGINNINGS: [(&[&str], &str); 9] = [
     (&["Assets/Tile map/j"], "Assets/"),
     (&["Hierarchy/y", "Scene/Tools/Paint*"], "Scene"),
     (&["Hierarchy/y", "Scene/Tools/Shapes*"], "Scene"),
+    (&["Assets/Graph/m"], "Graph"),
+    (&["Assets/Enum/e"], "Inspector"),
+    (&["Assets/Shared variables/k"], "Inspector"),
+    (&["Assets/Message/l"], "Inspector"),
+    (&["Assets/Container/c"], "Hierarchy"),
+    (&["Hierarchy/x"], "Hierarchy"),
 ];
 
 #[test]
