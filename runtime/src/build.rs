@@ -43,8 +43,9 @@ impl Builder<'_> {
     pub(crate) fn connect(&mut self, stand_in: impl Fn(usize) -> Option<ObjectKey>) {
         let find = |index: u32| stand_in(index as usize).unwrap_or(self.made[index as usize]);
         let game = self.world.game().clone();
-        let objects = game.tree(self.tree).objects.iter().zip(&*self.made);
-        for (stored, &object) in objects.filter(|(_, object)| !object.is_null()) {
+        let (stored, referring) = (&game.tree(self.tree).objects, game.survey(self.tree).referring.iter());
+        let objects = referring.map(|&index| (&stored[index as usize], self.made[index as usize]));
+        for (stored, object) in objects.filter(|(_, object)| !object.is_null()) {
             stored
                 .behaviors
                 .iter()

@@ -14,6 +14,7 @@ use spindle_vm::{EventId, GraphId, LinkError, Linked, Obstacle, Unbatched};
 
 use crate::nodes::{Body, Registry};
 use crate::run::SWEPT_EVENTS;
+use crate::survey::Survey;
 use crate::text::Fonts;
 use crate::tiles::Legend;
 
@@ -43,6 +44,8 @@ struct Loaded {
     fonts: Arc<Fonts>,
     /// One for each of the pack's tile maps.
     legends: Arc<[Legend]>,
+    /// Those of the scenes, and then those of the assets.
+    surveys: Vec<Survey>,
     /// For each graph, the instructions that have a probe.
     stops: Vec<Arc<[bool]>>,
     /// By name, then by topic.
@@ -91,6 +94,7 @@ impl Game {
         Ok(Self(Arc::new(Loaded {
             legends: earlier.map_or_else(|| Legend::all(&pack).into(), |it| it.0.legends.clone()),
             fonts: earlier.map(|it| it.0.fonts.clone()).unwrap_or_default(),
+            surveys: pack.scenes.iter().chain(&pack.assets).map(Survey::of).collect(),
             stops: stops(&pack),
             pack,
             default_layer,
@@ -179,6 +183,13 @@ impl Game {
         match id {
             TreeId::Scene(index) => &self.pack().scenes[index as usize],
             TreeId::Asset(index) => &self.pack().assets[index as usize],
+        }
+    }
+
+    pub(crate) fn survey(&self, id: TreeId) -> &Survey {
+        match id {
+            TreeId::Scene(index) => &self.0.surveys[index as usize],
+            TreeId::Asset(index) => &self.0.surveys[self.pack().scenes.len() + index as usize],
         }
     }
 

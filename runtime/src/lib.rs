@@ -30,6 +30,7 @@ mod scenes;
 mod slots;
 mod sound;
 mod state;
+mod survey;
 mod text;
 mod tiles;
 mod time;

@@ -1,7 +1,7 @@
 //! `remember`: noting how a placed object was left, and building it like that again.
 //!
 //! Such objects are watched for as long as they are in the world, as travellers too, and cost nothing meanwhile. The
-//! memory goes by places in the pack, which a scene load meets in order. Only saved games and the hash go by ids.
+//! memory lies in the order of the pack, as a scene load meets it. Only saved games and the hash go by ids.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,12 +21,12 @@ use crate::world::{ObjectKey, Pose, Source, World};
 /// How many bytes the variables of one scene's remembered objects may take.
 const MOST_BYTES: usize = 32 << 20;
 
-/// By the index of an object in its scene.
-type Room = BTreeMap<u32, Remembered>;
+/// One for each object that a scene remembers, in their order.
+type Room = [Remembered];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rooms {
-    /// By the index of the scene. No room is empty.
+    /// By the index of the scene.
     memory: Arc<BTreeMap<u32, Arc<Room>>>,
     watches: Arc<Vec<Watch>>,
 }
@@ -35,6 +35,7 @@ pub(crate) struct Rooms {
 struct Watch {
     object: ObjectKey,
     source: Source,
+    place_in_room: u32,
     /// Its variables as its scene stores them.
     stored: Box<[Option<Saved>]>,
     /// It goes with the scene that is being left, and so has not been destroyed.
@@ -46,10 +47,9 @@ impl Rooms {
     pub(crate) fn from_save(game: &Game, memory: &saves::Memory) -> Self {
         let room = |(id, saved): (&String, &saves::Room)| {
             let (scene, saved) = (game.find(AssetKind::Scene, id)?, BTreeMap::from_iter(saved.iter()));
-            let objects = (0..).zip(&*game.tree(TreeId::Scene(scene)).objects).filter(|(_, it)| is_remembered(it));
-            let room =
-                Room::from_iter(objects.filter_map(|(index, it)| Some((index, saved.get(&*it.id).copied()?.clone()))));
-            (!room.is_empty()).then(|| (scene, Arc::new(room)))
+            let (tree, survey) = (game.tree(TreeId::Scene(scene)), game.survey(TreeId::Scene(scene)));
+            let ids = survey.remembered.iter().map(|&index| tree.objects[index as usize].id.as_str());
+            Some((scene, ids.map(|id| saved.get(id).copied().cloned().unwrap_or_default()).collect()))
         };
         Self { memory: Arc::new(memory.iter().filter_map(room).collect()), watches: Arc::default() }
     }
@@ -88,12 +88,20 @@ impl Rooms {
     pub(crate) fn to_save(&self, packer: &mut Packer, scene: u32) -> saves::Memory {
         let (game, mut now) = (packer.world.game(), self.clone());
         now.note_watched(packer, scene);
-        let by_ids = |(scene, room): (u32, Arc<Room>)| {
-            let tree = game.tree(TreeId::Scene(scene));
-            let objects = Arc::unwrap_or_clone(room).into_iter();
-            (tree.id.clone(), objects.map(|(index, it)| (tree.objects[index as usize].id.clone(), it)).collect())
+        let room = |(scene, objects): (&str, Vec<(&str, &Remembered)>)| {
+            (scene.to_owned(), objects.into_iter().map(|(id, it)| (id.to_owned(), it.clone())).collect())
         };
-        Arc::unwrap_or_clone(now.memory).into_iter().map(by_ids).collect()
+        now.by_ids(game).map(room).collect()
+    }
+
+    /// The scenes of which anything is remembered, each with those objects.
+    fn by_ids<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = (&'a str, Vec<(&'a str, &'a Remembered)>)> {
+        self.memory.iter().filter_map(|(&scene, room)| {
+            let (tree, survey) = (game.tree(TreeId::Scene(scene)), game.survey(TreeId::Scene(scene)));
+            let changed = survey.remembered.iter().zip(&**room).filter(|(_, it)| **it != Remembered::default());
+            let objects = Vec::from_iter(changed.map(|(&index, it)| (tree.objects[index as usize].id.as_str(), it)));
+            (!objects.is_empty()).then_some((tree.id.as_str(), objects))
+        })
     }
 
     /// Remembers the watched objects as they are now. `running` is the scene that they are in.
@@ -103,22 +111,14 @@ impl Rooms {
             let tree @ TreeId::Scene(scene) = watches[0].source.tree else { continue };
             let objects = &world.game().tree(tree).objects;
             let stored = |watch: &Watch| &objects[watch.source.index as usize];
-            let mut room = memory.remove(&scene).map(Arc::unwrap_or_clone).unwrap_or_default();
+            let blank = || vec![Remembered::default(); world.game().survey(tree).remembered.len()].into();
+            let room = Arc::make_mut(memory.entry(scene).or_insert_with(blank));
             let fetch = |stretch: &&[Watch]| read_ahead(stretch, |watch| touch(stored(watch)));
             for watch in watches.chunks(STRETCH).inspect(fetch).flatten() {
-                let (index, mut now) = (watch.source.index, watch.look(packer, stored(watch)));
+                let (before, now) = (&mut room[watch.place_in_room as usize], watch.look(packer, stored(watch)));
                 // A place in another scene means nothing in its own, and neither does that of who carries it off.
-                if scene != running || watch.travels(world) {
-                    now.place = room.get(&index).and_then(|before| before.place);
-                }
-                if now == Remembered::default() {
-                    room.remove(&index);
-                } else {
-                    room.insert(index, now);
-                }
-            }
-            if !room.is_empty() {
-                memory.insert(scene, Arc::new(room));
+                let place = if scene != running || watch.travels(world) { before.place } else { now.place };
+                *before = Remembered { place, ..now };
             }
         }
     }
@@ -126,11 +126,11 @@ impl Rooms {
     /// Drops from a scene that is about to be built what was destroyed, with all below it.
     pub(crate) fn leave_out(&self, game: &Game, scene: u32, fates: &mut [Fate]) {
         let Some(room) = self.memory.get(&scene) else { return };
-        let mut destroyed = room.iter().filter(|(_, it)| it.destroyed).map(|(&index, _)| index as usize).peekable();
-        for (index, object) in game.tree(TreeId::Scene(scene)).objects.iter().enumerate() {
-            let is_destroyed = destroyed.next_if_eq(&index).is_some();
+        let survey = game.survey(TreeId::Scene(scene));
+        for (index, object) in survey.stored.iter().enumerate() {
+            let is_destroyed = survey.places_in_room[index].is_some_and(|place| room[place as usize].destroyed);
             if fates[index] == Fate::Built
-                && (is_destroyed || object.parent.is_some_and(|parent| fates[parent as usize] != Fate::Built))
+                && (is_destroyed || object.parent.is_some_and(|parent| fates[parent] != Fate::Built))
             {
                 fates[index] = Fate::Dropped;
             }
@@ -138,22 +138,15 @@ impl Rooms {
     }
 
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
-        if !self.memory.is_empty() {
-            let by_ids = self.memory.iter().map(|(&scene, room)| {
-                let tree = world.game().tree(TreeId::Scene(scene));
-                (&tree.id, BTreeMap::from_iter(room.iter().map(|(&index, it)| (&tree.objects[index as usize].id, it))))
-            });
-            hasher.int(saves::digest(&BTreeMap::from_iter(by_ids)));
+        let rooms = BTreeMap::from_iter(self.by_ids(world.game()).map(|(id, it)| (id, BTreeMap::from_iter(it))));
+        if !rooms.is_empty() {
+            hasher.int(saves::digest(&rooms));
         }
         for watch in &*self.watches {
             hasher.int(world.number(watch.object));
             hasher.bool(watch.is_leaving);
         }
     }
-}
-
-fn is_remembered(object: &pack::Object) -> bool {
-    object.get(Property::Remember) == Datum::Bool(true)
 }
 
 impl Watch {
@@ -209,19 +202,20 @@ pub(crate) fn recall(state: &mut State, made: impl Iterator<Item = ObjectKey>) {
     let State { rooms, world, behaviors, heap, .. } = state;
     let first = rooms.watches.len();
     let mut packer = Packer::new(world, &behaviors.store, heap, MOST_BYTES);
-    let watches = made.filter(|&it| world.stored(it).is_some_and(is_remembered)).filter_map(|object| {
+    let watches = made.filter_map(|object| {
         let source = Some(world.record(object)?.source).filter(|it| matches!(it.tree, TreeId::Scene(_)))?;
+        let place_in_room = world.game().survey(source.tree).places_in_room[source.index as usize]?;
         let stored = packer.entries_of(object).map(|(owner, entry)| packer.variable(owner, entry)).collect();
-        Some(Watch { object, source, stored, is_leaving: false })
+        Some(Watch { object, source, place_in_room, stored, is_leaving: false })
     });
     Arc::make_mut(&mut rooms.watches).extend(watches);
-    let memory_of = |&Watch { object, source, .. }: &Watch| {
+    let memory_of = |&Watch { object, source, place_in_room, .. }: &Watch| {
         let TreeId::Scene(scene) = source.tree else { return None };
-        Some((object, rooms.memory.get(&scene)?.get(&source.index)?))
+        Some((object, &rooms.memory.get(&scene)?[place_in_room as usize]))
     };
-    let memories: Vec<_> = rooms.watches[first..].iter().filter_map(memory_of).collect();
+    let memories = rooms.watches[first..].iter().filter_map(memory_of);
     let mut unpacker = Unpacker::new(world, &mut behaviors.store, heap);
-    memories.iter().for_each(|&(object, memory)| unpacker.restore_on(object, &memory.variables, |_| true));
+    memories.clone().for_each(|(object, memory)| unpacker.restore_on(object, &memory.variables, |_| true));
     for (object, &Remembered { place, enabled, .. }) in memories {
         match place {
             Some(Placement { position, rotation, in_world: true }) => {

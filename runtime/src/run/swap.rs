@@ -1,8 +1,7 @@
 //! Leaving one scene for the next, and restarting. [`keep`] has the rules; this applies them to the world.
 
 use glam::DVec2;
-use spindle_formats::schema::Property;
-use spindle_formats::{AssetKind, Constant, Place, pack};
+use spindle_formats::{AssetKind, Place, pack};
 
 use super::Run;
 use super::tick::Phase;
@@ -10,7 +9,7 @@ use crate::agenda::{Delivery, Hearing};
 use crate::build::Builder;
 use crate::checkpoints::Checkpoints;
 use crate::game::TreeId;
-use crate::keep::{self, Fate, Present, Stored, Traveller};
+use crate::keep::{self, Fate, Present, Traveller};
 use crate::overlaps::Overlaps;
 use crate::physics::Physics;
 use crate::rooms::{self, Rooms};
@@ -111,7 +110,7 @@ impl Run {
         state.directory.forget();
 
         let (keys, travellers): (Vec<_>, Vec<_>) = self.travellers.drain(..).unzip();
-        let mut fates = keep::fates(&travellers, &objects.iter().map(stored).collect::<Vec<_>>());
+        let mut fates = keep::fates(&travellers, &game.survey(tree).stored);
         state.rooms.leave_out(&game, scene, &mut fates);
         let stand_in =
             |object: usize| if let Fate::ReplacedBy(index) = fates[object] { Some(keys[index]) } else { None };
@@ -160,11 +159,6 @@ fn traveller(world: &World, key: ObjectKey, next: TreeId) -> Option<Traveller> {
     let (source, asset) = world.record(key).map(|it| (it.source, it.asset()))?;
     let home = (source.tree == next).then_some(source.index as usize);
     Some(Traveller { top_level: world.parent(key).is_none(), asset, home })
-}
-
-fn stored(object: &pack::Object) -> Stored {
-    let keep = object.values.contains(&(Property::KeepOnSceneLoad, Constant::Bool(true)));
-    Stored { parent: object.parent.map(|parent| parent as usize), keep, asset: object.asset }
 }
 
 /// Has the travellers hear `On scene loaded`, each with its entrance or the place of the object that it stands in for.
