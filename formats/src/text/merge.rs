@@ -33,6 +33,20 @@ fn value(stored: Option<&Value>, old: Option<&Value>, new: Option<&Value>) -> Op
     }
 }
 
+/// Removes the tables that have gone from `old` to `new`, and that `target` brings back only by keys that say nothing, such
+/// as a default or an unknown one. `read` is what `target` reads as. Returns whether there were any.
+pub(super) fn remove_revived(target: &mut Table, [old, new, read]: [&Table; 3]) -> bool {
+    let (nothing, mut were_any) = (Table::new(), false);
+    target.retain(|key, value| {
+        let [old, new, read] = [old, new, read].map(|it| it.get(key).and_then(Value::as_table));
+        let (Value::Table(inner), Some(old), Some(read)) = (value, old, read) else { return true };
+        let is_revived = new.is_none() && !read.keys().any(|key| inner.contains_key(key));
+        were_any |= is_revived || remove_revived(inner, [old, new.unwrap_or(&nothing), read]);
+        !is_revived && (new.is_some() || !inner.is_empty())
+    });
+    were_any
+}
+
 fn has_text(table: &Table, key: &str) -> bool {
     table.get(key).and_then(Value::as_text).is_some()
 }

@@ -17,6 +17,8 @@ mod report;
 mod tests;
 mod three_way;
 
+use std::borrow::Cow;
+
 pub(crate) use fields::{Field, Fields};
 pub use kinds::Kind;
 pub(crate) use kinds::{Document, Entries};
@@ -105,10 +107,14 @@ impl Kind {
     /// `text` may have been changed by someone else since `old` was read from it. Without `old`, it is made to say `new`.
     pub fn rewrite(&self, file: &str, text: &str, old: Option<&Table>, new: &Table) -> Result<String, Unreadable> {
         let stored = parse::table(file, text)?;
-        let mut target = match old {
-            Some(old) => merge::tables(&stored, old, new),
-            None => merge::tables(&stored, &self.understood(file, &stored), new),
-        };
+        let before = old.map_or_else(|| Cow::Owned(self.understood(file, &stored)), Cow::Borrowed);
+        let mut target = merge::tables(&stored, &before, new);
+        while target != *new {
+            let read = self.understood(file, &target);
+            if !merge::remove_revived(&mut target, [&before, new, &read]) {
+                break;
+            }
+        }
         let patched = patch::file(text, &stored, &target, self.style);
         // A patch moves no key, and only among rows, declarations and transitions does their order mean something.
         let wanted = indexmap::IndexSet::<_>::from_iter(listed(new));

@@ -50,3 +50,20 @@ fn a_new_order_of_transitions_is_saved_in_a_machine_and_in_a_graph() {
         assert!(read(file, &saved).0 == swapped && saved.contains("# first"), "{saved}");
     }
 }
+
+#[test]
+fn what_is_deleted_goes_with_its_defaults_and_unknown_keys_and_its_holder_keeps_the_rest() {
+    let machine = "[machines.m]\nstates = []\ntransitions.t = { to = 'p', odd = 1 }";
+    for (file, things, rest) in [
+        (GRAPH, "[functions.f]\npure = false", ""),
+        (GRAPH, "[functions]\ng = 3\nf = { odd = 1 }", "[functions]\ng = 3\n"),
+        (GRAPH, machine, ""),
+        ("a.scene.toml", "groups.g.enabled = true", ""),
+        ("a.tileset.toml", "tiles.3 = { terrain = 'rock', chance = 1 }", ""),
+        ("a.animation.toml", "rows.r = { property = 'z', keys = [] }\nclip.odd = 1", ""),
+    ] {
+        let bare = read(file, "id = 'a'\n").0;
+        let saved = saved(file, &format!("id = 'a'\n{things}\n"), |documents| documents.clone_from(&bare));
+        assert_eq!(saved.trim_end(), format!("id = 'a'\n{rest}").trim_end());
+    }
+}
