@@ -52,8 +52,8 @@ pub struct Expectation {
     /// Without one it holds at the end.
     pub tick: Option<u64>,
     pub scene: Option<String>,
-    /// By what a watch would call them: `game.score`, `hero.position`, `hero.health.points`.
-    pub values: IndexMap<String, Value>,
+    /// As they are written: see [`Self::named_values`].
+    pub values: Table,
     /// By how much numbers may differ.
     pub within: f64,
     /// The objects that must not be there.
@@ -110,7 +110,7 @@ impl Gesture {
 }
 
 /// Without quotes, `game.score = 3` is a table within a table, and means the same as with them.
-fn flatten(prefix: &str, table: Table, values: &mut IndexMap<String, Value>) {
+fn flatten<'a>(prefix: &str, table: &'a Table, values: &mut IndexMap<String, &'a Value>) {
     for (key, value) in table {
         match value {
             Value::Table(inner) => flatten(&format!("{prefix}{key}."), inner, values),
@@ -120,9 +120,16 @@ fn flatten(prefix: &str, table: Table, values: &mut IndexMap<String, Value>) {
 }
 
 impl Expectation {
+    /// By what a watch would call them: `game.score`, `hero.position`, `hero.health.points`.
+    pub fn named_values(&self) -> IndexMap<String, &Value> {
+        let mut values = IndexMap::new();
+        flatten("", &self.values, &mut values);
+        values
+    }
+
     fn read(fields: &mut Fields) -> Self {
         let mut it = Self { tick: fields.get("tick", tick), scene: fields.text("scene"), ..Self::default() };
-        fields.section("values", |values| flatten("", values.rest(), &mut it.values));
+        fields.section("values", |values| it.values = values.rest());
         fields.set("within", &mut it.within, |it| it.number(0.0..=f64::MAX));
         fields.set("gone", &mut it.gone, |it| it.texts());
         it

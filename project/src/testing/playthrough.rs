@@ -77,7 +77,7 @@ fn compare(run: &Run, expected: &Expectation, place: &Place, tick: u64, differen
     if let Some(scene) = expected.scene.as_ref().filter(|&scene| scene != run.scene()) {
         differ(place.key("scene"), format!("the scene is `{}`, not `{scene}`", run.scene()));
     }
-    for (name, value) in &expected.values {
+    for (name, value) in &expected.named_values() {
         let text = match run.look_up(None, name) {
             Some(found) if is_near(&found.value, value, expected.within) => continue,
             Some(found) => format!("`{name}` is {}, not {}", found.value.to_toml(), value.to_toml()),
