@@ -54,7 +54,8 @@ thread_local! {
     static PANICS: RefCell<Vec<Option<Failure>>> = const { RefCell::new(Vec::new()) };
 }
 
-fn caught<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+/// Makes a panic a failure.
+pub(crate) fn caught<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();

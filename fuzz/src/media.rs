@@ -7,7 +7,7 @@ use spindle_formats::sound::SoundReader;
 use spindle_test_kit::outside;
 
 use crate::dice::Dice;
-use crate::failure::{Failure, Outcome, same};
+use crate::failure::{Failure, Outcome, caught, same};
 use crate::project::Files;
 use crate::{Marks, repository};
 
@@ -52,8 +52,15 @@ pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
             marks.add("is an image");
             same("an image is not of its size", size, [pixels.width(), pixels.height()])
         }),
-        Err(_) => sound(&input.into(), marks),
+        Err(_) => caught(|| sound(&input.into(), marks)).or_else(|it| if is_harmless(&it) { Ok(()) } else { Err(it) }),
     }
+}
+
+/// The reader of WAV files overflows a number that it only logs. Only cargo-fuzz forces overflow checks on it.
+fn is_harmless(Failure { kind, detail }: &Failure) -> bool {
+    kind.contains("symphonia-format-riff")
+        && kind.contains("chunks.rs")
+        && detail == "attempt to multiply with overflow"
 }
 
 fn sound(bytes: &Arc<[u8]>, marks: &mut Marks) -> Outcome {
