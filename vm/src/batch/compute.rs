@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::interpret::{Batch, Step};
-use super::registers::{Bank, ColumnId, Input, Source, Vectors, WIDTH, each, load, store};
+use super::masks::to_bits;
+use super::registers::{Bank, ColumnId, Input, Source, Vectors, each, load, store};
 use super::{Block, GROUP, GROUPS, Mask, for_each_lane};
 use crate::Slot;
 use crate::bytecode::{Arithmetic, Comparison, Operands};
@@ -98,15 +99,17 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
     #[inline(always)]
     fn test_all<C: Comparison>(&self, a: impl Input<S>, b: impl Input<S>) -> Mask {
         let (simd, bank) = (self.simd, &*self.block.registers.bank);
-        let mut halves = [0u64; 2];
-        for group in (0..GROUPS).rev() {
-            let (a, b) = (a.group(simd, bank, group), b.group(simd, bank, group));
-            let bits = &mut halves[group / (GROUPS / 2)];
-            for index in (0..a.len()).rev() {
-                *bits = *bits << WIDTH | C::vector(a[index], b[index]).to_bitmask();
-            }
+        let mut found = 0;
+        for first in (0..GROUPS).step_by(2) {
+            let masks = each(
+                #[inline(always)]
+                |group| {
+                    let (a, b) = (a.group(simd, bank, first + group), b.group(simd, bank, first + group));
+                    [C::vector(a[0], b[0]), C::vector(a[1], b[1])]
+                },
+            );
+            found |= Mask::from(to_bits(simd, masks)) << (first * GROUP);
         }
-        let found = Mask::from(halves[1]) << 64 | Mask::from(halves[0]);
         if C::INVERTED { !found } else { found }
     }
 

@@ -3,8 +3,10 @@
 
 use std::hint::select_unpredictable;
 
+use smallvec::SmallVec;
+
 use super::registers::{ColumnId, Registers};
-use super::{LANES, Mask, for_each_lane};
+use super::{LANES, Mask, for_each_lane, lanes_in};
 use crate::{Op, Slot};
 
 /// A block that makes more entries, as a loop would, is left to the scalar interpreter.
@@ -102,17 +104,20 @@ impl Ledger {
 #[inline(never)]
 fn interleave<'a>(entries: impl Iterator<Item = &'a Entry> + Clone, mut value: Slot, lanes: Mask) -> Slot {
     let (any, all) = entries.clone().fold((0, Mask::MAX), |(any, all), it| (any | it.lanes, all & it.lanes));
-    let are_alike = any == all;
-    for_each_lane(
-        lanes & any,
-        #[inline(always)]
-        |lane| {
-            for entry in entries.clone() {
-                if are_alike || entry.lanes >> lane & 1 != 0 {
-                    value = entry.apply(entry.op, value, lane);
-                }
-            }
-        },
-    );
+    let entries: SmallVec<[_; MOST_ENTRIES]> = entries.collect();
+    let entries = &entries[..];
+    if any == all {
+        for_each_lane(
+            lanes & all,
+            #[inline(always)]
+            |lane| value = entries.iter().fold(value, |value, entry| entry.apply(entry.op, value, lane)),
+        );
+        return value;
+    }
+    for lane in lanes_in(lanes & any) {
+        for entry in entries.iter().filter(|entry| entry.lanes >> lane & 1 != 0) {
+            value = entry.apply(entry.op, value, lane);
+        }
+    }
     value
 }

@@ -13,6 +13,7 @@ mod folds;
 mod interpret;
 mod ledger;
 mod lookups;
+mod masks;
 mod others;
 mod places;
 mod plan;

@@ -2,8 +2,9 @@
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{mask64x8, u16x8, u64x8};
+use fearless_simd::{u16x8, u64x8};
 
+use super::masks::from_bits;
 use super::{GROUP, GROUPS, LANES, Mask};
 use crate::Slot;
 
@@ -99,10 +100,10 @@ impl Running {
     /// Writes a group's running lanes, and leaves its others as they are.
     #[inline(always)]
     pub(super) fn blend<S: Simd>(&self, simd: S, group: usize, new: Vectors<S>, slots: &mut [Slot; GROUP]) {
-        let (old, bits) = (load(simd, slots), bytemuck::cast_ref::<_, [[u8; GROUP / WIDTH]; GROUPS]>(&self.mask));
+        let (old, bits) = (load(simd, slots), parts(&self.mask)[group]);
         let blended = each(
             #[inline(always)]
-            |index| mask64x8::from_bitmask(simd, bits[group][index].into()).select(new[index], old[index]),
+            |index| from_bits(simd, bits, index).select(new[index], old[index]),
         );
         store(blended, slots);
     }
