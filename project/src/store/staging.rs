@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use super::disk;
 use crate::error::Error;
@@ -46,11 +47,8 @@ pub(crate) fn replace_all(parent: &Path, changes: &[Change]) -> Result<(), Error
     let (mut done, mut new_folders) = (0, Vec::new());
     let made = changes.iter().try_for_each(|(path, bytes)| {
         if bytes.is_some() {
-            let folder = path.parent().unwrap_or(parent);
-            new_folders.extend(folder.ancestors().take_while(|it| !it.exists()));
-            fs::create_dir_all(folder)
-                .and_then(|()| fs::rename(&staged(done)[0], path))
-                .map_err(Error::io("write", path))?;
+            new_folders.extend(path.ancestors().skip(1).take_while(|it| !it.exists()));
+            put(&staged(done)[0], path).map_err(Error::io("write", path))?;
         } else {
             disk::remove_file(path)?;
         }
@@ -62,12 +60,21 @@ pub(crate) fn replace_all(parent: &Path, changes: &[Change]) -> Result<(), Error
     if result.is_err() {
         // The first failure is the one to report.
         for (index, (path, _)) in changes[..done].iter().enumerate().rev() {
-            if was_there[index] { fs::rename(&staged(index)[1], path) } else { fs::remove_file(path) }.ok();
+            if was_there[index] { put(&staged(index)[1], path) } else { fs::remove_file(path) }.ok();
         }
         new_folders.sort_unstable();
         new_folders.iter().rev().for_each(|made| drop(fs::remove_dir(made)));
     }
     result
+}
+
+/// Moves a staged file to its place. Folders that hold no files make way for it.
+fn put(staged: &Path, path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if path.symlink_metadata().is_ok_and(|it| it.is_dir()) {
+        WalkDir::new(path).contents_first(true).into_iter().try_for_each(|it| fs::remove_dir(it?.path()))?;
+    }
+    fs::rename(staged, path)
 }
 
 /// Removes what a process that was killed has staged. What cannot be removed does no harm.
@@ -106,6 +113,20 @@ fn sync_folders(folders: BTreeSet<&Path>) -> Result<(), Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_and_a_folder_take_each_others_place_also_when_that_is_taken_back() {
+        let parent = TempDir::new().unwrap();
+        let [file, inner, blocked] = ["a", "a/b/c", "full"].map(|it| parent.path().join(it));
+        replace_all(parent.path(), &[(file.clone(), Some(b"old")), (blocked.join("kept"), Some(b""))]).unwrap();
+        for (old, new) in [(&file, &inner), (&inner, &file)] {
+            let changes: [Change; 3] = [(old.clone(), None), (new.clone(), Some(b"old")), (blocked.clone(), Some(b""))];
+            replace_all(parent.path(), &changes).unwrap_err();
+            assert_eq!(fs::read(old).unwrap(), b"old");
+            replace_all(parent.path(), &changes[..2]).unwrap();
+            assert!(new.is_file() && !old.is_file() && blocked.join("kept").exists());
+        }
+    }
 
     #[test]
     fn a_stage_is_removed_once_nobody_uses_it() {
