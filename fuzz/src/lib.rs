@@ -6,6 +6,7 @@
 mod dice;
 mod evaluator;
 mod failure;
+mod folders;
 mod generator;
 mod graphs;
 mod imports;
@@ -53,8 +54,10 @@ pub enum Target {
     Saves,
     /// Saving and merging versions of a file loses no change.
     Merges,
-    /// Any bytes as an image or a sound are refused, or can be decoded.
+    /// Any bytes as an image, a sound or a font are refused, or can be decoded.
     Media,
+    /// Any bytes as a journal, unsaved work or a snapshot's list lose nothing, and stay in the project.
+    Folders,
 }
 
 /// How far a case has come: `compiles`, `runs blocks` and the like.
@@ -94,7 +97,7 @@ impl fmt::Display for Tally {
 }
 
 impl Target {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Text,
         Self::Graphs,
         Self::Packs,
@@ -104,10 +107,12 @@ impl Target {
         Self::Saves,
         Self::Merges,
         Self::Media,
+        Self::Folders,
     ];
 
     pub fn name(self) -> &'static str {
-        ["text", "graphs", "packs", "imports", "timeline", "recordings", "saves", "merges", "media"][self as usize]
+        ["text", "graphs", "packs", "imports", "timeline", "recordings", "saves", "merges", "media", "folders"]
+            [self as usize]
     }
 
     /// The input that a seed stands for.
@@ -121,6 +126,7 @@ impl Target {
             Self::Saves => saves::input(seed),
             Self::Merges => merges::input(seed),
             Self::Media => media::input(seed),
+            Self::Folders => folders::input(seed),
         }
     }
 
@@ -135,6 +141,7 @@ impl Target {
             Self::Saves => saves::check(input, marks),
             Self::Merges => merges::check(&Files::split(input), marks),
             Self::Media => media::check(input, marks),
+            Self::Folders => folders::check(input, marks),
         })
     }
 
@@ -148,6 +155,7 @@ impl Target {
             Self::Packs => packs::files(input),
             Self::Saves => saves::files(input),
             Self::Media => media::files(input),
+            Self::Folders => folders::files(input),
         }
     }
 

@@ -1,10 +1,11 @@
-//! Any bytes as an image or a sound: they are refused, or give what their header has promised.
+//! Any bytes as an image, a sound or a font: they are refused, or give what their header has promised.
 
 use std::sync::{Arc, LazyLock};
 
-use spindle_formats::image;
 use spindle_formats::sound::SoundReader;
-use spindle_test_kit::outside;
+use spindle_formats::{built_in_font, font, image};
+use spindle_runtime::{Options, Picture, Run};
+use spindle_test_kit::{Sketch, outside};
 
 use crate::dice::Dice;
 use crate::failure::{Failure, Outcome, caught, same};
@@ -14,6 +15,9 @@ use crate::{Marks, repository};
 /// A few bytes can hold hours of silence.
 const MOST_FRAMES: usize = 100_000;
 const MOST_PIXELS: u32 = 1 << 20;
+
+/// Begins an input that says how to damage a font, since a whole one is longer than an input may be.
+const FONT: &[u8] = b"font";
 
 const SOUNDS: [&str; 5] = [
     "formats/src/sound/loud-then-silent.mp3",
@@ -31,6 +35,9 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
 /// A file with a few wrong bytes, mostly in its header.
 pub(crate) fn input(seed: u64) -> Vec<u8> {
     let dice = &mut Dice::seeded(seed);
+    if dice.one_in(8) {
+        return [FONT, &seed.to_le_bytes()].concat();
+    }
     let mut bytes = dice.pick(&SAMPLES);
     for _ in 0..dice.below(4) {
         let (reach, any) = (dice.pick(&[64, 200, usize::MAX]).min(bytes.len()), dice.below(256) as u8);
@@ -39,13 +46,30 @@ pub(crate) fn input(seed: u64) -> Vec<u8> {
     bytes
 }
 
+/// The built-in one, with wrong bytes in its list of tables or near the start of one.
+fn damaged_font(dice: &mut Dice) -> Vec<u8> {
+    let (whole, mut bytes) = (built_in_font(), built_in_font().to_vec());
+    let records = &whole[12..].as_chunks::<16>().0[..whole[5].into()];
+    for _ in 0..=dice.below(8) {
+        let [.., a, b, c, d, _, _, _, _] = dice.pick(records);
+        let table = if dice.one_in(8) { 0 } else { u32::from_be_bytes([a, b, c, d]) as usize };
+        let (reach, any) = (dice.pick(&[16, 64, 400, 4000]), dice.below(256) as u8);
+        bytes[(table + dice.below(reach)) % whole.len()] = dice.pick(&[0, 1, 127, 128, 255, any]);
+    }
+    bytes
+}
+
 pub(crate) fn files(input: &[u8]) -> Files {
     let mut files = Files::split(b"");
+    files.0.extend(input.strip_prefix(FONT).map(|it| ("damaged.ttf".into(), damaged_font(&mut Dice::new(it)))));
     files.0.extend(["damaged.png", "damaged.wav"].map(|file| (file.into(), input.into())));
     files
 }
 
 pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
+    if let Some(recipe) = input.strip_prefix(FONT) {
+        return set_text(&damaged_font(&mut Dice::new(recipe)), marks);
+    }
     match image::size(input) {
         Ok([width, height]) if width * height > MOST_PIXELS => Ok(()),
         Ok(size) => image::decode(input).map_or(Ok(()), |pixels| {
@@ -61,6 +85,19 @@ fn is_harmless(Failure { kind, detail }: &Failure) -> bool {
     kind.contains("symphonia-format-riff")
         && kind.contains("chunks.rs")
         && detail == "attempt to multiply with overflow"
+}
+
+fn set_text(bytes: &[u8], marks: &mut Marks) -> Outcome {
+    if font::verify(bytes).is_err() {
+        return Ok(());
+    }
+    marks.add("is a font");
+    let label = "x: text = { font = 'damaged.ttf', text = 'AVA office, 1/2 e\u{301} Жук אב', width = 90 }";
+    let game = Sketch::new().media("damaged.ttf", bytes).scene("a", &[label]).game();
+    game.pack().notices();
+    let (run, mut picture) = (Run::start(&game, &Options::default()).expect("it has a scene"), Picture::default());
+    let mut corners = picture.draw(&run, 1.0).quads().flat_map(|quad| quad.corners).flatten();
+    same("a letter lies nowhere", corners.find(|it| !it.is_finite()), None)
 }
 
 fn sound(bytes: &Arc<[u8]>, marks: &mut Marks) -> Outcome {

@@ -6,7 +6,7 @@
 use std::cell::LazyCell;
 
 use rmpv::Value;
-use spindle_formats::saves::{self, Party, SaveFile, SaveFiles, SavedGame};
+use spindle_formats::saves::{self, Party, SaveFile, SaveFiles, SavedGame, Variables};
 use spindle_runtime::{Game, InputEvent, Key, Options, Picture, Run};
 use spindle_test_kit::Sketch;
 
@@ -98,14 +98,19 @@ pub(crate) fn input(seed: u64) -> Vec<u8> {
     if Dice::seeded(!seed).one_in(4) { [RAW, &bodies(&recipe)[0]].concat() } else { recipe.into() }
 }
 
+fn played(dice: &mut Dice) -> Run {
+    let mut run = start(dice.below(1000) as u64, SaveFiles::new());
+    (0..dice.below(30)).for_each(|_| tap(&mut run, &dice.below(DEEDS.len()).to_string()));
+    run
+}
+
 /// The MessagePack of a save and of the settings.
 fn bodies(input: &[u8]) -> [Vec<u8>; 2] {
     if let Some(body) = input.strip_prefix(RAW) {
         return [body.into(), body.into()];
     }
     let dice = &mut Dice::new(input);
-    let mut run = start(dice.below(1000) as u64, SaveFiles::new());
-    (0..dice.below(30)).for_each(|_| tap(&mut run, &dice.below(DEEDS.len()).to_string()));
+    let mut run = played(dice);
     tap(&mut run, "s");
     let commands = [run.slot_commands().last(), run.settings_command()];
     commands.map(|command| {
@@ -131,6 +136,16 @@ pub(crate) fn files(input: &[u8]) -> Files {
 }
 
 pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
+    if let Some(whole) = (!input.starts_with(RAW)).then(|| save(&mut played(&mut Dice::new(input)))).flatten() {
+        // The scene is built anew, so it may gain travellers, and an object that it names may not be there.
+        let names_no_object = |name: &str| !name.ends_with(".mate") && !name.ends_with(".known");
+        let kept = lasting(reloaded(&whole)?, names_no_object);
+        same(
+            "loading loses what was saved",
+            lasting(whole, names_no_object).iter().find(|it| !kept.contains(it)),
+            None,
+        )?;
+    }
     let files = save_files(input);
     let mut run = holding_at_most(MOST_BYTES_TO_LOAD, || {
         let mut run = start(0, files);
@@ -145,20 +160,37 @@ pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
         return Ok(());
     };
     marks.add(if first.travellers.len() > 1 { "loads, with several parties" } else { "loads" });
-    tap(&mut run, "l");
-    let second = save(&mut run).ok_or_else(|| Failure::new("what was loaded cannot be saved again", ""))?;
-    same("saving and loading changes a game", lasting(first), lasting(second))
+    let second = reloaded(&first)?;
+    same("saving and loading changes a game", lasting(first, |_| true), lasting(second, |_| true))
 }
 
-/// What a save holds that no tick changes. The order of its parties is left out.
-fn lasting(SavedGame { scene, entrance, shared, remembered, travellers, .. }: SavedGame) -> Vec<String> {
-    let party = |Party { origin, members, gone, .. }: Party| {
-        format!("{origin} {gone:?} {:?}", Vec::from_iter(members.iter().map(|(id, it)| (id, &it.variables))))
+/// The save of a new run that has loaded this one.
+fn reloaded(game: &SavedGame) -> Outcome<SavedGame> {
+    let mut run = start(0, [(SaveFile::Slot("main".into()), saves::to_bytes(game))].into());
+    tap(&mut run, "l");
+    save(&mut run).ok_or_else(|| Failure::new("what was loaded cannot be saved again", ""))
+}
+
+/// What a save holds that no tick changes, with the variables that count. The order of its parties is left out.
+fn lasting(game: SavedGame, counts: fn(&str) -> bool) -> Vec<String> {
+    let SavedGame { scene, entrance, shared, remembered, travellers, .. } = game;
+    let counted = |variables: &Variables| {
+        let mut variables = variables.clone();
+        variables.retain(|name, _| counts(name));
+        variables
     };
-    let mut parties = Vec::from_iter(travellers.into_iter().map(party));
+    let party = |Party { origin, members, gone, .. }: Party| {
+        let members = members.iter().map(|(id, it)| format!("{origin} {id} {:?}", counted(&it.variables)));
+        Vec::from_iter(members.chain(gone.iter().map(|id| format!("{origin} {id} is gone"))))
+    };
+    let mut parties = Vec::from_iter(travellers.into_iter().flat_map(party));
     parties.sort();
     let rooms = remembered.iter().flat_map(|(scene, room)| room.iter().map(move |it| (scene, it)));
-    let objects = rooms.map(|(scene, (id, it))| (scene, id, it.destroyed, it.enabled, &it.variables));
-    let objects = objects.filter(|it| it.2 || it.3.is_some() || *it.4 != saves::Variables::default());
-    objects.map(|it| format!("{it:?}")).chain([scene, entrance, format!("{shared:?}")]).chain(parties).collect()
+    let objects = rooms.map(|(scene, (id, it))| (scene, id, it.destroyed, it.enabled, counted(&it.variables)));
+    let objects = objects.filter(|it| it.2 || it.3.is_some() || it.4 != Variables::default());
+    objects
+        .map(|it| format!("{it:?}"))
+        .chain([scene, entrance, format!("{:?}", counted(&shared))])
+        .chain(parties)
+        .collect()
 }

@@ -71,8 +71,14 @@ fn saving_and_merging_a_file_lose_no_change() {
 }
 
 #[test]
-fn a_damaged_image_or_sound_is_refused_or_decoded() {
-    assert_shares(&search(Target::Media, 300), &[("is a sound", 0.2), ("is an image", 0.1)]);
+fn a_damaged_image_sound_or_font_is_refused_or_decoded() {
+    assert_shares(&search(Target::Media, 360), &[("is a sound", 0.2), ("is an image", 0.1), ("is a font", 0.05)]);
+}
+
+#[test]
+fn a_damaged_journal_recovery_file_or_snapshot_loses_nothing() {
+    let marks = ["finishes a save", "recovers work", "restores a snapshot"];
+    assert_shares(&search(Target::Folders, 120), &marks.map(|mark| (mark, 0.1)));
 }
 
 #[test]
