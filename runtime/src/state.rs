@@ -249,6 +249,14 @@ impl Host for State {
         self.world.stored(object).is_some_and(|stored| stored.tags.iter().any(|own| own == self.heap.text(tag)))
     }
 
+    fn count_with_tag(&self, tag: Slot) -> usize {
+        self.directory.with_tag(&self.world, self.heap.text(tag)).map_or(0, |objects| objects.len())
+    }
+
+    fn list_with_tag(&self, tag: Slot, objects: &mut Vec<ObjectKey>) {
+        objects.extend(self.directory.with_tag(&self.world, self.heap.text(tag)).as_deref().unwrap_or_default());
+    }
+
     fn report(&mut self, Report { origin, trouble }: Report) {
         let problem: Diagnostic = match trouble {
             Trouble::Warning(message) => self.place(origin).warning(message),

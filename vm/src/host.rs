@@ -16,6 +16,12 @@ pub trait Host {
 
     fn has_tag(&self, owner: OwnerKey, tag: Slot) -> bool;
 
+    /// How many owners have a tag, and have not been destroyed.
+    fn count_with_tag(&self, tag: Slot) -> usize;
+
+    /// Appends those.
+    fn list_with_tag(&self, tag: Slot, owners: &mut Vec<OwnerKey>);
+
     /// Takes a fault, or a warning that this node has not given before.
     fn report(&mut self, report: Report);
 

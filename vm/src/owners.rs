@@ -100,6 +100,7 @@ impl Owners {
         let key = self.indexes.insert(self.keys.len() as u32);
         self.keys.push(key);
         self.fields.push(fields.iter().copied());
+        self.writes.make_room(self.keys.len());
         key
     }
 

@@ -88,7 +88,7 @@ nodes! {
     /// All valid objects that have a tag, enabled or not, in world order.
     #[search("get all", "group", "every", "list")]
     fn objects_with_tag(world: &World, directory: &Directory, draft: &Draft; tag: &str) -> (result: NewList<ObjectKey>) {
-        Ok(draft.list(directory.members(world, directory.tag(tag)?).iter().copied()))
+        Ok(draft.list(directory.with_tag(world, tag)?.iter().copied()))
     }
 
     /// All valid objects of an asset, enabled or not, in world order.
@@ -110,7 +110,7 @@ nodes! {
     /// The first of `objects_with_tag`, or none.
     #[search("find", "get", "player", "any")]
     fn first_with_tag(world: &World, directory: &Directory; tag: &str) -> (result: ObjectKey, found: bool) {
-        Ok(or_none(directory.members(world, directory.tag(tag)?).first().copied()))
+        Ok(or_none(directory.with_tag(world, tag)?.first().copied()))
     }
 
     /// The first of `objects_of_asset`, or none.
@@ -128,7 +128,7 @@ nodes! {
     /// How many valid objects have a tag, enabled or not.
     #[search("number", "how many", "left", "group")]
     fn count_with_tag(world: &World, directory: &Directory; tag: &str) -> (result: i64) {
-        Ok(directory.members(world, directory.tag(tag)?).len() as i64)
+        Ok(directory.with_tag(world, tag)?.len() as i64)
     }
 
     /// The enabled object that is nearest to a place in the world, within `radius`, and is not `object`. Of two that are

@@ -110,6 +110,14 @@ impl Host for Observed<'_> {
         self.state.has_tag(object, tag)
     }
 
+    fn count_with_tag(&self, tag: Slot) -> usize {
+        self.state.count_with_tag(tag)
+    }
+
+    fn list_with_tag(&self, tag: Slot, objects: &mut Vec<ObjectKey>) {
+        self.state.list_with_tag(tag, objects);
+    }
+
     fn report(&mut self, report: Report) {
         self.state.report(report);
     }

@@ -104,6 +104,22 @@ fn a_crowd_hears_a_message_in_blocks() {
 }
 
 #[test]
+fn a_message_to_a_rare_tag_comes_in_the_same_order_and_counts_only_for_its_bearers() {
+    for listeners in [0, 100] {
+        let script = r#"on_start(|| { spawn("boss"); destroy(pal); for i in 1..3 { send_to_tag("boss", message = "hit", damage = i); } });"#;
+        let mut sketch = game(script, &["x"]);
+        sketch.graph("late", r#"on_start(|| { wait_for_message(message = "hit"); log("late-{me}"); });"#);
+        sketch.asset("boss", "tags = ['boss']; behaviors.ear = {}");
+        let mut objects = crowd(listeners, |_| "behaviors.ear = {}".into());
+        let bosses = ["a: behaviors.late = {}", "b: behaviors.late = {}", "c: enabled = false", "d: z = 1"];
+        objects.extend(bosses.map(|it| format!("{it}; tags = ['boss']; behaviors.ear = {{}}")));
+        objects.push("x: behaviors.g.with.pal = 'd'".into());
+        let mut play = sketch.scene("a", &objects).settings("limits.messages = 8").play();
+        assert_eq!(said(&mut play, 1), "a:1 b:1 boss:1 late-a late-b a:2 b:2 boss:2");
+    }
+}
+
+#[test]
 fn a_tick_can_have_as_many_messages_as_its_limit_and_runaway_ones_are_a_fault() {
     let heard = |count: u32, node: &str| {
         let script = format!(r#"on_tick(|| for i in 0..{count} {{ {node}(message = "hit"); }});"#);

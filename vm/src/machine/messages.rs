@@ -7,25 +7,59 @@ use crate::bytecode::Decoded;
 use crate::link::Routine;
 use crate::scalar::Cursor;
 use crate::store::{Address, Letter};
-use crate::{Clock, EventId, InstanceKey, Op, OwnerKey, Trouble};
+use crate::{Clock, EventId, InstanceKey, Op, OwnerKey, Slot, Trouble};
 
 /// Where more graphs hear a message, going through its object's behaviors is faster than going through them.
 const MOST_LISTENERS: usize = 8;
+/// From so many listening behaviors for each object with a tag, going through those objects is faster than a sweep.
+const RARE_TAG: usize = 8;
 
 impl Runner<'_> {
-    /// It counts once for each behavior that could hear it, since that is the work that it makes.
+    /// It counts once for each that could hear it, since that is the work that it makes.
     pub(super) fn broadcast(&mut self, cursor: &Cursor, instruction: &Decoded) -> Result<(), Trouble> {
         let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
         let (to, event) = match instruction.op {
             Op::SendToTag => (Address::Tag(registers[instruction.at(0)]), instruction.operands[1]),
             _ => (Address::All, instruction.operands[0]),
         };
-        let (store, event) = (self.host.memory().store, EventId(event.into()));
-        let tables = self.program.listeners(event).iter().map(|graph| &store.tables[usize::from(graph.0)]);
-        let hearings = tables.map(|table| (table.instances.len() - table.gaps) as u64).sum::<u64>().max(1);
+        let event = EventId(event.into());
+        let most = if let Address::Tag(tag) = to { self.host.count_with_tag(tag) } else { usize::MAX };
+        let hearings = self.count_listeners(event, most).max(1) as u64;
+        let registers = window(&mut self.scratch.registers, self.program, cursor.graph);
         let arguments = self.program.graph(cursor.graph).listed(instruction.wide());
         let arguments = arguments.iter().map(|&register| registers[usize::from(register)]);
-        store.mail.post(Letter { event, to }, arguments, hearings, self.limits.messages)
+        self.host.memory().store.mail.post(Letter { event, to }, arguments, hearings, self.limits.messages)
+    }
+
+    /// The instances of the graphs that hear an event, up to `most`.
+    fn count_listeners(&mut self, event: EventId, most: usize) -> usize {
+        let store = self.host.memory().store;
+        let mut tables = self.program.listeners(event).iter().map(|graph| &store.tables[usize::from(graph.0)]);
+        let count = tables.try_fold(0, |count, it| Some(count + it.instances.len() - it.gaps).filter(|&it| it < most));
+        count.unwrap_or(most)
+    }
+
+    fn is_rare(&mut self, tag: Slot, event: EventId) -> bool {
+        let enough = RARE_TAG * self.host.count_with_tag(tag);
+        self.count_listeners(event, enough) == enough
+    }
+
+    /// In the order of a sweep: graph by graph, and each in world order.
+    fn deliver_to_bearers(&mut self, tag: Slot, event: EventId) {
+        let mut hearers = std::mem::take(&mut self.scratch.hearers);
+        self.host.list_with_tag(tag, &mut self.scratch.tagged);
+        let store = &*self.host.memory().store;
+        let instances = self.scratch.tagged.drain(..).flat_map(|owner| store.on(owner));
+        let places = instances.map(|key| (store.instances[key].graph, store.instances[key].row, key));
+        hearers.extend(places.filter(|&(graph, ..)| self.program.routine(graph, event).is_some()));
+        hearers.sort_unstable();
+        for (graph, _, instance) in hearers.drain(..) {
+            if self.watch.is_some() {
+                self.host.turn_to(graph);
+            }
+            self.hear(instance, event);
+        }
+        self.scratch.hearers = hearers;
     }
 
     /// The runner's arguments are the letter's. Without `blocks`, nothing is batched.
@@ -42,6 +76,7 @@ impl Runner<'_> {
                 }
                 return;
             }
+            Address::Tag(tag) if self.is_rare(tag, event) => return self.deliver_to_bearers(tag, event),
             Address::Tag(tag) => Some(tag),
             Address::All => None,
         };

@@ -16,7 +16,8 @@ use crate::batch::Block;
 use crate::scalar::Workspace;
 use crate::store::{JoinKey, SleeperKey, Task};
 use crate::{
-    Clock, Effects, EventId, GraphId, HandlerId, Host, InstanceKey, Linked, MAX_REGISTERS, Slot, Trouble, Watch,
+    Clock, Effects, EventId, GraphId, HandlerId, Host, InstanceKey, Linked, MAX_REGISTERS, OwnerKey, Slot, Trouble,
+    Watch,
 };
 
 /// How many calls, sides and tasks can lie within each other.
@@ -115,6 +116,9 @@ struct Scratch {
     passed: Vec<Slot>,
     sleepers: [Vec<SleeperKey>; 2],
     listeners: Vec<SleeperKey>,
+    tagged: Vec<OwnerKey>,
+    /// Their instances that hear a message, each with its graph and its row.
+    hearers: Vec<(GraphId, u32, InstanceKey)>,
     leads: Box<read_ahead::Leads>,
 }
 

@@ -77,6 +77,11 @@ impl Directory {
         self.tags.binary_search_by(|known| known.as_str().cmp(tag)).map(RollId).map_err(|_| UNKNOWN)
     }
 
+    /// The valid ones, in world order.
+    pub(crate) fn with_tag(&self, world: &World, tag: &str) -> Result<Ref<'_, [ObjectKey]>, Trouble> {
+        Ok(self.members(world, self.tag(tag)?))
+    }
+
     pub(super) fn asset(&self, asset: u32) -> RollId {
         RollId(self.tags.len() + asset as usize)
     }
