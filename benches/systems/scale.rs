@@ -1,5 +1,6 @@
 //! What ten times as much costs, and a million objects.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::time::Duration;
 
@@ -60,8 +61,10 @@ fn million() {
 }
 
 /// `time` is given 0 for the small size, and 1 for the large.
+///
+/// A round has the mean of ten small ones. One alone would fit into a quiet moment of the machine more often than a large one.
 fn report(work: &str, time: &dyn Fn(usize) -> f64) {
-    let [small, large] = best_of(7, || [0, 1].map(time));
+    let [small, large] = best_of(7, || [(0..10).map(|_| time(0)).sum::<f64>() / 10.0, time(1)]);
     println!("| {work} | {:.3} | {:.3} | {:.1} |", small * 1e3, large * 1e3, large / small);
 }
 
@@ -128,6 +131,35 @@ fn scene_loads() {
     });
 }
 
+/// What each object does in every tick. The first alone has the tag `chief`.
+const CHATTER: [(&str, &str); 2] = [
+    (
+        "listens, and sends to a rare tag",
+        r#"on_tick(|| send_to_tag(message = "news", tag = "chief")); on_message(message = "news", || me.z += 1);"#,
+    ),
+    (
+        "moves by itself, and a few seek the nearest",
+        r#"let turn: int; on_start(|| turn = random_int(0, 499)); on_tick(|| { me.z += 1; me.position += [1, 0];
+        if turn == 0 { me.rotation = nearest_object(me.position).distance; } });"#,
+    ),
+];
+
+fn chatter() {
+    println!("\n| a tick in which each object | 10,000, ms | 100,000, ms | ratio |\n|---|---|---|---|");
+    for (what, script) in CHATTER {
+        let runs = SIZES.map(|count| {
+            let mut sketch = Sketch::new();
+            sketch.message("news", "").graph("unit", script);
+            let unit = |it: usize| {
+                let tag = if it == 0 { "chief" } else { "unit" };
+                format!("u{it}: tags = ['{tag}']; position = {:?}; behaviors.unit = {{}}", [it % 300 * 9, it / 300 * 9])
+            };
+            RefCell::new(start(&sketch.scene("field", &Vec::from_iter((0..count).map(unit))).game()))
+        });
+        report(what, &|size| seconds(|| tap(&mut runs[size].borrow_mut(), "z")));
+    }
+}
+
 /// What a scene load costs if each of its objects has this to do when it starts.
 const ERRANDS: [(&str, &str); 8] = [
     ("finds another by its name", "me.rotation = first_named(next).rotation;"),
@@ -190,6 +222,7 @@ pub(crate) fn run() {
     objects();
     assets();
     scene_loads();
+    chatter();
     errands();
 }
 
