@@ -27,6 +27,14 @@ pub(super) struct Touch {
     pub firm: bool,
 }
 
+impl Touch {
+    /// Out of line, since a sort has dozens of copies of its key.
+    #[inline(never)]
+    fn indexes(&self, world: &World) -> [Option<usize>; 2] {
+        [self.listener, self.other].map(|object| world.index(object))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Contact {
     other: ObjectKey,
@@ -141,9 +149,7 @@ impl Contacts {
             }
         }
         // Of several touches of one pair, the first found is heard, so the sort must be stable.
-        let order =
-            |&(change, it, turn): &(_, Touch, _)| (change, world.index(it.listener), world.index(it.other), turn);
-        self.unheard.make_contiguous().sort_by_key(order);
+        self.unheard.make_contiguous().sort_by_key(|(change, touch, turn)| (*change, touch.indexes(world), *turn));
     }
 
     pub(super) fn tell_next(&mut self, world: &World, agenda: &mut Agenda) -> bool {

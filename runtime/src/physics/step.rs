@@ -182,7 +182,7 @@ impl Simulation {
             }
         }
         // A body below another keeps its own place in the world, so its parent's must be written first.
-        later.sort_unstable_by_key(|&object| (world.lineage(object).count(), world.index(object)));
+        later.sort_unstable_by_key(|&object| depth_and_index(world, object));
         for object in later.drain(..) {
             let member = self.members.entry(object);
             if world.world_pose(object) != Some(member.pose) {
@@ -197,6 +197,12 @@ impl Simulation {
             self.mirror(world);
         }
     }
+}
+
+/// Out of line, since a sort has dozens of copies of its key.
+#[inline(never)]
+fn depth_and_index(world: &World, object: ObjectKey) -> (usize, Option<usize>) {
+    (world.lineage(object).count(), world.index(object))
 }
 
 /// Rapier's numbers are less precise than the world's, so only those that it has changed are taken.

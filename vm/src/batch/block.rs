@@ -190,7 +190,7 @@ impl Block {
         memory.owners.fields.lift_guard();
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn park(&mut self, plan: &Plan, pc: usize, lanes: Mask) {
         self.kept |= plan.points[pc].live;
         self.join = self.join.min(pc);

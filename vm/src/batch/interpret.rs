@@ -12,7 +12,7 @@ use super::access::Surroundings;
 use super::compute::{write_groups, write_lanes};
 use super::places::Place;
 use super::plan::Role;
-use super::registers::{Running, each, load};
+use super::registers::{each, load};
 use super::{Access, Block, Job, LANES, Mask, Outcome};
 use crate::bytecode::{
     Arithmetic, Comparison, Decoded, Interpreter, Kernel, Operands, OperandsExt, SideEffect, Visitor, specialize,
@@ -108,12 +108,13 @@ impl<S: Simd> Batch<'_, '_, '_, S> {
             block.keep_running(self.simd, others);
         } else if others == 0 && target <= block.join {
             block.pc = target;
-        } else if target >= block.pc {
-            block.park(plan, target, taken);
-            block.keep_running(self.simd, others);
         } else {
-            block.park(plan, block.pc, others);
-            (block.pc, block.running) = (target, Running::new(self.simd, taken));
+            let ([ahead, behind], lanes) =
+                if target >= block.pc { ([target, block.pc], taken) } else { ([block.pc, target], others) };
+            let rest = block.running.mask & !lanes;
+            block.park(plan, ahead, lanes);
+            block.pc = behind;
+            block.keep_running(self.simd, rest);
         }
         Break(Stop::Turn)
     }
