@@ -80,7 +80,9 @@ pub(crate) fn input(seed: u64) -> Vec<u8> {
     } else {
         let content = |text: &str| if text.is_empty() { Value::Nil } else { text.as_bytes().into() };
         let entry = |(file, [_, old, new]): (&str, [&str; 3])| {
-            Value::Array(vec![if file == renamed { name } else { file }.into(), content(old), content(new)])
+            let [file, old, new] =
+                if file == renamed && file != name { [name, "", "id = 'd'"] } else { [file, old, new] };
+            Value::Array(vec![file.into(), content(old), content(new)])
         };
         let whole = rmp_serde::to_vec(&HISTORY.map(entry)).expect("it is plain data");
         data::mutate(

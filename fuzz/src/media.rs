@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use spindle_formats::sound::SoundReader;
 use spindle_formats::{built_in_font, font, image};
-use spindle_runtime::{Options, Picture, Run};
+use spindle_runtime::{BUILT_IN_FONT, Options, Picture, Run};
 use spindle_test_kit::{Sketch, outside};
 
 use crate::dice::Dice;
@@ -91,12 +91,15 @@ fn set_text(bytes: &[u8], marks: &mut Marks) -> Outcome {
     if font::verify(bytes).is_err() {
         return Ok(());
     }
-    marks.add("is a font");
-    let label = "x: text = { font = 'damaged.ttf', text = 'AVA office, 1/2 e\u{301} Жук אב', width = 90 }";
+    let label = "x: position = [200, 200]; text = { font = 'damaged.ttf', text = 'AVA office, 1/2 e\u{301} Жук אב', width = 90 }";
     let game = Sketch::new().media("damaged.ttf", bytes).scene("a", &[label]).game();
     game.pack().notices();
     let (run, mut picture) = (Run::start(&game, &Options::default()).expect("it has a scene"), Picture::default());
-    let mut corners = picture.draw(&run, 1.0).quads().flat_map(|quad| quad.corners).flatten();
+    let letters = picture.draw(&run, 1.0);
+    if letters.quads().any(|quad| quad.image != BUILT_IN_FONT) {
+        marks.add("is a font");
+    }
+    let mut corners = letters.quads().flat_map(|quad| quad.corners).flatten();
     same("a letter lies nowhere", corners.find(|it| !it.is_finite()), None)
 }
 
