@@ -47,6 +47,15 @@ struct Save {
 }
 
 impl Save {
+    fn read(bytes: &Arc<[u8]>) -> Result<Arc<Self>, SaveError> {
+        let (game, mut scenes): (SavedGame, _) = (saves::from_bytes(bytes)?, BTreeSet::new());
+        // A placed object would be there twice, and the next save could name only one of the two.
+        if !game.travellers.iter().all(|party| party.spawned || scenes.insert(&party.origin)) {
+            return Err(SaveError::Damaged("it has the travellers of one scene twice".to_owned()));
+        }
+        Ok(Self::new(game, bytes.clone()))
+    }
+
     fn new(game: SavedGame, bytes: Arc<[u8]>) -> Arc<Self> {
         let SavedGame { number, label, scene, seconds, .. } = game;
         Arc::new(Self { digest: xxhash_rust::xxh3::xxh3_64(&bytes), bytes, number, label, scene, seconds })
@@ -79,7 +88,7 @@ pub(crate) fn begin(state: &mut State, files: &SaveFiles) {
     for (file, bytes) in files {
         match file {
             SaveFile::Slot(name) => {
-                let save = saves::from_bytes(bytes).map(|game| Save::new(game, bytes.clone()));
+                let save = Save::read(bytes);
                 Arc::make_mut(&mut state.saves.slots).insert(name.clone(), save);
             }
             SaveFile::Settings => match saves::from_bytes(bytes) {

@@ -1,6 +1,6 @@
 //! Listing, previewing and deleting slots, and what they refuse.
 
-use spindle_formats::saves::{SaveFile, SaveFiles};
+use spindle_formats::saves::{self, Party, SaveFile, SaveFiles, SavedGame};
 use spindle_runtime::InputEvent;
 
 use super::{MENU, press, session, sketch};
@@ -34,7 +34,11 @@ fn a_damaged_save_is_reported_to_the_graph_and_not_written_over_until_it_is_dele
     sketch.scene("a", &[MENU]);
     let (files, slot) = (&mut SaveFiles::new(), SaveFile::Slot("main".into()));
     assert_eq!(session(&sketch, files, "010").1, ["false false", "true", "true false"]);
-    for (bytes, cause) in [(&files.clone()[&slot][..30], "cut short"), (b"Spindle save 2\n", "newer version")] {
+    let travellers = vec![Party { origin: "a".into(), ..Party::default() }; 2];
+    let (whole, doubled) = (files[&slot].clone(), saves::to_bytes(&SavedGame { travellers, ..SavedGame::default() }));
+    for (bytes, cause) in
+        [(&whole[..30], "cut short"), (b"Spindle save 2\n", "newer version"), (&doubled, "scene twice")]
+    {
         let files = &mut SaveFiles::from([(slot.clone(), bytes.into())]);
         let (play, lines) = session(&sketch, files, "012");
         assert_eq!(lines, ["false true", "false", "false true   0"]);
