@@ -67,6 +67,10 @@ pub(crate) fn files(input: &[u8]) -> Files {
 }
 
 pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
+    caught(|| decode(input, marks)).or_else(|it| if is_harmless(&it) { Ok(()) } else { Err(it) })
+}
+
+fn decode(input: &[u8], marks: &mut Marks) -> Outcome {
     if let Some(recipe) = input.strip_prefix(FONT) {
         return set_text(&damaged_font(&mut Dice::new(recipe)), marks);
     }
@@ -76,15 +80,17 @@ pub(crate) fn check(input: &[u8], marks: &mut Marks) -> Outcome {
             marks.add("is an image");
             same("an image is not of its size", size, [pixels.width(), pixels.height()])
         }),
-        Err(_) => caught(|| sound(&input.into(), marks)).or_else(|it| if is_harmless(&it) { Ok(()) } else { Err(it) }),
+        Err(_) => sound(&input.into(), marks),
     }
 }
 
-/// The reader of WAV files overflows a number that it only logs. Only cargo-fuzz forces overflow checks on it.
+/// Overflows in other crates, which wrap in a release build: the reader of WAV files has one in a number that it only logs,
+/// and that of fonts in the index of a glyph in a list, which is checked where it is used.
 fn is_harmless(Failure { kind, detail }: &Failure) -> bool {
-    kind.contains("symphonia-format-riff")
-        && kind.contains("chunks.rs")
-        && detail == "attempt to multiply with overflow"
+    let known = [["symphonia-format-riff", "chunks.rs", "multiply"], ["read-fonts", "layout.rs", "add"]];
+    known.iter().any(|[name, file, verb]| {
+        kind.contains(name) && kind.contains(file) && *detail == format!("attempt to {verb} with overflow")
+    })
 }
 
 fn set_text(bytes: &[u8], marks: &mut Marks) -> Outcome {
