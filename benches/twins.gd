@@ -56,6 +56,20 @@ class Unit:
 			if stamina < -1:
 				stamina = 3.0
 
+	func moths(delta: float) -> void:
+		var dx := 450 - x
+		var dy := 250 - y
+		var gap := sqrt(dx * dx + dy * dy)
+		if gap > 0:
+			vx += dx / gap * (200 * delta)
+			vy += dy / gap * (200 * delta)
+		var speed := sqrt(vx * vx + vy * vy)
+		if speed > 120:
+			vx = vx / speed * 120
+			vy = vy / speed * 120
+		x = clamp(x + vx * delta, 0, 900)
+		y = clamp(y + vy * delta, 0, 500)
+
 	func mimics(_delta: float) -> void:
 		var gap := partner.gold - gold
 		if gap > 0:
@@ -144,7 +158,7 @@ class Unit:
 
 	func checksum(workload: String) -> int:
 		match workload:
-			"sparks", "hunters":
+			"sparks", "hunters", "moths":
 				return int(floor((x + y) * 1000))
 			"divisors", "calls":
 				return total

@@ -1,7 +1,7 @@
 -- The workloads of systems/scripts.rs as a Lua game would have them: a table an object, with an update method.
 -- usage: luajit [-joff] twins.lua WORKLOAD TICKS
 -- Prints the seconds that the ticks took, and the checksum.
-local floor, sqrt = math.floor, math.sqrt
+local floor, max, min, sqrt = math.floor, math.max, math.min, math.sqrt
 local DELTA = 1 / 60
 local game = { score = 0, ticks = 0 }
 
@@ -58,6 +58,23 @@ workloads.hunters = {
       self.x, self.y = self.x - dy * delta * 0.1, self.y + dx * delta * 0.1
       if self.stamina < -1 then self.stamina = 3 end
     end
+  end,
+  sum = function(self) return floor((self.x + self.y) * 1000) end,
+}
+
+workloads.moths = {
+  count = 10000,
+  new = function(i)
+    return { x = scatter(i, 1) % 900, y = scatter(i, 2) % 500, vx = scatter(i, 3) % 200, vy = 0 }
+  end,
+  update = function(self, delta)
+    local dx, dy, vx, vy = 450 - self.x, 250 - self.y, self.vx, self.vy
+    local gap = sqrt(dx * dx + dy * dy)
+    if gap > 0 then vx, vy = vx + dx / gap * (200 * delta), vy + dy / gap * (200 * delta) end
+    local speed = sqrt(vx * vx + vy * vy)
+    if speed > 120 then vx, vy = vx / speed * 120, vy / speed * 120 end
+    self.vx, self.vy = vx, vy
+    self.x, self.y = min(max(self.x + vx * delta, 0), 900), min(max(self.y + vy * delta, 0), 500)
   end,
   sum = function(self) return floor((self.x + self.y) * 1000) end,
 }

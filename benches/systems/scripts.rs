@@ -73,6 +73,17 @@ const WORKLOADS: &[Workload] = &[
         place: |i| format!("{}; behaviors.unit.with.stamina = {}", somewhere(i), (scatter(i, 3) % 400) as f64 / 100.0),
     },
     Workload {
+        name: "moths",
+        count: 10_000,
+        script: "let speed: vec2;
+            on_tick(|delta| {
+                speed = limit_length(speed + direction_to(me.position, [450, 250]) * (200 * delta), 120);
+                me.position = clamp(me.position + speed * delta, [0, 0], [900, 500]);
+            });",
+        sum: PLACE,
+        place: |i| format!("{}; behaviors.unit.with.speed = [{}, 0]", somewhere(i), scatter(i, 3) % 200),
+    },
+    Workload {
         name: "mimics",
         count: 10_000,
         script: r#"let gold: int; let partner: object; #[local] let gap: int;

@@ -37,6 +37,7 @@ pub(crate) fn run(workload: &str, count: u64, ticks: i64) -> (f64, String) {
         "hunters" => {
             play(ticks, movers(&|i| number(i, 3, 400) / 100.0), |units, i, _, score| hunt(&mut units[i], score), place)
         }
+        "moths" => play(ticks, movers(&|i| number(i, 3, 200)), |units, i, _, _| flutter(&mut units[i]), place),
         "mimics" => play(ticks, traders, mimic, gold),
         "traders" => play(ticks, traders, trade, gold),
         "requests" => play(ticks, traders, |units, i, tick, _| trade(units, i, tick, &mut 0), gold),
@@ -80,6 +81,19 @@ fn hunt([x, y, stamina, _]: &mut [f64; 4], score: &mut i64) {
         (*x, *y) = (*x - dy * DELTA * 0.1, *y + dx * DELTA * 0.1);
         *stamina = if *stamina - DELTA < -1.0 { 3.0 } else { *stamina - DELTA };
     }
+}
+
+fn flutter([x, y, vx, vy]: &mut [f64; 4]) {
+    let (dx, dy) = (450.0 - *x, 250.0 - *y);
+    let gap = (dx * dx + dy * dy).sqrt();
+    if gap > 0.0 {
+        (*vx, *vy) = (*vx + dx / gap * (200.0 * DELTA), *vy + dy / gap * (200.0 * DELTA));
+    }
+    let speed = (*vx * *vx + *vy * *vy).sqrt();
+    if speed > 120.0 {
+        (*vx, *vy) = (*vx / speed * 120.0, *vy / speed * 120.0);
+    }
+    (*x, *y) = ((*x + *vx * DELTA).clamp(0.0, 900.0), (*y + *vy * DELTA).clamp(0.0, 500.0));
 }
 
 fn mimic(units: &mut [(i64, usize)], index: usize, _: i64, score: &mut i64) {

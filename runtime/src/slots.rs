@@ -8,6 +8,7 @@ use crate::ObjectKey;
 use crate::nodes::Draft;
 
 /// A list, a map or a record is left to [`Maker`](crate::compound::Maker), and has none here.
+#[inline]
 pub(crate) fn to_slots(value: Datum, heap: &mut Heap, owners: &Owners) -> SmallVec<[Slot; 2]> {
     smallvec![match value {
         Datum::Bool(value) => value.into(),
@@ -22,6 +23,7 @@ pub(crate) fn to_slots(value: Datum, heap: &mut Heap, owners: &Owners) -> SmallV
 }
 
 /// `slots` must be as many as the type takes. A list, a map or a record comes back empty.
+#[inline]
 pub(crate) fn from_slots<'a>(ty: &Type, slots: &[Slot], heap: &'a Heap, owners: &Owners) -> Datum<'a> {
     match ty {
         Type::Bool => Datum::Bool(slots[0] != 0),

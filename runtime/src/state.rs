@@ -1,6 +1,5 @@
 //! All that a run is, in parts that nodes can ask for, and as the VM's host.
 
-use smallvec::smallvec;
 use spindle_formats::{Constant, Datum, Diagnostic, Place, Type};
 use spindle_vm::{Call, Effects, Heap, Host, Memory, Origin, Report, Slot, StateHasher, Trouble};
 
@@ -208,7 +207,7 @@ impl Host for State {
     fn call(&mut self, import: usize, call: &mut Call) -> Result<(), Trouble> {
         let object = ObjectKey::from_slot(call.inputs[0]);
         let outcome = match self.game.body(import) {
-            Body::Node { for_one: body, property, .. } => {
+            Body::Node { call: body, property, .. } => {
                 if let Some(property) = property {
                     call.inputs.rotate_right(1);
                     call.inputs[0] = property as u64;
@@ -220,13 +219,14 @@ impl Host for State {
             Body::Own(node) => node.call(self, call),
             Body::Get(property) => {
                 let found = self.world.get(object, property);
-                let value = found.unwrap_or(property.spec().ty.default_value());
-                let slots = match value {
-                    Datum::List(names) => smallvec![names_to_slot(names, &mut self.heap)?],
-                    _ => to_slots(value, &mut self.heap, &self.world.owners),
-                };
-                call.outputs[..slots.len()].copy_from_slice(&slots);
-                found.map(drop).ok_or_else(|| self.world.lacks(object))
+                match *found.as_ref().unwrap_or(&property.spec().ty.default_value()) {
+                    Datum::List(names) => call.outputs[0] = names_to_slot(names, &mut self.heap)?,
+                    value => {
+                        let slots = to_slots(value, &mut self.heap, &self.world.owners);
+                        call.outputs.iter_mut().zip(&slots).for_each(|(output, &slot)| *output = slot);
+                    }
+                }
+                if found.is_some() { Ok(()) } else { Err(self.world.lacks(object)) }
             }
             Body::Set(property) => {
                 let value = match &property.spec().ty {
@@ -237,8 +237,12 @@ impl Host for State {
             }
         };
         call.work = self.effort.take();
-        self.settle();
-        outcome
+        if !self.world.repaced.is_empty() {
+            self.settle();
+        }
+        // Giving back the outcome whole would wait for each of the writes that made it.
+        outcome?;
+        Ok(())
     }
 
     fn write_name(&self, object: ObjectKey, text: &mut String) {

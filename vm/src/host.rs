@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::BitOr;
 
+use crate::batch::LANES;
 use crate::{GraphId, Heap, InstanceKey, MAX_CALL_SLOTS, MAX_TEXT_BYTES, OwnerKey, Owners, Sight, Slot, Store};
 
 pub trait Host {
@@ -42,9 +43,16 @@ pub struct Memory<'a> {
 /// The inputs of a function, or its outputs.
 pub type Slots = [Slot; MAX_CALL_SLOTS];
 
-/// A host function of numbers alone, which has no trouble with any. It replaces the inputs of many flows by their
-/// outputs, on any thread.
-pub type Formula = fn(&mut [Slots]);
+/// The [`Slots`] of many flows, as a column for each slot. A loop over the flows then compiles to vector code.
+pub type Sheet = [[Slot; LANES]; MAX_CALL_SLOTS];
+
+/// A host function of numbers alone, which has no trouble with any. It replaces its inputs by its outputs, on any thread.
+#[derive(Clone, Copy, Debug)]
+pub struct Formula {
+    pub for_one: fn(&mut Slots),
+    /// For so many flows.
+    pub for_many: fn(&mut Sheet, usize),
+}
 
 pub struct Call {
     pub inputs: Slots,

@@ -31,7 +31,7 @@ pub use bytecode::{
 pub use digits::{Decimals, MAX_DIGITS};
 pub use hash::StateHasher;
 pub use heap::{Heap, MAX_HEAP_BYTES, MAX_LIST_SLOTS, MAX_TEXT_BYTES, TEXT_OVERHEAD};
-pub use host::{Binding, Call, Effects, Formula, Host, Memory, Origin, Report, Slots, Trouble};
+pub use host::{Binding, Call, Effects, Formula, Host, Memory, Origin, Report, Sheet, Slots, Trouble};
 pub use link::{HandlerId, LinkError, Linked};
 pub use machine::{Arguments, Counters, Limits, MAX_DEPTH, Machine};
 pub use owners::{OwnerKey, Owners, ReleasedOwners};

@@ -7,16 +7,23 @@ use super::numbers::Number;
 use crate::nodes::nodes;
 use crate::world::direction;
 
+/// The same direction, from -180 to 180. Unless the angle is enormous, taking whole turns off is exact, and much quicker.
+fn within_half_a_turn(degrees: f64) -> f64 {
+    let turns = (degrees / 360.0 + 0.5_f64.copysign(degrees)) as i32;
+    let rest = degrees - 360.0 * f64::from(turns);
+    if rest.abs() < 180.0 { rest } else { libm::remainder(degrees, 360.0) }
+}
+
 /// Exact at every quarter turn, which a conversion to radians alone would miss by a hair.
 fn sine(degrees: f64) -> f64 {
-    let turned = libm::remainder(degrees, 360.0);
+    let turned = within_half_a_turn(degrees);
     let folded = if turned.abs() > 90.0 { 180f64.copysign(turned) - turned } else { turned };
     // Adding zero turns -0 into 0.
     libm::sin(folded.to_radians()) + 0.0
 }
 
 fn cosine(degrees: f64) -> f64 {
-    sine(90.0 - libm::remainder(degrees, 360.0).abs())
+    sine(90.0 - within_half_a_turn(degrees).abs())
 }
 
 fn angle(vector: DVec2) -> f64 {
@@ -25,7 +32,7 @@ fn angle(vector: DVec2) -> f64 {
 
 /// Half a turn is clockwise.
 fn shortest_turn(from: f64, to: f64) -> f64 {
-    let turn = libm::remainder(to - from, 360.0);
+    let turn = within_half_a_turn(to - from);
     if turn == -180.0 { 180.0 } else { turn + 0.0 }
 }
 
@@ -121,5 +128,21 @@ nodes! {
     #[search("convert", "rad2deg")]
     fn to_degrees(; radians: f64) -> (result: f64) {
         Ok(radians.to_degrees())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn taking_whole_turns_off_rounds_nothing() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for bits in (0..60).cycle().take(3000) {
+            let near = (rng.i64(-1 << bits..=1 << bits) as f64) * 90.0;
+            for degrees in [near.next_down(), near, near.next_up(), near + rng.f64() * 90.0] {
+                assert_eq!(within_half_a_turn(degrees), libm::remainder(degrees, 360.0), "{degrees}");
+            }
+        }
     }
 }

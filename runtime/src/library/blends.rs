@@ -34,9 +34,10 @@ pub(super) trait Approach: Plain {
 impl<T: Point> Approach for T {
     type Step = f64;
 
+    #[inline]
     fn toward(self, goal: Self, step: f64) -> Self {
-        let gap = (goal - self).size();
-        if gap <= step || self == goal { goal } else { self + (goal - self).unit() * step }
+        let (gap, on_the_way) = ((goal - self).size(), self + (goal - self).unit() * step);
+        if (gap <= step) | (self == goal) { goal } else { on_the_way }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lengths and directions.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, Mul, Sub};
 
 use glam::DVec2;
@@ -28,13 +29,23 @@ impl Point for f64 {
 }
 
 impl Point for DVec2 {
+    /// Several times as fast as `hypot`, and fit for vector code. Scaling by a power of two rounds nothing, and keeps the
+    /// squares of huge and tiny numbers in range.
+    #[inline]
     fn size(self) -> f64 {
-        libm::hypot(self.x, self.y)
+        const HUGE: f64 = f64::from_bits((1023 + 600) << 52);
+        let (scale, back) = match self.x.abs() + self.y.abs() {
+            sum if sum > 1e120 => (1.0 / HUGE, HUGE),
+            sum if sum < 1e-120 => (HUGE, 1.0 / HUGE),
+            _ => (1.0, 1.0),
+        };
+        (self * scale).length_squared().sqrt() * back
     }
 
+    #[inline]
     fn unit(self) -> Self {
         let length = self.size();
-        if length == 0.0 { Self::ZERO } else { self / length }
+        self.map(|half| select_unpredictable(length == 0.0, 0.0, half / length))
     }
 }
 
@@ -125,5 +136,21 @@ nodes! {
             (top.y..bottom.y).contains(&a.y) && (bottom - top).perp_dot(a - top) > 0.0
         };
         Ok(edges.filter(passes_on_the_right).count() % 2 == 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_is_as_good_as_hypot_at_every_magnitude() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for exponent in -305..=307 {
+            let [x, y] = [0, rng.i32(0..20)].map(|less| (rng.f64() + 1.0) * libm::exp10((exponent - less).into()));
+            let (length, exact) = (DVec2::new(x, -y).size(), libm::hypot(x, y));
+            assert!((length / exact - 1.0).abs() <= 2.0 * f64::EPSILON, "{x} and {y}");
+            assert_eq!(DVec2::new(0.0, -y).size(), y);
+        }
     }
 }

@@ -22,7 +22,7 @@ impl Registry {
     /// What such a node gives for inputs that have the types of its signature. None for any other node, and for a fault.
     pub fn compute(&self, game: &Game, signature: &Signature, inputs: &[Constant]) -> Option<Vec<Constant>> {
         let function = self.functions.get(&signature.function).filter(|it| it.binding == Binding::default())?;
-        let Body::Node { for_one: body, property: None, .. } = function.body else { return None };
+        let Body::Node { call: body, property: None, .. } = function.body else { return None };
         let mut state = State::new(game, 0);
         let (instance, origin) = (InstanceKey::default(), Origin { graph: GraphId(0), node: 0 });
         let mut call = Call { inputs: [0; MAX_CALL_SLOTS], outputs: [0; MAX_CALL_SLOTS], instance, origin, work: 0 };

@@ -132,15 +132,16 @@ macro_rules! nodes {
     ) => {
         pub(crate) fn nodes() -> Vec<$crate::nodes::Declaration> {
             #[allow(unused_imports)]
-            use $crate::nodes::{Access, Body, Declaration, FromSlots, Outline, Reader, ToSlots, Writer};
+            use $crate::nodes::{Access, Body, Declaration, FromSlots, Outline, Places, Reader, ToSlots, Writer};
             let mut declarations = Vec::new();
             $({
                 #[allow(unused_parens, clippy::too_many_arguments)]
+                #[inline]
                 fn body$(<$open: $bound>)?($($part: $access,)* $($input: $ty),*)
                 -> Result<($($($gives),+)?), spindle_vm::Trouble> $body
 
                 #[allow(unused_parens, unused_variables, unused_mut, clippy::let_unit_value)]
-                fn call$(<$open: $bound>)?(state: &mut $crate::state::State, call: &mut spindle_vm::Call)
+                fn in_run$(<$open: $bound>)?(state: &mut $crate::state::State, call: &mut spindle_vm::Call)
                 -> Result<(), spindle_vm::Trouble> {
                     let mut reader = Reader::new(&call.inputs, &state.heap, &state.game);
                     $(let $input = FromSlots::read(&mut reader);)*
@@ -151,14 +152,24 @@ macro_rules! nodes {
                 }
 
                 #[allow(unused_parens, unused_variables, unused_mut, clippy::let_unit_value)]
-                fn for_all$(<$open: $bound>)?(flows: &mut [spindle_vm::Slots]) {
-                    for slots in flows {
-                        let mut reader = Reader::of_numbers(slots);
-                        $(let $input = FromSlots::read(&mut reader);)*
-                        let outputs = body$(::<$open>)?($($crate::nodes::no_part::<$access>(),)* $($input),*);
-                        let ($($($output),+)?) = outputs.unwrap_or_else(|_| unreachable!("a formula has no trouble"));
-                        let mut writer = Writer::of_numbers(slots);
-                        $($(ToSlots::write($output, &mut writer);)+)?
+                #[inline(always)]
+                fn formula$(<$open: $bound>)?(slots: &mut [spindle_vm::Slot], places: Places) {
+                    let mut reader = Reader::of_numbers(slots, places);
+                    $(let $input = FromSlots::read(&mut reader);)*
+                    let outputs = body$(::<$open>)?($($crate::nodes::no_part::<$access>(),)* $($input),*);
+                    let ($($($output),+)?) = outputs.unwrap_or_else(|_| unreachable!("a formula has no trouble"));
+                    let mut writer = Writer::of_numbers(slots, places);
+                    $($(ToSlots::write($output, &mut writer);)+)?
+                }
+
+                fn for_one$(<$open: $bound>)?(slots: &mut spindle_vm::Slots) {
+                    formula$(::<$open>)?(slots, Places::IN_A_ROW);
+                }
+
+                fn for_many$(<$open: $bound>)?(sheet: &mut spindle_vm::Sheet, count: usize) {
+                    let stride = sheet[0].len();
+                    for next in 0..count.min(stride) {
+                        formula$(::<$open>)?(sheet.as_flattened_mut(), Places { next, stride });
                     }
                 }
 
@@ -179,8 +190,11 @@ macro_rules! nodes {
                         }
                     };
                     let body = Body::Node {
-                        for_one: call$(::<$open>)?,
-                        for_all: const { if PARTS.is_empty() { Some(for_all$(::<$open>)?) } else { None } },
+                        call: in_run$(::<$open>)?,
+                        formula: const {
+                            let (for_one, for_many) = (for_one$(::<$open>)?, for_many$(::<$open>)?);
+                            if PARTS.is_empty() { Some(spindle_vm::Formula { for_one, for_many }) } else { None }
+                        },
                         property: None,
                     };
                     let mark = None $(.or(Some(spindle_formats::nodes::Mark::$mark)))?;

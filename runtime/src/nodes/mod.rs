@@ -71,9 +71,9 @@ pub(crate) struct Declaration {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Body {
     Node {
-        for_one: fn(&mut State, &mut Call) -> Result<(), Trouble>,
-        /// For all the lanes of a block at once, if the node takes no part of the run. See [`Function::formula`].
-        for_all: Option<Formula>,
+        call: fn(&mut State, &mut Call) -> Result<(), Trouble>,
+        /// The same, if the node takes no part of the run. See [`Function::formula`].
+        formula: Option<Formula>,
         /// The node's setting, if it has one. It is put in front of the inputs.
         property: Option<Property>,
     },
@@ -100,8 +100,8 @@ impl Function {
 
     /// None where there are texts or lists, which lie in the run's heap.
     pub(crate) fn formula(&self) -> Option<Formula> {
-        let Body::Node { for_all, .. } = self.body else { return None };
-        for_all.filter(|_| !self.inputs.iter().chain(&self.outputs).any(|kind| kind.is_handle()))
+        let Body::Node { formula, .. } = self.body else { return None };
+        formula.filter(|_| !self.inputs.iter().chain(&self.outputs).any(|kind| kind.is_handle()))
     }
 }
 
@@ -126,11 +126,11 @@ impl Default for Registry {
                         Some((signature.function.clone(), Function::of(&case.spec, &Type::Text, binding, body)))
                     }));
                 }
-                Some((binding, Body::Node { for_one, .. })) if spec.inputs.first().is_some_and(is_property) => {
+                Some((binding, Body::Node { call, .. })) if spec.inputs.first().is_some_and(is_property) => {
                     let name = spec.inputs.remove(0).name;
                     spec.settings.push(SettingSpec { name, kind: SettingKind::AnimatedProperty });
                     for property in Property::animated() {
-                        let body = Body::Node { for_one, for_all: None, property: Some(property) };
+                        let body = Body::Node { call, formula: None, property: Some(property) };
                         let function = Function::of(&spec, &property.spec().ty, binding, body);
                         registry.functions.insert(property.function(spec.kind), function);
                     }

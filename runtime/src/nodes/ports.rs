@@ -31,26 +31,46 @@ impl<T: Copy + ToSlots + for<'a> FromSlots<'a>> Plain for T {}
 
 const ONLY_NUMBERS: &str = "a formula has neither texts nor lists";
 
+/// Where the slots of one call lie.
+#[derive(Clone, Copy)]
+pub(crate) struct Places {
+    pub next: usize,
+    pub stride: usize,
+}
+
+impl Places {
+    pub(crate) const IN_A_ROW: Self = Self { next: 0, stride: 1 };
+
+    #[inline(always)]
+    fn take(&mut self) -> usize {
+        self.next += self.stride;
+        self.next - self.stride
+    }
+}
+
 pub(crate) struct Reader<'s, 'a> {
-    slots: std::slice::Iter<'s, Slot>,
+    slots: &'s [Slot],
+    places: Places,
     run: Option<(&'a Heap, &'s Game)>,
     /// The node's setting, once that has been read.
     property: Option<Property>,
 }
 
 pub(crate) struct Writer<'a> {
-    slots: std::slice::IterMut<'a, Slot>,
+    slots: &'a mut [Slot],
+    places: Places,
     run: Option<(&'a mut Heap, &'a Draft)>,
     pub outcome: Result<(), Trouble>,
 }
 
 impl<'s, 'a> Reader<'s, 'a> {
     pub(crate) fn new(slots: &'s [Slot], heap: &'a Heap, game: &'s Game) -> Self {
-        Self { run: Some((heap, game)), ..Self::of_numbers(slots) }
+        Self { run: Some((heap, game)), ..Self::of_numbers(slots, Places::IN_A_ROW) }
     }
 
-    pub(crate) fn of_numbers(slots: &'s [Slot]) -> Self {
-        Self { slots: slots.iter(), run: None, property: None }
+    #[inline(always)]
+    pub(crate) fn of_numbers(slots: &'s [Slot], places: Places) -> Self {
+        Self { slots, places, run: None, property: None }
     }
 
     pub(super) fn heap(&self) -> &'a Heap {
@@ -61,8 +81,9 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.run.expect(ONLY_NUMBERS).1
     }
 
+    #[inline(always)]
     pub(crate) fn slot(&mut self) -> Slot {
-        self.slots.next().copied().unwrap_or(0)
+        self.slots.get(self.places.take()).copied().unwrap_or(0)
     }
 
     pub(crate) fn text(&mut self) -> &'a str {
@@ -70,17 +91,18 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     pub(super) fn slots_left(&self) -> usize {
-        self.slots.len()
+        self.slots.len().saturating_sub(self.places.next)
     }
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(slots: &'a mut [Slot], heap: &'a mut Heap, draft: &'a Draft) -> Self {
-        Self { slots: slots.iter_mut(), run: Some((heap, draft)), outcome: Ok(()) }
+        Self { slots, places: Places::IN_A_ROW, run: Some((heap, draft)), outcome: Ok(()) }
     }
 
-    pub(crate) fn of_numbers(slots: &'a mut [Slot]) -> Self {
-        Self { slots: slots.iter_mut(), run: None, outcome: Ok(()) }
+    #[inline(always)]
+    pub(crate) fn of_numbers(slots: &'a mut [Slot], places: Places) -> Self {
+        Self { slots, places, run: None, outcome: Ok(()) }
     }
 
     pub(super) fn heap(&mut self) -> &mut Heap {
@@ -91,8 +113,9 @@ impl<'a> Writer<'a> {
         self.run.as_ref().expect(ONLY_NUMBERS).1
     }
 
+    #[inline(always)]
     pub(super) fn slot(&mut self, slot: Slot) {
-        if let Some(next) = self.slots.next() {
+        if let Some(next) = self.slots.get_mut(self.places.take()) {
             *next = slot;
         }
     }
@@ -105,6 +128,7 @@ macro_rules! plain {
                 Some(Type::$ty)
             }
 
+            #[inline]
             fn read(reader: &mut Reader) -> Self {
                 $read(reader.slot())
             }
@@ -115,6 +139,7 @@ macro_rules! plain {
                 Some(Type::$ty)
             }
 
+            #[inline]
             fn write(self, writer: &mut Writer) {
                 writer.slot($write(self));
             }
@@ -135,6 +160,7 @@ impl FromSlots<'_> for DVec2 {
         Some(Type::Vec2)
     }
 
+    #[inline]
     fn read(reader: &mut Reader) -> Self {
         Self::new(f64::read(reader), f64::read(reader))
     }
@@ -145,6 +171,7 @@ impl ToSlots for DVec2 {
         Some(Type::Vec2)
     }
 
+    #[inline]
     fn write(self, writer: &mut Writer) {
         self.x.write(writer);
         self.y.write(writer);

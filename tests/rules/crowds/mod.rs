@@ -1,15 +1,16 @@
 //! What keeps a crowd in its blocks, and that this never shows.
 
-mod halves;
+mod calls;
 mod others;
 mod random;
 mod shared;
 mod tails;
+mod threads;
 
 use spindle_test_kit::Sketch;
 
 /// 200 objects that know their `id`, and the object `pal`, whose id is a function of that.
-fn crowd_with_pals(script: &str, pal: fn(usize) -> usize) -> Sketch {
+fn crowd_with_pals(script: &str, pal: impl Fn(usize) -> usize) -> Sketch {
     let mut sketch = Sketch::new();
     sketch.settings("limits.loop_rounds = 100").message("gift", "let amount: int;");
     sketch.shared("let n: int; let m: int; let x: float; let spot: vec2; let word: text; let who: object;");

@@ -29,7 +29,7 @@ fn a_later_object_is_read_as_it_was_without_leaving_the_block() {
     for sets_first in [false, true] {
         let (seen, counters) = reads(|id| (id + 3).min(199), sets_first);
         assert_eq!(seen, ["0"; 3]);
-        assert_eq!(counters, Counters { batched: 200, halved: 0, tails: 0, scalar: 0 });
+        assert_eq!(counters, Counters { batched: 200, divided: 0, tails: 0, scalar: 0 });
     }
 }
 
@@ -38,7 +38,7 @@ fn only_those_who_read_an_earlier_object_of_their_block_go_on_alone() {
     for sets_first in [false, true] {
         let (seen, counters) = reads(|id| if id % 50 == 10 { id - 2 } else { id }, sets_first);
         assert_eq!(seen, ["8", "58", "108"]);
-        assert_eq!(counters, Counters { batched: 196, halved: 0, tails: 4, scalar: 0 });
+        assert_eq!(counters, Counters { batched: 196, divided: 0, tails: 4, scalar: 0 });
     }
 }
 

@@ -193,7 +193,7 @@ fn the_batch_and_scalar_interpreters_agree_on_random_graphs() {
         let Counters { batched, tails, scalar, .. } = play.run.counters();
         total = Counters {
             batched: total.batched + batched,
-            halved: 0,
+            divided: 0,
             tails: total.tails + tails,
             scalar: total.scalar + scalar,
         };

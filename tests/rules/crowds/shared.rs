@@ -4,7 +4,7 @@ use spindle_runtime::Counters;
 
 use super::{crowd_with_pals, numbered_crowd};
 
-const ALL_BATCHED: Counters = Counters { batched: 200, halved: 0, tails: 0, scalar: 0 };
+const ALL_BATCHED: Counters = Counters { batched: 200, divided: 0, tails: 0, scalar: 0 };
 
 /// What the last object sees of `shown` at the end of the first tick, and how that tick's `on_tick` ran.
 fn after_a_tick(body: &str, shown: &str) -> (String, Counters) {

@@ -22,7 +22,7 @@ fn a_crowds_machines_are_batched() {
     let crowd: Vec<_> = (0..512).map(|index| format!("u{index}: behaviors.g.with.heat = {}", index % 11)).collect();
     let mut play = sketch("g.m", transitions, script).scene("one", &crowd).play();
     play.ticks(40);
-    assert_eq!(play.run.counters(), Counters { batched: 4 * 512 * 40, halved: 0, tails: 0, scalar: 0 });
+    assert_eq!(play.run.counters(), Counters { batched: 4 * 512 * 40, divided: 0, tails: 0, scalar: 0 });
     let rotation = |name| play.get(name, Property::Rotation);
     assert_eq!([rotation("u0"), rotation("u9")], [10.0, 13.0].map(Datum::Float));
 }
@@ -132,5 +132,5 @@ fn a_game_without_local_machines_sweeps_nothing_for_them() {
     let mut sketch = sketch("m", TO_B, "let count: int; on_tick(|| count += 1);");
     let mut play = sketch.scene("one", &[BOX]).play();
     play.ticks(10);
-    assert_eq!(play.run.counters(), Counters { batched: 0, halved: 0, tails: 0, scalar: 10 });
+    assert_eq!(play.run.counters(), Counters { batched: 0, divided: 0, tails: 0, scalar: 10 });
 }

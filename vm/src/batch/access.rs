@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::LANES;
 use super::places::Place;
+use crate::columns::Columns;
 use crate::store::{Awake, Store};
 use crate::{GraphId, Memory, OwnerKey, Owners, Slot};
 
@@ -26,8 +27,7 @@ pub(crate) struct Surroundings<'a> {
     pub now: [f64; 2],
 }
 
-/// The variables of some whole blocks, and the fields of their owners. Two of these share no cache line.
-#[repr(align(128))]
+/// The variables of some whole blocks, and the fields of their owners.
 pub(crate) struct Stretch<'a> {
     pub blocks: Range<usize>,
     /// The owners whose fields have been written lie among these.
@@ -37,6 +37,12 @@ pub(crate) struct Stretch<'a> {
     fields: Pieces<'a>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum End {
+    Front,
+    Back,
+}
+
 /// The same rows of each column.
 struct Pieces<'a> {
     first: usize,
@@ -44,26 +50,54 @@ struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
-    fn split(columns: impl Iterator<Item = &'a mut [Slot]>, row: usize) -> [Self; 2] {
-        let (front, back) = columns.map(|column| column.split_at_mut(row)).unzip();
-        [Self { first: 0, columns: front }, Self { first: row, columns: back }]
+    #[inline(never)]
+    fn new(columns: &'a mut Columns) -> Self {
+        Self { first: 0, columns: columns.columns_mut().collect() }
+    }
+
+    /// Takes the rows before this one, or those from it on.
+    #[inline(never)]
+    fn split_off(&mut self, end: End, row: usize) -> Self {
+        let (first, before) = (self.first, row - self.first);
+        let columns = self.columns.iter_mut().map(|column| {
+            let (front, back) = std::mem::take(column).split_at_mut(before);
+            let taken;
+            (taken, *column) = match end {
+                End::Front => (front, back),
+                End::Back => (back, front),
+            };
+            taken
+        });
+        let mut taken = Self { first, columns: columns.collect() };
+        match end {
+            End::Front => self.first = row,
+            End::Back => taken.first = row,
+        }
+        taken
     }
 }
 
 impl<'a> Stretch<'a> {
-    /// Divides at least two whole blocks of a table.
-    pub(crate) fn halves(memory: Memory<'a>, graph: GraphId, blocks: Range<usize>) -> [Self; 2] {
+    pub(crate) fn new(memory: Memory<'a>, graph: GraphId, blocks: Range<usize>) -> Self {
         let (Store { tables, shared, sleepers, .. }, Owners { keys, fields, .. }) = (memory.store, memory.owners);
-        let (table, middle) = (&mut tables[usize::from(graph.0)], blocks.start.midpoint(blocks.end));
+        let table = &mut tables[usize::from(graph.0)];
         let (owners, awake, silenced) = (&table.owners, &table.awake, &table.silenced);
         let surroundings = Surroundings { owners, awake, silenced, keys, shared, now: sleepers.now };
-        let [front_variables, back_variables] = Pieces::split(table.variables.columns_mut(), middle * LANES);
-        let [front_fields, back_fields] = Pieces::split(fields.columns_mut(), owners[middle * LANES] as usize);
-        let half = |blocks, variables, fields| Self { blocks, written: None, surroundings, variables, fields };
-        [
-            half(blocks.start..middle, front_variables, front_fields),
-            half(middle..blocks.end, back_variables, back_fields),
-        ]
+        let (variables, fields) = (Pieces::new(&mut table.variables), Pieces::new(fields));
+        Self { blocks, written: None, surroundings, variables, fields }
+    }
+
+    /// Takes some of the blocks from one end, but not all.
+    pub(crate) fn split_off(&mut self, end: End, count: usize) -> Self {
+        let Range { start: first, end: last } = self.blocks;
+        let (blocks, cut);
+        (blocks, self.blocks, cut) = match end {
+            End::Front => (first..first + count, first + count..last, first + count),
+            End::Back => (last - count..last, first..last - count, last - count),
+        };
+        let variables = self.variables.split_off(end, cut * LANES);
+        let fields = self.fields.split_off(end, self.surroundings.owners[cut * LANES] as usize);
+        Self { blocks, written: None, surroundings: self.surroundings, variables, fields }
     }
 }
 

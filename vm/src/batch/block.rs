@@ -12,12 +12,9 @@ use super::ledger::Ledger;
 use super::places::{Rows, Undo};
 use super::plan::{Point, Role};
 use super::registers::{ColumnId, Registers, Running};
-use super::{Access, GROUP, LANES, Mask, Plan, interpret, lanes_in};
+use super::{Access, LANES, Mask, Plan, interpret};
 use crate::bytecode::Decoded;
-use crate::heap::Effort;
-use crate::{
-    Arguments, GraphId, HandlerId, Linked, MAX_CALL_SLOTS, Memory, Op, Origin, Register, Report, Slot, Slots, Trouble,
-};
+use crate::{Arguments, GraphId, HandlerId, Linked, Memory, Op, Origin, Register, Report, Sheet, Slot, Trouble};
 
 /// A block that loops more often than this is left to the scalar interpreter, which counts each flow's rounds exactly.
 const MOST_ROUNDS: u64 = 1 << 16;
@@ -81,8 +78,7 @@ pub(crate) struct Block {
     exits: SmallVec<[Exit; 8]>,
     leavers: Mask,
     pub(super) fuel: u64,
-    /// The outputs of a host function, for each running lane in turn.
-    results: Box<[Slots; LANES]>,
+    pub(super) sheet: Box<Sheet>,
     /// The values of the plan's shared variables when the lanes read them.
     shared: Vec<Slot>,
     /// The heap's count of changes at that time.
@@ -111,7 +107,7 @@ impl Default for Block {
             exits: SmallVec::new(),
             leavers: 0,
             fuel: 0,
-            results: Box::new([[0; MAX_CALL_SLOTS]; LANES]),
+            sheet: bytemuck::zeroed_box(),
             shared: Vec::new(),
             changes: 0,
             read_other_fields: false,
@@ -282,68 +278,6 @@ impl Block {
             }
         }
         false
-    }
-}
-
-/// Calling the host.
-impl Block {
-    pub(crate) fn running(&self) -> Mask {
-        self.running.mask
-    }
-
-    pub(crate) fn are_uniform(&self, plan: &Plan, registers: &[Register]) -> bool {
-        registers.iter().all(|&register| self.registers.uniform(plan.column(register)).is_some())
-    }
-
-    pub(crate) fn lane(&self, plan: &Plan, register: Register, lane: usize) -> Slot {
-        self.registers.bank.lane(self.registers.source(plan.column(register)), lane)
-    }
-
-    /// Counts one lane's work on texts and lists. Returns whether the block may go on.
-    pub(crate) fn spend(&mut self, bytes: usize) -> bool {
-        let mut effort = Effort::new(self.fuel);
-        let within = effort.spend(bytes).is_ok();
-        self.fuel = effort.rounds_left();
-        within
-    }
-
-    pub(crate) fn results(&mut self) -> &mut [Slots] {
-        &mut self.results[..self.running.mask.count_ones() as usize]
-    }
-
-    /// Makes the call that the lanes have just come past, if it is to a formula.
-    #[inline(never)]
-    pub(super) fn calculate(&mut self, job: &Job) -> bool {
-        let call = &job.program.linked(job.graph).code[self.pc - 1];
-        let Some(formula) = job.program.formulas[call.at(0)] else { return false };
-        let [inputs, outputs] = job.program.call_registers(job.graph, call);
-        let once = self.are_uniform(job.plan, inputs);
-        let flows = &mut self.results[..if once { 1 } else { self.running.mask.count_ones() as usize }];
-        for (input, &register) in inputs.iter().enumerate() {
-            let source = self.registers.source(job.plan.column(register));
-            let lanes = flows.iter_mut().zip(lanes_in(self.running.mask));
-            lanes.for_each(|(slots, lane)| slots[input] = self.registers.bank.lane(source, lane));
-        }
-        formula(flows);
-        self.take_results(job.plan, outputs, once);
-        true
-    }
-
-    /// Moves the running lanes' results to their registers. With `once`, the first lane's count for all.
-    pub(crate) fn take_results(&mut self, plan: &Plan, outputs: &[Register], once: bool) {
-        for (output, &register) in outputs.iter().enumerate() {
-            let column = plan.column(register);
-            let keep = self.keeps(column);
-            if once && !keep {
-                self.registers.set_uniform(column, self.results[0][output]);
-                continue;
-            }
-            self.registers.widen(column, keep);
-            for (turn, lane) in lanes_in(self.running.mask).enumerate() {
-                let slot = self.results[if once { 0 } else { turn }][output];
-                self.registers.bank.group_mut(column, lane / GROUP)[lane % GROUP] = slot;
-            }
-        }
     }
 }
 

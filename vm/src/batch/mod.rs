@@ -3,11 +3,13 @@
 //! Each instance is a lane, each register a column of lanes, and a branch splits the running lanes by a mask. The
 //! [`Plan`] is the effect analysis: it says where a lane must leave the block. The [`Block`] holds the lanes' state,
 //! and `interpret` moves it on, with `compute` for its registers, `lookups` for the heap, `transfer` for the `places` of
-//! its variables, `others` for other objects, and the `ledger` for shared variables. [`Access`] is its way to all these.
+//! its variables, `others` for other objects, the `ledger` for shared variables, and `calls` for the host. [`Access`] is its
+//! way to memory.
 
 mod access;
 mod analysis;
 mod block;
+mod calls;
 mod compute;
 mod folds;
 mod interpret;
@@ -22,7 +24,7 @@ mod transfer;
 
 pub use analysis::{Obstacle, Unbatched};
 
-pub(crate) use access::{Access, Stretch};
+pub(crate) use access::{Access, End, Stretch};
 pub(crate) use analysis::Analysis;
 pub(crate) use block::{Block, Job, Outcome};
 pub(crate) use plan::Plan;

@@ -110,7 +110,7 @@ impl Block {
         let index_of = |object| (target.index_of)(OwnerKey::from_slot(object));
         let (first, count) = (target.changing.start, target.changing.len());
         let settled = |object| target.slots.get(index_of(object).filter(|it| it.wrapping_sub(first) >= count)?);
-        if let Some(&slot) = self.registers.uniform(objects).and_then(settled) {
+        if let Some(&slot) = self.registers.common(objects).and_then(settled) {
             return Found::Same(slot);
         }
         self.registers.copy(objects, to);

@@ -178,6 +178,13 @@ impl Registers {
         self.uniform[column.index()].then(|| self.bank.0[column.index()].0[GROUPS][0])
     }
 
+    /// Like [`Self::uniform`], and looks whether they happen to.
+    pub(super) fn common(&self, column: ColumnId) -> Option<Slot> {
+        let lanes = self.bank.lanes(column);
+        let are_same = || lanes[0] == lanes[1] && lanes.iter().fold(0, |bits, lane| bits | lane ^ lanes[0]) == 0;
+        self.uniform(column).or_else(|| are_same().then_some(lanes[0]))
+    }
+
     #[inline(always)]
     pub(super) fn set_uniform(&mut self, column: ColumnId, slot: Slot) {
         self.bank.0[column.index()].0[GROUPS] = [slot; GROUP];

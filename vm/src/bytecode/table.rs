@@ -428,6 +428,10 @@ fn modulo(a: i64, b: i64) -> i64 {
 }
 
 fn float_modulo(a: f64, b: f64) -> f64 {
+    // Most have gone around once at most, and then the difference is exact.
+    if a > 0.0 && a - b < b {
+        return if a < b { a } else { a - b };
+    }
     let rest = libm::fmod(a, b);
     if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest.copysign(b) }
 }

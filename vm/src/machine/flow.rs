@@ -98,7 +98,8 @@ impl Runner<'_> {
         let event = graph.handlers[cursor.handler.0 as usize].event;
         let letters = cursor.hears_alone.then(|| (event, program.listeners(event)));
         let threaded = if stops.is_some() { program.for_stepping(cursor.graph) } else { threaded };
-        let setting = Setting { code: threaded, graph, sites, stops, entry, budget, messages, arguments, letters };
+        let setting =
+            Setting { program, code: threaded, graph, sites, stops, entry, budget, messages, arguments, letters };
         loop {
             if stops.is_some_and(|stops| stops.get(cursor.pc) == Some(&true)) {
                 self.show(Occasion::Stop, cursor, lineage);

@@ -1,7 +1,7 @@
 //! Starting and resuming flows.
 
+mod crowds;
 mod flow;
-mod halves;
 mod handover;
 mod messages;
 mod read_ahead;
@@ -56,7 +56,7 @@ pub struct Counters {
     /// From start to end in a block.
     pub batched: u64,
     /// Of those, in a crowd that was divided between two threads.
-    pub halved: u64,
+    pub divided: u64,
     /// In a block up to a side effect, and alone from there.
     pub tails: u64,
     /// Alone from the start.

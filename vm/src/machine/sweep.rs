@@ -12,7 +12,7 @@ use super::{Blocks, Counters, Runner, window};
 use crate::batch::{Access, Block, Job, LANES, Mask, Outcome, Plan, lanes_in};
 use crate::link::Routine;
 use crate::scalar::Cursor;
-use crate::{Call, Clock, Effects, Memory, Report, Slot};
+use crate::{Call, Clock, Effects, InstanceKey, MAX_CALL_SLOTS, Memory, Report, Slot};
 
 /// With fewer lanes than this, a block is slower than the scalar interpreter.
 pub(super) const FEWEST_LANES: u32 = 8;
@@ -50,7 +50,7 @@ impl<'s, 'a> Sweep<'s, 'a> {
     fn run_together(&mut self, rows: Range<usize>, blocks: Option<&mut Blocks>) {
         let (plan, mut done) = (self.routine.usable_plan(), 0..0);
         let mut batch = plan.filter(|_| rows.len() >= FEWEST_LANES as usize).zip(blocks).map(|(plan, blocks)| {
-            done = self.run_in_halves(plan, rows.clone(), blocks);
+            done = self.run_crowd(plan, rows.clone(), blocks);
             let block = blocks[0].get_or_insert_default();
             block.load_constants(&self.job(plan));
             (plan, block)
@@ -163,18 +163,16 @@ impl<'s, 'a> Sweep<'s, 'a> {
         let instruction = &program.linked(graph).code[pc];
         let import = instruction.at(0);
         let [inputs, outputs] = program.call_registers(graph, instruction);
-        let reads = program.bindings[import].reads;
-        let once = !reads.meets(Effects::CALLER) && block.are_uniform(plan, inputs);
-        let origin = self.runner.origin(graph, pc);
-        for (turn, lane) in lanes_in(block.running()).take(if once { 1 } else { LANES }).enumerate() {
-            let row = index * LANES + lane;
-            let instance = self.runner.instance(graph, row);
-            let mut call = Call::new(instance, origin);
-            call.inputs.iter_mut().zip(inputs).for_each(|(slot, &register)| *slot = block.lane(plan, register, lane));
+        let once = !program.bindings[import].reads.meets(Effects::CALLER) && block.are_common(plan, inputs);
+        let (kinds, origin) = (&program.program().imports[import].inputs, self.runner.origin(graph, pc));
+        let mut call = Call::new(InstanceKey::default(), origin);
+        for (turn, lane) in lanes_in(block.running()).take(block.lay_out(plan, inputs, once)).enumerate() {
             let Memory { store, owners, heap } = self.runner.host.memory();
-            let owner = store.tables[usize::from(graph.0)].owners[row] as usize;
-            owners.fields.guard().reader.set((!once).then_some(owner));
-            let given = heap.weigh(&program.program().imports[import].inputs, &call.inputs);
+            let (table, row) = (&store.tables[usize::from(graph.0)], index * LANES + lane);
+            owners.fields.guard().reader.set((!once).then_some(table.owners[row] as usize));
+            (call.instance, call.outputs, call.work) = (table.instances[row], [0; MAX_CALL_SLOTS], 0);
+            block.inputs(turn, &mut call.inputs[..inputs.len()]);
+            let given = heap.weigh(kinds, &call.inputs);
             if let Err(trouble) = self.runner.host.call(import, &mut call)
                 && !self.runner.host.memory().store.warned.contains(&Report { origin, trouble }.gist())
             {
@@ -183,7 +181,7 @@ impl<'s, 'a> Sweep<'s, 'a> {
             if !block.spend(given + call.work) {
                 return false;
             }
-            block.results()[turn] = call.outputs;
+            block.keep_results(turn, &call.outputs[..outputs.len()]);
         }
         block.take_results(plan, outputs, once);
         !self.runner.host.memory().owners.fields.guard().tripped.get()

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Scalar, Step, Stop, gather, verified};
+use super::{Scalar, Setting, Step, Stop, gather, verified};
 use crate::bytecode::{Arithmetic, Comparison, Interpreter, Operands, OperandsExt, SideEffect};
-use crate::{Kind, Slot};
+use crate::machine::Window;
+use crate::{Kind, MAX_CALL_SLOTS, Slot};
 
 impl Interpreter for Scalar<'_, '_> {
     type Step = Step;
@@ -153,8 +154,8 @@ impl Interpreter for Scalar<'_, '_> {
     }
 
     #[inline(always)]
-    fn call(&mut self, _: &Operands) -> Step {
-        Break(Stop::Call)
+    fn call(&mut self, operands: &Operands) -> Step {
+        if calculate(self.context.setting, operands, self.registers) { Continue(()) } else { Break(Stop::Call) }
     }
 
     #[inline(always)]
@@ -185,4 +186,17 @@ impl Interpreter for Scalar<'_, '_> {
         self.context.heap.share(list);
         self.give(operands, list)
     }
+}
+
+/// Makes a call, if it is to a formula. Out of line, so that the instruction still ends in a jump.
+#[inline(never)]
+fn calculate(setting: &Setting, operands: &Operands, registers: &mut Window) -> bool {
+    let Setting { program, graph, .. } = setting;
+    let Some(formula) = &program.formulas[operands.at(0)] else { return false };
+    let [inputs, outputs] = graph.call_registers(&program.program().imports[operands.at(0)], operands.wide());
+    let mut slots = [0; MAX_CALL_SLOTS];
+    slots.iter_mut().zip(inputs).for_each(|(slot, &from)| *slot = registers[usize::from(from)]);
+    (formula.for_one)(&mut slots);
+    slots.iter().zip(outputs).for_each(|(&slot, &to)| registers[usize::from(to)] = slot);
+    true
 }

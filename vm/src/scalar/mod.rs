@@ -22,7 +22,7 @@ use crate::heap::Effort;
 use crate::machine::{Lead, Window};
 use crate::store::{Awake, Mail, Rows, Table};
 use crate::{
-    Arguments, Clock, EventId, Graph, GraphId, HandlerId, Heap, Kind, Memory, OwnerKey, Register, Slot, Trouble,
+    Arguments, Clock, EventId, Graph, GraphId, HandlerId, Heap, Kind, Linked, Memory, OwnerKey, Register, Slot, Trouble,
 };
 
 /// Where a flow is.
@@ -79,6 +79,7 @@ pub(crate) enum Stop {
 /// What stays the same while one handler runs.
 #[derive(Clone, Copy)]
 pub(crate) struct Setting<'a> {
+    pub program: &'a Linked,
     pub code: &'a [Threaded],
     pub graph: &'a Graph,
     pub sites: &'a [Site],

@@ -42,6 +42,16 @@ fn float_modulo_takes_the_sign_of_the_divisor() {
 }
 
 #[test]
+fn float_modulo_is_exact_around_each_of_the_first_turns() {
+    for b in [0.1_f64, 360.0, 5e-324, 1e308, f64::INFINITY] {
+        for a in [1.0, 1.5, 2.0, 3.0].map(|turns| b * turns).into_iter().flat_map(|a| [a.next_down(), a, a.next_up()]) {
+            let rest = f64::from_bits(float(Op::ModuloFloat, a, b));
+            assert!(rest == a % b || (rest.is_nan() && (a % b).is_nan()), "{a} by {b}");
+        }
+    }
+}
+
+#[test]
 fn floor_saturates_and_gives_zero_for_nan() {
     for (a, floor) in [(-0.5, -1), (2.0, 2), (1e300, i64::MAX), (f64::NEG_INFINITY, i64::MIN), (f64::NAN, 0)] {
         assert_eq!(float(Op::Floor, a, 0.0) as i64, floor, "{a}");

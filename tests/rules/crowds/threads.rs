@@ -22,18 +22,18 @@ fn member(id: usize) -> String {
 }
 
 /// How many would be, on a machine that has a second core.
-fn assert_halved(play: &Play, expected: u64) {
+fn assert_divided(play: &Play, expected: u64) {
     let has_two_cores = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-    assert_eq!(play.run.counters().halved, if has_two_cores { expected } else { 0 });
+    assert_eq!(play.run.counters().divided, if has_two_cores { expected } else { 0 });
 }
 
 #[test]
-fn the_whole_blocks_of_a_large_crowd_that_keeps_to_itself_are_halved() {
+fn the_whole_blocks_of_a_large_crowd_that_keeps_to_itself_are_divided() {
     let script = r#"on_tick(|delta| { WORK me.position += [1, id]; word = game.word; pal = me; if id % 3 == 0 { id += 3; } });
         on_key.pressed(key = "a", || if me.position.x % 600 == 2 { log("{pal} {id} {me.position} {word}"); });"#;
     let mut play = crowd(script, (0..1300).map(member)).play();
     play.ticks(2);
-    assert_halved(&play, 2 * 1280);
+    assert_divided(&play, 2 * 1280);
     assert_eq!(play.run.counters().batched, 2 * 1300);
     assert_eq!(play.tap("a").ticks(1), ["u0 6 (2, 3) w", "u600 606 (602, 1203) w", "u1200 1206 (1202, 2403) w"]);
 }
@@ -51,7 +51,7 @@ fn a_crowd_whose_order_could_show_stays_on_one_thread() {
     ] {
         let mut play = crowd(&format!("on_tick(|| {{ WORK {body} }});"), (0..1300).map(member)).play();
         play.ticks(1);
-        assert_halved(&play, 0);
+        assert_divided(&play, 0);
     }
 }
 
@@ -59,7 +59,7 @@ fn a_crowd_whose_order_could_show_stays_on_one_thread() {
 fn so_does_one_with_too_little_to_do() {
     let mut play = crowd("on_tick(|| id += 1);", (0..1300).map(member)).play();
     play.ticks(1);
-    assert_halved(&play, 0);
+    assert_divided(&play, 0);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_message_to_a_tag_reaches_only_those_who_have_it() {
 }
 
 #[test]
-fn physics_follows_what_either_half_has_moved() {
+fn physics_follows_what_either_thread_has_moved() {
     for mover in [200, 1100] {
         let script = format!(
             r#"on_tick(|| {{ WORK if id == game.n {{ me.position = [5000, 5000]; }} }});
@@ -91,7 +91,7 @@ fn physics_follows_what_either_half_has_moved() {
 }
 
 #[test]
-fn halving_does_not_show_among_gaps_sleepers_and_both_clocks() {
+fn dividing_does_not_show_among_gaps_sleepers_and_both_clocks() {
     for (seed, work) in seeds(3).flat_map(|seed| [(seed, "WORK"), (seed, "angle = sin(id);")]) {
         let mut rng = Rng::with_seed(seed);
         let (count, strangers, doomed) = (rng.usize(1500..2200), [0, 1, 30][seed as usize % 3], rng.usize(5..500));
@@ -112,6 +112,6 @@ fn halving_does_not_show_among_gaps_sleepers_and_both_clocks() {
             play.tap(key).ticks(2);
         }
         let has_two_cores = std::thread::available_parallelism().unwrap().get() > 1;
-        assert_eq!(play.run.counters().halved > 0, has_two_cores && work == "WORK");
+        assert_eq!(play.run.counters().divided > 0, has_two_cores && work == "WORK");
     }
 }
