@@ -67,8 +67,11 @@ class Unit:
 		if speed > 120:
 			vx = vx / speed * 120
 			vy = vy / speed * 120
-		x = clamp(x + vx * delta, 0, 900)
-		y = clamp(y + vy * delta, 0, 500)
+		# Its own clamp has single precision.
+		x += vx * delta
+		y += vy * delta
+		x = 0.0 if x < 0 else (900.0 if x > 900 else x)
+		y = 0.0 if y < 0 else (500.0 if y > 500 else y)
 
 	func mimics(_delta: float) -> void:
 		var gap := partner.gold - gold

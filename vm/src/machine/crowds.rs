@@ -14,8 +14,9 @@ use super::Blocks;
 use super::sweep::{FEWEST_LANES, Sweep};
 use crate::batch::{Access, Block, End, Job, LANES, Outcome, Plan, Stretch};
 
-/// Instances times their code's weight. This is about 20 µs: with less, calling on another thread takes what it saves.
-const LEAST_WORK: usize = 500_000;
+/// Instances times their code's weight. This is about 0.1 ms. With less, a second thread saves microseconds that no player
+/// notices, and takes up to a third more processor time for them.
+const LEAST_WORK: usize = 2_000_000;
 /// From here on, borrowing the columns pays on one core too: each block is then spared all questions to the host.
 const FEWEST_INSTANCES: usize = 1000;
 /// A thread takes this part of what is left, so that at the end neither waits long for the other.
