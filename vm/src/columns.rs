@@ -183,8 +183,10 @@ impl Columns {
         if rows + more + parked <= self.stride {
             return;
         }
+        // A huge table grows by less: its spare room is megabytes, and lies in pages that are in use.
+        let spare = rows / if rows < 1 << 18 { 4 } else { 8 };
         // An odd number of cache lines, so that the same row of each column falls in another set of the cache.
-        let stride = (rows + more + parked + rows / 4).next_multiple_of(8) | 8;
+        let stride = (rows + more + parked + spare).next_multiple_of(8) | 8;
         let mut slots = Lines::zeroed(self.width * stride + GROUP);
         for column in 0..self.width {
             let (new, old) =
