@@ -1,5 +1,6 @@
 //! `*.graph.toml` and `*.variables.toml`: behaviors and shared variables.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use indexmap::IndexMap;
@@ -176,7 +177,9 @@ impl Document for Graph {
     }
 
     fn listed(&self) -> Vec<&String> {
-        let ports = self.functions.values().flat_map(|it| it.inputs.keys().chain(it.outputs.keys()));
+        // The order of the functions themselves means nothing, and a save may put a new one anywhere.
+        let functions = BTreeMap::from_iter(&self.functions).into_values();
+        let ports = functions.flat_map(|it| it.inputs.keys().chain(it.outputs.keys()));
         self.variables.keys().chain(ports).collect()
     }
 }

@@ -32,6 +32,15 @@ fn a_changed_cell_is_one_changed_line_and_rows_count_in_their_order() {
 }
 
 #[test]
+fn the_order_of_a_functions_ports_counts_and_that_of_the_functions_does_not() {
+    let graph = |functions: [&str; 2]| read(GRAPH, &format!("id = 'a'\n[functions]\n{}", functions.join("\n"))).0;
+    let (f, g) = ("f.inputs = { a = { type = 'int' }, b = { type = 'int' } }", "g.inputs.c = { type = 'int' }");
+    assert_eq!(graph([f, g]).changed_files(&graph([g, f])), [""; 0]);
+    let turned = "f.inputs = { b = { type = 'int' }, a = { type = 'int' } }";
+    assert_eq!(graph([f, g]).changed_files(&graph([turned, g])), [GRAPH]);
+}
+
+#[test]
 fn their_mistakes_are_found_with_their_lines() {
     assert_eq!(problems("a.enum.toml", "id = 'a'\nvalues = ['x', 'x']"), ["2: `x` is in this list twice"]);
     assert_eq!(problems("a.record.toml", "id = 'a'\n[fields]\nx = {}"), ["3: `type` is missing"]);
