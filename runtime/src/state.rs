@@ -151,7 +151,8 @@ impl State {
     /// Likewise, while the objects that stay are not ready to be shown to the systems.
     pub(crate) fn discard(&mut self, objects: &[ObjectKey]) {
         self.visuals.remove(&self.world, objects, self.behaviors.seed);
-        for &object in objects {
+        // From the last: lists then lose their ends, and free slots are given out again in rising order.
+        for &object in objects.iter().rev() {
             self.physics.remove(object);
             self.behaviors.store.remove(object);
             self.animations.remove(object);

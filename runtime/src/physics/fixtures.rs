@@ -64,6 +64,10 @@ impl std::ops::Index<ColliderHandle> for Fixtures {
 }
 
 impl Fixtures {
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.list.reserve(more);
+    }
+
     fn entry(&mut self, handle: ColliderHandle) -> &mut Fixture {
         let index = handle.into_raw_parts().0 as usize;
         if index >= self.list.len() {

@@ -1,7 +1,7 @@
 //! Joints.
 //!
 //! A joint lasts until one of its objects goes. A stored one is made with its object, so that nodes reach it at once, and
-//! is tied when that has heard `On start`. Rapier has it only while it is tied and both of its bodies are there.
+//! is tied when that has heard `On start`. Rapier gets it before a step, if it is tied and both of its bodies are there.
 
 use std::collections::BTreeSet;
 
@@ -32,20 +32,16 @@ pub(super) struct Joint {
     data: GenericJoint,
     handle: Option<ImpulseJointHandle>,
     /// Until a stored joint is tied: its index among its object's parts, and what it says.
-    untied: Option<(usize, stored::Joint)>,
+    untied: Option<Box<(usize, stored::Joint)>>,
     /// Whether a node has ended it. It then only keeps its place in the list.
     is_cut: bool,
 }
 
-/// What spares a node a look at all joints.
+/// What spares a step or a node a look at all joints.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Linking {
-    /// Whether any joint may have lost an object, or gained its bodies, since they were last given to rapier.
+    /// Whether any joint may be new, or have lost an object or gained its bodies, since they were last given to rapier.
     pub is_stale: bool,
-    /// Whether one that is tied lacked a body then.
-    pub awaits_a_body: bool,
-    /// How many nodes have made since. They lie at the end of the list.
-    made: usize,
     /// How many in the list are cut.
     cut: usize,
     /// The objects at the ends of the first `listed` joints, each with the joint's place in the list.
@@ -166,10 +162,10 @@ impl Simulation {
         }
         self.jointed.entry(object);
         for ((index, part), &other) in parts::stored(stored, Component::Joint).zip(&joints.others) {
-            // It comes to lie behind those that nodes have made.
-            self.linking.made += usize::from(self.linking.made > 0);
             match stored::Joint::read(part) {
-                Ok(it) => self.joints.push(Joint { untied: Some((index, it)), ..Joint::new(object, other, &it) }),
+                Ok(it) => {
+                    self.joints.push(Joint { untied: Some((index, it).into()), ..Joint::new(object, other, &it) })
+                }
                 Err(flaw) => go_without(&mut self.warnings, world, object, index, &flaw.message),
             }
         }
@@ -182,7 +178,8 @@ impl Simulation {
         }
         self.linking.forget();
         self.joints.retain_mut(|joint| {
-            let Some((part, stored)) = joint.untied.take_if(|_| world.is_active(joint.object)) else { return true };
+            let Some(untied) = joint.untied.take_if(|_| world.is_active(joint.object)) else { return true };
+            let (part, stored) = *untied;
             self.linking.is_stale = true;
             let (object, is_left_out) = (joint.object, joint.other.is_some_and(|other| !world.is_valid(other)));
             !is_left_out
@@ -203,7 +200,7 @@ impl Simulation {
         let mut new = Joint::new(object, other, joint);
         new.tie(world, joint)?;
         self.joints.push(new);
-        self.linking.made += 1;
+        self.linking.is_stale = true;
         Ok(())
     }
 
@@ -229,29 +226,33 @@ impl Simulation {
                 self.linking.cut += 1;
             }
         }
-        self.linking.is_stale |= 2 * self.linking.cut > self.joints.len();
+        if 2 * self.linking.cut > self.joints.len() {
+            self.end_joints(|_| false);
+        }
     }
 
     pub(super) fn end_joints(&mut self, ends: impl Fn(&Joint) -> bool) {
         self.linking.cut = 0;
-        for joint in self.joints.extract_if(.., |joint| joint.is_cut || ends(joint)) {
+        let ended = self.joints.extract_if(.., |joint| joint.is_cut || ends(joint));
+        // The last ones leave no spacers if they go first.
+        for handle in Vec::from_iter(ended.map(|joint| joint.handle)).into_iter().rev() {
             // The spacer that it leaves may be trimmed.
             self.linking.is_stale = true;
             self.linking.forget();
-            joint.handle.into_iter().for_each(|handle| self.rapier.remove_joint(handle));
+            handle.into_iter().for_each(|handle| self.rapier.remove_joint(handle));
         }
     }
 
     /// Ends the joints of objects that are gone, and gives rapier those whose bodies are both there.
     pub(super) fn link_joints(&mut self, world: &World) {
-        let mut first = self.joints.len().saturating_sub(std::mem::take(&mut self.linking.made));
-        if self.linking.is_stale {
-            let objects = |joint: &Joint| [Some(joint.object), joint.other, joint.carriers[0], joint.carriers[1]];
-            self.end_joints(|joint| objects(joint).into_iter().flatten().any(|object| !world.is_valid(object)));
-            self.rapier.trim_spacers();
-            (first, self.linking.is_stale, self.linking.awaits_a_body) = (0, false, false);
+        if !self.linking.is_stale {
+            return;
         }
-        for joint in self.joints[first..].iter_mut().filter(|joint| joint.untied.is_none() && !joint.is_cut) {
+        let objects = |joint: &Joint| [Some(joint.object), joint.other, joint.carriers[0], joint.carriers[1]];
+        self.end_joints(|joint| objects(joint).into_iter().flatten().any(|object| !world.is_valid(object)));
+        self.rapier.trim_spacers();
+        self.linking.is_stale = false;
+        for joint in self.joints.iter_mut().filter(|joint| joint.untied.is_none()) {
             if joint.handle.is_some_and(|handle| self.rapier.impulse_joints.contains(handle)) {
                 continue;
             }
@@ -260,7 +261,6 @@ impl Simulation {
                 None => Some(self.rapier.ground),
             });
             joint.handle = first.zip(second).map(|ends| self.rapier.insert_joint(ends.into(), joint.data));
-            self.linking.awaits_a_body |= joint.handle.is_none();
         }
     }
 

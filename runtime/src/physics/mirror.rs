@@ -164,7 +164,6 @@ impl Simulation {
         moved.drain(..).for_each(|object| self.follow_tree(world, object));
         self.scratch.moved = moved;
         self.weigh_changed(world);
-        self.link_joints(world);
     }
 
     /// Like [`Self::mirror`], for a node that needs no other body's place: a crowd must not each look at all.
@@ -182,14 +181,15 @@ impl Simulation {
         world.sort(&mut noticed);
         noticed.dedup();
         noticed.retain(|&object| world.record(object).is_some());
-        let mut newcomers = noticed.iter().filter(|&&object| self.members.get(object).is_none());
-        if let Some(&object) = newcomers.nth(MOST_MEMBERS - self.members.len().min(MOST_MEMBERS)) {
+        let newcomers = || noticed.iter().filter(|&&object| self.members.get(object).is_none());
+        if let Some(&object) = newcomers().nth(MOST_MEMBERS - self.members.len().min(MOST_MEMBERS)) {
             let what =
                 format!("makes more than {MOST_MEMBERS} objects in physics, which stands still until they are fewer");
             self.warnings.give(world, object, &what);
             (self.is_overfull, self.noticed) = (true, noticed);
             return;
         }
+        self.make_room(newcomers().count());
         // A carrier comes first, since what it carries needs its body.
         for with_body in [true, false] {
             for &object in noticed.iter().filter(|&&it| world.parts.bodies.get(it).is_some() == with_body) {
@@ -200,6 +200,14 @@ impl Simulation {
         }
         noticed.clear();
         self.noticed = noticed;
+    }
+
+    /// Members, bodies and colliders are large, and a whole scene's come at once.
+    fn make_room(&mut self, members: usize) {
+        self.members.reserve(members);
+        self.watches.reserve(members);
+        self.fixtures.reserve(members);
+        self.rapier.reserve(members);
     }
 
     fn weigh_changed(&mut self, world: &World) {
@@ -291,7 +299,7 @@ impl Simulation {
             body.activation_mut().normalized_linear_threshold = 0.005;
             body.activation_mut().angular_threshold = 0.01;
             (member.body, member.motion) = (Some(self.rapier.insert_body(body)), Motion::default());
-            self.linking.is_stale |= self.linking.awaits_a_body;
+            self.linking.is_stale = true;
             return self.tune(world, object);
         };
         if (old.position, old.rotation) != (pose.position, pose.rotation) {

@@ -4,7 +4,8 @@
 //! or a query, `mirror` brings rapier up to date with them, and `step` writes back what has moved. Rapier solves the
 //! dynamic bodies. Sensors, sweeps, characters and queries use its tree of boxes, and the exact shapes of `hull`.
 //!
-//! One simulation lasts through all scenes, so a traveller's body does not notice a swap.
+//! One simulation lasts as long as any of its members travels, so a traveller's body does not notice a swap. Otherwise a
+//! scene gets a new one, since the order in rapier's lists follows from their past, and shows in the result.
 
 mod body_nodes;
 mod character;
@@ -136,11 +137,17 @@ impl Physics {
     }
 
     /// Ends what does not travel. What is left behind is doomed by now, and takes its joints with it.
-    pub(crate) fn leave_scene(&mut self, world: &World) {
+    pub(crate) fn leave_scene(&mut self, world: &World, travellers: &[ObjectKey]) {
         let Some(simulation) = &mut self.0 else { return };
+        if !travellers.iter().any(|&it| world.parts.is_physical(it)) {
+            **simulation = Simulation { warnings: std::mem::take(&mut simulation.warnings), ..Simulation::default() };
+            return;
+        }
         simulation.end_joints(|joint| joint.other.is_none());
         simulation.contacts.sever();
-        simulation.members.iter_mut().for_each(|(object, member)| member.leave_scene(world, object));
+        for &object in travellers {
+            simulation.members.get_mut(object).into_iter().for_each(|member| member.leave_scene(world, object));
+        }
     }
 
     /// Ends a swap, once all that it has caused has been heard.

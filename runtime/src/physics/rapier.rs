@@ -8,8 +8,8 @@ use rapier2d::math::{Pose as Frame, Rotation};
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude::{
-    Collider, ColliderBuilder, ColliderHandle, GenericJoint, ImpulseJointHandle, IntegrationParameters, PhysicsHooks,
-    PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+    Collider, ColliderBuilder, ColliderHandle, ColliderSet, GenericJoint, ImpulseJointHandle, IntegrationParameters,
+    PhysicsHooks, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle, RigidBodySet,
 };
 
 use crate::world::{Pose, direction};
@@ -19,6 +19,8 @@ const METER: f32 = 50.0;
 /// In pixels a second. Rapier's own limit is a speed that bullets reach.
 pub(super) const FASTEST: f64 = 1_000_000.0;
 const MOST_SPACERS: usize = 1000;
+/// The ground, and nowhere.
+const OWN_BODIES: usize = 2;
 
 pub(super) struct Rapier {
     world: PhysicsWorld,
@@ -34,14 +36,7 @@ pub(super) struct Rapier {
 
 impl Default for Rapier {
     fn default() -> Self {
-        let integration_parameters = IntegrationParameters {
-            length_unit: METER,
-            normalized_max_linear_velocity: FASTEST as f32 / METER,
-            ..IntegrationParameters::default()
-        };
-        let mut world = PhysicsWorld { integration_parameters, ..PhysicsWorld::default() };
-        let [ground, nowhere] = [(); 2].map(|()| world.insert_body(RigidBodyBuilder::fixed()));
-        Self { world, ground, nowhere, placeholders: Vec::new(), steps: 0 }
+        Self::with_room(0)
     }
 }
 
@@ -85,6 +80,26 @@ impl DerefMut for Rapier {
 }
 
 impl Rapier {
+    fn with_room(members: usize) -> Self {
+        let integration_parameters = IntegrationParameters {
+            length_unit: METER,
+            normalized_max_linear_velocity: FASTEST as f32 / METER,
+            ..IntegrationParameters::default()
+        };
+        let (bodies, colliders) =
+            (RigidBodySet::with_capacity(members + OWN_BODIES), ColliderSet::with_capacity(members));
+        let mut world = PhysicsWorld { integration_parameters, bodies, colliders, ..PhysicsWorld::default() };
+        let [ground, nowhere] = [(); OWN_BODIES].map(|()| world.insert_body(RigidBodyBuilder::fixed()));
+        Self { world, ground, nowhere, placeholders: Vec::new(), steps: 0 }
+    }
+
+    /// Rapier's sets take their room when they are made, so this does nothing once it is in use.
+    pub(super) fn reserve(&mut self, members: usize) {
+        if members > 0 && self.steps == 0 && self.bodies.len() == OWN_BODIES {
+            *self = Self::with_room(members);
+        }
+    }
+
     pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks) {
         self.world.step_with_events(hooks, &());
         self.steps += 1;
@@ -122,7 +137,13 @@ impl Rapier {
                 colliders[own].set_shape(shape);
             }
         }
-        self.world.insert_impulse_joint(ends[0], ends[1], joint)
+        self.wake(ends);
+        self.world.impulse_joints.insert(ends[0], ends[1], joint, false)
+    }
+
+    /// Rapier could be asked to do it for a joint's ends, but would gather them in a hash table first.
+    fn wake(&mut self, ends: [RigidBodyHandle; 2]) {
+        ends.into_iter().for_each(|end| self.world.islands.wake_up(&mut self.world.bodies, end, true));
     }
 
     /// Removes a joint, and leaves a spacer in its place in the list.
@@ -131,12 +152,15 @@ impl Rapier {
     /// joint would change how unrelated bodies move.
     pub(super) fn remove_joint(&mut self, handle: ImpulseJointHandle) {
         let joints = &mut self.world.impulse_joints;
-        if joints.contains(handle) {
+        let Some(joint) = joints.get(handle) else { return };
+        let ends = [joint.body1(), joint.body2()];
+        if !joints.joint_graph().raw_graph().raw_edges().last().is_some_and(|it| std::ptr::eq(&it.weight, joint)) {
             let mut spacer = GenericJoint::default();
             spacer.set_enabled(false);
             joints.insert(self.ground, self.nowhere, spacer, false);
-            joints.remove(handle, true);
         }
+        joints.remove(handle, false);
+        self.wake(ends);
     }
 
     /// Removes the spacers behind the last joint, or all of them if they have become too many.

@@ -39,12 +39,15 @@ impl Simulation {
     pub(super) fn step(&mut self, world: &mut World, seconds: f64) {
         self.is_overfull = false;
         self.mirror(world);
-        self.members.iter_mut().for_each(|(_, member)| member.has_jumped = false);
-        if !self.is_crowded(world) && seconds >= SHORTEST_STEP && !self.is_overfull {
+        let is_crowded = self.is_crowded(world);
+        self.link_joints(world);
+        self.scratch.steered.clear();
+        for (object, member) in self.members.iter_mut() {
+            member.has_jumped = false;
+            self.scratch.steered.extend(matches!(member.kind, Kind::Kinematic | Kind::Character).then_some(object));
+        }
+        if !is_crowded && seconds >= SHORTEST_STEP && !self.is_overfull {
             self.review_tiles(world);
-            let steered = self.members.iter().filter(|(_, it)| matches!(it.kind, Kind::Kinematic | Kind::Character));
-            self.scratch.steered.clear();
-            self.scratch.steered.extend(steered.map(|(object, _)| object));
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
             self.solve(world, seconds);

@@ -44,14 +44,14 @@ impl Run {
         let (world, last) = (&mut state.world, state.scenes.unloading.take().unwrap_or(0));
         let stays = |world: &World, object| world.is_valid(object) && world.number(object) <= last;
         let (travellers, leaving): (Vec<_>, Vec<_>) = world.keys().partition(|&object| stays(world, object));
-        for key in travellers {
+        for &key in &travellers {
             if world.parent(key).is_some_and(|parent| !stays(world, parent)) {
                 world.set_parent(key, None).ok();
             }
             // Noted now, while its record is at hand: travellers may lie far apart in memory.
             self.travellers.extend(traveller(world, key, TreeId::Scene(next)).map(|traveller| (key, traveller)));
         }
-        state.physics.leave_scene(world);
+        state.physics.leave_scene(world, &travellers);
         state.remove(&leaving);
         state.time.lift_pause();
         Phase::Build { next }

@@ -37,6 +37,10 @@ impl<T> Components<T> {
         &mut self.values[self.rows[object] as usize].1
     }
 
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.values.reserve(more);
+    }
+
     pub(crate) fn remove(&mut self, object: ObjectKey) -> Option<T> {
         let row = self.rows.remove(object)?;
         let (_, value) = self.values.swap_remove(row as usize);

@@ -205,6 +205,23 @@ fn a_kept_body_loses_no_step() {
 }
 
 #[test]
+fn a_heap_falls_the_same_each_time_its_scene_is_loaded() {
+    let mut sketch = sketch(r#"on_key.pressed(key = "r", || load_scene("a"));"#);
+    let crate_at =
+        |n: i32| format!("c{n}: position = [{}, {}]; body = {{}}; {BOX}", n % 5 * 15 + n / 5 * 3, n / 5 * -20);
+    let others = [FLOOR.into(), format!("director: {KEPT}; behaviors.g = {{}}")];
+    let mut play = sketch.scene("a", &Vec::from_iter((0..40).map(crate_at).chain(others))).play();
+    let mut fall = || {
+        play.ticks(90);
+        let places = Vec::from_iter((0..40).map(|n| place(&play, &format!("c{n}"))));
+        play.tap("r").ticks(1);
+        places
+    };
+    let first = fall();
+    assert_eq!([fall(), fall()], [first.clone(), first]);
+}
+
+#[test]
 fn a_sleeping_traveller_falls_when_its_floor_stays_behind() {
     let mut sketch = sketch(r#"on_start(|| { wait(2); load_scene("b"); });"#);
     sketch.scene("a", &[FLOOR, &format!("x: {KEPT}; position = [0, 92]; body = {{}}; {BOX}; behaviors.g = {{}}")]);
