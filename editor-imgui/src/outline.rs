@@ -61,7 +61,7 @@ impl Outline {
         }
         let groups = entries.len();
         let containers = assets::list(documents, Kind::Container);
-        for (index, (id, object)) in tree.objects.iter().enumerate() {
+        for (index, object) in tree.objects.iter().enumerate() {
             let listed = listed_at(&tree, file, index);
             let group = || scene?.groups.get_index_of(scene?.objects[listed?].group.as_ref()?);
             let is = |property: Property, on| object.get(&[property.spec().key]) == Some(&Value::Bool(on));
@@ -72,9 +72,9 @@ impl Outline {
                 None => Sort::Plain,
             };
             let entry = Entry {
-                target: Selection::Object(Subject::new(file, id)),
+                target: Selection::Object(Subject::new(file, &object.id)),
                 name: object.name().to_owned(),
-                local_id: tree.local_id(scene.is_none().then_some(0), id).map(str::to_owned),
+                local_id: tree.local_id(scene.is_none().then_some(0), &object.id).map(str::to_owned),
                 sort,
                 depth: 0,
                 enabled: !is(Property::Enabled, false),

@@ -63,7 +63,7 @@ impl Session {
         } else if let [Step::Key(_), Step::Index(listed), ..] = place.path[..]
             && let Some(tree) = expand(self.project.documents(), &place.file)
             && let Some((_, id)) =
-                tree.objects.keys().enumerate().find(|(at, _)| listed_at(&tree, &place.file, *at) == Some(listed))
+                tree.ids().enumerate().find(|(at, _)| listed_at(&tree, &place.file, *at) == Some(listed))
         {
             self.selection = Selection::Object(Subject::new(&place.file, id));
         }

@@ -3,32 +3,36 @@
 //! Nothing is merged here. An object is a stack of [`Layer`]s that point into the documents, so the compiler can report a
 //! mistake where it is written, and the editor can tell which file a value is from.
 
+mod ids;
 mod order;
 mod templates;
 
 use std::borrow::Cow;
-
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use std::cell::RefCell;
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{ObjectValues, PlacedObject, Scene};
 use crate::value::Value;
 
+use ids::Ids;
 use order::Slot;
 pub use templates::{DEEPEST, MOST_INSTANCES, Template, Templates};
 
 /// What a container's file calls its root, where it names an object.
 pub const ROOT: &str = ".";
 
-/// The objects of a scene or an asset by their ids, in world order.
+/// The objects of a scene or an asset.
 #[derive(Debug, Default)]
 pub struct Expansion<'a> {
-    pub objects: IndexMap<Cow<'a, str>, Expanded<'a>, FxBuildHasher>,
+    /// In world order. No two have one id.
+    pub objects: Vec<Expanded<'a>>,
+    /// Those that there were when one was last looked for. In many scenes none ever is.
+    ids: RefCell<Ids>,
 }
 
 #[derive(Debug)]
 pub struct Expanded<'a> {
+    pub id: Cow<'a, str>,
     /// The id as the file that places it has it: `wheel` for `car-1/wheel`.
     pub written_id: &'a str,
     pub parent: Option<usize>,
@@ -93,24 +97,41 @@ impl<'a> Expanded<'a> {
 }
 
 impl<'a> Expansion<'a> {
+    fn id_of(&self, index: Option<usize>) -> Option<&str> {
+        Some(&self.objects.get(index?)?.id)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.objects.iter().map(|object| &*object.id)
+    }
+
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        let (mut ids, id_at) = (self.ids.borrow_mut(), |index: usize| &*self.objects[index].id);
+        if ids.len() == 0 {
+            *ids = Ids::with_capacity(self.objects.capacity());
+        }
+        (ids.len()..self.objects.len()).for_each(|index| _ = ids.add(index, id_at));
+        ids.find(id, id_at)
+    }
+
     /// The id here of what a layer with this `scope` calls `id`.
     pub fn full_id<'b>(&self, scope: Option<usize>, id: &'b str) -> Cow<'b, str> {
-        match scope.and_then(|scope| self.objects.get_index(scope)) {
-            Some((root, _)) if id == ROOT => root.to_string().into(),
-            Some((root, _)) => format!("{root}/{id}").into(),
+        match self.id_of(scope) {
+            Some(root) if id == ROOT => root.to_owned().into(),
+            Some(root) => format!("{root}/{id}").into(),
             None => id.into(),
         }
     }
 
     /// The object that a layer with this `scope` calls `id`.
     pub fn find(&self, scope: Option<usize>, id: &str) -> Option<usize> {
-        self.objects.get_index_of(&*self.full_id(scope, id))
+        self.index_of(&self.full_id(scope, id))
     }
 
     /// What a layer with this `scope` calls the object with the id `full`. A container has no word for what is outside it.
     pub fn local_id<'b>(&self, scope: Option<usize>, full: &'b str) -> Option<&'b str> {
-        let Some((root, _)) = scope.and_then(|scope| self.objects.get_index(scope)) else { return Some(full) };
-        if full == root { Some(ROOT) } else { full.strip_prefix(&**root)?.strip_prefix('/') }
+        let Some(root) = self.id_of(scope) else { return Some(full) };
+        if full == root { Some(ROOT) } else { full.strip_prefix(root)?.strip_prefix('/') }
     }
 }
 
@@ -118,7 +139,7 @@ impl<'a> Templates<'a> {
     /// Expands the scene in `file`. The problems are those of that file alone.
     pub fn scene(&self, file: &'a str, scene: &'a Scene, problems: &mut Vec<Diagnostic>) -> Expansion<'a> {
         let order = order::world_order(file, &scene.objects, problems);
-        let mut expander = Expander { templates: self, expansion: Expansion::default(), file, problems };
+        let mut expander = Expander::new(self, file, problems);
         expander.expansion.objects.reserve(order.len());
         expander.place(file, &scene.objects, &order, None);
         expander.expansion
@@ -127,10 +148,10 @@ impl<'a> Templates<'a> {
     /// Expands what spawning [`Self::assets`]`[asset]` makes. The problems are those of its file alone.
     pub fn asset(&self, asset: usize, problems: &mut Vec<Diagnostic>) -> Expansion<'a> {
         let template = &self.assets[asset];
-        let mut expander = Expander { templates: self, expansion: Expansion::default(), file: template.file, problems };
-        let layers = vec![template.layer(0)];
-        let root = Expanded { written_id: template.id, parent: None, owner: None, asset: Some(asset), layers };
-        expander.expansion.objects.insert(template.id.into(), root);
+        let mut expander = Expander::new(self, template.file, problems);
+        let (id, written_id, layers) = (template.id.into(), template.id, vec![template.layer(0)]);
+        let root = Expanded { id, written_id, parent: None, owner: None, asset: Some(asset), layers };
+        expander.expansion.objects.push(root);
         expander.place(template.file, template.objects, &template.order, Some(0));
         expander.expansion
     }
@@ -142,9 +163,15 @@ struct Expander<'a, 'b> {
     /// The file whose problems are reported. Each container's come when it is expanded by itself.
     file: &'a str,
     problems: &'b mut Vec<Diagnostic>,
+    /// Whether a file has written an id with a `/`. Until then, no two ids can be the same.
+    ids_may_clash: bool,
 }
 
-impl<'a> Expander<'a, '_> {
+impl<'a, 'b> Expander<'a, 'b> {
+    fn new(templates: &'b Templates<'a>, file: &'a str, problems: &'b mut Vec<Diagnostic>) -> Self {
+        Self { templates, expansion: Expansion::default(), file, problems, ids_may_clash: false }
+    }
+
     fn report(&mut self, file: &str, problem: impl FnOnce(&Self) -> Diagnostic) {
         if file == self.file {
             self.problems.push(problem(self));
@@ -157,7 +184,9 @@ impl<'a> Expander<'a, '_> {
         for &Slot { index, parent } in order {
             let (object, at) = (&objects[index], self.expansion.objects.len());
             let id = self.expansion.full_id(scope, &object.id);
-            if self.expansion.objects.contains_key(&id) {
+            // Of a container's object that is called as its root is, the id is the root's.
+            self.ids_may_clash |= object.id.contains('/') || object.id == ROOT;
+            if self.ids_may_clash && self.expansion.index_of(&id).is_some() {
                 let message = format!("the id `{id}` is taken both by an object and by an instance of a container");
                 self.problems.push(placed(file, index).key("id").error(message));
                 continue;
@@ -167,7 +196,7 @@ impl<'a> Expander<'a, '_> {
             let own = Layer { values: &object.values, file, source: Source::Placed(index), scope };
             let layers = template.map(|template| template.layer(at)).into_iter().chain([own]).collect();
             let parent = parent.map_or(scope, |parent| placed_at[parent]);
-            self.expansion.objects.insert(id, Expanded { written_id: &object.id, parent, owner: scope, asset, layers });
+            self.expansion.objects.push(Expanded { id, written_id: &object.id, parent, owner: scope, asset, layers });
             placed_at[index] = Some(at);
             match template {
                 Some(template) if template.refused => continue,
@@ -197,7 +226,7 @@ impl<'a> Expander<'a, '_> {
         match self.expansion.find(Some(root), path).filter(|&target| target > root) {
             Some(target) => self.expansion.objects[target].layers.push(layer),
             None => self.report(layer.file, |Self { expansion, .. }| {
-                let ids = expansion.objects[root + 1..].keys().filter_map(|id| expansion.local_id(Some(root), id));
+                let ids = expansion.ids().skip(root + 1).filter_map(|id| expansion.local_id(Some(root), id));
                 let message = format!("`{}` holds no object `{path}`", expansion.objects[root].written_id);
                 layer.place().warning(message).help("the edit does nothing, and stays in the file").suggest(path, ids)
             }),

@@ -1,7 +1,6 @@
 //! The world order of one file's objects: depth first, with siblings as listed. Nothing here recurses.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
+use super::ids::Ids;
 use super::placed;
 use crate::diagnostic::Diagnostic;
 use crate::documents::PlacedObject;
@@ -15,26 +14,29 @@ pub(super) struct Slot {
 
 /// Objects without an id of their own are left out. One whose parent is wrong counts as having none.
 pub(super) fn world_order(file: &str, objects: &[PlacedObject], problems: &mut Vec<Diagnostic>) -> Vec<Slot> {
-    let mut by_id = FxHashMap::with_capacity_and_hasher(objects.len(), FxBuildHasher);
-    let mut listed = Vec::with_capacity(objects.len());
+    let (mut ids, id_at) = (Ids::with_capacity(objects.len()), |index: usize| objects[index].id.as_str());
+    let (mut listed, mut children) = (Vec::with_capacity(objects.len()), Vec::new());
     for (index, object) in objects.iter().enumerate().filter(|(_, object)| !object.id.is_empty()) {
-        if *by_id.entry(object.id.as_str()).or_insert(index) == index {
-            listed.push(index);
+        if ids.add(index, id_at) {
+            listed.push(Slot { index, parent: None });
+            children.extend(object.parent.as_deref().filter(|id| !id.is_empty()).map(|parent| (index, parent)));
         } else {
             let error =
                 placed(file, index).key("id").error(format!("an earlier object has the id `{}` too", object.id));
             problems.push(error.help("give one of the two another id"));
         }
     }
+    if children.is_empty() {
+        return listed;
+    }
 
     let mut parents = vec![None; objects.len()];
-    for &index in &listed {
-        let Some(id) = objects[index].parent.as_deref().filter(|id| !id.is_empty()) else { continue };
-        parents[index] = by_id.get(id).copied();
+    for (index, id) in children {
+        parents[index] = ids.find(id, id_at);
         if parents[index].is_none() {
             let place = placed(file, index).key("parent");
-            let around = id.match_indices('/').filter_map(|(end, _)| by_id.get(&id[..end]));
-            problems.push(match around.map(|&around| &objects[around]).find(|around| around.asset.is_some()) {
+            let around = id.match_indices('/').filter_map(|(end, _)| ids.find(&id[..end], id_at));
+            problems.push(match around.map(|around| &objects[around]).find(|around| around.asset.is_some()) {
                 Some(container) => place
                     .error(format!("nothing can be put below `{id}`, since it is inside a container"))
                     .help(format!("add the object to the container, or unpack `{}`", container.id)),
@@ -51,19 +53,21 @@ pub(super) fn world_order(file: &str, objects: &[PlacedObject], problems: &mut V
         problems.push(placed(file, cycle[0]).key("parent").error(message).help(format!("the parents go {chain}")));
         parents[cycle[0]] = None;
     }
+    depth_first(listed, &parents)
+}
 
+fn depth_first(mut slots: Vec<Slot>, parents: &[Option<usize>]) -> Vec<Slot> {
     // Each object's children are a linked list, and so is the top level.
-    let (mut first_child, mut next_sibling, mut next) = (vec![None; objects.len()], vec![None; objects.len()], None);
-    for &index in listed.iter().rev() {
+    let (mut first_child, mut next_sibling, mut next) = (vec![None; parents.len()], vec![None; parents.len()], None);
+    while let Some(Slot { index, .. }) = slots.pop() {
         next_sibling[index] = parents[index].map_or(&mut next, |parent| &mut first_child[parent]).replace(index);
     }
     let mut waiting = Vec::from_iter(next);
-    let depth_first = std::iter::from_fn(|| {
-        let index = waiting.pop()?;
+    while let Some(index) = waiting.pop() {
         waiting.extend(next_sibling[index].into_iter().chain(first_child[index]));
-        Some(Slot { index, parent: parents[index] })
-    });
-    depth_first.collect()
+        slots.push(Slot { index, parent: parents[index] });
+    }
+    slots
 }
 
 /// The cycles that following `next` leads into.

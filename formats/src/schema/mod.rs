@@ -5,6 +5,8 @@
 
 mod properties;
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 use spindle_vm::{Field, Kind};
 
@@ -135,7 +137,12 @@ impl Property {
 
     /// The stored properties of a component, or of every object, in the inspector's order.
     pub fn stored_in(component: Option<Component>) -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(move |it| it.spec().component == component && !it.spec().key.is_empty())
+        static STORED: LazyLock<Vec<Vec<Property>>> = LazyLock::new(|| {
+            let stored = Property::ALL.iter().copied().filter(|it| !it.spec().key.is_empty());
+            let components = Component::ALL.iter().copied().map(Some).chain([None]);
+            components.map(|of| stored.clone().filter(|it| it.spec().component == of).collect()).collect()
+        });
+        STORED[component.map_or(Component::ALL.len(), |it| it as usize)].iter().copied()
     }
 
     /// Whether it matters to its component, given the word that is stored under a key of that.

@@ -163,7 +163,7 @@ impl<'a> Checker<'a, '_> {
         symbols.constant(ty, value, place, self.problems, |id, problems| {
             if expansion.find(layer.scope, id).is_none() {
                 let around = if layer.scope.is_some() { "container" } else { "scene" };
-                let ids = expansion.objects.keys().filter_map(|id| expansion.local_id(layer.scope, id));
+                let ids = expansion.ids().filter_map(|id| expansion.local_id(layer.scope, id));
                 problems.push(place().warning(format!("this {around} has no object `{id}`")).suggest(id, ids));
             }
             self.checked.references.push(id.to_owned());

@@ -50,27 +50,25 @@ struct Merger<'a> {
 impl<'a> Merger<'a> {
     /// Only the problems in `file` are reported, so that each is reported once, where it is written.
     fn objects(&mut self, file: &str, expansion: &Expansion<'a>, problems: &mut Vec<Diagnostic>) -> Arc<[Object]> {
-        let merge = |index| {
-            let (first, (id, expanded)) = (problems.len(), expansion.objects.get_index(index).expect("it is in range"));
-            let object = self.object(file, expansion, id, expanded, problems);
+        let merge = |(index, expanded)| {
+            let first = problems.len();
+            let object = self.object(file, expansion, expanded, problems);
             physics::check(file, index, &object, expanded, &self.symbols.documents.settings, problems);
             physics::name_object(&object, &mut problems[first..]);
             object
         };
-        // From a range they are collected in place, without a second copy of a large scene.
-        (0..expansion.objects.len()).map(merge).collect()
+        expansion.objects.iter().enumerate().map(merge).collect()
     }
 
     fn object(
         &mut self,
         file: &str,
         expansion: &Expansion<'a>,
-        id: &str,
         expanded: &Expanded<'a>,
         problems: &mut Vec<Diagnostic>,
     ) -> Object {
         let mut object = Object {
-            id: id.to_owned(),
+            id: expanded.id.to_string(),
             name: expanded.name().to_owned(),
             parent: expanded.parent.map(|parent| parent as u32),
             asset: expanded.asset.map(|asset| asset as u32),
@@ -148,6 +146,7 @@ fn set_all<K: Ord + Copy>(
     new: &[(K, Constant)],
     read: impl Fn(&Constant) -> Constant,
 ) {
+    values.reserve_exact(new.len().saturating_sub(values.len()));
     for (key, constant) in new {
         match values.binary_search_by_key(key, |&(key, _)| key) {
             Ok(index) => values[index].1 = read(constant),

@@ -217,6 +217,13 @@ fn an_instances_structure_cannot_be_edited() {
 }
 
 #[test]
+fn an_instance_cannot_take_the_id_of_an_earlier_object() {
+    let build = scene(&CAR, "{ id = 'c/driver/hat' }, { id = 'c', asset = 'car' }");
+    let cause = "the id `c/driver/hat` is taken both by an object and by an instance of a container";
+    assert_eq!(problems(&build), [format!("error: person.container.toml: {cause}")]);
+}
+
+#[test]
 fn an_edit_whose_target_is_gone_is_a_warning() {
     let build = scene(&CAR, "{ id = 'c', asset = 'car', content.weel.z = 2 }");
     assert_eq!(problems(&build), ["warning: a.scene.toml: `c` holds no object `weel`"]);

@@ -60,7 +60,8 @@ struct Override<'a> {
 impl<'a> Override<'a> {
     fn find(documents: &'a Documents, Subject { file, id }: &Subject, keys: &[&str]) -> Option<Self> {
         let tree = expand(documents, file)?;
-        let (index, _, object) = tree.objects.get_full(id.as_str())?;
+        let index = tree.index_of(id)?;
+        let object = &tree.objects[index];
         let mut stored = ObjectValues::default();
         stored.set(keys, object.layers.last().filter(|layer| layer.file == file)?.values.get(keys)?.clone());
         Some(Self { bases: all_bases(documents, &tree, file, index), tree, stored })
@@ -70,7 +71,7 @@ impl<'a> Override<'a> {
 fn all_bases(documents: &Documents, tree: &Expansion, file: &str, index: usize) -> Vec<Base> {
     let base = |root: usize| {
         let file = tree.objects[root].layers.first().filter(|it| it.source == Source::Asset && it.file != file)?.file;
-        let path = &tree.objects.keys()[index][tree.objects.keys()[root].len()..];
+        let path = &tree.objects[index].id[tree.objects[root].id.len()..];
         let subject = Subject::new(file, &format!("{}{path}", assets::in_file(documents, file)?.id));
         Some(Base { kind: if root == index { BaseKind::Asset } else { BaseKind::Container }, subject, root })
     };
@@ -84,14 +85,14 @@ fn followers(documents: &Documents, template: &Base, keys: &[&str]) -> Vec<Subje
     let mut followers = Vec::new();
     for file in documents.scenes.keys().chain(documents.containers.keys()) {
         let Some(tree) = expand(documents, file) else { continue };
-        for (index, (id, object)) in tree.objects.iter().enumerate() {
+        for (index, object) in tree.objects.iter().enumerate() {
             if let Some(edit) =
                 object.layers.last().filter(|it| it.file == file && matches!(it.source, Source::Edit(..)))
                 && let Some(stored) = edit.values.get(keys)
                 && inherited(documents, &tree, file, index).get(keys).is_some_and(|old| same(old, stored))
                 && all_bases(documents, &tree, file, index).iter().any(|base| base.subject == template.subject)
             {
-                followers.push(Subject::new(file, id));
+                followers.push(Subject::new(file, &object.id));
             }
         }
     }

@@ -38,7 +38,7 @@ pub fn paste(documents: &mut Documents, file: &str, text: &str) -> Result<Vec<Su
     for asset in part.objects.iter().filter_map(|it| it.asset.as_ref()).collect::<HashSet<_>>() {
         let placed =
             assets::with_id(documents, assets::Kind::Container, asset).and_then(|it| expand(documents, it.file));
-        if placed.iter().flat_map(|it| it.objects.values()).flat_map(|it| &it.layers).any(|layer| layer.file == file) {
+        if placed.iter().flat_map(|it| &it.objects).flat_map(|it| &it.layers).any(|layer| layer.file == file) {
             return Err("A container cannot hold itself.".into());
         }
     }

@@ -30,7 +30,7 @@ impl<'a> Listed<'a> {
     fn find(documents: &'a Documents, subject: &Subject) -> Result<Self, Refusal> {
         let Subject { file, id } = subject;
         let tree = expand(documents, file).ok_or(GONE)?;
-        let index = tree.objects.get_index_of(id.as_str()).ok_or(GONE)?;
+        let index = tree.index_of(id).ok_or(GONE)?;
         let listed = listed_at(&tree, file, index).ok_or("This comes from a container. Change it there.")?;
         let objects = placed(documents, file).ok_or(GONE)?;
         let asset_file = tree.objects[index].asset.map(|_| tree.objects[index].layers[0].file);

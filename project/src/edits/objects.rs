@@ -39,7 +39,7 @@ impl<'a> Tree<'a> {
     }
 
     fn index(&self, id: &str) -> Result<usize, Refusal> {
-        self.expansion.objects.get_index_of(id).ok_or_else(gone)
+        self.expansion.index_of(id).ok_or_else(gone)
     }
 
     /// Where the file lists an object. Only those that it lists can have their structure changed.
@@ -91,7 +91,7 @@ impl<'a> Tree<'a> {
 /// Adds an object without an asset.
 pub fn add(documents: &mut Documents, file: &str, name: &str, spot: Spot) -> Result<Subject, Refusal> {
     let tree = Tree::of(documents, file)?;
-    let names: HashSet<_> = tree.expansion.objects.values().map(|object| object.name()).collect();
+    let names: HashSet<_> = tree.expansion.objects.iter().map(|object| object.name()).collect();
     let name = numbered(name, " ", |name| names.contains(name));
     insert(documents, file, &name, spot, |object| object.values.set(&["name"], name.as_str().into()))
 }
@@ -101,7 +101,7 @@ pub fn place(documents: &mut Documents, file: &str, asset_file: &str, spot: Spot
     let asset = assets::in_file(documents, asset_file).ok_or_else(gone)?;
     let (id, name) = (asset.id.to_owned(), asset.label().to_owned());
     let placed = expand(documents, asset_file).ok_or("Only an object asset or a container can be placed.")?;
-    if placed.objects.values().flat_map(|object| &object.layers).any(|layer| layer.file == file) {
+    if placed.objects.iter().flat_map(|object| &object.layers).any(|layer| layer.file == file) {
         return Err("A container cannot hold itself.".into());
     }
     insert(documents, file, &name, spot, |object| object.asset = Some(id))
@@ -160,12 +160,8 @@ pub fn move_before(documents: &mut Documents, subject: &Subject, other: &str) ->
     let index = tree.index(other)?;
     let (from, to) = (tree.listed(tree.index(&subject.id)?)?, tree.listed(index)?);
     let group = before.scenes.get(&subject.file).and_then(|scene| scene.objects[to].group.as_deref());
-    let parent = tree.expansion.objects[index].parent.and_then(|parent| tree.expansion.objects.get_index(parent));
-    move_to(
-        documents,
-        subject,
-        parent.map(|(id, _)| Spot::Below(id)).or(group.map(Spot::InGroup)).unwrap_or(Spot::Top),
-    )?;
+    let parent = tree.expansion.objects[index].parent.map(|parent| &*tree.expansion.objects[parent].id);
+    move_to(documents, subject, parent.map(Spot::Below).or(group.map(Spot::InGroup)).unwrap_or(Spot::Top))?;
     let placed = placed_mut(documents, &subject.file).ok_or_else(gone)?;
     let object = placed.remove(from);
     placed.insert(if from < to { to - 1 } else { to }, object);

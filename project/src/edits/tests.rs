@@ -23,7 +23,7 @@ fn stored(documents: &Documents, subject: &Subject) -> ObjectValues {
 }
 
 fn names(documents: &Documents, file: &str) -> Vec<String> {
-    values::expand(documents, file).unwrap().objects.values().map(|object| object.name().to_owned()).collect()
+    values::expand(documents, file).unwrap().objects.iter().map(|object| object.name().to_owned()).collect()
 }
 
 #[test]

@@ -105,7 +105,8 @@ impl Subject {
 
     /// Like [`Self::sheet`], given the tree of its file.
     pub fn sheet_in(&self, documents: &Documents, tree: &Expansion) -> Option<Sheet> {
-        let (index, _, object) = tree.objects.get_full(self.id.as_str())?;
+        let index = tree.index_of(&self.id)?;
+        let object = &tree.objects[index];
         let mut around = std::iter::successors(Some(index), |&index| tree.objects[index].owner);
         let (role, home) = match around.find_map(|at| Some((at, listed_at(tree, &self.file, at)?))) {
             None => (Role::Asset, Home::Root),

@@ -57,7 +57,7 @@ pub(super) fn show(gui: &Gui, session: &mut Session, memory: &mut Memory, subjec
         let (tree, about) = (values::expand(documents, &subject.file), Some((compiled.revision, subjects.to_vec())));
         let sheet_of = |subject: &Subject| subject.sheet_in(documents, tree.as_ref()?);
         let others = subjects.iter().skip(1).filter_map(|it| Some((it.clone(), sheet_of(it)?.values))).collect();
-        let weakest = tree.as_ref().and_then(|tree| tree.objects.get(subject.id.as_str())?.layers.first());
+        let weakest = tree.as_ref().and_then(|tree| tree.objects[tree.index_of(&subject.id)?].layers.first());
         let asset = weakest.map(|it| it.file.to_owned()).filter(|file| *file != subject.file);
         *memory = Memory { about, sheet: sheet_of(subject), others, asset, ..Memory::default() };
     }
