@@ -165,14 +165,14 @@ const ERRANDS: [(&str, &str); 8] = [
     ("finds another by its name", "me.rotation = first_named(next).rotation;"),
     ("destroys one and counts the rest", r#"destroy(spawn("bit")); me.z = count_with_tag("unit");"#),
     ("makes a joint and drives it", "add_pin_joint(position = me.position); set_joint_motor(me, 9);"),
-    ("makes a joint and ends it", "add_pin_joint(position = me.position); remove_joints(first_named(next));"),
+    ("makes a joint and ends it", "add_pin_joint(position = me.position); remove_joints(me);"),
     ("steps towards the nearest", "me.position = move_toward(me.position, nearest_object(me.position).position, 1);"),
     ("counts its neighbors", r#"me.z = list_length(objects_within(me.position, 60, "unit"));"#),
     ("casts a ray", "me.visible = cast_ray(from = me.position, to = me.position + [0, 30]).hit;"),
     ("starts a timer and waits", r#"start_timer("t", 9); wait(9);"#),
 ];
 
-/// The seconds that rapier takes by itself to replace a field of balls, and for the next step.
+/// The seconds that rapier takes by itself for a step, to replace its field of balls, and for the next step.
 fn plain_bodies(count: usize) -> f64 {
     let integration_parameters = IntegrationParameters { length_unit: 50.0, ..IntegrationParameters::default() };
     let mut world = PhysicsWorld { gravity: Vector::Y * 980.0, integration_parameters, ..PhysicsWorld::default() };
@@ -185,35 +185,44 @@ fn plain_bodies(count: usize) -> f64 {
     };
     let old = fill(&mut world);
     seconds(|| {
+        world.step();
         old.into_iter().for_each(|body| drop(world.remove_body(body)));
         fill(&mut world)
     })
+}
+
+/// The seconds of a tick that ends with a scene load, and of the next, in which the new bodies have their first step.
+fn load_of_bodies(run: &Run) -> f64 {
+    let mut run = run.clone();
+    run.tick(&[]);
+    seconds(|| {
+        tap(&mut run, "l");
+        run.tick(&[]);
+    })
+}
+
+/// A scene of bodies that take these steps when they start, and of one that may be kept.
+fn field(count: usize, steps: &str, is_kept: bool) -> Run {
+    let mut sketch = Sketch::new();
+    sketch.graph("unit", &format!("let next: text; on_start(|| {{ {steps} }});"));
+    sketch.graph("keys", r#"on_key.pressed(key = "l", || load_scene("field"));"#);
+    sketch.asset("unit", "tags = ['unit']; body = {}; colliders.main = { shape = 'circle', radius = 4 }");
+    let unit = |it: usize| {
+        let (x, y, next) = (it % 200 * 40, it / 200 * 40, (it + 1) % count);
+        format!("u{it}: asset = 'unit'; name = 'u{it}'; position = [{x}, {y}]; behaviors.unit.with.next = 'u{next}'")
+    };
+    let others = ["keys: behaviors.keys = {}".into(), format!("hero: body = {{}}; keep_on_scene_load = {is_kept}")];
+    start(&sketch.asset("bit", "").scene("field", &Vec::from_iter((0..count).map(unit).chain(others))).game())
 }
 
 fn errands() {
     const COUNTS: [usize; 2] = [2000, 20_000];
     println!("\n| a scene load, in which each body | 2,000, ms | 20,000, ms | ratio |\n|---|---|---|---|");
     report("is replaced by rapier alone", &|size| plain_bodies(COUNTS[size]));
-    for (errand, steps) in ERRANDS {
-        let runs = COUNTS.map(|count| {
-            let mut sketch = Sketch::new();
-            sketch.graph("unit", &format!("let next: text; on_start(|| {{ {steps} }});"));
-            sketch.graph("keys", r#"on_key.pressed(key = "l", || load_scene("field"));"#);
-            sketch.asset("unit", "tags = ['unit']; body = {}; colliders.main = { shape = 'circle', radius = 4 }");
-            let unit = |it: usize| {
-                let (x, y, next) = (it % 200 * 40, it / 200 * 40, (it + 1) % count);
-                format!(
-                    "u{it}: asset = 'unit'; name = 'u{it}'; position = [{x}, {y}]; behaviors.unit.with.next = 'u{next}'"
-                )
-            };
-            let objects = Vec::from_iter((0..count).map(unit).chain(["keys: behaviors.keys = {}".into()]));
-            start(&sketch.asset("bit", "").scene("field", &objects).game())
-        });
-        report(errand, &|size| {
-            let mut run = runs[size].clone();
-            run.tick(&[]);
-            seconds(|| tap(&mut run, "l"))
-        });
+    let rows = [("does nothing, while a kept one travels", "", true), ("does nothing", "", false)];
+    for (errand, steps, is_kept) in rows.into_iter().chain(ERRANDS.map(|(errand, steps)| (errand, steps, false))) {
+        let runs = COUNTS.map(|count| field(count, steps, is_kept));
+        report(errand, &|size| load_of_bodies(&runs[size]));
     }
 }
 
