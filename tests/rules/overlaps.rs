@@ -238,6 +238,32 @@ fn among_many_kinds_a_query_finds_what_has_been_spawned_in_this_phase_and_the_la
 }
 
 #[test]
+fn hitboxes_that_have_lain_still_hear_of_any_change() {
+    let (meets, parts) = ("x + y", "x - ");
+    for (keys, steps, expected) in [
+        ("position = [30, 0]; hitbox = {}", "a.position = [0, 0];", meets),
+        ("position = [30, 0]; hitbox = {}", "me.position = [-30, 0];", meets),
+        ("position = [30, 0]; hitbox = {}", "a.hitbox_size = [99, 99];", meets),
+        ("hitbox.enabled = false", "a.hitbox_enabled = true;", meets),
+        ("enabled = false; hitbox = {}", "a.enabled = true;", meets),
+        ("hitbox = {}", "me.enabled = false;", parts),
+        ("hitbox = {}", "destroy(a);", parts),
+    ] {
+        let mut objects = Vec::from_iter((1..40).map(|n| format!("far{n}: position = [0, {}]; {EAR}", 99 * n)));
+        objects.extend([
+            format!("x: {EAR}"),
+            "top: behaviors.g.with.a = 'y'".into(),
+            format!("y: parent = 'top'; {keys}"),
+        ]);
+        objects.extend((1..40).map(|n| format!("deaf{n}: position = [999, {}]; hitbox = {{}}", 99 * n)));
+        let mut play = play(&format!(r#"on_key.pressed(key = "a", || {{ {steps} }});"#), &objects);
+        play.ticks(5);
+        let heard = play.tap("a").ticks(3);
+        assert!(heard.len() == 1 && heard[0].starts_with(expected), "{steps}: {heard:?}");
+    }
+}
+
+#[test]
 fn a_hitbox_that_is_out_of_reach_overlaps_nothing() {
     for change in ["me.position = [0 / 0, 0];", "me.hitbox_size = [1e300, 1];", "me.rotation = 1 / 0;"] {
         let objects = [format!("a: {EAR}; behaviors.g = {{}}"), format!("b: {EAR}")];

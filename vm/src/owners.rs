@@ -89,6 +89,11 @@ impl Owners {
         self.writes.note(index as u32, index as u32);
     }
 
+    /// Has an owner count as written, for a change that those who follow its fields must hear of too.
+    pub fn note_written(&mut self, key: OwnerKey) {
+        self.indexes.get(key).into_iter().for_each(|&index| self.writes.note(index, index));
+    }
+
     /// Stretches of indexes that hold every owner whose fields were written since `mark`, which is moved on to now. None
     /// if that is no longer known.
     pub fn written_since(&self, mark: &mut WriteMark) -> Option<impl Iterator<Item = Range<usize>> + Clone + use<'_>> {

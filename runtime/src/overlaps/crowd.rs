@@ -47,7 +47,7 @@ struct Profile {
     ears: Vec<Ear>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Member {
     pub object: ObjectKey,
     pub number: u64,
@@ -112,7 +112,7 @@ impl Member {
         self.shape.way(self.travel)
     }
 
-    /// Notes where it lies now. Returns whether its object is still in the world, and else forgets that.
+    /// Notes where it lies now, and forgets an object that has left the world. Returns whether it stays so by itself.
     #[inline(always)]
     fn follow(&mut self, world: &World, may_sweep: bool) -> bool {
         let Some((record, hitbox)) = world.record(self.object).zip(world.parts.hitboxes.get(self.object)) else {
@@ -126,7 +126,7 @@ impl Member {
             self.travel = if has_glided { shape.center - self.shape.center } else { DVec2::ZERO };
             self.shape = shape;
         }
-        true
+        !record.doomed && !(self.is_present && self.travel != DVec2::ZERO)
     }
 
     pub(super) fn hash(&self, world: &World, hasher: &mut StateHasher) {
@@ -200,9 +200,17 @@ impl Crowd {
         }
     }
 
-    /// Notes where all members lie now, and drops those that are gone.
-    pub(super) fn follow(&mut self, world: &World, may_sweep: bool) {
-        let mut has_gone = false;
+    /// Whether following would change nothing.
+    pub(super) fn is_current(&self, world: &World) -> bool {
+        self.members.iter().all(|old| {
+            let mut member = *old;
+            member.follow(world, true) && member == *old
+        })
+    }
+
+    /// Notes where all members lie now, and drops those that are gone. Returns whether it stays so by itself.
+    pub(super) fn follow(&mut self, world: &World, may_sweep: bool) -> bool {
+        let mut is_still = true;
         for stretch in self.members.chunks_mut(STRETCH) {
             read_ahead(stretch, |&Member { object, .. }| {
                 let (record, hitbox) = (world.record(object)?, world.parts.hitboxes.get(object)?);
@@ -210,13 +218,14 @@ impl Crowd {
                 // A hitbox may lie in two cache lines.
                 Some(place ^ u64::from(record.jumps) ^ u64::from(hitbox.enabled) ^ hitbox.shape.0.len() as u64)
             });
-            stretch.iter_mut().for_each(|member| has_gone |= !member.follow(world, may_sweep));
+            stretch.iter_mut().for_each(|member| is_still &= member.follow(world, may_sweep));
         }
-        if has_gone {
+        if !is_still {
             self.members.retain(|member| !member.object.is_null());
         }
         self.placed = self.members.len();
         self.grid.forget();
+        is_still
     }
 
     /// The last way of each member that is present, by its row.

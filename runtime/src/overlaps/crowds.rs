@@ -1,12 +1,15 @@
 //! All crowds, and which of their members are near a place or each other.
 //!
 //! The largest few stand apart, each with a grid of its own. The rest share one, so that thousands of kinds of hitbox cost
-//! no more than thousands of one kind.
+//! no more than thousands of one kind. A crowd in which nothing has changed is not followed, and keeps its grid.
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use slotmap::SecondaryMap;
 use smallvec::SmallVec;
+use spindle_vm::WriteMark;
 
 use super::crowd::{Crowd, Habits, Member};
 use super::grid::LazyGrid;
@@ -25,6 +28,16 @@ pub(super) struct Crowds {
     /// The members of the rest, each by its crowd and its row.
     rest: LazyGrid<[u32; 2]>,
     with_newcomers: Vec<usize>,
+    /// The crowd of each member, and of some that are gone.
+    homes: SecondaryMap<ObjectKey, u32>,
+    /// The crowds in which something may have changed since they were last followed.
+    stirred: FixedBitSet,
+    /// The crowds that were followed last time.
+    followed: FixedBitSet,
+    /// How far the writes to the world's fields have been taken in.
+    seen: WriteMark,
+    /// The pairs of crowds of which no two members were near each other, when last looked at.
+    strangers: FxHashSet<[usize; 2]>,
 }
 
 impl Crowds {
@@ -39,6 +52,7 @@ impl Crowds {
             alike.push(self.all.len());
             self.order.push(self.all.len());
             self.all.push(Crowd::new(habits));
+            self.stirred.grow(self.all.len());
             self.all.len() - 1
         })
     }
@@ -47,14 +61,39 @@ impl Crowds {
         let index = self.with(habits);
         self.with_newcomers.extend(self.all[index].newcomers().is_empty().then_some(index));
         self.all[index].add(object, number);
+        self.homes.insert(object, index as u32);
+        self.stirred.insert(index);
     }
 
     /// Takes a member that has been placed, and gives its crowd.
     pub(super) fn adopt(&mut self, habits: &Habits, member: Member) -> usize {
         let index = self.with(habits);
         self.all[index].adopt(member);
+        self.homes.insert(member.object, index as u32);
+        self.stirred.insert(index);
         self.rest.forget();
         index
+    }
+
+    /// Takes note that an object may have changed, or gone.
+    pub(super) fn stir(&mut self, object: ObjectKey) {
+        self.homes.get(object).into_iter().for_each(|&crowd| self.stirred.insert(crowd as usize));
+    }
+
+    pub(super) fn stir_all(&mut self) {
+        self.stirred.insert_range(..);
+    }
+
+    /// Stirs what has been moved, unless finding that would take longer than following all.
+    fn stir_written(&mut self, world: &World) {
+        let Some(written) = world.owners.written_since(&mut self.seen) else { return self.stir_all() };
+        let written = written.flat_map(|indexes| &world.owners.keys()[indexes]).chain(&world.repaced);
+        let mut below = written.flat_map(|&object| std::iter::once(object).chain(world.subtree(object).skip(1)));
+        let unstirred = self.stirred.zeroes().map(|crowd| self.all[crowd].members.len()).sum::<usize>();
+        below.by_ref().take(unstirred).for_each(|object| self.stir(object));
+        if below.next().is_some() {
+            self.stir_all();
+        }
     }
 
     pub(super) fn with_newcomers(&self) -> impl Iterator<Item = &Crowd> {
@@ -70,8 +109,17 @@ impl Crowds {
 
     /// Notes where all members lie now, and drops those that are gone.
     pub(super) fn follow(&mut self, world: &World, may_sweep: bool) {
-        self.all.iter_mut().for_each(|crowd| crowd.follow(world, may_sweep));
+        self.stir_written(world);
+        debug_assert!(self.stirred.zeroes().all(|crowd| self.all[crowd].is_current(world)));
+        self.followed.clone_from(&self.stirred);
+        for index in self.followed.ones() {
+            self.stirred.set(index, !self.all[index].follow(world, may_sweep));
+        }
         self.with_newcomers.clear();
+        self.strangers.retain(|pair| !pair.iter().any(|&crowd| self.followed.contains(crowd)));
+        if self.followed.is_clear() {
+            return;
+        }
         self.rest.forget();
         for place in (0..MOST_APART).filter(|_| self.all.len() > MOST_APART) {
             let largest =
@@ -108,14 +156,17 @@ impl Crowds {
 
     /// Visits each two members whose ways came near each other and whose crowds are tested against each other, with
     /// those crowds. Gives none once it has come across more than `most` pairs.
-    pub(super) fn pairs(&self, most: usize, mut visit: impl FnMut([&Member; 2], [usize; 2])) -> Option<()> {
-        let (mut pairs, (apart, rest)) = (0, self.split());
+    pub(super) fn pairs(&mut self, most: usize, mut visit: impl FnMut([&Member; 2], [usize; 2])) -> Option<()> {
+        let (mut pairs, (apart, rest)) = (0, self.order.split_at(self.split().0.len()));
         for (place, &index) in apart.iter().enumerate().filter(|&(_, &index)| !self.all[index].members.is_empty()) {
             let crowd = &self.all[index];
             for &partner in self.order[place..].iter().filter(|&&it| crowd.is_tested_against(&self.all[it])) {
                 let is_smaller = crowd.members.len() < self.all[partner].members.len();
                 let sides = if is_smaller { [index, partner] } else { [partner, index] };
-                let [few, many] = sides.map(|side| &self.all[side]);
+                if self.strangers.contains(&sides) {
+                    continue;
+                }
+                let ([few, many], before) = (sides.map(|side| &self.all[side]), pairs);
                 for one in few.members.iter().filter(|member| member.is_present) {
                     many.near(one.way(), |other| {
                         if index != partner || one.number < other.number {
@@ -124,6 +175,9 @@ impl Crowds {
                         }
                     });
                     (pairs <= most).then_some(())?;
+                }
+                if pairs == before && !sides.iter().any(|&crowd| self.followed.contains(crowd)) {
+                    self.strangers.insert(sides);
                 }
             }
         }

@@ -24,7 +24,7 @@ pub(crate) struct Hitbox {
 }
 
 /// A box or a circle in the world.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Shape {
     pub center: DVec2,
     /// Zero for a circle.

@@ -54,8 +54,9 @@ impl Overlaps {
         }
     }
 
-    /// Takes in an object if it is new and has a hitbox. Nothing tells of removals: the next test finds them.
+    /// Takes in an object that is new, switched or destroyed. The tests find out when it has gone.
     pub(crate) fn notice(&mut self, world: &World, object: ObjectKey) {
+        self.crowds.stir(object);
         if world.parts.hitboxes.get(object).is_none() || world.number(object) <= self.newest {
             return;
         }
@@ -87,6 +88,7 @@ impl Overlaps {
     /// Overlaps do not travel, and every hitbox begins anew where it lies now.
     pub(crate) fn enter_scene(&mut self, world: &World) {
         self.meetings.sever();
+        self.crowds.stir_all();
         self.crowds.follow(world, false);
     }
 

@@ -285,6 +285,7 @@ impl Simulation {
         let mut motion = Motion::of(world, loose, &mut self.warnings);
         motion.velocity += way * (speed * share - motion.velocity.dot(way)).max(0.0);
         motion.store(world, loose);
+        self.members.stir(loose);
     }
 
     /// Finds the solids within reach of a character's own.

@@ -102,6 +102,8 @@ enum Change {
 pub(super) struct Contacts {
     /// The members with a behavior that hears collisions.
     pub listeners: Components<Neighbors>,
+    /// Those of them that have a contact.
+    touching: Components<()>,
     /// An exit has the turn of its contact.
     unheard: VecDeque<(Change, Touch, u64)>,
     turns: u64,
@@ -119,6 +121,7 @@ impl Contacts {
 
     pub(super) fn remove(&mut self, object: ObjectKey) {
         self.listeners.remove(object);
+        self.touching.remove(object);
     }
 
     pub(super) fn sever(&mut self) {
@@ -140,7 +143,8 @@ impl Contacts {
 
     /// Ends the contacts that the step has not found, and puts its events in order.
     pub(super) fn compare(&mut self, world: &World) {
-        for (listener, neighbors) in self.listeners.iter_mut() {
+        for (listener, ()) in self.touching.iter() {
+            let Some(neighbors) = self.listeners.get_mut(listener) else { continue };
             for &mut Contact { other, spot, ref mut state, turn } in &mut neighbors.contacts {
                 match state {
                     Lasting::Seen => *state = Lasting::Unseen,
@@ -158,9 +162,15 @@ impl Contacts {
             return true;
         };
         match (change, neighbors.find(other)) {
-            (Change::Exit, Some(index)) => neighbors.remove(index),
+            (Change::Exit, Some(index)) => {
+                neighbors.remove(index);
+                if neighbors.contacts.is_empty() {
+                    self.touching.remove(listener);
+                }
+            }
             (Change::Enter, None) => {
                 self.turns += 1;
+                self.touching.entry(listener);
                 neighbors.push(Contact { other, spot, state: Lasting::Unseen, turn: self.turns });
             }
             _ => return true,

@@ -7,10 +7,9 @@ use rapier2d::prelude::{
 
 use super::fixtures::{Fixtures, TOUCH, is_on_top};
 use super::hull::{Hull, Spot};
-use super::mirror::Member;
+use super::members::Members;
 use super::parts::Kind;
 use crate::game::Game;
-use crate::world::Components;
 
 /// How deep in a one-way collider a body may be, beyond the way of its last step, and still land on it.
 const LANDING_DEPTH: f64 = 1.0;
@@ -20,7 +19,7 @@ const DOUBTFUL_DEPTH: f64 = 2.0;
 pub(super) struct Hooks<'a> {
     pub game: &'a Game,
     pub fixtures: &'a Fixtures,
-    pub members: &'a Components<Member>,
+    pub members: &'a Members,
     pub seconds: f64,
 }
 

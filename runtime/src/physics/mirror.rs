@@ -86,10 +86,18 @@ impl Watch {
 }
 
 impl Motion {
+    fn numbers(world: &World, index: usize) -> [f64; 3] {
+        [0, 1, 2].map(|offset| f64::from_bits(world.owners.get(field::VELOCITY + offset, index)))
+    }
+
+    pub(super) fn is_none(world: &World, object: ObjectKey) -> bool {
+        world.index(object).is_none_or(|index| Self::numbers(world, index) == [0.0; 3])
+    }
+
     /// What an object's fields hold. What physics cannot work with is mended there, with a warning.
     pub(super) fn of(world: &mut World, object: ObjectKey, warnings: &mut Warnings) -> Self {
         let Some(index) = world.index(object) else { return Self::default() };
-        let numbers = [0, 1, 2].map(|offset| f64::from_bits(world.owners.get(field::VELOCITY + offset, index)));
+        let numbers = Self::numbers(world, index);
         let of = |[x, y, spin]: [f64; 3]| Self { velocity: DVec2::new(x, y), spin };
         if numbers.iter().all(|number| number.abs() <= FASTEST * 1.001) {
             return of(numbers);
@@ -118,6 +126,22 @@ impl Member {
         if self.left_at.take_if(|pose| Some(*pose) != world.world_pose(object)).is_some() {
             (self.start, self.has_jumped, self.footing) = (self.pose, true, Footing::default());
         }
+    }
+
+    /// Whether a step would do nothing to it, unless rapier wakes it.
+    pub(super) fn is_at_rest(&self, rapier: &Rapier, world: &World, object: ObjectKey) -> bool {
+        let is_settled = !self.has_jumped && self.left_at.is_none() && self.dropping == 0.0;
+        let is_still = || Motion::is_none(world, object);
+        let sleeper = || self.body.map(|it| &rapier.bodies[it]).filter(|body| body.is_sleeping() && is_still());
+        is_settled
+            && match self.kind {
+                _ if self.body.is_none() => true,
+                Kind::Fixed => true,
+                Kind::Character => false,
+                // A body below another must be kept in its place when that moves.
+                Kind::Dynamic => !self.nested && self.motion == Motion::default() && sleeper().is_some(),
+                Kind::Kinematic => sleeper().is_some_and(|body| *body.position() == frame(&self.pose)),
+            }
     }
 
     /// The way that it has gone in this step, and in this scene.
@@ -151,13 +175,20 @@ impl Simulation {
         self.admit_noticed(world);
         let mut moved = std::mem::take(&mut self.scratch.moved);
         let is_few = |written: usize| written < self.watches.len();
-        match world.owners.written_since(&mut self.followed).filter(|it| is_few(it.clone().map(|it| it.len()).sum())) {
-            Some(written) => {
-                let objects = written.flat_map(|indexes| &world.owners.keys()[indexes]);
-                moved
-                    .extend(objects.filter(|&&it| self.watches.get_mut(it).is_some_and(|watch| watch.look(world, it))));
+        let written = world.owners.written_since(&mut self.followed);
+        let mut look = |(object, watch): (ObjectKey, &mut Watch)| {
+            moved.extend(watch.look(world, object).then_some(object));
+            if !Motion::is_none(world, object) {
+                self.members.stir(object);
             }
-            None => moved.extend(self.watches.iter_mut().filter_map(|(it, watch)| watch.look(world, it).then_some(it))),
+        };
+        match written.filter(|it| is_few(it.clone().map(|it| it.len()).sum())) {
+            Some(written) => {
+                for &object in written.flat_map(|indexes| &world.owners.keys()[indexes]) {
+                    self.watches.get_mut(object).into_iter().for_each(|watch| look((object, watch)));
+                }
+            }
+            None => self.watches.iter_mut().for_each(look),
         }
         // Rapier's results follow the order in which it is told, and that of the writes differs with batching.
         world.sort(&mut moved);
@@ -233,8 +264,8 @@ impl Simulation {
         member.nested = world.parent(object).is_some();
         if (member.carrier, member.kind) != (carrier, kind) {
             self.withdraw(object);
-            let member = self.members.entry(object);
-            (member.carrier, member.kind) = (carrier, kind);
+            self.members.entry(object).carrier = carrier;
+            self.members.set_kind(object, kind);
             self.follow_tree(world, object);
         } else {
             self.follow(world, object);
@@ -295,6 +326,7 @@ impl Simulation {
                 Kind::Kinematic | Kind::Character => RigidBodyType::KinematicPositionBased,
             };
             let mut body = RigidBodyBuilder::new(kind).pose(frame(pose)).allow_fast_rotation(true).build();
+            body.user_data = object.to_slot().into();
             // At rapier's own thresholds, what drifts or turns slowly would fall asleep on its way.
             body.activation_mut().normalized_linear_threshold = 0.005;
             body.activation_mut().angular_threshold = 0.01;

@@ -16,6 +16,7 @@ mod hooks;
 mod hull;
 mod joint_nodes;
 mod joints;
+mod members;
 mod mirror;
 mod outlines;
 mod parts;
@@ -48,7 +49,8 @@ use contacts::Contacts;
 use crowding::Crowding;
 use fixtures::Fixtures;
 use joints::{Joint, Linking};
-use mirror::{Member, Watch};
+use members::Members;
+use mirror::Watch;
 use rapier::Rapier;
 use tiles::Tiling;
 
@@ -59,7 +61,7 @@ pub(crate) struct Physics(Option<Box<Simulation>>);
 #[derive(Clone, Debug, Default)]
 struct Simulation {
     rapier: Rapier,
-    members: Components<Member>,
+    members: Members,
     fixtures: Fixtures,
     tiling: Tiling,
     joints: Vec<Joint>,
@@ -153,7 +155,7 @@ impl Physics {
     /// Ends a swap, once all that it has caused has been heard.
     pub(crate) fn enter_scene(&mut self, world: &World) {
         if let Some(simulation) = &mut self.0 {
-            simulation.members.iter_mut().for_each(|(object, member)| member.enter_scene(world, object));
+            simulation.members.for_each_stirred(|object, member| member.enter_scene(world, object));
         }
     }
 

@@ -42,10 +42,11 @@ impl Simulation {
         let is_crowded = self.is_crowded(world);
         self.link_joints(world);
         self.scratch.steered.clear();
-        for (object, member) in self.members.iter_mut() {
+        debug_assert!(self.members.unstirred().all(|(object, it)| self.may_be_left_alone(world, object, it)));
+        self.members.for_each_stirred(|object, member| {
             member.has_jumped = false;
             self.scratch.steered.extend(matches!(member.kind, Kind::Kinematic | Kind::Character).then_some(object));
-        }
+        });
         if !is_crowded && seconds >= SHORTEST_STEP && !self.is_overfull {
             self.review_tiles(world);
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
@@ -56,15 +57,29 @@ impl Simulation {
             self.find_touches(world);
             self.contacts.compare(world);
         }
-        for (_, member) in self.members.iter_mut() {
+        self.members.calm(|object, member| {
             (member.start, member.left_at) = (member.pose, None);
             member.dropping = if member.dropping > seconds + 1e-6 { member.dropping - seconds } else { 0.0 };
-        }
+            member.is_at_rest(&self.rapier, world, object)
+        });
         for handle in self.scratch.forced.drain(..) {
             if let Some(body) = self.rapier.bodies.get_mut(handle) {
                 body.reset_forces(false);
                 body.reset_torques(false);
             }
+        }
+    }
+
+    fn may_be_left_alone(&self, world: &World, object: ObjectKey, member: &Member) -> bool {
+        let is_woken = member.body.is_some_and(|body| !self.rapier.bodies[body].is_sleeping());
+        let is_undriven = || member.kind != Kind::Character && Motion::is_none(world, object);
+        member.start == member.pose && (member.is_at_rest(&self.rapier, world, object) || is_woken && is_undriven())
+    }
+
+    /// Stirs the bodies that rapier has awake.
+    fn stir_woken(&mut self) {
+        for body in self.rapier.islands.active_bodies().filter_map(|handle| self.rapier.bodies.get(handle)) {
+            self.members.stir(ObjectKey::from_slot(body.user_data as u64));
         }
     }
 
@@ -100,7 +115,7 @@ impl Simulation {
     }
 
     fn solve(&mut self, world: &mut World, seconds: f64) {
-        for (object, member) in self.members.iter_mut() {
+        self.members.for_each_stirred(|object, member| {
             match (member.kind, member.body) {
                 (Kind::Dynamic, Some(handle)) => {
                     let motion = Motion::of(world, object, &mut self.warnings);
@@ -125,7 +140,7 @@ impl Simulation {
                 }
                 _ => {}
             }
-        }
+        });
         let pieces = (seconds / LONGEST_PIECE - 1e-6).ceil().clamp(1.0, MOST_PIECES);
         self.rapier.gravity = DVec2::from(world.game().pack().settings.gravity).as_vec2();
         self.rapier.integration_parameters.dt = (seconds / pieces) as f32;
@@ -143,6 +158,7 @@ impl Simulation {
                 seconds: seconds / pieces,
             };
             self.rapier.step(&hooks);
+            self.stir_woken();
             self.note_solved_touches();
             self.scratch.broken.extend(self.rapier.quarantine().bodies());
         }
@@ -167,8 +183,9 @@ impl Simulation {
 
     fn read_back(&mut self, world: &mut World, seconds: f64) {
         let (mut later, mut trees_moved) = (std::mem::take(&mut self.scratch.objects), false);
-        for (object, member) in self.members.iter_mut().filter(|(_, member)| member.kind == Kind::Dynamic) {
-            let Some(body) = member.body.map(|handle| &self.rapier.bodies[handle]) else { continue };
+        self.members.for_each_stirred(|object, member| {
+            let Some(handle) = member.body.filter(|_| member.kind == Kind::Dynamic) else { return };
+            let body = &self.rapier.bodies[handle];
             if member.read_motion(body) {
                 member.motion.store(world, object);
             }
@@ -183,7 +200,7 @@ impl Simulation {
                     watch => _ = watch.look(world, object),
                 }
             }
-        }
+        });
         // A body below another keeps its own place in the world, so its parent's must be written first.
         later.sort_unstable_by_key(|&object| depth_and_index(world, object));
         for object in later.drain(..) {

@@ -12,6 +12,7 @@ use rapier2d::prelude::ColliderHandle;
 use spindle_formats::physics::{self as stored, Shape, TagFilter};
 use spindle_formats::tiles::{Cell, Orientation, Region};
 
+use super::mirror::Member;
 use super::parts::Kind;
 use super::{Physics, Simulation};
 use crate::tiles::{Block, Layer, transformed};
@@ -187,18 +188,18 @@ impl Simulation {
         if self.tiling.maps.iter().all(|(_, laid)| laid.from_world.is_none()) {
             return;
         }
-        let movers = self.members.iter().filter(|(_, member)| member.kind != Kind::Fixed).filter_map(|(_, member)| {
+        let mover = |member: &Member| {
             let body = &self.rapier.bodies[member.body?];
             let pull = self.rapier.gravity * body.gravity_scale() + body.user_force() / body.mass().max(1e-6);
             let flight = (body.linvel().as_dvec2() + pull.as_dvec2() * seconds) * seconds;
             let way = if member.kind == Kind::Dynamic { flight } else { member.start.position - member.pose.position };
             way.is_finite().then_some((member.kind, body, way))
-        });
-        let pushers =
-            movers.clone().filter(|(_, body, _)| body.colliders().iter().any(|&it| !self.fixtures[it].sensor));
+        };
+        let movers = || self.members.loose().filter_map(mover);
+        let pushers = movers().filter(|(_, body, _)| body.colliders().iter().any(|&it| !self.fixtures[it].sensor));
         let knock = (2.0 * pushers.map(|(_, _, way)| way.length()).fold(0.0, f64::max)).min(LONGEST_KNOCK);
         let mut ways = std::mem::take(&mut self.tiling.ways);
-        for (kind, body, way) in movers {
+        for (kind, body, way) in movers() {
             for &handle in body.colliders() {
                 let bounds = self.hull(handle).bounds(MARGIN);
                 ways.push((bounds, way));

@@ -1,4 +1,4 @@
-//! Finding what touches the objects that listen for collisions, after a step. The others cost nothing here.
+//! Finding what touches the objects that listen for collisions, after a step.
 
 use glam::{DVec2, Vec2};
 use rapier2d::prelude::{ColliderHandle, ColliderSet, ContactPair};
@@ -6,7 +6,7 @@ use rapier2d::prelude::{ColliderHandle, ColliderSet, ContactPair};
 use super::Simulation;
 use super::contacts::{Contacts, Touch};
 use super::fixtures::{TOUCH, is_on_top};
-use super::hull::Spot;
+use super::hull::{Hull, Spot};
 use super::mirror::Member;
 use super::parts::Kind;
 use crate::world::World;
@@ -18,6 +18,9 @@ impl Simulation {
     /// Notes the contacts that rapier has just solved. A body that bounced is no longer there to be found afterwards.
     pub(super) fn note_solved_touches(&mut self) {
         let Self { contacts, members, rapier, fixtures, .. } = self;
+        if contacts.listeners.len() == 0 {
+            return;
+        }
         let note = |contacts: &mut Contacts, pair: &ContactPair, only: Option<ColliderHandle>| {
             let Some((spots, firm)) = solved(pair, &rapier.colliders) else { return };
             let ends = [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]];
@@ -28,7 +31,7 @@ impl Simulation {
             }
         };
         // A collider's pairs lie far apart in memory, so for a crowd it is faster to read all pairs once, in a row.
-        if contacts.listeners.len() * 4 > members.len() {
+        if contacts.listeners.len() * 4 > members.len().min(rapier.pair_count()) {
             // The touching ones are picked out a few at a time, with no branch that would wait for the memory of each.
             let mut pairs = rapier.narrow_phase.contact_pairs();
             while let Some(first) = pairs.next() {
@@ -61,10 +64,28 @@ impl Simulation {
             let (listener, other) = (self.fixtures[own].object, self.fixtures[other].object);
             found.push(Touch { listener, other, spot, firm: true });
         };
-        for member in self.contacts.listeners.iter().filter_map(|(listener, _)| self.members.get(listener)) {
-            member.fixtures.iter().for_each(|&own| self.overlaps(world, own, &mut note));
+        // Fixed colliders do not meet each other, so a field of coins is best searched from the few that roam it.
+        if self.members.loose_count() < self.contacts.listeners.len() / 2 {
+            let listens = |handle| self.contacts.listeners.get(self.fixtures[handle].object).is_some();
+            for body in self.members.loose().filter_map(|member| member.body) {
+                for &roamer in self.rapier.bodies[body].colliders() {
+                    self.near_unsolved(world, roamer, |hull, other| {
+                        if listens(roamer) {
+                            self.touch([roamer, other], [hull, &self.hull(other)], &mut note);
+                        }
+                        if self.fixtures[other].kind == Kind::Fixed && listens(other) {
+                            self.touch([other, roamer], [&self.hull(other), hull], &mut note);
+                        }
+                    });
+                }
+            }
+        } else {
+            let listeners = self.contacts.listeners.iter().filter_map(|(listener, _)| self.members.get(listener));
+            for &own in listeners.flat_map(|member| &member.fixtures) {
+                self.near_unsolved(world, own, |hull, it| self.touch([own, it], [hull, &self.hull(it)], &mut note));
+            }
         }
-        for (_, member) in self.members.iter().filter(|(_, member)| member.kind != Kind::Fixed) {
+        for member in self.members.stirred().filter(|member| member.kind != Kind::Fixed) {
             let travel = member.travel();
             if let Some(body) = member.body.filter(|_| travel.length_squared() > member.thinness * member.thinness) {
                 self.rapier.bodies[body].colliders().iter().for_each(|&own| self.sweep(world, own, travel, &mut note));
@@ -96,12 +117,8 @@ impl Simulation {
         })
     }
 
-    fn overlaps(
-        &self,
-        world: &World,
-        own: ColliderHandle,
-        note: &mut impl FnMut(ColliderHandle, ColliderHandle, Spot),
-    ) {
+    /// Visits the colliders that this one may touch without the solver knowing, with its own hull.
+    fn near_unsolved(&self, world: &World, own: ColliderHandle, mut visit: impl FnMut(&Hull, ColliderHandle)) {
         if self.is_solved(own) && self.fixtures.unsolved == 0 {
             return;
         }
@@ -110,11 +127,21 @@ impl Simulation {
             let (pair, sensed) = ([own, other], self.is_sensed([own, other]));
             let solved = !sensed && !self.has_character(pair) && (self.is_solved(own) || self.is_solved(other));
             if !solved && self.meet(world, own, other) {
-                let (gap, spot) = hull.gap(&self.hull(other));
-                if if sensed { gap < 0.0 } else { gap <= TOUCH && !self.passes(pair, gap, spot) } {
-                    note(own, other, spot);
-                }
+                visit(&hull, other);
             }
+        }
+    }
+
+    /// Notes it if the first of these touches the second.
+    fn touch(
+        &self,
+        pair: [ColliderHandle; 2],
+        [own, other]: [&Hull; 2],
+        note: &mut impl FnMut(ColliderHandle, ColliderHandle, Spot),
+    ) {
+        let (gap, spot) = own.gap(other);
+        if if self.is_sensed(pair) { gap < 0.0 } else { gap <= TOUCH && !self.passes(pair, gap, spot) } {
+            note(pair[0], pair[1], spot);
         }
     }
 

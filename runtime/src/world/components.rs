@@ -63,6 +63,16 @@ impl<T> Components<T> {
         self.values.get(row).map(|(object, value)| (*object, value))
     }
 
+    pub(crate) fn at_mut(&mut self, row: usize) -> (ObjectKey, &mut T) {
+        let (object, value) = &mut self.values[row];
+        (*object, value)
+    }
+
+    /// Its place in the order of [`Self::iter`]. When one is removed, the last takes its place.
+    pub(crate) fn row(&self, object: ObjectKey) -> Option<usize> {
+        self.rows.get(object).map(|&row| row as usize)
+    }
+
     /// In the order of [`Self::iter`].
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (ObjectKey, &mut T)> {
         self.values.iter_mut().map(|(object, value)| (*object, value))

@@ -201,6 +201,7 @@ impl World {
 
     /// Notes that an object and all below it has come to where it is without passing what lies between.
     pub(crate) fn note_jump(&mut self, root: ObjectKey) {
+        self.owners.note_written(root);
         self.walk(root, |world, key| {
             world.records[key].jumps = world.records[key].jumps.wrapping_add(1);
             world.refresh_figure(key);

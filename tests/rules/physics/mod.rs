@@ -8,6 +8,7 @@ mod mistakes;
 mod platforms;
 mod queries;
 mod random;
+mod resting;
 
 use spindle_formats::Datum;
 use spindle_formats::schema::Property;

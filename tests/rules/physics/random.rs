@@ -48,12 +48,13 @@ fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[rng.usize(..choices.len())]
 }
 
-fn random_game(rng: &mut Rng) -> Sketch {
+/// With a `lull` above 1, deeds are so many times as rare.
+fn random_game(rng: &mut Rng, lull: u32) -> Sketch {
     let mut deed = |every: u32| format!("if time().ticks % {every} == 1 {{ {}; }}", pick(rng, DEEDS));
     let script = format!(
         "on_tick(|| {{ {} }}); on_collision.enter(|| {{ {} }});",
-        [3, 7, 11, 17].map(&mut deed).concat(),
-        deed(2)
+        [3, 7, 11, 17].map(|every| deed(every * lull)).concat(),
+        deed(2 * lull)
     );
     let mut sketch = sketch(&script);
     let mut objects: Vec<_> = tiles(6).collect();
@@ -79,7 +80,7 @@ fn random_game(rng: &mut Rng) -> Sketch {
 fn a_clone_taken_at_any_step_goes_on_bit_for_bit() {
     for seed in 0..20 {
         let rng = &mut Rng::with_seed(seed);
-        let mut run = Run::start(&random_game(rng).game(), &Options::default()).unwrap();
+        let mut run = Run::start(&random_game(rng, 1).game(), &Options::default()).unwrap();
         (0..rng.u32(..30)).for_each(|_| run.tick(&[]));
         run.begin_tick(&[]);
         (0..rng.u32(..30)).for_each(|_| _ = run.step());
@@ -89,6 +90,17 @@ fn a_clone_taken_at_any_step_goes_on_bit_for_bit() {
             clone.tick(&[]);
             assert_eq!(run.state_hash(), clone.state_hash(), "seed {seed}");
         }
+    }
+}
+
+/// In a debug build, each step also checks that it would have done nothing to what it leaves out.
+#[test]
+fn bodies_that_fall_asleep_between_the_deeds_do_the_same_with_batching_as_without() {
+    for seed in spindle_test_kit::seeds(10) {
+        let game = random_game(&mut Rng::with_seed(seed), 25).settings("physics.gravity = [0, 0]").game();
+        let mut runs = [true, false].map(|batch| Run::start(&game, &Options { batch, ..Options::default() }).unwrap());
+        runs.iter_mut().for_each(|run| (0..450).for_each(|_| run.tick(&[])));
+        assert_eq!(runs[0].state_hash(), runs[1].state_hash(), "seed {seed}");
     }
 }
 

@@ -1,0 +1,71 @@
+//! What has come to rest is left out of the steps, until anything concerns it again.
+
+use super::*;
+
+/// Long enough for a body to fall asleep.
+const REST: u32 = 120;
+
+fn later(steps: &str) -> Sketch {
+    weightless(&format!(r#"on_key.pressed(key = "a", || {{ {steps} }});"#))
+}
+
+#[test]
+fn a_body_at_rest_takes_a_velocity_that_is_set_also_during_a_pause() {
+    for (kind, pauses) in [("dynamic", false), ("kinematic", false), ("dynamic", true), ("kinematic", true)] {
+        let scale = if pauses { "set_time_scale(0);" } else { "" };
+        let mut sketch = weightless(&format!(
+            r#"on_key.pressed(key = "a", || {{ {scale} me.velocity = [60, 0]; }});
+            on_key.pressed(key = "b", || set_time_scale(1));"#
+        ));
+        let unit = |n| format!("x{n}: position = [0, {}]; body.kind = '{kind}'; {BOX}; behaviors.g = {{}}", 40 * n);
+        let mut play = after(REST, &mut sketch, &Vec::from_iter((0..20).map(unit)));
+        play.tap("a").ticks(5);
+        play.tap("b").ticks(1);
+        let [start, _] = place(&play, "x19");
+        play.ticks(30);
+        assert_near(place(&play, "x19"), [start + 30.0, 760.0], 0.01);
+    }
+}
+
+#[test]
+fn a_sleeping_body_moves_in_the_very_tick_in_which_it_is_hit_or_pushed() {
+    for kind in ["dynamic", "character"] {
+        let pusher = format!("x: position = [-30, 0]; body.kind = '{kind}'; {BOX}; behaviors.g = {{}}");
+        let mut play = after(REST, &mut later("me.velocity = [120, 0];"), &[pusher, format!("y: body = {{}}; {BOX}")]);
+        play.tap("a");
+        while velocity(&play, "y") == [0.0; 2] {
+            play.ticks(1);
+            assert!(place(&play, "x")[0] < 0.0, "{kind}");
+        }
+        assert!(place(&play, "y")[0] > 0.0, "{kind}");
+    }
+}
+
+#[test]
+fn a_sleeping_body_stays_in_its_place_while_the_body_above_it_drifts_off() {
+    let objects = [
+        format!("x: body.velocity = [60, 0]; {BOX}"),
+        format!("y: parent = 'x'; position = [0, 99]; body = {{}}; {BOX}"),
+    ];
+    let play = after(2 * REST, &mut weightless(""), &objects);
+    assert_near(place(&play, "y"), [0.0, 99.0], 1e-6);
+}
+
+#[test]
+fn a_few_fixed_listeners_hear_a_passer_by_as_a_field_of_them_does() {
+    let heard = |coins: i32, kind: &str, keys: &str| {
+        let mut sketch = weightless("");
+        sketch.graph("spot", r#"on_collision.enter(|other, point, normal| log("{me} {other} {point} {normal}"));"#);
+        let ears = "behaviors = { ear = {}, spot = {} }";
+        let coin = |n| format!("c{n}: position = [{}, {}]; {BOX}; {keys}{ears}", 40 + n % 2 * 40, n / 2 * 99);
+        let passer = format!("x: body = {{ kind = '{kind}', velocity = [120, 0] }}; {BOX}; {ears}");
+        sketch.scene("a", &Vec::from_iter((0..coins).map(coin).chain([passer]))).play().ticks(60)
+    };
+    for kind in ["dynamic", "kinematic", "character"] {
+        for keys in ["", "colliders.main.sensor = true; "] {
+            let few = heard(2, kind, keys);
+            assert!(["c0 + x", "x + c0"].iter().all(|it| few.contains(&(*it).to_owned())), "{kind} {keys}: {few:?}");
+            assert_eq!(heard(40, kind, keys), few, "{kind} {keys}");
+        }
+    }
+}
