@@ -160,6 +160,37 @@ fn chatter() {
     }
 }
 
+/// Objects that have nothing to do, each kind with how many of it move.
+const IDLERS: [(&str, &str, usize); 6] = [
+    ("fixed colliders", "colliders.main = {}", 0),
+    ("sensors that listen", "colliders.main.sensor = true; behaviors.ear = {}", 0),
+    ("sleeping bodies", "body.gravity_scale = 0; colliders.main = {}", 0),
+    ("emitters that are off", "particles.emitting = false", 0),
+    ("hitboxes that listen", "hitbox = {}; behaviors.ear = {}", 0),
+    ("hitboxes, ten of which move", "hitbox = {}", 10),
+];
+
+fn idlers() {
+    println!("\n| 100 ticks in which one body roams among | 10,000, ms | 100,000, ms | ratio |\n|---|---|---|---|");
+    for (what, keys, moving) in IDLERS {
+        let runs = SIZES.map(|count| {
+            let mut sketch = Sketch::new();
+            sketch.graph("ear", "on_collision.enter(|| me.z += 1); on_overlap.enter(|| me.z += 1);");
+            sketch.graph("drift", "on_tick(|| me.position += [0, -1]);");
+            let unit = |it: usize| {
+                let drifts = if it < moving { "; behaviors.drift = {}" } else { "" };
+                format!("u{it}: position = {:?}; {keys}{drifts}", [it % 300 * 80, it / 300 * 80])
+            };
+            let body = "body = { gravity_scale = 0, velocity = [0, 60] }; colliders.main = {}";
+            let hero = format!("hero: position = [-99, 0]; {body}; hitbox = {{}}; behaviors.ear = {{}}");
+            let mut run = start(&sketch.scene("field", &Vec::from_iter((0..count).map(unit).chain([hero]))).game());
+            (0..100).for_each(|_| run.tick(&[]));
+            RefCell::new(run)
+        });
+        report(what, &|size| seconds(|| (0..100).for_each(|_| runs[size].borrow_mut().tick(&[]))));
+    }
+}
+
 /// What a scene load costs if each of its objects has this to do when it starts.
 const ERRANDS: [(&str, &str); 8] = [
     ("finds another by its name", "me.rotation = first_named(next).rotation;"),
@@ -232,6 +263,7 @@ pub(crate) fn run() {
     assets();
     scene_loads();
     chatter();
+    idlers();
     errands();
 }
 

@@ -264,6 +264,20 @@ fn hitboxes_that_have_lain_still_hear_of_any_change() {
 }
 
 #[test]
+fn those_that_take_turns_to_move_among_many_of_their_kind_meet_the_others_and_each_other() {
+    // Each steps onto the next one's place in its turn.
+    let script = "let turn: int; on_start(|| { wait(0.05 * turn); me.position += [50, 0]; });";
+    let unit = |n: usize| format!("u{n}: position = [{}, 0]; {EAR}; behaviors.g.with.turn = {}", 50 * n, n + 1);
+    let step = |n: usize| {
+        let exits = (n > 0).then(|| [format!("u{} - u{n}", n - 1), format!("u{n} - u{}", n - 1)]);
+        let enters = (n < 299).then(|| [format!("u{n} + u{}", n + 1), format!("u{} + u{n}", n + 1)]);
+        exits.into_iter().chain(enters).flatten()
+    };
+    let mut play = play(script, &Vec::from_iter((0..300).map(unit)));
+    assert_eq!(play.ticks(910), Vec::from_iter((0..300).flat_map(step)));
+}
+
+#[test]
 fn a_hitbox_that_is_out_of_reach_overlaps_nothing() {
     for change in ["me.position = [0 / 0, 0];", "me.hitbox_size = [1e300, 1];", "me.rotation = 1 / 0;"] {
         let objects = [format!("a: {EAR}; behaviors.g = {{}}"), format!("b: {EAR}")];

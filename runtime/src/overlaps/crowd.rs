@@ -57,11 +57,15 @@ pub(super) struct Member {
     jumps: u8,
     /// Whether it was switched on and in reach. If not, its shape means nothing.
     pub is_present: bool,
+    /// Whether it was last found changed, or about to go.
+    is_restless: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Crowd {
     profile: Arc<Profile>,
+    /// The other crowd with these habits. Of the two, the later one takes the members that are new or restless.
+    pub twin: Option<usize>,
     pub members: Vec<Member>,
     /// How many of them have been placed. The others are the newcomers of this phase.
     placed: usize,
@@ -112,7 +116,7 @@ impl Member {
         self.shape.way(self.travel)
     }
 
-    /// Notes where it lies now, and forgets an object that has left the world. Returns whether it stays so by itself.
+    /// Notes where it lies now. Returns whether its object is still in the world, and else forgets that.
     #[inline(always)]
     fn follow(&mut self, world: &World, may_sweep: bool) -> bool {
         let Some((record, hitbox)) = world.record(self.object).zip(world.parts.hitboxes.get(self.object)) else {
@@ -121,12 +125,13 @@ impl Member {
         };
         let shape = Shape::of(world, self.object, hitbox).filter(|_| record.effective.enabled && !record.doomed);
         let has_glided = may_sweep && hitbox.swept && self.is_present && self.jumps == record.jumps;
+        self.is_restless = record.doomed || shape != self.is_present.then_some(self.shape);
         (self.is_present, self.jumps) = (shape.is_some(), record.jumps);
         if let Some(shape) = shape {
             self.travel = if has_glided { shape.center - self.shape.center } else { DVec2::ZERO };
             self.shape = shape;
         }
-        !record.doomed && !(self.is_present && self.travel != DVec2::ZERO)
+        true
     }
 
     pub(super) fn hash(&self, world: &World, hasher: &mut StateHasher) {
@@ -144,7 +149,12 @@ impl Crowd {
         ears.dedup_by_key(|ear| ear.event);
         let profile =
             Profile { layering: habits.layering, tags: habits.tags.into(), graphs: habits.graphs().collect(), ears };
-        Self { profile: Arc::new(profile), members: Vec::new(), placed: 0, grid: LazyGrid::default() }
+        Self { profile: Arc::new(profile), twin: None, members: Vec::new(), placed: 0, grid: LazyGrid::default() }
+    }
+
+    /// An empty twin for this crowd, which has this index.
+    pub(super) fn new_twin(&self, index: usize) -> Self {
+        Self { profile: self.profile.clone(), twin: Some(index), members: Vec::new(), placed: 0, grid: <_>::default() }
     }
 
     pub(super) fn listens(&self) -> bool {
@@ -181,6 +191,7 @@ impl Crowd {
     pub(super) fn adopt(&mut self, member: Member) {
         self.members.push(member);
         self.placed = self.members.len();
+        self.grid.forget();
     }
 
     /// The habits of a member that hears nothing.
@@ -208,9 +219,9 @@ impl Crowd {
         })
     }
 
-    /// Notes where all members lie now, and drops those that are gone. Returns whether it stays so by itself.
-    pub(super) fn follow(&mut self, world: &World, may_sweep: bool) -> bool {
-        let mut is_still = true;
+    /// Notes where all members lie now, and drops those that are gone. Returns how many are restless.
+    pub(super) fn follow(&mut self, world: &World, may_sweep: bool) -> usize {
+        let (mut has_gone, mut restless) = (false, 0);
         for stretch in self.members.chunks_mut(STRETCH) {
             read_ahead(stretch, |&Member { object, .. }| {
                 let (record, hitbox) = (world.record(object)?, world.parts.hitboxes.get(object)?);
@@ -218,14 +229,25 @@ impl Crowd {
                 // A hitbox may lie in two cache lines.
                 Some(place ^ u64::from(record.jumps) ^ u64::from(hitbox.enabled) ^ hitbox.shape.0.len() as u64)
             });
-            stretch.iter_mut().for_each(|member| is_still &= member.follow(world, may_sweep));
+            for member in stretch {
+                let is_there = member.follow(world, may_sweep);
+                has_gone |= !is_there;
+                restless += usize::from(is_there && member.is_restless);
+            }
         }
-        if !is_still {
+        if has_gone {
             self.members.retain(|member| !member.object.is_null());
         }
         self.placed = self.members.len();
         self.grid.forget();
-        is_still
+        restless
+    }
+
+    /// Takes out the members that are restless, or those that are not.
+    pub(super) fn give_up(&mut self, restless: bool) -> Vec<Member> {
+        let given = self.members.extract_if(.., |member| member.is_restless == restless).collect();
+        self.placed = self.members.len();
+        given
     }
 
     /// The last way of each member that is present, by its row.

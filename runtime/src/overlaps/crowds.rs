@@ -1,7 +1,8 @@
 //! All crowds, and which of their members are near a place or each other.
 //!
 //! The largest few stand apart, each with a grid of its own. The rest share one, so that thousands of kinds of hitbox cost
-//! no more than thousands of one kind. A crowd in which nothing has changed is not followed, and keeps its grid.
+//! no more than thousands of one kind. A crowd in which nothing has changed is not followed, and keeps its grid, so the few
+//! that move in a large one are parted from it.
 
 use std::hash::BuildHasher;
 
@@ -17,6 +18,8 @@ use super::hitbox::Bounds;
 use crate::world::{ObjectKey, World};
 
 const MOST_APART: usize = 16;
+/// A smaller crowd is not worth parting.
+const FEWEST_PARTED: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Crowds {
@@ -48,13 +51,18 @@ impl Crowds {
     /// The crowd with these habits, which is made if there is none.
     pub(super) fn with(&mut self, habits: &Habits) -> usize {
         let alike = self.by_habits.entry(FxBuildHasher.hash_one(habits)).or_default();
-        alike.iter().copied().find(|&index| self.all[index].takes(habits)).unwrap_or_else(|| {
-            alike.push(self.all.len());
-            self.order.push(self.all.len());
-            self.all.push(Crowd::new(habits));
-            self.stirred.grow(self.all.len());
-            self.all.len() - 1
-        })
+        if let Some(&index) = alike.iter().find(|&&index| self.all[index].takes(habits)) {
+            return self.all[index].twin.unwrap_or(index);
+        }
+        alike.push(self.all.len());
+        self.push(Crowd::new(habits))
+    }
+
+    fn push(&mut self, crowd: Crowd) -> usize {
+        self.order.push(self.all.len());
+        self.all.push(crowd);
+        self.stirred.grow(self.all.len());
+        self.all.len() - 1
     }
 
     pub(super) fn add(&mut self, habits: &Habits, object: ObjectKey, number: u64) {
@@ -68,11 +76,23 @@ impl Crowds {
     /// Takes a member that has been placed, and gives its crowd.
     pub(super) fn adopt(&mut self, habits: &Habits, member: Member) -> usize {
         let index = self.with(habits);
-        self.all[index].adopt(member);
-        self.homes.insert(member.object, index as u32);
-        self.stirred.insert(index);
-        self.rest.forget();
+        self.move_to(index, member);
         index
+    }
+
+    fn move_to(&mut self, crowd: usize, member: Member) {
+        self.all[crowd].adopt(member);
+        self.homes.insert(member.object, crowd as u32);
+        self.stirred.insert(crowd);
+        self.rest.forget();
+    }
+
+    /// Parts a crowd's restless members from its others.
+    fn part(&mut self, index: usize) {
+        let twin = self.all[index].twin.unwrap_or_else(|| self.push(self.all[index].new_twin(index)));
+        self.all[index].twin = Some(twin);
+        self.all[index].give_up(twin > index).into_iter().for_each(|member| self.move_to(twin, member));
+        self.followed.grow_and_insert(twin);
     }
 
     /// Takes note that an object may have changed, or gone.
@@ -112,9 +132,13 @@ impl Crowds {
         self.stir_written(world);
         debug_assert!(self.stirred.zeroes().all(|crowd| self.all[crowd].is_current(world)));
         self.followed.clone_from(&self.stirred);
+        let mut mixed = SmallVec::<[usize; 8]>::new();
         for index in self.followed.ones() {
-            self.stirred.set(index, !self.all[index].follow(world, may_sweep));
+            let (restless, count) = (self.all[index].follow(world, may_sweep), self.all[index].members.len());
+            self.stirred.set(index, restless > 0);
+            mixed.extend((count >= FEWEST_PARTED && (1..count / 4).contains(&restless)).then_some(index));
         }
+        mixed.into_iter().for_each(|index| self.part(index));
         self.with_newcomers.clear();
         self.strangers.retain(|pair| !pair.iter().any(|&crowd| self.followed.contains(crowd)));
         if self.followed.is_clear() {

@@ -112,6 +112,8 @@ pub(crate) struct Stray {
 pub(crate) struct Particles {
     pub clouds: Components<Cloud>,
     pub strays: Vec<Stray>,
+    /// The emitters that may have particles to make or to show. The clocks of the others stand still.
+    busy: Components<()>,
 }
 
 impl Cloud {
@@ -171,33 +173,45 @@ impl Particles {
         count: u32,
         offset: DVec2,
     ) -> Option<()> {
+        self.busy.entry(world.parts.emitters.get(object).map(|_| object)?);
         let (cloud, emitter, pose) = self.cloud(world, object, seed)?;
         let position = pose.position + offset;
         cloud.emit(emitter, count, 0.0, position, &Pose { position, ..pose });
         Some(())
     }
 
-    pub(super) fn advance(&mut self, world: &World, time: &Time, seed: u64) {
+    pub(super) fn advance(&mut self, world: &mut World, time: &Time, seed: u64) {
         self.strays.retain_mut(|stray| {
             stray.cloud.age(&stray.emitter, time.delta(stray.pace));
             !stray.cloud.puffs.is_empty()
         });
-        for (object, _) in world.parts.emitters.iter() {
-            let Some((pace, record)) = world.pace(object).zip(world.record(object)) else {
-                self.clouds.get_mut(object).into_iter().for_each(|cloud| cloud.last = None);
-                continue;
-            };
-            let Some((cloud, emitter, pose)) = self.cloud(world, object, seed) else { continue };
-            let last = cloud.last.replace((pose.position, record.jumps)).filter(|&(_, jumps)| jumps == record.jumps);
-            cloud.age(emitter, time.delta(pace));
-            let due = cloud.owed + emitter.yield_in(cloud.delta);
-            cloud.owed = due.fract();
-            cloud.emit(emitter, due as u32, cloud.delta, last.map_or(pose.position, |(from, _)| from), &pose);
+        for object in world.retuned.drain(..).filter(|&it| world.parts.emitters.get(it).is_some()) {
+            self.busy.entry(object);
         }
+        for row in (0..self.busy.len()).rev() {
+            let Some((object, ())) = self.busy.at(row) else { continue };
+            if self.advance_one(world, time, object, seed).is_none() {
+                self.clouds.get_mut(object).into_iter().for_each(|cloud| cloud.last = None);
+                self.busy.remove(object);
+            }
+        }
+    }
+
+    /// None if it has nothing more to do.
+    fn advance_one(&mut self, world: &World, time: &Time, object: ObjectKey, seed: u64) -> Option<()> {
+        let (pace, jumps) = (world.pace(object)?, world.record(object)?.jumps);
+        let (cloud, emitter, pose) = self.cloud(world, object, seed)?;
+        let last = cloud.last.replace((pose.position, jumps)).filter(|last| last.1 == jumps);
+        cloud.age(emitter, time.delta(pace));
+        let due = cloud.owed + emitter.yield_in(cloud.delta);
+        cloud.owed = due.fract();
+        cloud.emit(emitter, due as u32, cloud.delta, last.map_or(pose.position, |(from, _)| from), &pose);
+        (emitter.yield_in(1.0) > 0.0 || !cloud.puffs.is_empty()).then_some(())
     }
 
     /// Lets the particles of an object that is about to go live out their lives.
     pub(super) fn abandon(&mut self, world: &World, object: ObjectKey, seed: u64) {
+        self.busy.remove(object);
         let Some((_, emitter, pose)) = self.cloud(world, object, seed) else { return };
         let Some((cloud, record)) = self.clouds.remove(object).zip(world.record(object)) else { return };
         if record.effective.enabled && !cloud.puffs.is_empty() && self.strays.len() < MOST_STRAYS {

@@ -113,6 +113,7 @@ impl World {
             let changed = std::mem::replace(&mut world.records[key].effective, effective) != effective;
             if changed {
                 world.repaced.push(key);
+                world.retune(key);
                 world.refresh_figure(key);
             }
             changed

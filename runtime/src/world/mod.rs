@@ -106,6 +106,8 @@ pub(crate) struct World {
     pub doomed: Vec<ObjectKey>,
     /// The objects whose [`Self::pace`], parent or body may have changed since the systems were told.
     pub repaced: Vec<ObjectKey>,
+    /// The objects whose emitter is new, switched or changed since the particles last went on.
+    pub retuned: Vec<ObjectKey>,
 }
 
 impl World {
@@ -126,6 +128,7 @@ impl World {
             renamed: Recent::default(),
             doomed: Vec::new(),
             repaced: Vec::new(),
+            retuned: Vec::new(),
         }
     }
 
@@ -179,8 +182,15 @@ impl World {
         self.apply_stored(key, stored);
         self.inherit(key);
         self.add_figure(key, stored);
+        self.retune(key);
         self.repaced.push(key);
         key
+    }
+
+    fn retune(&mut self, key: ObjectKey) {
+        if self.parts.emitters.get(key).is_some() && self.retuned.last() != Some(&key) {
+            self.retuned.push(key);
+        }
     }
 
     /// Takes an object out of the world. What is still below it is left at the top level.

@@ -141,6 +141,7 @@ impl World {
         }
         match (spec.component, property) {
             (Some(Component::Sprite | Component::Box), _) => self.refresh_face(key),
+            (Some(Component::Particles), _) => self.retune(key),
             (Some(Component::Hitbox), _) => self.owners.note_written(key),
             (_, Property::Z | Property::Visible | Property::Opacity) => self.refresh_figure(key),
             _ => {}

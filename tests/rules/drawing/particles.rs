@@ -28,6 +28,23 @@ fn as_many_are_there_as_the_rate_and_the_lifetime_say_and_they_outlive_the_emitt
 }
 
 #[test]
+fn an_emitter_that_has_been_idle_takes_up_its_work_again() {
+    for (script, keys) in [
+        ("wait(1); me.particles_emitting = true;", &["rate = 60", "emitting = false"][..]),
+        ("wait(1); me.particles_rate = 60;", &[]),
+        ("wait(1); emit_particles(count = 10);", &[]),
+    ] {
+        let mut play = emitting(&format!("on_start(|| {{ {script} }});"), keys);
+        assert_eq!([59, 10].map(|ticks| after(&mut play, ticks).len()), [0, 10], "{script}");
+        assert!(centers(&after(&mut play, 20)).iter().any(|&[x, _]| x > 75.0), "{script}");
+    }
+    let script = r#"on_start(|| { wait(1); first_named("it").enabled = true; });"#;
+    let it = format!("it: enabled = false; {}", emitter(&["burst = 3"]));
+    let mut play = play(script, &[&it, "switch: behaviors.g = {}"]);
+    assert_eq!([59, 10].map(|ticks| after(&mut play, ticks).len()), [0, 3]);
+}
+
+#[test]
 fn a_particle_flies_falls_and_slows_as_if_it_were_stepped_finely() {
     let mut play = emitting("", &["burst = 1", "gravity = [0, 80]", "damping = 2"]);
     let (mut position, mut velocity) = (glam::DVec2::splat(50.0), glam::DVec2::X * 60.0);
