@@ -41,6 +41,16 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
     (scenes.collect(), assets)
 }
 
+/// How many objects are fetched together.
+const STRETCH: usize = 32;
+
+/// Has the processor fetch the first objects' own values. Those of a large scene are not in its cache, and in a loop of
+/// nothing but these loads, the waits overlap.
+fn read_ahead(objects: &[Expanded]) {
+    let values = objects.iter().take(STRETCH).filter_map(|object| object.layers.last()).flat_map(|it| &it.values.0);
+    std::hint::black_box(values.filter_map(|(key, _)| key.bytes().next()).fold(0, |sum, byte| sum ^ byte));
+}
+
 struct Merger<'a> {
     symbols: &'a Symbols<'a>,
     /// The layers that objects take from other files. Each is checked once, however many take it.
@@ -51,6 +61,9 @@ impl<'a> Merger<'a> {
     /// Only the problems in `file` are reported, so that each is reported once, where it is written.
     fn objects(&mut self, file: &str, expansion: &Expansion<'a>, problems: &mut Vec<Diagnostic>) -> Arc<[Object]> {
         let merge = |(index, expanded)| {
+            if index % STRETCH == 0 {
+                read_ahead(&expansion.objects[index..]);
+            }
             let first = problems.len();
             let object = self.object(file, expansion, expanded, problems);
             physics::check(file, index, &object, expanded, &self.symbols.documents.settings, problems);
