@@ -6,7 +6,8 @@ use spindle_formats::Datum;
 use spindle_formats::schema::{Component, Property};
 use spindle_vm::{Clock, Trouble};
 
-use super::mirror::{FARTHEST, Motion};
+use super::member::Motion;
+use super::mirror::FARTHEST;
 use super::parts::{self, Kind};
 use super::{Physics, Simulation};
 use crate::nodes::nodes;

@@ -10,7 +10,7 @@ use spindle_vm::StateHasher;
 use super::Simulation;
 use super::fixtures::{TOUCH, top};
 use super::hull::{Hull, Spot};
-use super::mirror::Motion;
+use super::member::Motion;
 use super::parts::{Body, Kind};
 use crate::world::{ObjectKey, Pose, World, direction};
 

@@ -16,7 +16,7 @@ use spindle_formats::schema::Component;
 
 use super::Simulation;
 use super::hull::Hull;
-use super::mirror::Member;
+use super::member::Member;
 use super::parts::{self, Kind};
 use super::pieces::RecentPieces;
 use super::rapier::frame;

@@ -5,7 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::mirror::Member;
+use super::member::Member;
 use super::parts::Kind;
 use crate::world::{Components, ObjectKey};
 

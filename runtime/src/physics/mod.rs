@@ -16,6 +16,7 @@ mod hooks;
 mod hull;
 mod joint_nodes;
 mod joints;
+mod member;
 mod members;
 mod mirror;
 mod outlines;

@@ -8,7 +8,7 @@ use super::Simulation;
 use super::character::Obstacle;
 use super::contacts::Touch;
 use super::hooks::Hooks;
-use super::mirror::{Member, Motion};
+use super::member::{Member, Motion};
 use super::parts::Kind;
 use super::rapier::{degrees, frame};
 use crate::world::{ObjectKey, Pose, World};
@@ -70,6 +70,7 @@ impl Simulation {
         }
     }
 
+    /// Whether it is right that a member is not stirred. What rapier has woken since is stirred after its step.
     fn may_be_left_alone(&self, world: &World, object: ObjectKey, member: &Member) -> bool {
         let is_woken = member.body.is_some_and(|body| !self.rapier.bodies[body].is_sleeping());
         let is_undriven = || member.kind != Kind::Character && Motion::is_none(world, object);

@@ -12,7 +12,7 @@ use rapier2d::prelude::ColliderHandle;
 use spindle_formats::physics::{self as stored, Shape, TagFilter};
 use spindle_formats::tiles::{Cell, Orientation, Region};
 
-use super::mirror::Member;
+use super::member::Member;
 use super::parts::Kind;
 use super::{Physics, Simulation};
 use crate::tiles::{Block, Layer, transformed};

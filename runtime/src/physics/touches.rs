@@ -7,7 +7,7 @@ use super::Simulation;
 use super::contacts::{Contacts, Touch};
 use super::fixtures::{TOUCH, is_on_top};
 use super::hull::{Hull, Spot};
-use super::mirror::Member;
+use super::member::Member;
 use super::parts::Kind;
 use crate::world::World;
 
