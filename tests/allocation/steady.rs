@@ -1,4 +1,4 @@
-//! A steady tick allocates nothing. This is a test binary of its own, because it replaces the allocator.
+//! A steady tick allocates nothing.
 
 use allocation_counter::measure;
 use spindle_runtime::{InputEvent, Key, Options, Picture, Run};
@@ -42,7 +42,7 @@ fn busy_game() -> Sketch {
         sketch.machine(name, "start = 'a'; states = ['a', 'b']; transitions = { x = { to = 'a', after = 0.1 }, y = { to = 'b', after = 0.2 } }");
     }
     let units = (0..500).map(|i| format!("u{i}: box = {{}}; behaviors.unit.with = {{ charge = {i}, target = 'hud' }}"));
-    sketch.media("shot.flac", include_bytes!("../formats/src/sound/tone.flac"));
+    sketch.media("shot.flac", include_bytes!("../../formats/src/sound/tone.flac"));
     sketch.file(
         "fly.animation.toml",
         "id = 'fly'\nrepeat = 'loop'\nmarkers = [{ time = 0, name = 'puff' }]\nlength = 0.05\nclip.frames = [0]",
@@ -107,48 +107,6 @@ fn a_steady_tick_with_lists_maps_and_records_allocates_nothing() {
         assert_eq!(measure(|| play(500)).count_total, 0, "with batch = {batch}");
         assert_eq!(run.output().count(), 0);
     }
-}
-
-#[test]
-fn two_thousand_loads_leave_no_object_voice_or_memory_behind() {
-    let mut sketch = Sketch::new();
-    sketch.graph(
-        "busy",
-        r#"let label: text;
-        on_start(|| {
-            play_sound("tone.flac", r#loop = true); start_timer("t", 9, true); label = "since {time().ticks}";
-            set_parent(spawn("crumb", me.position), me);
-            tween(property = "z", to = 9, seconds = 999, wait = true); log(label);
-        });
-        on_start(|| { wait(999); log(label); });
-        on_timer(name = "t", || me.z += 1);
-        on_state.enter(machine = "mood", state = "a", || me.z += 1);"#,
-    );
-    sketch.machine("busy.mood", "start = 'a'; states = ['a']");
-    sketch.graph("door", r#"on_tick(|| load_scene("a")); on_destroy(|| spawn("crumb"));"#);
-    sketch.media("tone.flac", include_bytes!("../formats/src/sound/tone.flac"));
-    sketch.file("idle.animation.toml", "id = 'idle'\nrepeat = 'loop'\nlength = 1");
-    let busy = "body.gravity_scale = 0; colliders.main = {}; animator.autoplay = 'idle'; behaviors.busy = {}";
-    let objects = [
-        format!("hero: keep_on_scene_load = true; {busy}"),
-        format!("guard: position = [200, 0]; joints.leash.other = 'hero'; {busy}"),
-        "crate: position = [200, 31]; body = {}; colliders.main = {}".into(),
-        "floor: position = [100, 31]; colliders.main.size = [400, 32]".into(),
-        "zone: position = [200, 0]; colliders.main.sensor = true".into(),
-        "door: behaviors.door = {}".into(),
-    ];
-    let game = sketch.asset("crumb", "box = {}").scene("a", &objects).game();
-    let mut run = Run::start(&game, &Options::default()).unwrap();
-    let mut load = |times: u32| {
-        for _ in 0..times {
-            run.tick(&[]);
-            assert_eq!((run.object_count(), run.cues().count(), run.output().count()), (8, 2, 1));
-        }
-    };
-    load(500);
-    // A leak of one word a load would be 16,000 bytes.
-    let growth = measure(|| load(2000)).bytes_current;
-    assert!(growth < 8000, "it has grown by {growth} bytes");
 }
 
 #[test]
@@ -222,17 +180,4 @@ fn a_steady_tick_with_a_menu_the_pointer_and_actions_allocates_nothing() {
     };
     play();
     assert_eq!(measure(play).count_total, 0);
-}
-
-#[test]
-fn an_object_with_a_moving_behavior_holds_less_than_256_bytes() {
-    const COUNT: i64 = 250_000;
-    let mut sketch = Sketch::new();
-    sketch.graph("unit", "let speed: vec2 = [40, 25]; on_tick(|delta| me.position += speed * delta);");
-    sketch.graph("maker", &format!(r#"on_start(|| for n in 0..{COUNT} {{ spawn("unit", [n, 0]); }});"#));
-    let game = sketch.asset("unit", "behaviors.unit = {}").scene("a", &["maker: behaviors.maker = {}"]).game();
-    let mut run = None;
-    let held = measure(|| run = Run::start(&game, &Options::default()).ok()).bytes_current / COUNT;
-    assert_eq!(run.unwrap().object_count() as i64, COUNT + 1);
-    assert!(held < 256, "{held} bytes");
 }

@@ -1,0 +1,4 @@
+//! Counting what games allocate. This is a test binary of its own, because it replaces the allocator.
+
+mod growth;
+mod steady;
