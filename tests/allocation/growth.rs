@@ -90,6 +90,18 @@ fn ten_times_the_assets_take_at_most_twelve_times_the_memory() {
 }
 
 #[test]
+fn compiling_many_graphs_holds_little_more_than_their_code() {
+    let mut sketch = field(1, MOVER, "box = {}");
+    for it in 0..200 {
+        sketch.graph(&format!("unit{it}"), &"on_tick(|delta| me.rotation = max(me.rotation - delta, 0));".repeat(10));
+    }
+    let mut build = None;
+    let bytes = measure(|| build = Some(sketch.build()));
+    assert!(!build.unwrap().has_errors());
+    assert!(bytes.bytes_max < 2 * bytes.bytes_current as u64, "{bytes:?}");
+}
+
+#[test]
 fn an_object_with_a_moving_behavior_holds_less_than_256_bytes() {
     const COUNT: i64 = 250_000;
     let mut sketch = Sketch::new();

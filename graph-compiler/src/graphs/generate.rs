@@ -5,7 +5,7 @@ use spindle_formats::machines::Stage;
 use spindle_formats::probes::Probe;
 use spindle_vm::{Event, Graph};
 
-use super::check::{self, CheckedGraph, Control, Meaning};
+use super::check::{self, CheckedGraph, Control, Meaning, Reach};
 use super::emit::{Flow, emit};
 use super::ir::{Function, TooLarge};
 use super::lower::Lowerer;
@@ -15,13 +15,12 @@ use crate::Options;
 
 /// `graph` has its declared variables already.
 pub(super) fn generate(
-    graphs: &[CheckedGraph],
-    index: u16,
+    graphs: Reach,
     options: Options,
     pools: &mut Pools,
     graph: &mut Graph,
 ) -> Result<Vec<Probe>, TooLarge> {
-    let CheckedGraph { symbol, nodes, rare, .. } = &graphs[usize::from(index)];
+    let CheckedGraph { symbol, nodes, rare, .. } = graphs.own;
     let mut events: Vec<_> = rare.iter().copied().filter(|&node| nodes[node].meaning.is_event()).collect();
     events.sort_unstable_by_key(|&node| nodes[node].id);
     let named = |name: &str| Event { name: name.into(), ..Event::default() };
@@ -35,7 +34,7 @@ pub(super) fn generate(
         Ok((event, node, function))
     };
 
-    let mut lowerer = Lowerer::new(graphs, index, std::mem::take(&mut graph.variables), options, pools);
+    let mut lowerer = Lowerer::new(graphs, std::mem::take(&mut graph.variables), options, pools);
     let mut flows = Vec::new();
     for id in events {
         let node = &nodes[id];

@@ -34,7 +34,7 @@ pub(crate) enum Scope {
 }
 
 /// The transitions that have a guard, each by its machine's id and its index.
-pub(super) type Guarded<'a> = BTreeSet<(&'a str, usize)>;
+pub(super) type Guarded = BTreeSet<(String, usize)>;
 
 impl<'a> MachineSymbol<'a> {
     /// Takes the slots from `next_slot` on, unless the definition has errors.
@@ -101,7 +101,7 @@ impl<'a> MachineSymbol<'a> {
     pub(super) fn with_guards(&self, guarded: &Guarded) -> Machine {
         let mut machine = self.compiled.clone();
         for (index, transition) in machine.transitions.iter_mut().enumerate() {
-            transition.guard.take_if(|_| !guarded.contains(&(self.id, index)));
+            transition.guard.take_if(|_| !guarded.contains(&(self.id.into(), index)));
         }
         machine
     }
@@ -109,7 +109,10 @@ impl<'a> MachineSymbol<'a> {
     /// A transition that waits for nothing has most likely lost its guard.
     pub(super) fn warn_of_open_transitions(&self, guarded: &Guarded, problems: &mut Vec<Diagnostic>) {
         for (index, (id, transition)) in self.transitions.iter().zip(&self.compiled.transitions).enumerate() {
-            if transition.trigger.is_none() && transition.seconds.is_none() && !guarded.contains(&(self.id, index)) {
+            if transition.trigger.is_none()
+                && transition.seconds.is_none()
+                && !guarded.contains(&(self.id.into(), index))
+            {
                 let warning = format!("the transition `{id}` waits for nothing, so it is always taken");
                 let help = "give it `on`, `after` or a `guard` node; `after = 0` says that you mean it";
                 problems.push(self.place.key("transitions").key(id).warning(warning).help(help));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use spindle_formats::nodes::Library;
 use spindle_formats::{Documents, Type};
 
-use super::check::check_as_drawn;
+use super::check::{Arenas, check_as_drawn};
 use crate::symbols::Symbols;
 
 /// A word of an expression that names something of the project.
@@ -35,5 +35,5 @@ pub fn mentions(documents: &Documents, library: &Library, graph: &str) -> Vec<Me
     let documents = documents.with_stock();
     let symbols = Symbols::gather(&documents, &mut Vec::new());
     let Some(graph) = symbols.graphs.get(graph) else { return Vec::new() };
-    check_as_drawn(&symbols, library, graph, &mut Vec::new()).mentions
+    check_as_drawn(&symbols, library, &Arenas::default(), graph, &mut Vec::new()).mentions
 }

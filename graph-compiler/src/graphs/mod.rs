@@ -22,6 +22,7 @@ mod ports;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::machines::Machine;
 use spindle_formats::nodes::Library;
@@ -32,7 +33,6 @@ use spindle_formats::schema::fields;
 use spindle_formats::{Diagnostic, Place, Type};
 use spindle_vm::{Graph, Program, Variable};
 
-pub(crate) use check::Arenas;
 pub use check::converts;
 pub use disassemble::disassemble;
 pub use language::language_nodes;
@@ -41,12 +41,14 @@ pub use mentions::{Mention, Mentioned, mentions};
 pub use ports::{NodePorts, Port, ports};
 
 use crate::Options;
-use crate::symbols::{Symbols, VariableSymbol, Variables};
-use check::{CheckedGraph, Whose};
+use crate::symbols::{GraphSymbol, Symbols, VariableSymbol, Variables};
+use check::{Arenas, Reach, Whose};
 use generate::generate;
 use ir::TooLarge;
 use machines::Guarded;
 use pools::Pools;
+
+const MOST_GRAPHS: usize = u16::MAX as usize;
 
 /// The parts of a pack that graphs, variables and machines give.
 pub(crate) struct Code {
@@ -57,40 +59,44 @@ pub(crate) struct Code {
 }
 
 /// A graph with errors is in the program too, with its variables and no code.
-pub(crate) fn compile<'a>(
-    symbols: &'a Symbols<'a>,
-    library: &'a Library,
+///
+/// A checked graph is many times as large as its code, so it is kept only if others may inline its functions.
+pub(crate) fn compile(
+    symbols: &Symbols,
+    library: &Library,
     options: Options,
-    lints: &mut Lints<'a>,
+    lints: &mut Lints,
     problems: &mut Vec<Diagnostic>,
 ) -> Code {
-    let mut guarded = Guarded::new();
-    let mut checked = Vec::new();
-    for symbol in symbols.graphs.values() {
-        if checked.len() == usize::from(u16::MAX) {
-            problems.push(Place::file(symbol.file).error(format!("a project can have {} graphs at most", u16::MAX)));
-            checked.iter_mut().for_each(|graph: &mut CheckedGraph| graph.is_sound = false);
-            break;
-        }
-        let graph = check::check(symbols, library, symbol, lints, problems);
-        guarded.extend(check::guarded(&graph, Whose::Global));
-        let own = check::guarded(&graph, Whose::Own).collect();
-        machines::declared(&symbol.machines).for_each(|machine| machine.warn_of_open_transitions(&own, problems));
-        checked.push(graph);
+    let (indexes, mut guarded) = (0..symbols.graphs.len().min(MOST_GRAPHS), Guarded::new());
+    let surplus = symbols.graphs.values().nth(MOST_GRAPHS);
+    problems.extend(
+        surplus.map(|it| Place::file(it.file).error(format!("a project can have {MOST_GRAPHS} graphs at most"))),
+    );
+    let (lasting, mut offering) = (Arenas::default(), FxHashMap::default());
+    for index in indexes.clone().filter(|&index| symbols.graphs[index].offers_functions()) {
+        offering.insert(index, check::check(symbols, library, &lasting, index, lints, problems));
     }
 
-    let (mut pools, mut graphs, mut probes) = (Pools::new(), Vec::new(), Vec::new());
-    for (index, &CheckedGraph { symbol, is_sound, .. }) in (0..).zip(&checked) {
-        let variables = stored(&symbol.variables).flat_map(|(id, it)| slots(id, it, &mut pools));
-        let variables = variables.chain(machines::declared(&symbol.machines).flat_map(|it| it.slots())).collect();
-        let empty = Graph { id: symbol.document.id.clone(), file: symbol.file.into(), variables, ..Graph::default() };
-        let mut graph = empty.clone();
-        let has_code = is_sound && !symbol.document.library;
-        let generated = if has_code { generate(&checked, index, options, &mut pools, &mut graph) } else { Ok(vec![]) };
+    let (mut pools, mut graphs, mut probes) = (Pools::new(), Vec::with_capacity(indexes.len()), Vec::new());
+    for index in indexes {
+        let passing = Arenas::default();
+        let own = match offering.get(&index) {
+            Some(own) => own,
+            None => &check::check(symbols, library, &passing, index, lints, problems),
+        };
+        let (symbol, own_guards) = (own.symbol, check::guarded(own, Whose::Own).collect());
+        machines::declared(&symbol.machines).for_each(|it| it.warn_of_open_transitions(&own_guards, problems));
+        guarded.extend(check::guarded(own, Whose::Global));
+
+        let mut graph = without_code(symbol, &mut pools);
+        let (has_code, reach) =
+            (own.is_sound && !symbol.document.library && surplus.is_none(), Reach { own, offering: &offering });
+        let generated = if has_code { generate(reach, options, &mut pools, &mut graph) } else { Ok(vec![]) };
         let generated = generated.unwrap_or_else(|TooLarge(cause)| {
             let error = Place::file(symbol.file).error(format!("this graph is too large: {cause}"));
             problems.push(error.help("split it into several behaviors"));
-            graph = empty;
+            graph = without_code(symbol, &mut pools);
             Vec::new()
         });
         probes.extend(options.probes.then_some(generated));
@@ -127,6 +133,12 @@ pub(crate) fn compile<'a>(
     let variables = if options.probes { typed_variables(symbols) } else { <_>::default() };
     let probes = Probes { graphs: probes, variables };
     Code { program, shared: declared, machines: globals, probes }
+}
+
+fn without_code(symbol: &GraphSymbol, pools: &mut Pools) -> Graph {
+    let variables = stored(&symbol.variables).flat_map(|(id, it)| slots(id, it, pools));
+    let variables = variables.chain(machines::declared(&symbol.machines).flat_map(|it| it.slots())).collect();
+    Graph { id: symbol.document.id.clone(), file: symbol.file.into(), variables, ..Graph::default() }
 }
 
 fn typed_variables(symbols: &Symbols) -> BTreeMap<String, (Type, u16)> {

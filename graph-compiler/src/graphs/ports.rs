@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use spindle_formats::nodes::Library;
 use spindle_formats::{Documents, Type, Value};
 
-use super::check::{CheckedNode, Input, check_as_drawn};
+use super::check::{Arenas, CheckedNode, Input, check_as_drawn};
 use crate::symbols::Symbols;
 
 /// The ports that one node has, given its settings and wires.
@@ -35,7 +35,8 @@ pub fn ports(documents: &Documents, library: &Library, graph: &str) -> IndexMap<
     let documents = documents.with_stock();
     let symbols = Symbols::gather(&documents, &mut Vec::new());
     let Some(graph) = symbols.graphs.get(graph) else { return IndexMap::new() };
-    let nodes = check_as_drawn(&symbols, library, graph, &mut Vec::new()).nodes;
+    let arenas = Arenas::default();
+    let nodes = check_as_drawn(&symbols, library, &arenas, graph, &mut Vec::new()).nodes;
     nodes[..graph.document.nodes.len()].iter().map(|node| (node.id.to_owned(), ports_of(node))).collect()
 }
 

@@ -19,7 +19,6 @@ pub(crate) use data::{MessageSymbol, TableSymbol};
 pub(crate) use functions::{FunctionSymbol, Functions};
 pub(crate) use spindle_formats::documents::Filed;
 
-use crate::graphs::Arenas;
 use crate::graphs::machines::{MachineSymbol, Machines, Scope};
 use crate::objects::number_mistake;
 
@@ -50,7 +49,6 @@ pub(crate) struct Symbols<'a> {
     /// Sorted by id.
     pub messages: IndexMap<&'a str, MessageSymbol>,
     pub documents: &'a Documents,
-    pub arenas: Arenas,
 }
 
 pub(crate) struct GraphSymbol<'a> {
@@ -60,6 +58,13 @@ pub(crate) struct GraphSymbol<'a> {
     /// Their columns follow those of the variables.
     pub machines: Machines<'a>,
     pub functions: Functions<'a>,
+}
+
+impl GraphSymbol<'_> {
+    /// Whether other graphs can call any of its functions.
+    pub(crate) fn offers_functions(&self) -> bool {
+        self.document.functions.values().any(|function| function.public || self.document.library)
+    }
 }
 
 /// A variable whose declaration is wrong is there as none, so that its uses are not reported as well.
@@ -91,7 +96,6 @@ impl<'a> Symbols<'a> {
             tables: IndexMap::new(),
             messages: IndexMap::new(),
             documents,
-            arenas: Arenas::default(),
         };
         symbols.groups.sort_unstable();
         symbols.gather_data(problems);

@@ -1,4 +1,4 @@
-//! What checked nodes lie in and borrow, for as long as the symbols last.
+//! What checked nodes lie in and borrow.
 
 use bumpalo::Bump;
 use spindle_formats::Value;
@@ -9,7 +9,7 @@ use typed_arena::Arena;
 pub(super) type Ports<'a, T> = bumpalo::collections::Vec<'a, T>;
 
 #[derive(Default)]
-pub(crate) struct Arenas {
+pub(in crate::graphs) struct Arenas {
     pub(super) ports: Bump,
     /// The documents of hidden nodes, where drawn ones borrow from their file.
     pub(super) nodes: Arena<Node>,

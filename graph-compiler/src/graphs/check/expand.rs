@@ -105,7 +105,7 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     fn keep(&self, value: Value) -> Operand<'a> {
-        Operand::Written(Some(self.checker.symbols.arenas.values.alloc(value)))
+        Operand::Written(Some(self.checker.arenas.values.alloc(value)))
     }
 
     /// A lone literal or unwired name needs a node to come out of: a choice between it and itself.
@@ -291,7 +291,7 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn resolved_from(&mut self, document: Node, term: &Term) -> CheckedNode<'a> {
         let before = self.checker.problems.len();
-        let node = self.checker.resolve(self.nodes[self.drawn].id, self.checker.symbols.arenas.nodes.alloc(document));
+        let node = self.checker.resolve(self.nodes[self.drawn].id, self.checker.arenas.nodes.alloc(document));
         self.reword(before, &node, &[], term);
         node
     }

@@ -36,12 +36,14 @@ impl MachineUse<'_> {
 }
 
 /// The transitions of local or of global machines that these nodes guard.
-pub(in crate::graphs) fn guarded<'a>(
-    CheckedGraph { nodes, rare, .. }: &CheckedGraph<'a>,
+pub(in crate::graphs) fn guarded(
+    CheckedGraph { nodes, rare, .. }: &CheckedGraph,
     whose: Whose,
-) -> impl Iterator<Item = (&'a str, usize)> {
+) -> impl Iterator<Item = (String, usize)> {
     among(nodes, rare).filter_map(move |(_, node)| match node.meaning {
-        Meaning::Machine(MachineWord::Guard, Some(used)) if used.whose == whose => Some((used.machine.id, used.part)),
+        Meaning::Machine(MachineWord::Guard, Some(used)) if used.whose == whose => {
+            Some((used.machine.id.into(), used.part))
+        }
         _ => None,
     })
 }

@@ -30,7 +30,7 @@ use spindle_formats::nodes::{Library, Signature};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
-pub(crate) use arenas::Arenas;
+pub(super) use arenas::Arenas;
 pub(super) use control::{Control, case_value};
 pub(super) use expand::credit_expressions;
 pub(super) use functions::{Body, FunctionUse};
@@ -177,6 +177,7 @@ pub(super) struct Drawn<'a> {
 
 /// A graph as it is to be lowered.
 pub(super) struct CheckedGraph<'a> {
+    pub index: usize,
     pub symbol: &'a GraphSymbol<'a>,
     pub nodes: Vec<CheckedNode<'a>>,
     /// See [`CheckedNode::is_rare`].
@@ -185,6 +186,20 @@ pub(super) struct CheckedGraph<'a> {
     pub bodies: Vec<Body>,
     /// Whether it is free of mistakes, its own and those of what it names.
     pub is_sound: bool,
+}
+
+/// The graphs whose nodes one graph's code can be made of, by their indexes in the program.
+#[derive(Clone, Copy)]
+pub(super) struct Reach<'a> {
+    pub own: &'a CheckedGraph<'a>,
+    /// Those that [offer functions](GraphSymbol::offers_functions).
+    pub offering: &'a FxHashMap<usize, CheckedGraph<'a>>,
+}
+
+impl<'a> Reach<'a> {
+    pub(super) fn get(self, index: usize) -> &'a CheckedGraph<'a> {
+        if index == self.own.index { self.own } else { &self.offering[&index] }
+    }
 }
 
 impl Meaning<'_> {
@@ -265,6 +280,7 @@ fn entry_at<'t, T>(ports: &'t IndexMap<String, T>, name: &str) -> Option<(&'t St
 struct Checker<'a, 'p> {
     symbols: &'a Symbols<'a>,
     library: &'a Library,
+    arenas: &'a Arenas,
     symbol: &'a GraphSymbol<'a>,
     graph: &'a Graph,
     /// The graph's nodes by id. This is quicker to ask, and smaller, than the document's own index.
@@ -288,13 +304,14 @@ impl Checker<'_, '_> {
 pub(super) fn check<'a>(
     symbols: &'a Symbols<'a>,
     library: &'a Library,
-    symbol: &'a GraphSymbol<'a>,
-    lints: &mut Lints<'a>,
+    arenas: &'a Arenas,
+    index: usize,
+    lints: &mut Lints,
     problems: &mut Vec<Diagnostic>,
 ) -> CheckedGraph<'a> {
-    let before = problems.len();
-    let drawn = check_as_drawn(symbols, library, symbol, problems);
-    lints.look_at(symbol, &drawn);
+    let (symbol, before) = (&symbols.graphs[index], problems.len());
+    let drawn = check_as_drawn(symbols, library, arenas, symbol, problems);
+    lints.look_at(index, symbol, &drawn);
     let Drawn { mut nodes, rare, .. } = drawn;
     if among(&nodes, &rare).any(|(_, node)| !node.entries.is_empty()) {
         control::add_entries(&mut nodes);
@@ -302,20 +319,21 @@ pub(super) fn check<'a>(
     let is_whole = detours::leave_out(&mut nodes, &rare);
     let bodies = functions::bodies(library, symbol, (&nodes, &rare), problems);
     let is_sound = is_whole && !problems[before..].iter().any(Diagnostic::is_error);
-    CheckedGraph { symbol, nodes, rare, bodies, is_sound }
+    CheckedGraph { index, symbol, nodes, rare, bodies, is_sound }
 }
 
 pub(super) fn check_as_drawn<'a>(
     symbols: &'a Symbols<'a>,
     library: &'a Library,
+    arenas: &'a Arenas,
     symbol: &'a GraphSymbol<'a>,
     all_problems: &mut Vec<Diagnostic>,
 ) -> Drawn<'a> {
     let problems = &mut Vec::new();
     let graph = symbol.document;
     let ids = graph.nodes.keys().map(String::as_str).zip(0..).collect();
-    let mut checker =
-        Checker { symbols, library, symbol, graph, ids, problems, mentions: Vec::new(), choices: FxHashMap::default() };
+    let (mentions, choices) = (Vec::new(), FxHashMap::default());
+    let mut checker = Checker { symbols, library, arenas, symbol, graph, ids, problems, mentions, choices };
     // With room for hidden nodes, so that the first does not move all the others.
     let mut nodes = Vec::with_capacity(graph.nodes.len() * 3 / 2);
     let mut rare = Vec::new();

@@ -24,7 +24,7 @@ pub(super) fn flow(name: &str) -> FlowOutput<'_> {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn resolve(&mut self, id: &'a str, document: &'a Node) -> CheckedNode<'a> {
-        let mut node = CheckedNode::new(id, document, Meaning::Broken, &self.symbols.arenas.ports);
+        let mut node = CheckedNode::new(id, document, Meaning::Broken, &self.arenas.ports);
         let Some(spec) = self.library.get(&document.kind) else {
             let error = self.place(id).key("type").error(format!("there is no node type `{}`", document.kind));
             self.problems.push(error.suggest(&document.kind, self.library.iter().map(|spec| spec.kind)));

@@ -20,11 +20,11 @@ enum Known {
 }
 
 #[derive(Default)]
-pub(super) struct Exits<'a> {
+pub(super) struct Exits {
     /// By graph: each node with its scene and its entrance.
-    leads: FxHashMap<&'a str, Vec<(&'a str, [Known; 2])>>,
+    leads: FxHashMap<usize, Vec<(String, [Known; 2])>>,
     /// By graph: the first waits after a load.
-    waits: FxHashMap<&'a str, Vec<&'a str>>,
+    waits: FxHashMap<usize, Vec<String>>,
 }
 
 fn text(constant: &Constant) -> Option<&str> {
@@ -75,17 +75,17 @@ fn behaviors(tree: &Tree) -> impl Iterator<Item = (&Behavior, &Object, bool)> {
     })
 }
 
-impl<'a> Exits<'a> {
-    pub(super) fn note(&mut self, drawing: &Drawing<'a, '_>) {
+impl Exits {
+    pub(super) fn note(&mut self, graph: usize, drawing: &Drawing) {
         let nodes = drawing.nodes;
         let is_load = |node: &CheckedNode| matches!(node.meaning, Meaning::Call { loads_scene: true, .. });
-        let (graph, mut pending) = (drawing.symbol.document.id.as_str(), Vec::new());
+        let mut pending = Vec::new();
         for (index, node) in among(nodes, drawing.rare).filter(|(_, node)| !node.disabled && is_load(node)) {
             pending.push(index);
             if let [Some(scene), Some(entrance)] =
                 [0, 1].map(|input| Known::of(drawing.symbol, nodes, &node.inputs.get(input)?.source))
             {
-                self.leads.entry(graph).or_default().push((node.id, [scene, entrance]));
+                self.leads.entry(graph).or_default().push((node.id.into(), [scene, entrance]));
             }
         }
         let may_keep = |node: &CheckedNode| matches!(&node.meaning, Meaning::Properties { set, .. } if set.contains(&Property::KeepOnSceneLoad));
@@ -96,7 +96,7 @@ impl<'a> Exits<'a> {
         while let Some(index) = pending.pop() {
             match &drawing.nodes[index] {
                 _ if std::mem::replace(&mut reached[index], true) => {}
-                node if waits(node) && !node.disabled => self.waits.entry(graph).or_default().push(node.id),
+                node if waits(node) && !node.disabled => self.waits.entry(graph).or_default().push(node.id.into()),
                 _ => pending.extend(drawing.next.of(index)),
             }
         }
@@ -111,11 +111,11 @@ impl<'a> Exits<'a> {
         let spawned = pack.assets.iter().flat_map(behaviors).filter(|(it, ..)| !placed.contains(&it.graph));
         for (behavior, object, _) in pack.scenes.iter().flat_map(behaviors).chain(spawned).filter(|&(.., kept)| !kept) {
             let symbol = &symbols.graphs[behavior.graph as usize];
-            for node in self.waits.remove(symbol.document.id.as_str()).unwrap_or_default() {
+            for node in self.waits.remove(&(behavior.graph as usize)).unwrap_or_default() {
                 let cause = format!("`{}` is not kept, so this wait ends with the scene that is left", object.name);
                 let help =
                     "give the load a `transition`, do the rest in the next scene, or switch on `keep_on_scene_load`";
-                found.push(place(symbol, node).warning(cause).help(help));
+                found.push(place(symbol, &node).warning(cause).help(help));
             }
         }
     }
@@ -129,8 +129,8 @@ impl<'a> Exits<'a> {
             let is_there = ids.entry(index).or_insert_with(|| objects().collect()).contains(entrance);
             (!is_there).then(|| place().warning(cause).suggest(entrance, objects()))
         };
-        for (id, symbol) in &symbols.graphs {
-            for (node, known) in self.leads.get(id).into_iter().flatten() {
+        for (graph, symbol) in symbols.graphs.values().enumerate() {
+            for (node, known) in self.leads.get(&graph).into_iter().flatten() {
                 if let [Known::Written(scene), Known::Written(entrance)] = known {
                     found.extend(check(scene, entrance, &|| place(symbol, node).key("with").key("entrance")));
                 }
@@ -138,7 +138,7 @@ impl<'a> Exits<'a> {
         }
         for (tree, scene) in pack.scenes.iter().zip(symbols.scenes.values()).filter(|_| !self.leads.is_empty()) {
             for (behavior, object, _) in behaviors(tree) {
-                let leads = self.leads.get(symbols.graphs[behavior.graph as usize].document.id.as_str());
+                let leads = self.leads.get(&(behavior.graph as usize));
                 let place = || {
                     let is_in =
                         |id: &str| object.id.strip_prefix(id).is_some_and(|it| it.is_empty() || it.starts_with('/'));

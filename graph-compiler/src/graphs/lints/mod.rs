@@ -18,26 +18,26 @@ use super::check::Drawn;
 use crate::symbols::{GraphSymbol, Symbols};
 use drawing::Drawing;
 
-/// Is shown each graph in turn.
+/// Is shown each graph once, in any order, and borrows nothing from it.
 #[derive(Default)]
-pub(crate) struct Lints<'a> {
+pub(crate) struct Lints {
     found: Vec<Diagnostic>,
-    reads: unread::Reads<'a>,
-    partners: partners::Partners<'a>,
-    exits: exits::Exits<'a>,
+    reads: unread::Reads,
+    partners: partners::Partners,
+    exits: exits::Exits,
 }
 
 fn place(symbol: &GraphSymbol, node: &str) -> Place {
     Place::file(symbol.file).key("nodes").key(node)
 }
 
-impl<'a> Lints<'a> {
-    pub(super) fn look_at(&mut self, symbol: &'a GraphSymbol<'a>, drawn: &Drawn<'a>) {
+impl Lints {
+    pub(super) fn look_at<'a>(&mut self, graph: usize, symbol: &'a GraphSymbol<'a>, drawn: &Drawn<'a>) {
         let drawing = Drawing::new(symbol, drawn);
         drawing.check_wiring(&drawn.order, &mut self.found);
-        self.reads.note(&drawing);
-        self.partners.note(&drawing);
-        self.exits.note(&drawing);
+        self.reads.note(graph, &drawing);
+        self.partners.note(graph, &drawing);
+        self.exits.note(graph, &drawing);
     }
 
     pub(crate) fn finish(mut self, symbols: &Symbols, pack: &Pack) -> Vec<Diagnostic> {

@@ -26,22 +26,18 @@ fn find_read(drawing: &Drawing) -> Vec<bool> {
 
 /// A variable, as all who name it agree. A graph is known by its index.
 #[derive(PartialEq, Eq, Hash)]
-enum Key<'a> {
-    Local(usize, &'a str),
+enum Key {
+    Local(usize, String),
     Column(usize, u16),
     Shared(u16),
 }
 
 /// The variables that are read.
 #[derive(Default)]
-pub(super) struct Reads<'a> {
-    keys: FxHashSet<Key<'a>>,
-    /// How many graphs have been noted, which they are in the order of their indexes.
-    graphs: usize,
-}
+pub(super) struct Reads(FxHashSet<Key>);
 
-impl<'a> Reads<'a> {
-    pub(super) fn note(&mut self, drawing: &Drawing<'a, '_>) {
+impl Reads {
+    pub(super) fn note(&mut self, own: usize, drawing: &Drawing) {
         let is_read = find_read(drawing);
         let gotten = drawing.gets.iter().filter(|&&(node, _)| is_read[node]).map(|&(_, storage)| storage);
         let watched = among(drawing.nodes, drawing.rare).filter_map(|(_, node)| match node.meaning {
@@ -49,14 +45,13 @@ impl<'a> Reads<'a> {
             _ => None,
         });
         for storage in gotten.chain(watched) {
-            self.keys.insert(match storage {
-                Storage::Local { id, .. } => Key::Local(self.graphs, id),
-                Storage::Own { column } => Key::Column(self.graphs, column),
+            self.0.insert(match storage {
+                Storage::Local { id, .. } => Key::Local(own, id.into()),
+                Storage::Own { column } => Key::Column(own, column),
                 Storage::Behavior { graph, column } => Key::Column(graph.into(), column),
                 Storage::Shared { slot } => Key::Shared(slot),
             });
         }
-        self.graphs += 1;
     }
 
     pub(super) fn find_unread(&self, symbols: &Symbols, found: &mut Vec<Diagnostic>) {
@@ -68,10 +63,10 @@ impl<'a> Reads<'a> {
             for (&id, variable) in declared {
                 let key = match (graph, variable.as_ref().and_then(|it| it.slot)) {
                     (Some(graph), Some(column)) => Key::Column(graph, column),
-                    (Some(graph), None) => Key::Local(graph, id),
+                    (Some(graph), None) => Key::Local(graph, id.into()),
                     (None, slot) => Key::Shared(slot.unwrap_or_default()),
                 };
-                if !self.keys.contains(&key) {
+                if !self.0.contains(&key) {
                     let name = written.get(id).and_then(|it| it.name.as_deref()).unwrap_or(id);
                     let cause = format!("the variable `{name}` is never read");
                     let warning = Place::file(file).key("variables").key(id).warning(cause);

@@ -51,7 +51,7 @@ impl<'a> Lowerer<'a> {
 
     /// The `on_call` of a function that does anything. In a library with errors none does, and no game is played.
     fn beginning(&self, FunctionUse { place: (graph, function), .. }: FunctionUse) -> Option<NodeId> {
-        self.graphs[graph].bodies[function].begin.filter(|_| self.graphs[graph].is_sound)
+        self.graphs.get(graph).bodies[function].begin.filter(|_| self.graphs.get(graph).is_sound)
     }
 
     pub(super) fn call_function(
@@ -81,7 +81,7 @@ impl<'a> Lowerer<'a> {
         if self.inlined.is_empty() {
             self.allowance = if self.options.optimize && self.work < MOST_WORK { MOST_INLINED } else { 0 };
         }
-        let left = self.allowance.checked_sub(self.graphs[used.place.0].bodies[used.place.1].size);
+        let left = self.allowance.checked_sub(self.graphs.get(used.place.0).bodies[used.place.1].size);
         let left = left.filter(|_| self.inlined.len() < DEEPEST && !self.inlined.contains(&used.place));
         left.map(|left| self.allowance = left).is_some()
     }
@@ -112,7 +112,8 @@ impl<'a> Lowerer<'a> {
 
         self.swap_evaluated();
         self.inlined.push(used.place);
-        let caller = (replace(&mut self.flow.call, call), replace(&mut self.nodes, &self.graphs[used.place.0].nodes));
+        let caller =
+            (replace(&mut self.flow.call, call), replace(&mut self.nodes, &self.graphs.get(used.place.0).nodes));
         self.run_body(used, begin, arguments)?;
         (self.flow.call, self.nodes) = caller;
         self.inlined.pop();
@@ -192,7 +193,8 @@ impl<'a> Lowerer<'a> {
         index: usize,
     ) -> Option<Result<(Event, u32, Function), TooLarge>> {
         let used = *self.apart.get_index(index)?.1;
-        let (begin, own) = (checked(self.beginning(used)), replace(&mut self.nodes, &self.graphs[used.place.0].nodes));
+        let (begin, own) =
+            (checked(self.beginning(used)), replace(&mut self.nodes, &self.graphs.get(used.place.0).nodes));
         let way_out = Some(WayOut::Return { share: used.symbol.document.public });
         self.begin_with(begin, Activation { way_out, ..self.activation(used) });
         let (origin, arguments) = (self.origin(begin), self.temporaries(&used.symbol.inputs));
@@ -217,7 +219,7 @@ impl<'a> Lowerer<'a> {
     ) -> Result<(), TooLarge> {
         let (object, arguments) = checked(inputs.split_last());
         let arguments = self.shared(&arguments.iter().flatten().copied().collect::<Slots>());
-        let is_bound = self.graphs[used.place.0].bodies[used.place.1].is_bound;
+        let is_bound = self.graphs.get(used.place.0).bodies[used.place.1].is_bound;
         if !is_bound && self.beginning(used).is_some() && self.afford(used) {
             // The call itself is left for the objects that have not started, and those on which it fails.
             let is_running = self.compute(Op::IsRunning, Kind::Int, object, Detail::Index(used.place.0 as u16));

@@ -29,7 +29,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn memory_of(&mut self, id: NodeId, ty: &Type, initial: &Constant) -> Result<Access, TooLarge> {
-        let library = self.flow.call.library.map_or("", |library| &self.graphs[library].symbol.document.id);
+        let library = self.flow.call.library.map_or("", |library| &self.graphs.get(library).symbol.document.id);
         self.hidden(format!("{library}:{}", self.nodes[id].id), ty, initial)
     }
 

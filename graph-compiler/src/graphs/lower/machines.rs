@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a> {
         &mut self,
         locals: &[&'a MachineSymbol<'a>],
     ) -> Result<Vec<MachineFlow>, TooLarge> {
-        let (nodes, rare) = (self.nodes, &self.graphs[usize::from(self.graph)].rare);
+        let (nodes, rare) = (self.nodes, &self.graphs.own.rare);
         let with = |word| {
             let of_word = |(id, node): (NodeId, &CheckedNode<'a>)| match node.meaning {
                 Meaning::Machine(it, used) if it == word => Some((id, checked(used))),

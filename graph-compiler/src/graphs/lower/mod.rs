@@ -30,7 +30,7 @@ use smallvec::SmallVec;
 use spindle_formats::{Constant, Type};
 use spindle_vm::{Graph, Kind, MAX_INSTRUCTIONS, Op, Scope, Variable};
 
-use super::check::{CheckedGraph, CheckedNode, FunctionUse, NodeId};
+use super::check::{CheckedNode, FunctionUse, NodeId, Reach};
 use super::ir::{BlockId, Detail, Exit, Function, Inst, Probed, Reg, Role, TooLarge};
 use super::pools::Pools;
 use crate::Options;
@@ -50,7 +50,7 @@ type Evaluated = Vec<(usize, SmallVec<[Slots; 1]>)>;
 
 /// Lowers the event nodes and functions of one graph.
 pub(super) struct Lowerer<'a> {
-    graphs: &'a [CheckedGraph<'a>],
+    graphs: Reach<'a>,
     graph: u16,
     /// Those of the graph, or of the library whose function is being lowered.
     nodes: &'a [CheckedNode<'a>],
@@ -130,14 +130,8 @@ const ENTRY: BlockId = 0;
 const END: BlockId = 1;
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn new(
-        graphs: &'a [CheckedGraph<'a>],
-        graph: u16,
-        variables: Vec<Variable>,
-        options: Options,
-        pools: &'a mut Pools,
-    ) -> Self {
-        let nodes = &graphs[usize::from(graph)].nodes;
+    pub(super) fn new(graphs: Reach<'a>, variables: Vec<Variable>, options: Options, pools: &'a mut Pools) -> Self {
+        let (graph, nodes) = (graphs.own.index as u16, &graphs.own.nodes);
         Self {
             graphs,
             graph,
@@ -164,11 +158,11 @@ impl<'a> Lowerer<'a> {
 
     /// Fills in all of a graph that its code refers to by number.
     pub(super) fn describe(self, graph: &mut Graph) {
-        let own = &self.graphs[usize::from(self.graph)];
+        let own = self.graphs.own;
         graph.nodes = own.nodes.iter().map(|node| node.id.to_owned()).collect();
         graph.nodes.extend(own.symbol.machines.keys().map(|machine| format!("machines.{machine}")));
         for (library, node) in self.borrowed {
-            let file = self.graphs[library].symbol.file;
+            let file = self.graphs.get(library).symbol.file;
             if graph.borrowed.last().is_none_or(|(_, last)| last != file) {
                 graph.borrowed.push((graph.nodes.len() as u32, file.into()));
             }
@@ -181,7 +175,7 @@ impl<'a> Lowerer<'a> {
     /// A node's index among those that the graph's code names.
     fn origin(&mut self, node: NodeId) -> u32 {
         let Some(library) = self.flow.call.library else { return node as u32 };
-        let own = &self.graphs[usize::from(self.graph)];
+        let own = self.graphs.own;
         (own.nodes.len() + own.symbol.machines.len() + self.borrowed.insert_full((library, self.nodes[node].id)).0)
             as u32
     }
