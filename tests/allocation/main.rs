@@ -1,4 +1,5 @@
-//! Counting what games allocate. This is a test binary of its own, because it replaces the allocator.
+//! Counting what games and projects allocate. This is a test binary of its own, because it replaces the allocator.
 
+mod editing;
 mod growth;
 mod steady;

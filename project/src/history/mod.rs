@@ -1,9 +1,15 @@
-//! Undo, as a list of whole projects. They share the documents that a step did not touch.
+//! Undo, as a list of the project's versions. No edit needs an inverse.
+
+mod recipe;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use spindle_formats::Documents;
+
+use recipe::Recipe;
 
 /// The last revision of any project, so that no two share one.
 static REVISIONS: AtomicU64 = AtomicU64::new(0);
@@ -12,13 +18,12 @@ fn next_revision() -> u64 {
     REVISIONS.fetch_add(1, Ordering::Relaxed) + 1
 }
 
-/// Each step holds a copy of the documents that it changed, so the oldest are let go.
 const MOST_STEPS: usize = 1000;
 
 pub(crate) struct History {
     now: Documents,
-    done: VecDeque<Step>,
-    undone: Vec<Step>,
+    done: Steps,
+    undone: Steps,
     /// The gesture that made the last step, while it can still add to it.
     gesture: Option<u64>,
     revision: u64,
@@ -30,9 +35,34 @@ struct Step {
     documents: Documents,
 }
 
+/// A stack. Each step below the top holds only what sets it apart from the one above.
+#[derive(Default)]
+struct Steps {
+    top: Option<Step>,
+    below: VecDeque<(String, Recipe<Documents>)>,
+}
+
+impl Steps {
+    fn push(&mut self, step: Step) {
+        self.below.extend(self.top.take().map(|top| (top.name, recipe::documents(top.documents, &step.documents))));
+        self.below.drain(..self.below.len().saturating_sub(MOST_STEPS - 1));
+        self.top = Some(step);
+    }
+
+    fn pop(&mut self) -> Option<Step> {
+        let step = self.top.take()?;
+        self.top = self.below.pop_back().map(|(name, recipe)| Step { name, documents: recipe(&step.documents) });
+        Some(step)
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.top.as_ref().map(|step| step.name.as_str())
+    }
+}
+
 impl History {
     pub(crate) fn new(now: Documents) -> Self {
-        Self { now, done: VecDeque::new(), undone: Vec::new(), gesture: None, revision: next_revision() }
+        Self { now, done: Steps::default(), undone: Steps::default(), gesture: None, revision: next_revision() }
     }
 
     pub(crate) fn now(&self) -> &Documents {
@@ -51,29 +81,33 @@ impl History {
         }
         let before = std::mem::replace(&mut self.now, next);
         if gesture.is_none() || gesture != self.gesture {
-            self.done.push_back(Step { name: name.to_owned(), documents: before });
-            self.done.drain(..self.done.len().saturating_sub(MOST_STEPS));
+            self.done.push(Step { name: name.to_owned(), documents: before });
         }
         self.gesture = gesture;
         // A drag that is back where it began has done nothing.
         if gesture.is_some()
-            && self.done.pop_back_if(|step| step.documents.changed_files(&self.now).is_empty()).is_some()
+            && self.done.top.as_ref().is_some_and(|step| step.documents.changed_files(&self.now).is_empty())
         {
+            self.done.pop();
             self.gesture = None;
         }
-        self.undone.clear();
+        self.undone = Steps::default();
         self.revision = next_revision();
         result
     }
 
     pub(crate) fn undo(&mut self) {
-        let step = self.done.pop_back().map(|step| self.cross(step));
-        self.undone.extend(step);
+        if let Some(step) = self.done.pop() {
+            let back = self.cross(step);
+            self.undone.push(back);
+        }
     }
 
     pub(crate) fn redo(&mut self) {
-        let step = self.undone.pop().map(|step| self.cross(step));
-        self.done.extend(step);
+        if let Some(step) = self.undone.pop() {
+            let back = self.cross(step);
+            self.done.push(back);
+        }
     }
 
     /// Goes to the far side of a step, and gives the step that leads back.
@@ -85,10 +119,10 @@ impl History {
     }
 
     pub(crate) fn undo_name(&self) -> Option<&str> {
-        self.done.back().map(|step| step.name.as_str())
+        self.done.name()
     }
 
     pub(crate) fn redo_name(&self) -> Option<&str> {
-        self.undone.last().map(|step| step.name.as_str())
+        self.undone.name()
     }
 }
