@@ -65,6 +65,12 @@ impl GraphSymbol<'_> {
     pub(crate) fn offers_functions(&self) -> bool {
         self.document.functions.values().any(|function| function.public || self.document.library)
     }
+
+    /// Whether it declares what only a graph on an object can have. That has been reported.
+    pub(crate) fn is_library_with_state(&self) -> bool {
+        let Graph { library, variables, machines, .. } = self.document;
+        *library && (variables.values().any(|variable| !variable.local) || !machines.is_empty())
+    }
 }
 
 /// A variable whose declaration is wrong is there as none, so that its uses are not reported as well.

@@ -213,6 +213,19 @@ fn a_library_has_neither_events_nor_stored_variables_nor_an_object() {
     assert!(mistake(&alone("library;")).contains("`g` is a library, which is put on no object"));
 }
 
+/// The editor shows a scene from such a pack.
+#[test]
+fn the_caller_of_a_library_that_wrongly_has_variables_or_machines_still_loads() {
+    let [mut variable, mut machine] = [(); 2].map(|()| alone("on_start(|| tools::f());"));
+    variable.graph("tools", "library; let n: int; fn f() { n = 1; }");
+    machine.graph("tools", r#"library; fn f() { log(in_state(machine = "mood", state = "a")); }"#);
+    machine.machine("tools.mood", "start = 'a'; states = ['a']");
+    for sketch in [variable, machine] {
+        assert!(mistake(&sketch).contains("a library is on no object"));
+        assert_eq!(Game::load(sketch.build().pack, &Registry::default()).err().map(|it| it.to_string()), None);
+    }
+}
+
 #[test]
 fn a_function_can_take_a_thousand_values() {
     let script = |count| {

@@ -318,7 +318,7 @@ pub(super) fn check<'a>(
     }
     let is_whole = detours::leave_out(&mut nodes, &rare);
     let bodies = functions::bodies(library, symbol, (&nodes, &rare), problems);
-    let is_sound = is_whole && !problems[before..].iter().any(Diagnostic::is_error);
+    let is_sound = is_whole && !symbol.is_library_with_state() && !problems[before..].iter().any(Diagnostic::is_error);
     CheckedGraph { index, symbol, nodes, rare, bodies, is_sound }
 }
 
