@@ -88,7 +88,7 @@ fn whatever_is_done_saves_as_it_is_and_can_all_be_undone() {
         let last = driver.documents().clone();
         // Now and then a seed undoes all that it has changed. If many end so, the monkey no longer reaches the editor.
         idle += usize::from(last == first);
-        assert!(idle <= 1 + tried / 20, "seed {seed}");
+        assert!(idle <= tried / 20, "seed {seed}");
         let mut steps = 0;
         while driver.project().undo_name().is_some() {
             let revision = driver.project().revision();
