@@ -1,5 +1,7 @@
 //! What packs, saves and recordings share as files: a first line that says what they are, checksums and MessagePack.
 
+use std::io::{self, Write};
+
 use rmp_serde::decode::Error::InvalidMarkerRead;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -7,6 +9,28 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) fn message_pack(content: &impl Serialize) -> Vec<u8> {
     rmp_serde::to_vec_named(content).expect("it is plain data, and memory takes every write")
+}
+
+/// The same in two passes, so that it takes no more memory than its length. A pack holds all of a game's media.
+pub(crate) fn large_message_pack(content: &impl Serialize) -> Vec<u8> {
+    let mut length = Length(0);
+    rmp_serde::encode::write_named(&mut length, content).expect("it is plain data");
+    let mut bytes = Vec::with_capacity(length.0);
+    rmp_serde::encode::write_named(&mut bytes, content).expect("it is plain data, and memory takes every write");
+    bytes
+}
+
+struct Length(usize);
+
+impl Write for Length {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// What the first line has after `magic`, and all that follows that line.

@@ -10,6 +10,7 @@ use spindle_vm::Program;
 use crate::animation::Animation;
 use crate::documents::{Settings, TileMap, TileSet};
 use crate::machines::Machine;
+pub use crate::pack_sharing::Shared;
 use crate::probes::Probes;
 use crate::saves::Catalog;
 use crate::schema::{Component, Property};
@@ -97,6 +98,7 @@ impl Pack {
 pub struct Tree {
     pub id: String,
     /// In world order: depth first, so a parent comes before its children.
+    #[serde(deserialize_with = "crate::pack_sharing::deserialize")]
     pub objects: Arc<[Object]>,
     pub groups: Vec<Group>,
 }
@@ -109,6 +111,7 @@ pub struct Group {
     pub enabled: bool,
 }
 
+/// Most objects have the tags, parts and behaviors of their asset as they are, and share those lists.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Object {
     pub id: String,
@@ -122,11 +125,11 @@ pub struct Object {
     /// The properties of no component that the files give a value, the name aside.
     pub values: Vec<(Property, Constant)>,
     /// Sorted, each once.
-    pub tags: Vec<String>,
+    pub tags: Shared<String>,
     /// Sorted by component, then by name.
-    pub parts: Vec<Part>,
+    pub parts: Shared<Part>,
     /// Sorted by graph.
-    pub behaviors: Vec<Behavior>,
+    pub behaviors: Shared<Behavior>,
 }
 
 /// A component of an object, with the properties that the files give a value.

@@ -1,6 +1,6 @@
 //! A pack as bytes: a first line that names Spindle's version, a checksum, and MessagePack.
 
-use crate::binary::{decode, first_line, message_pack, seal, unseal};
+use crate::binary::{decode, first_line, large_message_pack, seal, unseal};
 use crate::pack::Pack;
 
 /// What every pack begins with.
@@ -24,7 +24,7 @@ pub enum PackError {
 impl Pack {
     /// The same pack always gives the same bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        frame(&message_pack(self))
+        frame(&large_message_pack(self))
     }
 
     /// Whether the indexes and the bytecode in the pack make sense is for whoever loads it to verify.
@@ -54,7 +54,8 @@ mod tests {
 
     fn pack() -> Pack {
         let values = vec![(Property::Position, Constant::Vec2([0.1, -2.0]))];
-        let objects = vec![Object { id: "hero".into(), values, tags: vec!["friend".into()], ..Object::default() }];
+        let objects =
+            vec![Object { id: "hero".into(), values, tags: vec!["friend".into()].into(), ..Object::default() }];
         let images = vec![Image { id: "a.png".into(), size: [1, 2], bytes: [200; 9].into() }];
         Pack {
             scenes: vec![Tree { id: "level".into(), objects: objects.into(), groups: Vec::new() }],
@@ -85,7 +86,7 @@ mod tests {
 
     #[test]
     fn a_right_checksum_does_not_excuse_trailing_bytes_deep_nesting_or_huge_lengths() {
-        let trailing = [message_pack(&pack()), vec![0]].concat();
+        let trailing = [large_message_pack(&pack()), vec![0]].concat();
         let deep = [&b"\x81\xa1x"[..], &[0x91; 100_000]].concat();
         let huge_list = b"\x81\xa6scenes\xdd\xff\xff\xff\xff".to_vec();
         let huge_text = b"\x81\xa6scenes\x91\x81\xa2id\xdb\xff\xff\xff\xff".to_vec();

@@ -62,7 +62,7 @@ impl Pack {
         require(fit(None, &object.values) && parts_fit, "a property has the wrong type")?;
 
         require(object.behaviors.is_sorted_by(|a, b| a.graph < b.graph), "behaviors are out of order")?;
-        for behavior in &object.behaviors {
+        for behavior in &*object.behaviors {
             let graph = self.program.graphs.get(behavior.graph as usize).ok_or("a behavior has no graph")?;
             for (column, value) in &behavior.values {
                 require(

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 
 use crate::documents::{Documents, Files, ObjectValues, PlacedObject, Variable, is_id};
+use crate::prefetch::{Prefetch, prefetching};
 use crate::text::Kind;
 use crate::value::{Table, Value};
 
@@ -87,7 +88,7 @@ impl Mentions {
     }
 
     fn objects(&mut self, objects: &[PlacedObject]) {
-        for object in objects {
+        for object in prefetching::<3, _>(objects.iter(), Prefetch::prefetch) {
             object.asset.iter().for_each(|asset| self.spelling(asset));
             object.content.values().chain([&object.values]).for_each(|ObjectValues(values)| self.table(values));
         }
@@ -95,15 +96,19 @@ impl Mentions {
 
     fn of(documents: &Documents) -> Self {
         let mut it = Self::default();
-        for graph in documents.graphs.values() {
+        for graph in prefetching::<3, _>(documents.graphs.values(), |it, depth| it.variables.prefetch(depth)) {
             it.variables(&graph.variables);
             graph.functions.values().flat_map(|it| [&it.inputs, &it.outputs]).for_each(|ports| it.variables(ports));
-            let written = graph.nodes.values().flat_map(|node| node.settings.values().chain(node.with.values()));
+            let nodes = prefetching::<4, _>(graph.nodes.values(), |node, depth| {
+                [&node.settings, &node.with].into_iter().for_each(|table| table.prefetch(depth));
+            });
+            let written = nodes.flat_map(|node| node.settings.values().chain(node.with.values()));
             written.for_each(|value| it.value(value));
         }
         documents.variables.values().for_each(|set| it.variables(&set.variables));
         documents.records.values().chain(documents.messages.values()).for_each(|set| it.variables(&set.fields));
-        documents.objects.values().for_each(|asset| it.table(&asset.values.0));
+        let assets = documents.objects.values().map(|asset| &asset.values.0);
+        prefetching::<4, _>(assets, Prefetch::prefetch).for_each(|values| it.table(values));
         documents.scenes.values().for_each(|scene| it.objects(&scene.objects));
         for container in documents.containers.values() {
             it.table(&container.values.0);

@@ -1,11 +1,12 @@
 //! Making objects from a stored tree: a scene, or an asset that is spawned.
 
 use slotmap::Key;
+use spindle_formats::pack;
+use spindle_formats::prefetch::{Prefetch, prefetching};
 use spindle_vm::Heap;
 
 use crate::behaviors::BehaviorSystem;
 use crate::game::TreeId;
-use crate::read_ahead::{STRETCH, read_ahead, touch};
 use crate::world::{ObjectKey, Source, World};
 
 /// Builds one tree in two steps, because its references may lead forwards, or to travellers that are not back yet.
@@ -24,10 +25,14 @@ impl Builder<'_> {
         let game = self.world.game().clone();
         self.made.clear();
         let objects = &game.tree(self.tree).objects;
-        for (index, stored) in objects.iter().enumerate() {
-            if index % STRETCH == 1 {
-                read_ahead(&objects[index..objects.len().min(index + STRETCH)], touch);
+        // An asset that is spawned often is in the cache.
+        let is_scene = matches!(self.tree, TreeId::Scene(_));
+        let fetch = |stored: &pack::Object, depth| {
+            if is_scene {
+                stored.prefetch(depth);
             }
+        };
+        for (index, stored) in prefetching::<3, _>(objects.iter(), fetch).enumerate() {
             if !wanted(index) {
                 self.made.push(ObjectKey::null());
                 continue;

@@ -4,9 +4,6 @@
 //! does all its work on one object after another then waits for each load in turn. In a loop of nothing but those loads,
 //! the waits overlap.
 
-use spindle_formats::schema::Property;
-use spindle_formats::{Constant, pack};
-
 /// How many objects are fetched together: few enough that all of them stay in the first-level cache.
 pub(crate) const STRETCH: usize = 64;
 
@@ -14,18 +11,4 @@ pub(crate) const STRETCH: usize = 64;
 #[inline]
 pub(crate) fn read_ahead<T>(items: &[T], look: impl Fn(&T) -> Option<u64>) {
     std::hint::black_box(items.iter().filter_map(look).fold(0, |sum, number| sum ^ number));
-}
-
-/// Reads from each of the lists that a stored object is built from. In a large scene they have long left the cache.
-#[inline]
-pub(crate) fn touch(stored: &pack::Object) -> Option<u64> {
-    let parts = stored.parts.iter().flat_map(|part| part.values.first());
-    // A position may lie in another cache line than its property.
-    let ends = |(property, value): &(Property, Constant)| match value {
-        Constant::Vec2([_, y]) => y.to_bits(),
-        _ => *property as u64,
-    };
-    let properties = stored.values.iter().chain(parts).map(ends);
-    let graphs = stored.behaviors.iter().map(|behavior| u64::from(behavior.graph));
-    properties.chain(graphs).reduce(|a, b| a ^ b)
 }

@@ -12,6 +12,7 @@ use std::cell::RefCell;
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::documents::{ObjectValues, PlacedObject, Scene};
+use crate::prefetch::{Prefetch, prefetching};
 use crate::value::Value;
 
 use ids::Ids;
@@ -181,7 +182,11 @@ impl<'a, 'b> Expander<'a, 'b> {
     /// Adds the objects of one file. It recurses once for each container in a container, so [`DEEPEST`] times at most.
     fn place(&mut self, file: &'a str, objects: &'a [PlacedObject], order: &[Slot], scope: Option<usize>) {
         let mut placed_at = vec![scope; objects.len()];
-        for &Slot { index, parent } in order {
+        let fetch = |slot: &Slot, depth| {
+            objects[slot.index].id.prefetch(depth);
+            objects[slot.index].asset.prefetch(depth);
+        };
+        for &Slot { index, parent } in prefetching::<2, _>(order.iter(), fetch) {
             let (object, at) = (&objects[index], self.expansion.objects.len());
             let id = self.expansion.full_id(scope, &object.id);
             // Of a container's object that is called as its root is, the id is the root's.

@@ -4,6 +4,7 @@ use super::ids::Ids;
 use super::placed;
 use crate::diagnostic::Diagnostic;
 use crate::documents::PlacedObject;
+use crate::prefetch::{Prefetch, prefetching};
 
 /// An object and its parent, as indexes in their file.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,8 @@ pub(super) struct Slot {
 pub(super) fn world_order(file: &str, objects: &[PlacedObject], problems: &mut Vec<Diagnostic>) -> Vec<Slot> {
     let (mut ids, id_at) = (Ids::with_capacity(objects.len()), |index: usize| objects[index].id.as_str());
     let (mut listed, mut children) = (Vec::with_capacity(objects.len()), Vec::new());
-    for (index, object) in objects.iter().enumerate().filter(|(_, object)| !object.id.is_empty()) {
+    let all = prefetching::<2, _>(objects.iter(), |object, depth| object.id.prefetch(depth));
+    for (index, object) in all.enumerate().filter(|(_, object)| !object.id.is_empty()) {
         if ids.add(index, id_at) {
             listed.push(Slot { index, parent: None });
             children.extend(object.parent.as_deref().filter(|id| !id.is_empty()).map(|parent| (index, parent)));

@@ -25,7 +25,7 @@ pub struct Template<'a> {
     pub id: &'a str,
     pub file: &'a str,
     pub is_container: bool,
-    values: &'a ObjectValues,
+    pub values: &'a ObjectValues,
     pub(super) objects: &'a [PlacedObject],
     pub(super) order: Vec<Slot>,
     /// Whether placing it gives its root alone, because it holds itself or is past a limit.

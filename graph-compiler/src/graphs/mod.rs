@@ -27,6 +27,7 @@ use spindle_formats::documents::SETTINGS_FILE;
 use spindle_formats::machines::Machine;
 use spindle_formats::nodes::Library;
 use spindle_formats::pack::SharedVariable;
+use spindle_formats::prefetch::{Prefetch, prefetching};
 use spindle_formats::probes::Probes;
 use spindle_formats::saves::Lifetime;
 use spindle_formats::schema::fields;
@@ -79,7 +80,8 @@ pub(crate) fn compile(
     }
 
     let (mut pools, mut graphs, mut probes) = (Pools::new(), Vec::with_capacity(indexes.len()), Vec::new());
-    for index in indexes {
+    let fetch = |index: usize, depth| symbols.graphs[index].document.nodes.prefetch(depth);
+    for index in prefetching::<2, _>(indexes, fetch) {
         let passing = Arenas::default();
         let own = match offering.get(&index) {
             Some(own) => own,

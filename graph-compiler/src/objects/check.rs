@@ -1,21 +1,24 @@
 //! Checks the values that one file gives an object against the schema and the graphs' variables.
 
+use std::cmp::Ordering;
+
 use spindle_formats::containers::{Expansion, Layer, Source};
 use spindle_formats::documents::{BEHAVIORS, PlacedObject, TAGS, WITH, is_id};
 use spindle_formats::drawing::MOST_POINTS;
-use spindle_formats::pack::{Behavior, Part};
+use spindle_formats::pack::{Behavior, Part, Shared};
 use spindle_formats::schema::{Component, Property};
 use spindle_formats::{Constant, Diagnostic, Place, Table, Type, Value};
 
 use crate::symbols::Symbols;
 
-/// What is right in a layer. Each list of values is sorted.
+/// What is right in a layer. Its lists are sorted as an object's are.
 #[derive(Default)]
 pub(super) struct Checked {
+    pub name: Option<String>,
     pub values: Vec<(Property, Constant)>,
-    pub tags: Option<Vec<String>>,
-    pub parts: Vec<Part>,
-    pub behaviors: Vec<Behavior>,
+    pub tags: Option<Shared<String>>,
+    pub parts: Shared<Part>,
+    pub behaviors: Shared<Behavior>,
     /// The ids that the layer names. Each [`Constant::Object`] above is an index here, since what it names differs from
     /// one instance of a container to the next.
     pub references: Vec<String>,
@@ -27,10 +30,18 @@ pub(super) fn layer<'a>(
     layer: &Layer<'a>,
     problems: &mut Vec<Diagnostic>,
 ) -> Checked {
-    let mut checker = Checker { symbols, expansion, layer, problems, checked: Checked::default() };
+    let (checked, parts, behaviors) = Default::default();
+    let mut checker = Checker { symbols, expansion, layer, problems, checked, parts, behaviors };
     layer.values.0.iter().for_each(|(key, value)| checker.key(key, value));
-    checker.checked.values.sort_by_key(|&(property, _)| property);
-    checker.checked
+    let Checker { mut checked, mut parts, mut behaviors, .. } = checker;
+    checked.values.sort_by_key(|&(property, _)| property);
+    parts.sort_by(part_order);
+    behaviors.sort_by_key(|behavior| behavior.graph);
+    Checked { parts: parts.into(), behaviors: behaviors.into(), ..checked }
+}
+
+pub(super) fn part_order(a: &Part, b: &Part) -> Ordering {
+    a.component.cmp(&b.component).then_with(|| a.name.bytes().cmp(b.name.bytes()))
 }
 
 struct Checker<'a, 'b> {
@@ -39,6 +50,8 @@ struct Checker<'a, 'b> {
     layer: &'b Layer<'a>,
     problems: &'b mut Vec<Diagnostic>,
     checked: Checked,
+    parts: Vec<Part>,
+    behaviors: Vec<Behavior>,
 }
 
 fn place(layer: &Layer, keys: &[&str]) -> Place {
@@ -70,8 +83,10 @@ impl<'a> Checker<'a, '_> {
 
     fn key(&mut self, key: &str, value: &'a Value) {
         if let Some(property) = Property::stored_as(None, key) {
-            let constant = self.property(property, &[key], value).filter(|_| property != Property::Name);
-            self.checked.values.extend(constant.map(|constant| (property, constant)));
+            match self.property(property, &[key], value) {
+                Some(Constant::Text(name)) if property == Property::Name => self.checked.name = Some(name),
+                constant => self.checked.values.extend(constant.map(|constant| (property, constant))),
+            }
         } else if key == BEHAVIORS {
             self.table(&[key], value).into_iter().flatten().for_each(|(graph, value)| self.behavior(graph, value));
         } else if key == TAGS {
@@ -140,7 +155,7 @@ impl<'a> Checker<'a, '_> {
             }
         }
         values.sort_by_key(|&(property, _)| property);
-        self.checked.parts.push(Part { component, name: name.to_owned(), values });
+        self.parts.push(Part { component, name: name.to_owned(), values });
     }
 
     fn property(&mut self, property: Property, keys: &[&str], value: &'a Value) -> Option<Constant> {
@@ -157,7 +172,9 @@ impl<'a> Checker<'a, '_> {
     fn constant(&mut self, ty: &Type, keys: &[&str], value: &Value) -> Option<Constant> {
         let Self { symbols, expansion, layer, .. } = *self;
         let place = || place(layer, keys);
-        if symbols.documents.objects.contains_key(layer.file) {
+        let template = || Some(&symbols.templates.assets[expansion.objects[layer.scope?].asset?]);
+        let is_object_asset = layer.source == Source::Asset && template().is_some_and(|it| !it.is_container);
+        if is_object_asset {
             return symbols.sceneless_constant(ty, value, place, self.problems);
         }
         symbols.constant(ty, value, place, self.problems, |id, problems| {
@@ -179,7 +196,7 @@ impl<'a> Checker<'a, '_> {
         };
         tags.sort_unstable();
         tags.dedup();
-        self.checked.tags = Some(tags);
+        self.checked.tags = Some(tags.into());
     }
 
     fn behavior(&mut self, id: &str, value: &'a Value) {
@@ -222,6 +239,6 @@ impl<'a> Checker<'a, '_> {
             }
         }
         values.sort_by_key(|&(slot, _)| slot);
-        self.checked.behaviors.push(Behavior { graph: index as u32, values });
+        self.behaviors.push(Behavior { graph: index as u32, values });
     }
 }

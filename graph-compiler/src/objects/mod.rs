@@ -10,7 +10,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use spindle_formats::containers::{Expanded, Expansion, Layer, Source};
 use spindle_formats::documents::{BEHAVIORS, ObjectValues, Scene};
-use spindle_formats::pack::{Group, Object, Tree};
+use spindle_formats::pack::{Group, Object, Shared, Tree};
+use spindle_formats::prefetch::{self, Prefetch, prefetching};
 use spindle_formats::{Constant, Diagnostic};
 
 use crate::symbols::Symbols;
@@ -20,7 +21,8 @@ pub(crate) use check::number_mistake;
 /// The scenes and the assets, in the order of their symbols.
 pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec<Tree>, Vec<Tree>) {
     let mut merger = Merger { symbols, inherited: FxHashMap::default() };
-    let assets = symbols.templates.assets.values().enumerate().map(|(index, template)| {
+    let assets = prefetching::<4, _>(symbols.templates.assets.values(), |it, depth| it.values.0.prefetch(depth));
+    let assets = assets.enumerate().map(|(index, template)| {
         let expansion = symbols.templates.asset(index, problems);
         let objects = merger.objects(template.file, &expansion, problems);
         Tree { id: template.id.to_owned(), objects, groups: Vec::new() }
@@ -31,7 +33,9 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
             problems.push(Source::Placed(index).place(file).key("group").warning("only a scene has groups"));
         }
     }
-    let scenes = symbols.scenes.iter().map(|(id, scene)| {
+    let scenes =
+        prefetching::<4, _>(symbols.scenes.iter(), |(_, it), depth| prefetch::items(&it.document.objects, depth));
+    let scenes = scenes.map(|(id, scene)| {
         let expansion = symbols.templates.scene(scene.file, scene.document, problems);
         let mut objects = merger.objects(scene.file, &expansion, problems);
         let groups =
@@ -39,16 +43,6 @@ pub(crate) fn compile(symbols: &Symbols, problems: &mut Vec<Diagnostic>) -> (Vec
         Tree { id: (*id).to_owned(), objects, groups }
     });
     (scenes.collect(), assets)
-}
-
-/// How many objects are fetched together.
-const STRETCH: usize = 32;
-
-/// Has the processor fetch the first objects' own values. Those of a large scene are not in its cache, and in a loop of
-/// nothing but these loads, the waits overlap.
-fn read_ahead(objects: &[Expanded]) {
-    let values = objects.iter().take(STRETCH).filter_map(|object| object.layers.last()).flat_map(|it| &it.values.0);
-    std::hint::black_box(values.filter_map(|(key, _)| key.bytes().next()).fold(0, |sum, byte| sum ^ byte));
 }
 
 struct Merger<'a> {
@@ -61,16 +55,15 @@ impl<'a> Merger<'a> {
     /// Only the problems in `file` are reported, so that each is reported once, where it is written.
     fn objects(&mut self, file: &str, expansion: &Expansion<'a>, problems: &mut Vec<Diagnostic>) -> Arc<[Object]> {
         let merge = |(index, expanded)| {
-            if index % STRETCH == 0 {
-                read_ahead(&expansion.objects[index..]);
-            }
             let first = problems.len();
             let object = self.object(file, expansion, expanded, problems);
             physics::check(file, index, &object, expanded, &self.symbols.documents.settings, problems);
             physics::name_object(&object, &mut problems[first..]);
             object
         };
-        expansion.objects.iter().enumerate().map(merge).collect()
+        let own_values =
+            |object: &Expanded, depth| object.layers.last().into_iter().for_each(|it| it.values.0.prefetch(depth));
+        prefetching::<4, _>(expansion.objects.iter(), own_values).enumerate().map(merge).collect()
     }
 
     fn object(
@@ -82,7 +75,7 @@ impl<'a> Merger<'a> {
     ) -> Object {
         let mut object = Object {
             id: expanded.id.to_string(),
-            name: expanded.name().to_owned(),
+            name: expanded.written_id.to_owned(),
             parent: expanded.parent.map(|parent| parent as u32),
             asset: expanded.asset.map(|asset| asset as u32),
             ..Object::default()
@@ -91,6 +84,9 @@ impl<'a> Merger<'a> {
             if layer.file == file {
                 let checked = check::layer(self.symbols, expansion, layer, problems);
                 overlay(&mut object, &checked, self.symbols, expansion, layer, problems);
+                if layer.source == Source::Asset {
+                    self.inherited.insert(layer.values, checked);
+                }
             } else {
                 let check = || check::layer(self.symbols, expansion, layer, &mut Vec::new());
                 let checked = self.inherited.entry(layer.values).or_insert_with(check);
@@ -119,21 +115,37 @@ fn overlay(
         problems.push(warning.help("an instance has the components and behaviors of its template: add it there"));
     };
 
+    if let Some(name) = &checked.name {
+        object.name.clone_from(name);
+    }
     set_all(&mut object.values, &checked.values, resolve);
     if let Some(tags) = &checked.tags {
         object.tags.clone_from(tags);
     }
-    for part in &checked.parts {
-        match entry(&mut object.parts, part, may_add, |a, b| (a.component, &a.name).cmp(&(b.component, &b.name))) {
+    let is_portable = may_add && checked.references.is_empty();
+    merge(&mut object.parts, &checked.parts, is_portable, |parts, part| {
+        match entry(parts, part, may_add, check::part_order) {
             Some(merged) => set_all(&mut merged.values, &part.values, resolve),
             None => nothing_to_edit([part.component.spec().key, &part.name]),
         }
-    }
-    for behavior in &checked.behaviors {
-        match entry(&mut object.behaviors, behavior, may_add, |a, b| a.graph.cmp(&b.graph)) {
+    });
+    merge(&mut object.behaviors, &checked.behaviors, is_portable, |behaviors, behavior| {
+        match entry(behaviors, behavior, may_add, |a, b| a.graph.cmp(&b.graph)) {
             Some(merged) => set_all(&mut merged.values, &behavior.values, resolve),
             None => nothing_to_edit([BEHAVIORS, &symbols.graphs[behavior.graph as usize].document.id]),
         }
+    });
+}
+
+/// Lays each of a layer's items over an object's. An object that has none yet shares the layer's list if that
+/// `is_portable`: the same for all that take it.
+fn merge<T: Clone>(own: &mut Shared<T>, new: &Shared<T>, is_portable: bool, mut lay: impl FnMut(&mut Vec<T>, &T)) {
+    if own.is_empty() && is_portable {
+        own.clone_from(new);
+    } else if !new.is_empty() {
+        let mut merged = own.to_vec();
+        new.iter().for_each(|item| lay(&mut merged, item));
+        *own = merged.into();
     }
 }
 
@@ -146,10 +158,7 @@ fn entry<'a, T: Clone>(
 ) -> Option<&'a mut T> {
     match sorted.binary_search_by(|item| compare(item, like)) {
         Ok(index) => Some(&mut sorted[index]),
-        Err(index) => may_add.then(|| {
-            sorted.reserve_exact(1);
-            sorted.insert_mut(index, like.clone())
-        }),
+        Err(index) => may_add.then(|| sorted.insert_mut(index, like.clone())),
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn check(
     settings: &Settings,
     problems: &mut Vec<Diagnostic>,
 ) {
-    for part in &object.parts {
+    for part in &*object.parts {
         let flaw = match part.component {
             Component::Collider => Collider::read(part, settings).err().map(|flaw| (flaw, true)).or(unused_key(part)),
             Component::Joint => joint(index, object, part).err().map(|flaw| (flaw, true)),

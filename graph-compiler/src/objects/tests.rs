@@ -1,5 +1,7 @@
 //! Small projects as text, and the trees that they compile to.
 
+use std::ptr;
+
 use spindle_formats::containers::{DEEPEST, MOST_INSTANCES};
 use spindle_formats::pack::{Object, Tree};
 use spindle_formats::schema::{Component, Property};
@@ -112,6 +114,21 @@ fn placed_values_are_laid_over_the_assets_key_by_key() {
     assert_eq!(a.parts[0].values[0], (Property::BoxSize, Constant::Vec2([3.0, 4.0])));
     assert_eq!(a.behaviors[0].values, [(0, Constant::Vec2([1.0, 1.0])), (2, Constant::Object(Some(1)))]);
     assert_eq!((&a.tags[..], &object(&build, "b").tags[..]), (&["a", "b"].map(String::from)[..], &[][..]));
+}
+
+#[test]
+fn objects_share_the_lists_of_their_asset_that_they_leave_as_they_are() {
+    let asset = "id = 'x'\nhitbox = {}\nbox = {}\ncolliders = { b = {}, a = {} }\ntags = ['t']\nbehaviors.follow = {}";
+    let placed =
+        "{ id = 'a', asset = 'x', z = 1 }, { id = 'b', asset = 'x', box.size = [3, 4] }, { id = 'c', asset = 'x' }";
+    let build = scene(&[FOLLOW, ("x.object.toml", asset)], placed);
+    let x = &build.pack.assets[0].objects[0];
+    let shared = |it: &Object| {
+        [ptr::eq(&*it.tags, &*x.tags), ptr::eq(&*it.parts, &*x.parts), ptr::eq(&*it.behaviors, &*x.behaviors)]
+    };
+    assert_eq!(["a", "b", "c"].map(|id| shared(object(&build, id))), [[true; 3], [true, false, true], [true; 3]]);
+    assert!(x.parts.iter().all(|part| part.values.is_empty()));
+    assert!(x.parts.is_sorted_by_key(|part| (part.component, &part.name)));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use spindle_formats::containers::Templates;
 use spindle_formats::documents::{
     Animation, DrawingLayer, Graph, SETTINGS_FILE, Scene, TileMap, TileSet, Variable, by_id, id_taken,
 };
+use spindle_formats::prefetch::{Prefetch, prefetching};
 use spindle_formats::saves::Lifetime;
 use spindle_formats::{Constant, Diagnostic, Documents, Place, Type, Types};
 
@@ -105,7 +106,10 @@ impl<'a> Symbols<'a> {
         };
         symbols.groups.sort_unstable();
         symbols.gather_data(problems);
-        for (id, Filed { file, document }) in by_id(&documents.graphs, |graph| &graph.id, problems) {
+        let graphs = by_id(&documents.graphs, |graph| &graph.id, problems);
+        symbols.graphs.reserve(graphs.len());
+        let graphs = prefetching::<3, _>(graphs.iter(), |(_, it), depth| it.document.variables.prefetch(depth));
+        for (&id, &Filed { file, document }) in graphs {
             let column = &mut 0;
             let variables = symbols.declare(file, &document.variables, false, column, problems);
             let machines = document.machines.iter().map(|(id, machine)| {

@@ -21,7 +21,7 @@ pub(super) fn run(real: &Settings) -> Run {
     ];
     let object = Object {
         values: vec![(Property::Position, Constant::Vec2([width / 2.0, height / 2.0]))],
-        parts: vec![Part { component: Component::Text, name: String::new(), values }],
+        parts: vec![Part { component: Component::Text, name: String::new(), values }].into(),
         ..Object::default()
     };
     let settings = Settings { window_size, scaling, ..Settings::default() };

@@ -104,6 +104,11 @@ impl Crowds {
         self.stirred.insert_range(..);
     }
 
+    /// Gives back the room that is left from growing, or from a larger scene.
+    pub(super) fn trim(&mut self) {
+        self.all.iter_mut().for_each(|crowd| crowd.members.shrink_to_fit());
+    }
+
     /// Stirs what has been moved, unless finding that would take longer than following all.
     fn stir_written(&mut self, world: &World) {
         let Some(written) = world.owners.written_since(&mut self.seen) else { return self.stir_all() };

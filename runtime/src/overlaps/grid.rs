@@ -78,9 +78,12 @@ impl<Id: Copy + Default> LazyGrid<Id> {
 impl<Id: Copy + Default> Grid<Id> {
     fn fill(&mut self, items: impl Iterator<Item = (Id, Bounds)>) {
         self.levels.iter_mut().for_each(|level| level.unsorted.clear());
+        // Most are of one size, so the first one's level gets room for all.
+        let mut room = items.size_hint().1.unwrap_or(0);
         for (id, bounds) in items {
             let size = (bounds[1] - bounds[0]).max_element();
             let level = (0..LEVELS).find(|&level| size <= side(level)).unwrap_or(LEVELS - 1);
+            self.levels[level].unsorted.reserve(std::mem::take(&mut room));
             self.levels[level].unsorted.push(Item { bounds, id, bucket: 0 });
         }
         self.levels.iter_mut().enumerate().for_each(|(index, level)| level.sort(side(index)));

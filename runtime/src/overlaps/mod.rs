@@ -90,6 +90,7 @@ impl Overlaps {
         self.meetings.sever();
         self.crowds.stir_all();
         self.crowds.follow(world, false);
+        self.crowds.trim();
     }
 
     /// Notes where all hitboxes have come to, and unless the game is paused, finds the overlaps that are to be heard.

@@ -153,7 +153,7 @@ nodes! {
         if world.parts.bodies.get(carrier).is_some_and(|body| body.kind() != Kind::Character) {
             return Err(Trouble::warning("the object's body is not of the kind `character`"));
         }
-        let footing = physics.0.as_ref().and_then(|it| it.members.get(carrier)).map(|it| it.footing).unwrap_or_default();
+        let footing = physics.0.as_ref().and_then(|it| it.members.get(carrier)).map(|it| it.footing()).unwrap_or_default();
         let (floor, normal) = footing.floor.map(|floor| (floor.object, floor.spot.normal)).unwrap_or_default();
         let wall = footing.wall;
         Ok((footing.floor.is_some(), wall.is_some(), footing.ceiling, floor, normal, wall.unwrap_or_default()))

@@ -224,7 +224,7 @@ impl Simulation {
         let mut motion = Motion::of(world, object, &mut self.warnings);
         let gravity = DVec2::from(world.game().pack().settings.gravity) * body.gravity_scale;
         let (up, slope) = (-gravity.normalize_or_zero(), direction(body.max_slope));
-        let floor = self.members.entry(object).footing.floor;
+        let floor = self.members.entry(object).footing().floor;
         // One that hangs below its floor is carried as a child.
         let carrying = floor.filter(|floor| world.lineage(object).all(|above| above != floor.object));
         let carried = carrying.and_then(|floor| floor.travel(world)).unwrap_or_default();
@@ -274,7 +274,7 @@ impl Simulation {
         motion.velocity += 0.0;
         motion.store(world, object);
         self.shift(world, object, offset, motion.spin * seconds);
-        self.members.entry(object).footing = footing;
+        **self.members.entry(object).footing.get_or_insert_default() = footing;
         obstacles.clear();
         self.scratch.obstacles = obstacles;
     }

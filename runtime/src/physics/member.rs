@@ -12,6 +12,7 @@ use super::parts::Kind;
 use super::rapier::{FASTEST, Rapier, frame};
 use crate::world::{ObjectKey, Pose, World};
 
+/// A step goes through all that are awake several times, so what few of them need is boxed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Member {
     pub carrier: ObjectKey,
@@ -36,14 +37,15 @@ pub(super) struct Member {
     /// Whether it has been made, teleported or moved during a swap since the last step.
     pub has_jumped: bool,
     /// Where it was when it left a scene since the last step, unless it has jumped since.
-    pub left_at: Option<Pose>,
+    pub left_at: Option<Box<Pose>>,
     /// Its velocity and spin as rapier last had them.
     pub motion: Motion,
     /// Half of its thinnest fixture. In a step that takes it no farther, it cannot pass anything unseen.
     pub thinness: f64,
     /// For how many more seconds it falls through one-way colliders.
     pub dropping: f64,
-    pub footing: Footing,
+    /// A character's, once it has walked.
+    pub footing: Option<Box<Footing>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -81,17 +83,23 @@ impl Motion {
 }
 
 impl Member {
+    pub(super) fn footing(&self) -> Footing {
+        self.footing.as_deref().copied().unwrap_or_default()
+    }
+
     /// It keeps the way that it has yet to go, and a floor that travels too, so that nothing it carries loses a step.
     pub(super) fn leave_scene(&mut self, world: &World, object: ObjectKey) {
-        self.left_at = world.world_pose(object).filter(|_| matches!(self.kind, Kind::Kinematic | Kind::Character));
-        let floor = self.footing.floor.filter(|floor| world.is_valid(floor.object));
-        (self.dropping, self.footing) = (0.0, Footing { floor, ..Footing::default() });
+        let is_steered = matches!(self.kind, Kind::Kinematic | Kind::Character);
+        (self.left_at, self.dropping) = (world.world_pose(object).filter(|_| is_steered).map(Box::new), 0.0);
+        if let Some(footing) = self.footing.as_deref_mut() {
+            *footing = Footing { floor: footing.floor.filter(|it| world.is_valid(it.object)), ..Footing::default() };
+        }
     }
 
     /// What has been moved during the swap has not gone the way there.
     pub(super) fn enter_scene(&mut self, world: &World, object: ObjectKey) {
-        if self.left_at.take_if(|pose| Some(*pose) != world.world_pose(object)).is_some() {
-            (self.start, self.has_jumped, self.footing) = (self.pose, true, Footing::default());
+        if self.left_at.take_if(|pose| Some(**pose) != world.world_pose(object)).is_some() {
+            (self.start, self.has_jumped, self.footing) = (self.pose, true, None);
         }
     }
 
@@ -113,7 +121,7 @@ impl Member {
 
     /// The way that it has gone in this step, and in this scene.
     pub(super) fn travel(&self) -> DVec2 {
-        self.pose.position - self.left_at.unwrap_or(self.start).position
+        self.pose.position - self.left_at.as_deref().unwrap_or(&self.start).position
     }
 
     pub(super) fn hash(&self, rapier: &Rapier, world: &World, hasher: &mut StateHasher) {
@@ -124,6 +132,6 @@ impl Member {
         hasher.bool(body.is_sleeping());
         hasher.bool(self.has_jumped);
         hasher.bool(self.left_at.is_some());
-        self.footing.hash(world, hasher);
+        self.footing().hash(world, hasher);
     }
 }

@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use spindle_vm::Slot;
 
 use super::Simulation;
-use super::character::Footing;
 use super::member::Motion;
 use super::parts::Kind;
 use super::rapier::frame;
@@ -155,6 +154,11 @@ impl Simulation {
             self.follow(world, object);
         }
         self.tune(world, object);
+        // A whole scene's bodies would have left the processor's cache before their turn came.
+        if self.unweighed.last() == Some(&object) {
+            while self.unweighed.pop_if(|it| *it == object).is_some() {}
+            self.weigh(world, object);
+        }
     }
 
     pub(super) fn follow_tree(&mut self, world: &World, root: ObjectKey) {
@@ -198,7 +202,7 @@ impl Simulation {
         let (member, jumps) = (self.members.entry(object), world.record(object).map_or(0, |record| record.jumps));
         let old = std::mem::replace(&mut member.pose, *pose);
         if std::mem::replace(&mut member.jumps, jumps) != jumps || member.body.is_none() {
-            (member.has_jumped, member.footing) = (true, Footing::default());
+            (member.has_jumped, member.footing) = (true, None);
         }
         if member.has_jumped {
             (member.start, member.left_at) = (*pose, None);
@@ -248,7 +252,7 @@ impl Simulation {
     pub(super) fn withdraw(&mut self, object: ObjectKey) {
         self.remove_fixtures(object);
         let member = self.members.entry(object);
-        (member.present, member.footing) = (false, Footing::default());
+        (member.present, member.footing) = (false, None);
         let Some(body) = member.body.take() else { return };
         while let Some(&fixture) = self.rapier.bodies[body].colliders().last() {
             self.withdraw(self.fixtures[fixture].object);

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use spindle_formats::prefetch::{Prefetch, prefetching};
 use spindle_formats::saves::{self, Placement, Remembered, Saved};
 use spindle_formats::schema::Property;
 use spindle_formats::{AssetKind, Datum, Place, pack};
@@ -14,7 +15,6 @@ use spindle_vm::StateHasher;
 use super::values::{Packer, Unpacker};
 use crate::game::{Game, TreeId};
 use crate::keep::Fate;
-use crate::read_ahead::{STRETCH, read_ahead, touch};
 use crate::state::State;
 use crate::world::{ObjectKey, Pose, Source, World};
 
@@ -113,8 +113,7 @@ impl Rooms {
             let stored = |watch: &Watch| &objects[watch.source.index as usize];
             let blank = || vec![Remembered::default(); world.game().survey(tree).remembered.len()].into();
             let room = Arc::make_mut(memory.entry(scene).or_insert_with(blank));
-            let fetch = |stretch: &&[Watch]| read_ahead(stretch, |watch| touch(stored(watch)));
-            for watch in watches.chunks(STRETCH).inspect(fetch).flatten() {
+            for watch in prefetching::<3, _>(watches.iter(), |watch, depth| stored(watch).prefetch(depth)) {
                 let (before, now) = (&mut room[watch.place_in_room as usize], watch.look(packer, stored(watch)));
                 // A place in another scene means nothing in its own, and neither does that of who carries it off.
                 let place = if scene != running || watch.travels(world) { before.place } else { now.place };

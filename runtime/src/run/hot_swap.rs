@@ -173,7 +173,7 @@ fn fill_new_columns(State { game, world, behaviors, heap, .. }: &mut State, old:
             behaviors.seed_stream(instance, is, world);
         }
         let stored = behaviors.store.owner_of(instance).and_then(|object| world.stored(object));
-        let own = stored.into_iter().flat_map(|it| &it.behaviors).filter(|it| it.graph == u32::from(to.0));
+        let own = stored.into_iter().flat_map(|it| &*it.behaviors).filter(|it| it.graph == u32::from(to.0));
         for (column, value) in own.flat_map(|it| &it.values).filter(|it| is_new(it.0) && !can_name_objects(&it.1)) {
             behaviors.set_variable(instance, *column, value.datum(), world, heap);
         }

@@ -1,6 +1,7 @@
 //! Lists, maps and records that scenes give their objects, and that the run keeps.
 
 use spindle_formats::Constant;
+use spindle_formats::pack::Behavior;
 use spindle_test_kit::Sketch;
 
 use super::{mistake, project};
@@ -106,7 +107,8 @@ fn a_pack_whose_values_do_not_fit_their_variables_is_refused() {
         (u16::MAX, objects(&[])),
     ] {
         let mut pack = pack.clone();
-        std::sync::Arc::make_mut(&mut pack.scenes[0].objects)[0].behaviors[0].values = vec![(column, value.clone())];
+        let object = &mut std::sync::Arc::make_mut(&mut pack.scenes[0].objects)[0];
+        object.behaviors = vec![Behavior { values: vec![(column, value.clone())], ..object.behaviors[0] }].into();
         assert!(pack.validate().is_err(), "{value:?}");
     }
 }

@@ -27,6 +27,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use spindle_formats::documents::{Graph, Node};
 use spindle_formats::nodes::{Library, Signature};
+use spindle_formats::prefetch::{Prefetch, prefetching};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Place, Type, Value};
 
@@ -331,13 +332,15 @@ pub(super) fn check_as_drawn<'a>(
 ) -> Drawn<'a> {
     let problems = &mut Vec::new();
     let graph = symbol.document;
-    let ids = graph.nodes.keys().map(String::as_str).zip(0..).collect();
+    let ids = prefetching::<2, _>(graph.nodes.keys(), Prefetch::prefetch).map(String::as_str).zip(0..).collect();
     let (mentions, choices) = (Vec::new(), FxHashMap::default());
     let mut checker = Checker { symbols, library, arenas, symbol, graph, ids, problems, mentions, choices };
     // With room for hidden nodes, so that the first does not move all the others.
     let mut nodes = Vec::with_capacity(graph.nodes.len() * 3 / 2);
     let mut rare = Vec::new();
-    for (index, (id, node)) in graph.nodes.iter().enumerate() {
+    for (index, (id, node)) in
+        prefetching::<4, _>(graph.nodes.iter(), |(_, node), depth| node.prefetch(depth)).enumerate()
+    {
         nodes.push(checker.resolve(id, node));
         rare.extend(nodes[index].is_rare().then_some(index));
     }

@@ -5,7 +5,7 @@ use spindle_formats::nodes::{Lowering, Mark, NodeSpec, PortSpec, SettingKind};
 use spindle_formats::schema::Property;
 use spindle_formats::{Constant, Diagnostic, Type, Value};
 
-use super::{CheckedNode, Checker, FlowOutput, Input, Meaning, Output, Source, Storage, template};
+use super::{CheckedNode, Checker, FlowOutput, Input, Meaning, Output, Source, Storage, at_port, template};
 use crate::animations::animated_property;
 use crate::graphs::language::{Construct, construct};
 use crate::symbols::{VariableSymbol, Variables};
@@ -106,7 +106,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn text_setting(&mut self, node: &CheckedNode<'a>, setting: &str) -> Option<Option<&'a str>> {
-        let Some(value) = node.document.settings.get(setting) else { return Some(None) };
+        let Some(value) = at_port(&node.document.settings, setting) else { return Some(None) };
         if value.as_text().is_none() {
             self.or_report(Type::Text.read(value).map_err(|cause| self.at(node, setting, cause)))?;
         }
@@ -117,7 +117,7 @@ impl<'a> Checker<'a, '_> {
         let Some((name, SettingKind::Value(ty))) = spec.settings.first().map(|it| (it.name, &it.kind)) else {
             return Some(String::new());
         };
-        let constant = match node.document.settings.get(name) {
+        let constant = match at_port(&node.document.settings, name) {
             Some(value) => {
                 let place = self.place(node.id).key(name);
                 self.symbols.sceneless_constant(ty, value, || place.clone(), self.problems)?
@@ -189,7 +189,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn properties(&mut self, node: &CheckedNode, setting: &str) -> Option<Vec<Property>> {
-        let names = node.document.settings.get(setting).map_or(Some(&[][..]), Value::as_list);
+        let names = at_port(&node.document.settings, setting).map_or(Some(&[][..]), Value::as_list);
         let names = names.and_then(|names| names.iter().map(Value::as_text).collect::<Option<Vec<_>>>());
         let cause = "expected a list of properties, as in [\"position\"]";
         let names = self.or_report(names.ok_or_else(|| self.at(node, setting, cause.into())))?;

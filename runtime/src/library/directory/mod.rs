@@ -54,7 +54,7 @@ impl Clone for Directory {
 impl Directory {
     pub(crate) fn new(game: &Game) -> Self {
         let objects = game.pack().scenes.iter().chain(&game.pack().assets).flat_map(|tree| tree.objects.iter());
-        let tags: BTreeSet<_> = objects.flat_map(|object| &object.tags).collect();
+        let tags: BTreeSet<_> = objects.flat_map(|object| &*object.tags).collect();
         Self { tags: tags.into_iter().cloned().collect(), ..Self::default() }
     }
 
@@ -92,7 +92,7 @@ impl Directory {
         let Rolls { all, created } = &mut *rolls;
         all.resize_with(self.tags.len() + world.game().pack().assets.len(), Roll::default);
         for object in world.newcomers(created).filter(|&object| world.is_valid(object)) {
-            let tags = world.stored(object).into_iter().flat_map(|it| &it.tags).filter_map(|tag| self.tag(tag).ok());
+            let tags = world.stored(object).into_iter().flat_map(|it| &*it.tags).filter_map(|tag| self.tag(tag).ok());
             tags.chain(world.asset(object).map(|it| self.asset(it))).for_each(|roll| all[roll.0].add(world, object));
         }
         all[roll.0].drop_destroyed(world);
