@@ -98,7 +98,7 @@ impl Member {
 
     /// What has been moved during the swap has not gone the way there.
     pub(super) fn enter_scene(&mut self, world: &World, object: ObjectKey) {
-        if self.left_at.take_if(|pose| Some(**pose) != world.world_pose(object)).is_some() {
+        if self.left_at.take_if(|pose| !world.world_pose(object).is_some_and(|it| it.lies_like(pose))).is_some() {
             (self.start, self.has_jumped, self.footing) = (self.pose, true, None);
         }
     }

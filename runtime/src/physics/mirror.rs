@@ -222,7 +222,7 @@ impl Simulation {
             self.linking.is_stale = true;
             return self.tune(world, object);
         };
-        if (old.position, old.rotation) != (pose.position, pose.rotation) {
+        if !old.lies_like(pose) {
             if member.kind != Kind::Kinematic || member.has_jumped {
                 self.rapier.bodies[handle].set_position(frame(pose), true);
             }

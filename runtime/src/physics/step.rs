@@ -74,7 +74,8 @@ impl Simulation {
     fn may_be_left_alone(&self, world: &World, object: ObjectKey, member: &Member) -> bool {
         let is_woken = member.body.is_some_and(|body| !self.rapier.bodies[body].is_sleeping());
         let is_undriven = || member.kind != Kind::Character && Motion::is_none(world, object);
-        member.start == member.pose && (member.is_at_rest(&self.rapier, world, object) || is_woken && is_undriven())
+        member.start.lies_like(&member.pose)
+            && (member.is_at_rest(&self.rapier, world, object) || is_woken && is_undriven())
     }
 
     /// Stirs the bodies that rapier has awake.
@@ -133,7 +134,7 @@ impl Simulation {
                     if *self.rapier.bodies[handle].position() != start {
                         self.rapier.bodies[handle].set_position(start, true);
                     }
-                    self.scratch.driven.extend((member.start != member.pose).then_some((
+                    self.scratch.driven.extend((!member.start.lies_like(&member.pose)).then_some((
                         handle,
                         member.start,
                         member.pose,

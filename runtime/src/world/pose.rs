@@ -36,6 +36,11 @@ impl Default for Pose {
 impl Pose {
     pub(crate) const ORIGIN: Self = Self { position: DVec2::ZERO, rotation: 0.0, scale: DVec2::ONE };
 
+    /// Whether it has the same position and rotation, whatever their scales are.
+    pub(crate) fn lies_like(&self, other: &Self) -> bool {
+        (self.position, self.rotation) == (other.position, other.rotation)
+    }
+
     /// A mirror makes its children turn the other way.
     fn sense(&self) -> f64 {
         if (self.scale.x < 0.0) == (self.scale.y < 0.0) { 1.0 } else { -1.0 }

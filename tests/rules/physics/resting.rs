@@ -70,3 +70,13 @@ fn a_few_fixed_listeners_hear_a_passer_by_as_a_field_of_them_does() {
         }
     }
 }
+
+#[test]
+fn a_scale_that_is_no_number_does_not_count_as_a_move() {
+    for kind in ["fixed", "kinematic", "dynamic"] {
+        let mut sketch = weightless("on_start(|| me.scale = make_vec2(0.0 / 0.0, 1));");
+        let mut play = sketch.scene("a", &[format!("x: body.kind = '{kind}'; behaviors.g = {{}}")]).play();
+        play.ticks(REST);
+        assert_eq!((place(&play, "x"), play.problems().len()), ([0.0; 2], 0), "{kind}");
+    }
+}

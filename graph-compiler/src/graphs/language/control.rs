@@ -103,7 +103,8 @@ pub(super) static WORDS: &[Word] = &[
         "Ends this behavior's waiting tasks of that name, or without a name all its other waiting flows.")
         .settings(NAME).search(&["stop", "abort", "interrupt", "task"]),
 
-    control("Variables", "add_to_variable", ControlWord::AddToVariable, "Adds to a variable that is a number or a vec2.")
+    control("Variables", "add_to_variable", ControlWord::AddToVariable,
+        "Adds to a variable that is a number or a vec2. A number gains 1 if no `amount` is given.")
         .settings(VARIABLE).ports(&[("amount", None)], &[]).search(&["increment", "+=", "count", "change", "score"]),
     control("Events", "on_change", ControlWord::OnChange,
         "Runs before `on_late_tick` if a variable, this graph's or a shared one, is not what it was a tick ago.")
