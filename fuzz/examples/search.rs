@@ -10,7 +10,7 @@ use spindle_fuzz::{Tally, Target};
 
 #[derive(Parser)]
 struct Arguments {
-    /// text, graphs, packs, imports, timeline, recordings, saves, merges, media or folders
+    /// text, graphs, packs, imports, timeline, recordings, saves, merges, media, folders or edits
     #[arg(value_parser = |name: &str| Target::ALL.into_iter().find(|it| it.name() == name).ok_or("no such target"))]
     target: Target,
     /// How long to search for

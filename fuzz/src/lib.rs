@@ -4,6 +4,7 @@
 //! example make them from seeds.
 
 mod dice;
+mod edits;
 mod evaluator;
 mod failure;
 mod folders;
@@ -58,6 +59,8 @@ pub enum Target {
     Media,
     /// Any bytes as a journal, unsaved work or a snapshot's list lose nothing, and stay in the project.
     Folders,
+    /// A generated project that is edited again and again gives errors, or does the same however it is run.
+    Edits,
 }
 
 /// How far a case has come: `compiles`, `runs blocks` and the like.
@@ -97,7 +100,7 @@ impl fmt::Display for Tally {
 }
 
 impl Target {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Text,
         Self::Graphs,
         Self::Packs,
@@ -108,10 +111,11 @@ impl Target {
         Self::Merges,
         Self::Media,
         Self::Folders,
+        Self::Edits,
     ];
 
     pub fn name(self) -> &'static str {
-        ["text", "graphs", "packs", "imports", "timeline", "recordings", "saves", "merges", "media", "folders"]
+        ["text", "graphs", "packs", "imports", "timeline", "recordings", "saves", "merges", "media", "folders", "edits"]
             [self as usize]
     }
 
@@ -120,7 +124,7 @@ impl Target {
         match self {
             Self::Text => text::input(seed),
             Self::Recordings => recordings::input(seed),
-            Self::Graphs | Self::Timeline => seed.to_le_bytes().into(),
+            Self::Graphs | Self::Timeline | Self::Edits => seed.to_le_bytes().into(),
             Self::Packs => packs::input(seed),
             Self::Imports => imports::input(seed),
             Self::Saves => saves::input(seed),
@@ -142,10 +146,11 @@ impl Target {
             Self::Merges => merges::check(&Files::split(input), marks),
             Self::Media => media::check(input, marks),
             Self::Folders => folders::check(input, marks),
+            Self::Edits => edits::walk(input, marks).1,
         })
     }
 
-    /// What an input stands for. Nothing is run, so this also serves for one that hangs.
+    /// What an input stands for. But for [`Self::Edits`] nothing is run, so this also serves for one that hangs.
     pub fn files(self, input: &[u8]) -> Files {
         match self {
             Self::Text | Self::Imports | Self::Merges => Files::split(input),
@@ -156,6 +161,7 @@ impl Target {
             Self::Saves => saves::files(input),
             Self::Media => media::files(input),
             Self::Folders => folders::files(input),
+            Self::Edits => edits::walk(input, &mut Marks::default()).0.files(),
         }
     }
 
@@ -167,6 +173,9 @@ impl Target {
         let files = if self == Self::Graphs {
             let project = graphs::project(input, &mut Marks::default());
             shrink_project(project, |project| fails(failure::guarded(|marks| graphs::check(project, marks)))).files()
+        } else if self == Self::Edits {
+            let project = edits::walk(input, &mut Marks::default()).0;
+            shrink_project(project, |project| fails(failure::guarded(|marks| edits::check(project, marks)))).files()
         } else {
             self.files(&shrink::shrink_bytes(input, |input| fails(self.check(input))))
         };
@@ -193,7 +202,7 @@ impl Target {
     /// Writes the inputs that libFuzzer begins with, and its dictionary.
     pub fn prepare(self) {
         let first = (0..FIRST_INPUTS).map(|seed| {
-            let room = if matches!(self, Self::Graphs | Self::Timeline) { graphs::ROOM } else { 0 };
+            let room = if matches!(self, Self::Graphs | Self::Timeline | Self::Edits) { graphs::ROOM } else { 0 };
             (format!("corpus/seed-{seed}"), [self.input(seed), vec![0; room]].concat())
         });
         let words = if matches!(self, Self::Text | Self::Merges) { text::words() } else { &[] };

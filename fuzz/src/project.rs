@@ -93,9 +93,7 @@ impl Files {
     }
 
     pub(crate) fn of_documents(documents: &Documents) -> Self {
-        let files = documents.changed_files(&Documents::default()).into_iter();
-        let tables = files.filter_map(|file| Some((file.clone(), Kind::of(&file)?.table(documents, &file)?)));
-        Project { tables: tables.collect(), ..Project::default() }.files()
+        Project::of_documents(documents).files()
     }
 
     pub(crate) fn join(&self) -> Vec<u8> {
@@ -121,6 +119,13 @@ fn plain_name(name: &[u8]) -> String {
 impl Project {
     pub fn generated(seed: u64) -> Self {
         generator::project(&mut Dice::seeded(seed))
+    }
+
+    /// Without the media.
+    pub(crate) fn of_documents(documents: &Documents) -> Self {
+        let files = documents.changed_files(&Documents::default()).into_iter();
+        let tables = files.filter_map(|file| Some((file.clone(), Kind::of(&file)?.table(documents, &file)?)));
+        Self { tables: tables.collect(), ..Self::default() }
     }
 
     pub fn compiles(&self) -> bool {

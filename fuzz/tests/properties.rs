@@ -82,6 +82,12 @@ fn a_damaged_journal_recovery_file_or_snapshot_loses_nothing() {
 }
 
 #[test]
+fn a_project_that_is_edited_at_random_gives_errors_or_does_the_same_however_it_is_run() {
+    let marks = [("keeps a fifth of a round's edits", 0.8), ("is evaluated", 0.2), ("plays a sample", 0.1)];
+    assert_shares(&search(Target::Edits, 30), &marks);
+}
+
+#[test]
 fn every_type_of_node_is_generated_in_a_project_that_compiles() {
     let mut missing: Vec<_> = library().iter().map(|spec| spec.kind).collect();
     let mut seeds = 0..10_000;

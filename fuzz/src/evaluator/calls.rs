@@ -3,7 +3,7 @@
 use super::flow::{Frame, Role, State, Then};
 use super::value::Val;
 use super::waits::Task;
-use super::{Evaluator, Node, Walk, unknown};
+use super::{Evaluator, Node, Walk};
 use crate::project::Keys;
 use crate::types::Declared;
 
@@ -53,10 +53,11 @@ impl<'a> Evaluator<'a> {
         let (graph, name, _) = self.callee(caller, node);
         let arguments = self.arguments(flow, caller, node, &self.ports(graph, name, "inputs"))?;
         let nodes = |kind| {
-            self.graphs[graph].nodes.values().filter(move |it| it.kind == kind && it.table.text("function") == name)
+            let enabled = self.graphs[graph].nodes.values().filter(|it| !it.is_disabled());
+            enabled.filter(move |it| it.kind == kind && it.table.text("function") == name)
         };
         let mut frame = Frame { function: Some((name, Some(node))), ..self.frame(graph) };
-        let Some(&begin) = nodes("on_call").next() else { return unknown("a function without a beginning") };
+        let Some(&begin) = nodes("on_call").next() else { return Ok(frame) };
         frame.give(begin, arguments);
         let only_return = nodes("return").next().filter(|_| nodes("return").count() == 1);
         frame.next = begin.next("out").or(only_return.map(|it| (it.id, "")));
@@ -108,13 +109,15 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, flow: usize, frame: &mut Frame<'a>, node: Node<'a>) -> Walk<Then<'a>> {
-        let (graph, _, through_object) = self.callee(frame, node);
+        let (graph, name, through_object) = self.callee(frame, node);
         let begun = self.begin_call(flow, frame, node)?;
         if !through_object {
             return Ok(Then::Call(begun));
         }
         let object = self.object_input(flow, frame, node)?.filter(|&it| self.is_active(it));
-        let Some(behavior) = object.and_then(|it| self.behavior_on(it, graph)) else {
+        let is_beginning = |it: &Node| it.kind == "on_call" && it.table.text("function") == name;
+        let is_heard = self.graphs[graph].events.iter().any(is_beginning);
+        let Some(behavior) = object.and_then(|it| self.behavior_on(it, graph)).filter(|_| is_heard) else {
             self.fail(frame, node);
             return Ok(Then::Next);
         };

@@ -59,7 +59,10 @@ impl<'a> Evaluator<'a> {
                 let (home, name, old) = self.variable(flow, frame, node)?;
                 let new = match node.kind {
                     "set_variable" => self.typed(flow, frame, node, "value", &old.ty())?,
-                    _ => binary("add", old.clone(), self.typed(flow, frame, node, "amount", &old.ty())?),
+                    _ => {
+                        let usual = if old.ty().is_number() { Val::Int(1) } else { Val::Vec2([0.0; 2]) };
+                        binary("add", old.clone(), self.given(flow, frame, node, "amount", &old.ty())?.unwrap_or(usual))
+                    }
                 };
                 self.store(frame, home, name, new);
             }

@@ -173,6 +173,9 @@ impl<'a> Evaluator<'a> {
 
     fn enter(&mut self, flow: usize, frame: &mut Frame<'a>, node: Node<'a>, input: &'a str) -> Walk<Then<'a>> {
         if node.is_disabled() {
+            if node.table.entries("then").any(|(output, _)| !node.spec.flows.contains(&output)) {
+                return unknown("a disabled node with outputs of its own");
+            }
             let usual =
                 ["out", "done", "default", "false", "missing"].into_iter().find(|it| node.spec.flows.contains(it));
             frame.next = node.next(usual.or(node.spec.flows.first().copied()).unwrap_or("out"));

@@ -33,7 +33,7 @@ impl<'a> Evaluator<'a> {
                 .and_then(Val::evident)
                 .map_or_else(|| unknown("an input without a type"), Ok);
         };
-        if source.is_disabled() && source.spec.flows.is_empty() {
+        if source.is_disabled() && (source.spec.flows.is_empty() || source.kind == "call") {
             return unknown("a disabled value");
         }
         let value = self.deeper(|walker| walker.output(flow, frame, source, output))?;

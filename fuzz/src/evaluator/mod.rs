@@ -146,6 +146,9 @@ impl<'a> Evaluator<'a> {
         };
         let mut graphs: Vec<_> = project.assets(".graph.toml").map(graph).collect();
         graphs.sort_by_key(|it| (it.table.get("order").and_then(Val::evident).map_or(0, |order| order.int()), it.id));
+        if graphs.iter().any(|it| it.nodes.len() < it.table.tables("nodes").count()) {
+            return unknown("a disabled node of no type");
+        }
         if graphs.iter().flat_map(|it| &it.events).any(|node| !knows(node.spec)) {
             return unknown("an event");
         }
