@@ -98,7 +98,7 @@ impl Pack {
 pub struct Tree {
     pub id: String,
     /// In world order: depth first, so a parent comes before its children.
-    #[serde(deserialize_with = "crate::pack_sharing::deserialize")]
+    #[serde(with = "crate::pack_sharing")]
     pub objects: Arc<[Object]>,
     pub groups: Vec<Group>,
 }
@@ -125,10 +125,13 @@ pub struct Object {
     /// The properties of no component that the files give a value, the name aside.
     pub values: Vec<(Property, Constant)>,
     /// Sorted, each once.
+    #[serde(default, skip_serializing_if = "Shared::is_empty")]
     pub tags: Shared<String>,
     /// Sorted by component, then by name.
+    #[serde(default, skip_serializing_if = "Shared::is_empty")]
     pub parts: Shared<Part>,
     /// Sorted by graph.
+    #[serde(default, skip_serializing_if = "Shared::is_empty")]
     pub behaviors: Shared<Behavior>,
 }
 

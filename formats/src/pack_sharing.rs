@@ -1,11 +1,12 @@
-//! The lists that the objects of one asset have in common. A file has each in full, so reading it finds them again.
+//! The lists that the objects of one asset have in common. In a file, an object leaves out each that is
+//! the same as that of its *peer*: the last object of that asset before it.
 
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::de::{SeqAccess, Visitor};
+use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::pack::Object;
@@ -42,6 +43,43 @@ impl<T: Serialize> Serialize for Shared<T> {
     }
 }
 
+impl<T> Shared<T> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Empties it if it is like its peer's, and returns whether it has.
+    fn leave_to(&mut self, peers: &Self, is_same: impl Fn(&T, &T) -> bool) -> bool {
+        self.0.take_if(|own| match_up(own, peers, is_same)).is_some()
+    }
+
+    fn take_from(&mut self, peers: &Self, was_left: bool) {
+        if was_left {
+            self.0.clone_from(&peers.0);
+        }
+    }
+}
+
+/// Whether its tags, its parts and its behaviors are left to its peer, and the rest of an object.
+type Stored = ([bool; 3], Object);
+
+pub(crate) fn serialize<S: Serializer>(objects: &[Object], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut latest_of_asset = FxHashMap::default();
+    serializer.collect_seq(objects.iter().map(|object| -> Stored {
+        let mut rest = object.clone();
+        let left = latest_of_asset.insert(object.asset, object).map(|peer| {
+            [
+                rest.tags.leave_to(&peer.tags, |a, b| a == b),
+                rest.parts.leave_to(&peer.parts, |a, b| {
+                    a.component == b.component && a.name.bytes().eq(b.name.bytes()) && are_alike(&a.values, &b.values)
+                }),
+                rest.behaviors.leave_to(&peer.behaviors, |a, b| a.graph == b.graph && are_alike(&a.values, &b.values)),
+            ]
+        });
+        (left.unwrap_or_default(), rest)
+    }))
+}
+
 pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[Object]>, D::Error> {
     deserializer.deserialize_seq(Objects)
 }
@@ -57,25 +95,17 @@ impl<'de> Visitor<'de> for Objects {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let (mut objects, mut latest_of_asset) = (Vec::<Object>::new(), FxHashMap::default());
-        while let Some(mut object) = list.next_element::<Object>()? {
+        while let Some(([tags, parts, behaviors], mut object)) = list.next_element::<Stored>()? {
             if let Some(peer) = latest_of_asset.insert(object.asset, objects.len()).map(|index| &objects[index]) {
-                share(&mut object.tags, &peer.tags, |a, b| a == b);
-                share(&mut object.parts, &peer.parts, |a, b| {
-                    a.component == b.component && a.name.bytes().eq(b.name.bytes()) && are_alike(&a.values, &b.values)
-                });
-                share(&mut object.behaviors, &peer.behaviors, |a, b| {
-                    a.graph == b.graph && are_alike(&a.values, &b.values)
-                });
+                object.tags.take_from(&peer.tags, tags);
+                object.parts.take_from(&peer.parts, parts);
+                object.behaviors.take_from(&peer.behaviors, behaviors);
+            } else if tags || parts || behaviors {
+                return Err(A::Error::custom("an object is like an earlier one of its asset, and there is none"));
             }
             objects.push(object);
         }
         Ok(objects.into())
-    }
-}
-
-fn share<T>(own: &mut Shared<T>, peers: &Shared<T>, is_same: impl Fn(&T, &T) -> bool) {
-    if match_up(own, peers, is_same) {
-        own.0.clone_from(&peers.0);
     }
 }
 
@@ -103,13 +133,14 @@ mod tests {
     use std::ptr;
 
     use super::*;
+    use crate::binary::message_pack;
     use crate::pack::{Behavior, Pack, Part, Tree};
     use crate::schema::{Component, Property};
 
     fn through_bytes(objects: &[Object]) -> Arc<[Object]> {
         let pack = Pack { scenes: vec![Tree { objects: objects.into(), ..Tree::default() }], ..Pack::default() };
         let read = Pack::from_bytes(&pack.to_bytes()).unwrap();
-        assert_eq!(read.to_bytes(), pack.to_bytes());
+        assert_eq!(format!("{read:?}"), format!("{pack:?}"));
         Arc::clone(&read.scenes[0].objects)
     }
 
@@ -133,6 +164,15 @@ mod tests {
         };
         assert_eq!(shared(&read[0], &read[2]), [true, true, false]);
         assert_eq!(shared(&read[2], &read[3]), [true, false, true]);
+    }
+
+    #[test]
+    fn an_object_cannot_leave_a_list_to_a_peer_that_is_not_there() {
+        let read = |left| {
+            let bytes = message_pack(&[([left, false, false], Object::default())]);
+            deserialize(&mut rmp_serde::Deserializer::from_read_ref(&bytes)).is_ok()
+        };
+        assert_eq!([false, true].map(read), [true, false]);
     }
 
     #[test]
