@@ -5,11 +5,14 @@
 //! and moves comparisons into branches. Knowledge follows the code into blocks that have only one way in, and ends
 //! where ways join and where the flow waits or calls.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use spindle_vm::{Kind, Literal, Op};
 
 use crate::graphs::ir::{BlockId, Detail, Exit, Function, Inst, Reg};
+
+/// For how many there is still room once ways have joined. Clearing a table takes as long as it is large.
+const KEPT_EXPRESSIONS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Number(u32);
@@ -74,7 +77,7 @@ pub(super) fn number_values(function: &mut Function) {
         registers: vec![None; size],
         places: FxHashMap::default(),
         history: Vec::with_capacity(size),
-        expressions: FxHashMap::with_capacity_and_hasher(size / 2, FxBuildHasher),
+        expressions: FxHashMap::default(),
         eras: Eras::default(),
         last_era: 0,
     };
@@ -82,6 +85,8 @@ pub(super) fn number_values(function: &mut Function) {
     for root in (0..ways_in.len()).filter(|&block| block == 0 || ways_in[block] > 1) {
         numbering.forget_all();
         numbering.history.clear();
+        numbering.expressions.clear();
+        numbering.expressions.shrink_to(KEPT_EXPRESSIONS);
         pending.push((root, 0, numbering.eras));
         while let Some((block, history, eras)) = pending.pop() {
             numbering.go_back(history, eras);
