@@ -179,6 +179,9 @@ impl<'a> Evaluator<'a> {
         while node.kind != "get_variable" {
             let (source, output) =
                 self.source(frame, node, node.spec.inputs[0].name).expect("it is wired from a place");
+            if source.kind == "expression" {
+                return unknown("a place in an expression");
+            }
             match self.collection(flow, frame, source)? {
                 Some(collection) => keys.extend(self.others(flow, frame, source, &collection)?),
                 None => keys.extend((source.kind == "split_record").then(|| Text(output.into()))),
