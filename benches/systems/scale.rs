@@ -161,10 +161,18 @@ fn chatter() {
 }
 
 /// Objects that have nothing to do, each kind with how many of it move.
-const IDLERS: [(&str, &str, usize); 6] = [
+const IDLERS: [(&str, &str, usize); 14] = [
     ("fixed colliders", "colliders.main = {}", 0),
     ("sensors that listen", "colliders.main.sensor = true; behaviors.ear = {}", 0),
     ("sleeping bodies", "body.gravity_scale = 0; colliders.main = {}", 0),
+    ("sleeping bodies that listen", "body.gravity_scale = 0; colliders.main = {}; behaviors.ear = {}", 0),
+    ("characters that stand", "body = { kind = 'character', gravity_scale = 0 }; colliders.main = {}", 0),
+    ("cameras", "camera.smoothing = 0.2", 0),
+    ("cameras, ten of which move", "camera.smoothing = 0.2", 10),
+    ("buttons", "button.text = 'Go'", 0),
+    ("buttons, ten of which move", "button.text = 'Go'", 10),
+    ("hidden menus", "ui.menu = true; visible = false", 0),
+    ("boxes that hear the mouse", "box = {}; behaviors.hover = {}", 0),
     ("emitters that are off", "particles.emitting = false", 0),
     ("hitboxes that listen", "hitbox = {}; behaviors.ear = {}", 0),
     ("hitboxes, ten of which move", "hitbox = {}", 10),
@@ -176,6 +184,7 @@ fn idlers() {
         let runs = SIZES.map(|count| {
             let mut sketch = Sketch::new();
             sketch.graph("ear", "on_collision.enter(|| me.z += 1); on_overlap.enter(|| me.z += 1);");
+            sketch.graph("hover", "on_hover.entered(|| me.z += 1);");
             sketch.graph("drift", "on_tick(|| me.position += [0, -1]);");
             let unit = |it: usize| {
                 let drifts = if it < moving { "; behaviors.drift = {}" } else { "" };
@@ -184,6 +193,7 @@ fn idlers() {
             let body = "body = { gravity_scale = 0, velocity = [0, 60] }; colliders.main = {}";
             let hero = format!("hero: position = [-99, 0]; {body}; hitbox = {{}}; behaviors.ear = {{}}");
             let mut run = start(&sketch.scene("field", &Vec::from_iter((0..count).map(unit).chain([hero]))).game());
+            run.tick(&[InputEvent::MouseMoved { position: [40.0, 40.0] }]);
             (0..100).for_each(|_| run.tick(&[]));
             RefCell::new(run)
         });

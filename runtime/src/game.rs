@@ -12,6 +12,7 @@ use spindle_formats::probes::Probe;
 use spindle_formats::schema::fields;
 use spindle_vm::{EventId, GraphId, LinkError, Linked, Obstacle, Unbatched};
 
+use crate::input::pointer::EVENTS as POINTER_EVENTS;
 use crate::nodes::{Body, Registry};
 use crate::run::SWEPT_EVENTS;
 use crate::survey::Survey;
@@ -50,6 +51,8 @@ struct Loaded {
     stops: Vec<Arc<[bool]>>,
     /// By name, then by topic.
     events: BTreeMap<String, BTreeMap<String, EventId>>,
+    /// Sorted.
+    pointer_graphs: Vec<u32>,
 }
 
 /// A scene or an asset of the pack.
@@ -89,6 +92,9 @@ impl Game {
             }
             events.entry(event.name.clone()).or_default().insert(event.topic.clone(), EventId(index));
         }
+        let heard = POINTER_EVENTS.iter().filter_map(|&name| events.get(name)).flat_map(BTreeMap::values);
+        let mut pointer_graphs = Vec::from_iter(heard.flat_map(|&it| program.listeners(it)).map(|it| u32::from(it.0)));
+        pointer_graphs.sort_unstable();
         let default_layer =
             pack.settings.drawing_layers.iter().take_while(|it| it.id != DrawingLayer::DEFAULT).count() as u32;
         Ok(Self(Arc::new(Loaded {
@@ -101,6 +107,7 @@ impl Game {
             program: Arc::new(program),
             bodies,
             events,
+            pointer_graphs,
         })))
     }
 
@@ -168,6 +175,11 @@ impl Game {
     /// The topics on which any graph hears an event.
     pub(crate) fn topics(&self, name: &str) -> impl Iterator<Item = (&str, EventId)> {
         self.0.events.get(name).into_iter().flatten().map(|(topic, &event)| (topic.as_str(), event))
+    }
+
+    /// The graphs that hear of the pointer on their objects, in order.
+    pub(crate) fn pointer_graphs(&self) -> &[u32] {
+        &self.0.pointer_graphs
     }
 
     /// Whether it has any state machine, local or global.

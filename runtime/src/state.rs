@@ -156,6 +156,8 @@ impl State {
             self.physics.remove(object);
             self.behaviors.store.remove(object);
             self.animations.remove(object);
+            self.input.remove(object);
+            self.ui.remove(&self.world, object);
             self.world.remove(object);
         }
         self.world.doomed.clear();

@@ -4,25 +4,24 @@
 //! past has been cut off by a teleport, a spawn or a scene load.
 
 use glam::DVec2;
-use spindle_vm::StateHasher;
+use spindle_vm::{Clock, StateHasher};
 
-use super::{Camera, Lens, current};
+use super::{Camera, Lens, crew, current};
 use crate::state::State;
-use crate::world::{ObjectKey, World};
+use crate::time::Time;
+use crate::world::{ObjectKey, Watcher, World};
 
 /// A camera and what it follows, each with its count of teleports. While this stays the same, the view may glide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shot([(ObjectKey, u8); 2]);
 
 /// A camera as its last step left it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Trail {
     /// The middle of the dead zone, which the view is on its way to.
     focus: DVec2,
     center: DVec2,
     shot: Shot,
-    /// The number of the last object that had been made.
-    created: u64,
 }
 
 impl Shot {
@@ -45,6 +44,11 @@ impl Camera {
         world.world_position(self.followed(world, key)).unwrap_or_default() + self.offset
     }
 
+    /// Whether it has a target, or hangs below a camera, which may move it within the same pass.
+    fn depends_on_others(&self, world: &World, key: ObjectKey) -> bool {
+        self.followed(world, key) != key || world.lineage(key).skip(1).any(|it| world.parts.cameras.get(it).is_some())
+    }
+
     fn lags(&self) -> bool {
         self.smoothing > 0.0 || self.dead_zone.cmpgt(DVec2::ZERO).any()
     }
@@ -53,7 +57,8 @@ impl Camera {
     fn unbroken_trail(&self, world: &World, key: ObjectKey) -> Option<Trail> {
         let trail = self.trail.filter(|trail| trail.center.is_finite() && trail.focus.is_finite())?;
         let ([own, then], Shot([camera, now])) = (trail.shot.0, Shot::of(world, key, self));
-        let goes_on = if now.0 == then.0 { now == then } else { self.lags() && world.number(now.0) <= trail.created };
+        let goes_on =
+            if now.0 == then.0 { now == then } else { self.lags() && world.number(now.0) <= world.crew.created };
         (own == camera && goes_on).then_some(trail)
     }
 
@@ -74,6 +79,12 @@ impl Camera {
             center[axis] = between(center[axis], corner + inset, corner + size - inset);
         }
         center
+    }
+
+    /// Whether a step would leave its trail as it is.
+    fn stays(&self, world: &World, key: ObjectKey, time: &Time) -> bool {
+        let next = world.pace(key).map(|clock| self.step(world, key, time.delta(clock)));
+        next.map(|[focus, center]| Trail { focus, center, shot: Shot::of(world, key, self) }) == self.trail
     }
 
     /// Where it is after `delta` more seconds.
@@ -104,12 +115,11 @@ fn between(number: f64, least: f64, most: f64) -> f64 {
 
 /// Moves each camera on by a tick, in world order. One with a target takes its object along, and so what hangs below.
 pub(crate) fn follow(State { world, time, scratch, .. }: &mut State) {
-    scratch.cameras.clear();
-    scratch.cameras.extend(world.parts.cameras.iter().map(|(key, _)| key));
-    world.sort(&mut scratch.cameras);
+    crew::call(world, [Clock::Game, Clock::Real].map(|clock| time.delta(clock)), &mut scratch.cameras);
+    debug_assert!(world.parts.cameras.iter().all(|(key, it)| world.crew.is_busy(key) || it.stays(world, key, time)));
     for &key in &scratch.cameras {
         let Some(mut camera) = world.parts.cameras.get(key).cloned() else { continue };
-        camera.trail = world.pace(key).map(|clock| {
+        let trail = world.pace(key).map(|clock| {
             let [focus, center] = camera.step(world, key, time.delta(clock));
             if world.lineage(camera.followed(world, key)).all(|above| above != key) && center.is_finite() {
                 world.set_world_position(key, center - camera.offset);
@@ -117,15 +127,21 @@ pub(crate) fn follow(State { world, time, scratch, .. }: &mut State) {
                     world.note_jump(key);
                 }
             }
-            Trail { focus, center, shot: Shot::of(world, key, &camera), created: world.created() }
+            Trail { focus, center, shot: Shot::of(world, key, &camera) }
         });
+        let is_still = std::mem::replace(&mut camera.trail, trail) == trail;
+        if trail.is_none() || is_still && !camera.depends_on_others(world, key) {
+            world.crew.rest(key);
+        }
         *world.parts.cameras.entry(key) = camera;
     }
+    world.crew.created = world.created();
 }
 
 /// Has the cameras that travel begin anew in the next scene.
 pub(crate) fn forget(world: &mut World) {
     world.parts.cameras.iter_mut().for_each(|(_, camera)| camera.trail = None);
+    world.note_change_to_all(Watcher::Cameras);
 }
 
 pub(crate) fn hash(world: &World, hasher: &mut StateHasher) {

@@ -3,6 +3,7 @@
 //! The *world* is where objects are. The *screen* has the project's design size whatever the window's is, and is all
 //! that a game knows of how it is shown: a [`Lens`] leads there from the world. A [`Placement`] leads on to the *window*.
 
+mod crew;
 mod follow;
 mod lens;
 mod nodes;
@@ -14,12 +15,14 @@ use spindle_formats::drawing::ZOOMS;
 use spindle_formats::pack;
 use spindle_formats::schema::{Component, Property};
 
+pub(crate) use crew::Crew;
 pub(crate) use follow::{Shot, follow, forget, hash};
 pub(crate) use lens::Lens;
 pub(crate) use nodes::nodes;
 pub use placement::Placement;
 
-use crate::world::{ObjectKey, World};
+use crate::world::ObjectKey;
+use crew::current;
 use follow::Trail;
 
 #[derive(Clone, Debug, Default)]
@@ -49,10 +52,4 @@ impl Camera {
     fn usable_zoom(&self) -> f64 {
         if self.zoom.is_nan() { 1.0 } else { self.zoom.clamp(ZOOMS[0], ZOOMS[1]) }
     }
-}
-
-/// The active camera with the highest priority, and of several the first.
-fn current(world: &World) -> Option<(ObjectKey, &Camera)> {
-    let cameras = world.parts.cameras.iter().filter(|&(key, _)| world.is_active(key));
-    cameras.min_by_key(|&(key, camera)| (std::cmp::Reverse(camera.priority), world.index(key)))
 }

@@ -7,6 +7,7 @@ mod nodes;
 pub(crate) mod pointer;
 mod restore;
 mod route;
+mod targets;
 
 use std::collections::VecDeque;
 
@@ -20,11 +21,12 @@ pub use spindle_formats::input::InputEvent;
 
 pub(crate) use nodes::{events, nodes};
 pub(crate) use route::{begin_tick, route_next};
+pub(crate) use targets::Targets;
 
 use crate::camera::Lens;
 use crate::game::Game;
 use crate::picture::Area;
-use crate::world::World;
+use crate::world::{ObjectKey, World};
 use bindings::Listener;
 use pointer::Touched;
 
@@ -252,6 +254,11 @@ impl Input {
                 changed(action.index, down);
             }
         }
+    }
+
+    /// For an object that leaves the world.
+    pub(crate) fn remove(&mut self, object: ObjectKey) {
+        self.touched.targets.remove(object);
     }
 
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {

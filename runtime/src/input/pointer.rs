@@ -5,23 +5,31 @@ use smallvec::SmallVec;
 use spindle_formats::input::{Control, MouseButton};
 use spindle_vm::{Clock, StateHasher};
 
-use super::Source;
+use super::{Source, Targets};
 use crate::agenda::Hearing;
 use crate::camera::Lens;
 use crate::picture::{Area, Depth, extent};
 use crate::state::State;
 use crate::ui;
-use crate::world::{ObjectKey, Pose, World};
+use crate::world::{ObjectKey, Pose, Watcher, World};
 
-const PRESS_EVENTS: [&str; 4] =
-    ["on_pointer.pressed", "on_pointer.dragged", "on_pointer.released", "on_pointer.clicked"];
-const HOVER_EVENTS: [&str; 2] = ["on_hover.entered", "on_hover.exited"];
+pub(crate) const EVENTS: &[&str] = &[
+    "on_hover.entered",
+    "on_hover.exited",
+    "on_pointer.pressed",
+    "on_pointer.dragged",
+    "on_pointer.released",
+    "on_pointer.clicked",
+];
+const HOVER_EVENTS: &[&str] = EVENTS.split_at(2).0;
+const PRESS_EVENTS: &[&str] = EVENTS.split_at(2).1;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Touched {
     /// The objects that have been pressed, each with what still holds it.
     grips: SmallVec<[(Source, ObjectKey); 4]>,
     hovered: Option<ObjectKey>,
+    pub targets: Targets,
 }
 
 impl Touched {
@@ -42,25 +50,27 @@ pub(crate) fn local(world: &World, lens: Lens, key: ObjectKey, point: DVec2) -> 
     Some(pose.towards(&Pose { position, ..pose }).position)
 }
 
-fn covers(state: &State, key: ObjectKey, point: DVec2) -> bool {
-    let world = &state.world;
-    let contains = |area: Area| local(world, state.input.lens, key, point).is_some_and(|at| area.contains(at));
-    extent(world, key).is_some_and(contains) && world.is_shown(key)
+fn shown_extent(world: &World, key: ObjectKey) -> Option<Area> {
+    extent(world, key).filter(|_| world.is_shown(key))
 }
 
 /// Of the objects that hear one of these events, the one that is in front at a point. What is below an object counts as
 /// part of it, unless that hears them too.
-fn topmost(state: &State, events: &[&str], topic: &str, point: DVec2) -> Option<ObjectKey> {
-    let (world, store, program) = (&state.world, &state.behaviors.store, state.game.program());
-    let events = events.iter().filter_map(|name| state.game.event(name, topic));
-    let graphs = events.flat_map(|event| program.listeners(event));
-    let is_first = |&(index, graph): &(usize, _)| !graphs.clone().take(index).any(|other| other == graph);
-    let instances = graphs.clone().enumerate().filter(is_first).flat_map(|(_, &graph)| store.instances(graph));
-    let listeners = instances.filter(|&&it| store.is_awake(it)).filter_map(|&it| store.owner_of(it));
-    let hits = listeners.flat_map(|object| {
-        let parts = world.subtree(object).filter(move |&part| covers(state, part, point));
-        parts.map(move |part| ((Depth::of(world, part), world.lineage(object).count()), object))
-    });
+fn topmost(state: &mut State, events: &[&str], topic: &str, point: DVec2) -> Option<ObjectKey> {
+    let State { game, world, behaviors, input, .. } = state;
+    let events: SmallVec<[_; 4]> = events.iter().filter_map(|name| game.event(name, topic)).collect();
+    events.first()?;
+    let (store, targets) = (&behaviors.store, &mut input.touched.targets);
+    world.take_changes(Watcher::Pointer, |world, key| targets.update(world, key, shown_extent(world, key)));
+    targets.aim(world, point, input.lens);
+    let is_for = |graph| events.iter().any(|&event| !game.program().handlers(graph, event).is_empty());
+    let hears = |&object: &ObjectKey| {
+        let mut instances = std::iter::successors(store.first_on(object), |&it| store.next_on(it));
+        instances.any(|it| store.is_awake(it) && store.graph_of(it).is_some_and(is_for))
+    };
+    let listener = |part| world.lineage(part).find(hears);
+    debug_assert!(world.keys().all(|it| listener(it).is_none() || targets.knows(world, it, shown_extent(world, it))));
+    let hits = targets.hit().filter_map(|part| Some((Depth::of(world, part), listener(part)?)));
     hits.max_by_key(|hit| hit.0).map(|hit| hit.1)
 }
 
@@ -75,7 +85,7 @@ fn tell(state: &mut State, object: ObjectKey, event: &str, source: Source, point
 }
 
 pub(super) fn press(state: &mut State, source: Source, point: DVec2) {
-    if let Some(object) = topmost(state, &PRESS_EVENTS, button(source), point) {
+    if let Some(object) = topmost(state, PRESS_EVENTS, button(source), point) {
         state.input.touched.grips.push((source, object));
         tell(state, object, "on_pointer.pressed", source, point);
     }
@@ -93,7 +103,7 @@ pub(super) fn release(state: &mut State, source: Source, point: DVec2, is_meant:
     let Some(index) = state.input.touched.grips.iter().position(|it| it.0 == source) else { return };
     let (_, object) = state.input.touched.grips.remove(index);
     tell(state, object, "on_pointer.released", source, point);
-    if is_meant && topmost(state, &PRESS_EVENTS, button(source), point) == Some(object) {
+    if is_meant && topmost(state, PRESS_EVENTS, button(source), point) == Some(object) {
         tell(state, object, "on_pointer.clicked", source, point);
     }
 }
@@ -103,7 +113,7 @@ pub(super) fn hover(state: &mut State) {
     let is_there = state.input.mouse.is_some() || !state.input.fingers.is_empty();
     state.input.is_over_ui = is_there && ui::solid_at(state, state.input.pointer).is_some();
     let point = state.input.mouse.filter(|_| !state.input.is_over_ui);
-    let hovered = point.and_then(|point| topmost(state, &HOVER_EVENTS, "", point));
+    let hovered = point.and_then(|point| topmost(state, HOVER_EVENTS, "", point));
     let before = state.input.touched.hovered;
     // One that has been paused under the mouse is told when it goes on, or it would stay lit for good.
     let is_paused = |object| state.time.is_paused() && state.world.pace(object) == Some(Clock::Game);

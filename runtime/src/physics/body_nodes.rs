@@ -115,6 +115,7 @@ nodes! {
         let Some(member) = simulation.members.get_mut(carrier) else { return Ok(()) };
         member.dropping = if seconds > 0.0 { seconds } else { 0.0 };
         member.body.into_iter().for_each(|body| simulation.rapier.wake_up(body, true));
+        simulation.rouse(carrier);
         Ok(())
     }
 

@@ -64,6 +64,8 @@ pub(super) struct Obstacle {
     object: ObjectKey,
     /// The dynamic body that it is on.
     loose: Option<ObjectKey>,
+    /// Whether it is on a fixed or a kinematic body, which moves before any character does.
+    is_firm: bool,
     /// For a one-way collider: the direction of its top, and how far it has moved that way in this step.
     one_way: Option<(DVec2, f64)>,
 }
@@ -222,6 +224,7 @@ impl Simulation {
     pub(super) fn walk(&mut self, world: &mut World, object: ObjectKey, seconds: f64) {
         let Some(body) = world.parts.bodies.get(object).map(Body::tamed) else { return };
         let mut motion = Motion::of(world, object, &mut self.warnings);
+        let was_still = motion == Motion::default() && self.members.entry(object).dropping == 0.0;
         let gravity = DVec2::from(world.game().pack().settings.gravity) * body.gravity_scale;
         let (up, slope) = (-gravity.normalize_or_zero(), direction(body.max_slope));
         let floor = self.members.entry(object).footing().floor;
@@ -275,6 +278,8 @@ impl Simulation {
         motion.store(world, object);
         self.shift(world, object, offset, motion.spin * seconds);
         **self.members.entry(object).footing.get_or_insert_default() = footing;
+        let is_still = was_still && motion == Motion::default() && offset == DVec2::ZERO;
+        self.standing.set(object, is_still && mover.floor.is_none_or(|hit| hit.obstacle.is_firm));
         obstacles.clear();
         self.scratch.obstacles = obstacles;
     }
@@ -309,6 +314,7 @@ impl Simulation {
                     hull: Hull::placed(collider, &frame),
                     object: fixture.object,
                     loose: (fixture.kind == Kind::Dynamic).then_some(fixture.carrier),
+                    is_firm: matches!(fixture.kind, Kind::Fixed | Kind::Kinematic),
                     one_way: fixture.one_way.then(|| (top(&frame), travel.dot(top(&frame)))),
                 });
             }

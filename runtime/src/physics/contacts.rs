@@ -2,12 +2,12 @@
 //!
 //! A contact is noted only when its event is heard. So each `enter` has its `exit`, whatever the events before it did.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spindle_vm::{GraphId, StateHasher};
+use spindle_vm::{GraphId, Slot, StateHasher};
 
 use super::hull::Spot;
 use crate::agenda::{Agenda, Hearing};
@@ -104,6 +104,12 @@ pub(super) struct Contacts {
     pub listeners: Components<Neighbors>,
     /// Those of them that have a contact.
     touching: Components<()>,
+    /// Each contact by its other object, and then its listener.
+    by_other: BTreeSet<[Slot; 2]>,
+    /// The members whose contacts may have changed since the last step. One between two others lasts unseen.
+    pub changed: Components<()>,
+    /// Whether this step looks at the contacts of those alone, which it does if they are few.
+    pub is_partial: bool,
     /// An exit has the turn of its contact.
     unheard: VecDeque<(Change, Touch, u64)>,
     turns: u64,
@@ -114,20 +120,37 @@ impl Contacts {
         let (game, behaviors) = (world.game(), world.stored(object).map_or(&[][..], |stored| &stored.behaviors));
         let mut graphs =
             [ENTER, EXIT].into_iter().filter_map(|name| game.event(name, "")).map(|it| game.program().listeners(it));
-        if graphs.any(|graphs| behaviors.iter().any(|behavior| graphs.contains(&GraphId(behavior.graph as u16)))) {
+        let hears = graphs.any(|graphs| behaviors.iter().any(|it| graphs.contains(&GraphId(it.graph as u16))));
+        if hears && self.listeners.get(object).is_none() {
             self.listeners.entry(object);
+            self.note_change(object);
         }
     }
 
+    pub(super) fn note_change(&mut self, member: ObjectKey) {
+        if self.listeners.len() > 0 {
+            self.changed.entry(member);
+        }
+    }
+
+    fn listeners_to(by_other: &BTreeSet<[Slot; 2]>, other: ObjectKey) -> impl Iterator<Item = ObjectKey> {
+        by_other.range([other.to_slot(), 0]..=[other.to_slot(), Slot::MAX]).map(|pair| ObjectKey::from_slot(pair[1]))
+    }
+
     pub(super) fn remove(&mut self, object: ObjectKey) {
-        self.listeners.remove(object);
+        for contact in self.listeners.remove(object).iter().flat_map(|it| &it.contacts) {
+            self.by_other.remove(&[contact.other, object].map(ObjectKey::to_slot));
+        }
         self.touching.remove(object);
+        self.changed.remove(object);
+        Self::listeners_to(&self.by_other, object).for_each(|listener| _ = self.changed.entry(listener));
     }
 
     pub(super) fn sever(&mut self) {
         for contact in self.listeners.iter_mut().flat_map(|(_, it)| &mut it.contacts) {
             contact.state = Lasting::Severed;
         }
+        self.touching.keys().for_each(|listener| _ = self.changed.entry(listener));
     }
 
     /// Takes a touch that was found in this step, if its object listens.
@@ -143,15 +166,22 @@ impl Contacts {
 
     /// Ends the contacts that the step has not found, and puts its events in order.
     pub(super) fn compare(&mut self, world: &World) {
-        for (listener, ()) in self.touching.iter() {
-            let Some(neighbors) = self.listeners.get_mut(listener) else { continue };
-            for &mut Contact { other, spot, ref mut state, turn } in &mut neighbors.contacts {
-                match state {
-                    Lasting::Seen => *state = Lasting::Unseen,
-                    _ => self.unheard.push_back((Change::Exit, Touch { listener, other, spot, firm: true }, turn)),
-                }
+        let mut check = |listener, &mut Contact { other, spot, ref mut state, turn }: &mut _| match state {
+            Lasting::Seen => *state = Lasting::Unseen,
+            _ => self.unheard.push_back((Change::Exit, Touch { listener, other, spot, firm: true }, turn)),
+        };
+        for object in if self.is_partial { &self.changed } else { &self.touching }.keys() {
+            let own = self.listeners.get_mut(object).into_iter().flat_map(|it| &mut it.contacts);
+            own.for_each(|contact| check(object, contact));
+            if !self.is_partial {
+                continue;
+            }
+            for listener in Self::listeners_to(&self.by_other, object).filter(|&it| self.changed.get(it).is_none()) {
+                let Some(neighbors) = self.listeners.get_mut(listener) else { continue };
+                neighbors.find(object).into_iter().for_each(|index| check(listener, &mut neighbors.contacts[index]));
             }
         }
+        while self.changed.pop().is_some() {}
         // Of several touches of one pair, the first found is heard, so the sort must be stable.
         self.unheard.make_contiguous().sort_by_key(|(change, touch, turn)| (*change, touch.indexes(world), *turn));
     }
@@ -164,6 +194,7 @@ impl Contacts {
         match (change, neighbors.find(other)) {
             (Change::Exit, Some(index)) => {
                 neighbors.remove(index);
+                self.by_other.remove(&[other, listener].map(ObjectKey::to_slot));
                 if neighbors.contacts.is_empty() {
                     self.touching.remove(listener);
                 }
@@ -171,6 +202,7 @@ impl Contacts {
             (Change::Enter, None) => {
                 self.turns += 1;
                 self.touching.entry(listener);
+                self.by_other.insert([other, listener].map(ObjectKey::to_slot));
                 neighbors.push(Contact { other, spot, state: Lasting::Unseen, turn: self.turns });
             }
             _ => return true,

@@ -133,6 +133,8 @@ impl Simulation {
 
     /// It is for the caller to take it out of its member's list.
     pub(super) fn remove_fixture(&mut self, handle: ColliderHandle) {
+        self.disturb(handle, |it| Hull::of(&it.rapier.colliders[handle]));
+        self.contacts.note_change(self.fixtures[handle].object);
         self.fixtures.part_from_neighbors(handle);
         self.rapier.remove_collider(handle);
         self.fixtures.unsolved -=
@@ -231,7 +233,13 @@ impl Simulation {
 
     /// Shows queries where a fixture is now, and has a fixed solid learn which others it lies against.
     pub(super) fn place_fixture(&mut self, handle: ColliderHandle) {
+        // Tiles that are laid for what is awake concern nothing else.
+        if self.fixtures[handle].part.is_some() {
+            self.contacts.note_change(self.fixtures[handle].object);
+        }
+        self.disturb(handle, |it| Hull::of(&it.rapier.colliders[handle]));
         self.rapier.follow_body(handle);
+        self.disturb(handle, |it| it.hull(handle));
         self.rapier.reindex(handle, &self.frame_of(handle));
         self.fixtures.part_from_neighbors(handle);
         let is_ground = |handle: ColliderHandle| {

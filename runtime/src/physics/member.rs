@@ -10,6 +10,7 @@ use super::Warnings;
 use super::character::Footing;
 use super::parts::Kind;
 use super::rapier::{FASTEST, Rapier, frame};
+use super::standing::Standing;
 use crate::world::{ObjectKey, Pose, World};
 
 /// A step goes through all that are awake several times, so what few of them need is boxed.
@@ -104,7 +105,7 @@ impl Member {
     }
 
     /// Whether a step would do nothing to it, unless rapier wakes it.
-    pub(super) fn is_at_rest(&self, rapier: &Rapier, world: &World, object: ObjectKey) -> bool {
+    pub(super) fn is_at_rest(&self, rapier: &Rapier, standing: &Standing, world: &World, object: ObjectKey) -> bool {
         let is_settled = !self.has_jumped && self.left_at.is_none() && self.dropping == 0.0;
         let is_still = || Motion::is_none(world, object);
         let sleeper = || self.body.map(|it| &rapier.bodies[it]).filter(|body| body.is_sleeping() && is_still());
@@ -112,10 +113,12 @@ impl Member {
             && match self.kind {
                 _ if self.body.is_none() => true,
                 Kind::Fixed => true,
-                Kind::Character => false,
+                Kind::Character if !standing.has(object) => false,
                 // A body below another must be kept in its place when that moves.
                 Kind::Dynamic => !self.nested && self.motion == Motion::default() && sleeper().is_some(),
-                Kind::Kinematic => sleeper().is_some_and(|body| *body.position() == frame(&self.pose)),
+                Kind::Kinematic | Kind::Character => {
+                    sleeper().is_some_and(|body| *body.position() == frame(&self.pose))
+                }
             }
     }
 

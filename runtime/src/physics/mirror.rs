@@ -6,42 +6,22 @@
 use glam::DVec2;
 use rapier2d::prelude::{RigidBodyBuilder, RigidBodyType};
 use smallvec::SmallVec;
-use spindle_vm::Slot;
 
 use super::Simulation;
 use super::member::Motion;
 use super::parts::Kind;
 use super::rapier::frame;
-use crate::world::{ObjectKey, Pose, World};
+use crate::world::{Glimpse, ObjectKey, Pose, World};
 
 /// How far from the origin physics goes, in pixels.
 pub(super) const FARTHEST: f64 = 1e9;
 /// A loop that spawns without end makes more. Their contacts would take all memory.
 const MOST_MEMBERS: usize = 250_000;
 
-/// The fields of an object's pose as they were last seen. Bytecode changes them without a word.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Watch {
-    /// Where the object was in world order.
-    index: usize,
-    seen: [Slot; 5],
+    pub glimpse: Glimpse,
     pub has_members_below: bool,
-}
-
-impl Watch {
-    /// Returns whether the pose has changed since the last look.
-    pub(super) fn look(&mut self, world: &World, object: ObjectKey) -> bool {
-        if world.owners.keys().get(self.index) != Some(&object) {
-            let Some(index) = world.index(object) else { return false };
-            self.index = index;
-        }
-        let mut changed = false;
-        for (field, seen) in (0..).zip(&mut self.seen) {
-            let now = world.owners.get(field, self.index);
-            changed |= std::mem::replace(seen, now) != now;
-        }
-        changed
-    }
 }
 
 /// The carrier of an object with a body or colliders.
@@ -57,22 +37,12 @@ impl Simulation {
     pub(super) fn mirror(&mut self, world: &World) {
         self.admit_noticed(world);
         let mut moved = std::mem::take(&mut self.scratch.moved);
-        let is_few = |written: usize| written < self.watches.len();
-        let written = world.owners.written_since(&mut self.followed);
-        let mut look = |(object, watch): (ObjectKey, &mut Watch)| {
-            moved.extend(watch.look(world, object).then_some(object));
+        self.watches.each_written(&world.owners, &mut self.followed, |object, watch| {
+            moved.extend(watch.glimpse.look(&world.owners, object).then_some(object));
             if !Motion::is_none(world, object) {
                 self.members.stir(object);
             }
-        };
-        match written.filter(|it| is_few(it.clone().map(|it| it.len()).sum())) {
-            Some(written) => {
-                for &object in written.flat_map(|indexes| &world.owners.keys()[indexes]) {
-                    self.watches.get_mut(object).into_iter().for_each(|watch| look((object, watch)));
-                }
-            }
-            None => self.watches.iter_mut().for_each(look),
-        }
+        });
         // Rapier's results follow the order in which it is told, and that of the writes differs with batching.
         world.sort(&mut moved);
         moved.drain(..).for_each(|object| self.follow_tree(world, object));
@@ -154,6 +124,7 @@ impl Simulation {
             self.follow(world, object);
         }
         self.tune(world, object);
+        self.contacts.note_change(object);
         // A whole scene's bodies would have left the processor's cache before their turn came.
         if self.unweighed.last() == Some(&object) {
             while self.unweighed.pop_if(|it| *it == object).is_some() {}
@@ -195,6 +166,7 @@ impl Simulation {
         }
         if reshaped || fit != old_fit {
             self.fit_fixtures(object);
+            self.contacts.note_change(object);
         }
     }
 
@@ -203,6 +175,7 @@ impl Simulation {
         let old = std::mem::replace(&mut member.pose, *pose);
         if std::mem::replace(&mut member.jumps, jumps) != jumps || member.body.is_none() {
             (member.has_jumped, member.footing) = (true, None);
+            self.standing.set(object, false);
         }
         if member.has_jumped {
             (member.start, member.left_at) = (*pose, None);
@@ -246,11 +219,13 @@ impl Simulation {
         body.lock_rotations(settings.lock_rotation, true);
         body.enable_ccd(settings.continuous);
         self.unweighed.push(object);
+        self.rouse(object);
     }
 
     /// Takes a member out of rapier, with all that it carries. Its velocity stays in the world.
     pub(super) fn withdraw(&mut self, object: ObjectKey) {
         self.remove_fixtures(object);
+        self.rouse(object);
         let member = self.members.entry(object);
         (member.present, member.footing) = (false, None);
         let Some(body) = member.body.take() else { return };

@@ -24,6 +24,7 @@ mod parts;
 mod pieces;
 mod query_nodes;
 mod rapier;
+mod standing;
 mod step;
 mod tile_queries;
 mod tiles;
@@ -53,6 +54,7 @@ use joints::{Joint, Linking};
 use members::Members;
 use mirror::Watch;
 use rapier::Rapier;
+use standing::Standing;
 use tiles::Tiling;
 
 /// Empty, and free, until the first object with a body or a collider.
@@ -65,6 +67,7 @@ struct Simulation {
     members: Members,
     fixtures: Fixtures,
     tiling: Tiling,
+    standing: Standing,
     joints: Vec<Joint>,
     /// The objects whose stored joints have been made.
     jointed: Components<()>,
@@ -148,6 +151,7 @@ impl Physics {
         }
         simulation.end_joints(|joint| joint.other.is_none());
         simulation.contacts.sever();
+        simulation.rouse_all();
         for &object in travellers {
             simulation.members.get_mut(object).into_iter().for_each(|member| member.leave_scene(world, object));
         }

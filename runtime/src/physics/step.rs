@@ -24,8 +24,8 @@ const SHORTEST_STEP: f64 = 1e-6;
 pub(super) struct Scratch {
     pub moved: Vec<ObjectKey>,
     objects: Vec<ObjectKey>,
-    /// The kinematic bodies and characters.
-    steered: Vec<ObjectKey>,
+    /// The kinematic bodies and characters that are stirred. One may be there twice.
+    pub steered: Vec<ObjectKey>,
     /// Those of them that have a way to go in this step.
     driven: Vec<(RigidBodyHandle, Pose, Pose)>,
     broken: Vec<RigidBodyHandle>,
@@ -50,7 +50,9 @@ impl Simulation {
         if !is_crowded && seconds >= SHORTEST_STEP && !self.is_overfull {
             self.review_tiles(world);
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
+            self.rouse_disturbed();
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
+            self.plan_touches();
             self.solve(world, seconds);
             self.read_back(world, seconds);
             self.mend(world);
@@ -59,8 +61,15 @@ impl Simulation {
         }
         self.members.calm(|object, member| {
             (member.start, member.left_at) = (member.pose, None);
+            if member.dropping > 0.0 {
+                member
+                    .body
+                    .iter()
+                    .flat_map(|&it| self.rapier.bodies[it].colliders())
+                    .for_each(|&it| self.contacts.note_change(self.fixtures[it].object));
+            }
             member.dropping = if member.dropping > seconds + 1e-6 { member.dropping - seconds } else { 0.0 };
-            member.is_at_rest(&self.rapier, world, object)
+            member.is_at_rest(&self.rapier, &self.standing, world, object)
         });
         for handle in self.scratch.forced.drain(..) {
             if let Some(body) = self.rapier.bodies.get_mut(handle) {
@@ -73,25 +82,28 @@ impl Simulation {
     /// Whether it is right that a member is not stirred. What rapier has woken since is stirred after its step.
     fn may_be_left_alone(&self, world: &World, object: ObjectKey, member: &Member) -> bool {
         let is_woken = member.body.is_some_and(|body| !self.rapier.bodies[body].is_sleeping());
-        let is_undriven = || member.kind != Kind::Character && Motion::is_none(world, object);
+        let is_undriven =
+            || (member.kind != Kind::Character || self.standing.has(object)) && Motion::is_none(world, object);
         member.start.lies_like(&member.pose)
-            && (member.is_at_rest(&self.rapier, world, object) || is_woken && is_undriven())
+            && (member.is_at_rest(&self.rapier, &self.standing, world, object) || is_woken && is_undriven())
     }
 
     /// Stirs the bodies that rapier has awake.
-    fn stir_woken(&mut self) {
+    pub(super) fn stir_woken(&mut self) {
         for body in self.rapier.islands.active_bodies().filter_map(|handle| self.rapier.bodies.get(handle)) {
             self.members.stir(ObjectKey::from_slot(body.user_data as u64));
         }
     }
 
-    /// Visits the steered bodies of a kind in world order.
+    /// Visits the steered bodies of a kind in world order, but for the characters that go on standing.
     fn each(&mut self, world: &mut World, kind: Kind, visit: impl Fn(&mut Self, &mut World, ObjectKey)) {
         let mut objects = std::mem::take(&mut self.scratch.objects);
         let is_due =
             |&&object: &&ObjectKey| self.members.get(object).is_some_and(|it| it.kind == kind && it.body.is_some());
-        objects.extend(self.scratch.steered.iter().filter(is_due));
+        let stands = |object| self.standing.has(object) && Motion::is_none(world, object);
+        objects.extend(self.scratch.steered.iter().filter(is_due).filter(|&&object| !stands(object)));
         world.sort(&mut objects);
+        objects.dedup();
         objects.drain(..).for_each(|object| visit(self, world, object));
         self.scratch.objects = objects;
     }
@@ -111,7 +123,7 @@ impl Simulation {
             world.set_world_rotation(object, pose.rotation + turn);
         }
         if by != DVec2::ZERO || turn != 0.0 {
-            self.watches.entry(object).look(world, object);
+            self.watches.entry(object).glimpse.look(&world.owners, object);
             self.follow_tree(world, object);
         }
     }
@@ -199,7 +211,7 @@ impl Simulation {
                 world.set_fields(object, 0, &[position.x, position.y, rotation]);
                 match self.watches.entry(object) {
                     watch if watch.has_members_below => trees_moved = true,
-                    watch => _ = watch.look(world, object),
+                    watch => _ = watch.glimpse.look(&world.owners, object),
                 }
             }
         });

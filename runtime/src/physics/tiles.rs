@@ -20,7 +20,7 @@ use crate::world::{Components, ObjectKey, World};
 
 /// A patch has `1 << PATCH` cells a side.
 const PATCH: i32 = 3;
-/// A patch goes when nothing has been near it for between this many steps and twice as many.
+/// The fewest steps from one clearing to the next. A patch goes in one if nothing has been near it since the last.
 const LINGER: u32 = 60;
 /// The most tiles that a map on a moving body can block with.
 const MOST_MOVING: usize = 16_384;
@@ -31,11 +31,17 @@ const MARGIN: f64 = 16.0;
 const LONGEST_BOUNCE: f64 = 512.0;
 /// Likewise for being struck by another.
 const LONGEST_KNOCK: f64 = 128.0;
+/// They are made ready for a knock of a multiple of this, so that those around sleeping bodies are seldom laid further.
+const KNOCK_STRIDE: f64 = 16.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tiling {
     maps: Components<Laid>,
+    /// Since the last clearing: the steps, and those together with the bodies that were awake in each.
     steps: u32,
+    work: usize,
+    /// The knock that the tiles around all bodies are ready for. None if those around sleeping ones must be looked at.
+    knock: Option<f64>,
     /// Buffers: the patches that are to be laid, and the boxes of what moves, each with its way.
     wanted: Vec<(ObjectKey, Cell)>,
     ways: Vec<([DVec2; 2], DVec2)>,
@@ -143,6 +149,8 @@ impl Physics {
         let Some(simulation) = &mut self.0 else { return };
         let is_whole = simulation.tiling.maps.get(object).is_some_and(|laid| laid.from_world.is_none());
         let changed = region.squares(PATCH);
+        simulation.rouse_all();
+        simulation.tiling.knock = None;
         let rows = if is_whole { [0, 0] } else { [changed.least.y, changed.most.y] };
         simulation.lift(object, rows, |square, _| is_whole || changed.contains(square));
     }
@@ -151,9 +159,14 @@ impl Physics {
 impl Simulation {
     /// Begins a step: lifts what is outdated or left behind, and lays the maps that move.
     pub(super) fn review_tiles(&mut self, world: &World) {
-        self.tiling.steps += 1;
-        let is_due = self.tiling.steps == LINGER;
-        self.tiling.steps %= LINGER;
+        let tiling = &mut self.tiling;
+        tiling.steps = LINGER.min(tiling.steps + 1);
+        tiling.work += 1 + self.rapier.islands.num_active_bodies();
+        // After a clearing all bodies are looked at, so it is the rarer the more of them sleep.
+        let is_due = tiling.steps == LINGER && tiling.work >= self.members.loose_count();
+        if is_due {
+            (tiling.steps, tiling.work, tiling.knock) = (0, 0, None);
+        }
         for (object, _) in world.parts.tiles.iter() {
             let solids = Solids::of(self, world, object).and_then(|solids| {
                 let warn = |why| self.warnings.give(world, object, &format!("goes without its solid tiles: {why}"));
@@ -167,8 +180,9 @@ impl Simulation {
             let Some((solids, surface)) = solids else { continue };
             let carrier = self.members.entry(object).carrier;
             let is_fixed = self.members.entry(carrier).kind == Kind::Fixed;
-            let laid = self.tiling.maps.entry(object);
-            (laid.surface, laid.from_world) = (surface, is_fixed.then_some(solids.from_world));
+            let (laid, from_world) = (self.tiling.maps.entry(object), is_fixed.then_some(solids.from_world));
+            self.tiling.knock.take_if(|_| laid.from_world != from_world);
+            (laid.surface, laid.from_world) = (surface, from_world);
             if is_fixed && is_due {
                 self.lift(object, [i32::MIN, i32::MAX], |_, patch| !std::mem::take(&mut patch.is_needed));
             } else if !is_fixed && laid.patches.is_empty() {
@@ -179,6 +193,7 @@ impl Simulation {
                 }
                 self.lay(world, object, Cell::ZERO, region);
                 self.weigh(world, carrier);
+                self.contacts.note_change(object);
             }
         }
     }
@@ -188,18 +203,24 @@ impl Simulation {
         if self.tiling.maps.iter().all(|(_, laid)| laid.from_world.is_none()) {
             return;
         }
+        self.stir_woken();
         let mover = |member: &Member| {
-            let body = &self.rapier.bodies[member.body?];
+            let body = &self.rapier.bodies[member.body.filter(|_| member.kind != Kind::Fixed)?];
             let pull = self.rapier.gravity * body.gravity_scale() + body.user_force() / body.mass().max(1e-6);
             let flight = (body.linvel().as_dvec2() + pull.as_dvec2() * seconds) * seconds;
             let way = if member.kind == Kind::Dynamic { flight } else { member.start.position - member.pose.position };
             way.is_finite().then_some((member.kind, body, way))
         };
-        let movers = || self.members.loose().filter_map(mover);
-        let pushers = movers().filter(|(_, body, _)| body.colliders().iter().any(|&it| !self.fixtures[it].sensor));
+        let awake = || self.members.stirred().filter_map(mover).filter(|(_, body, _)| !body.is_sleeping());
+        let pushers = awake().filter(|(_, body, _)| body.colliders().iter().any(|&it| !self.fixtures[it].sensor));
         let knock = (2.0 * pushers.map(|(_, _, way)| way.length()).fold(0.0, f64::max)).min(LONGEST_KNOCK);
+        let ready = self.tiling.knock.filter(|&ready| ready >= knock);
+        let knock = *self.tiling.knock.insert(ready.unwrap_or((knock / KNOCK_STRIDE).ceil() * KNOCK_STRIDE));
+        self.tiling.maps.keys().filter(|_| ready.is_none()).for_each(|map| self.contacts.note_change(map));
+        let loose = ready.is_none().then(|| self.members.loose()).into_iter().flatten();
+        let sleepers = loose.filter_map(mover).filter(|(_, body, _)| body.is_sleeping());
         let mut ways = std::mem::take(&mut self.tiling.ways);
-        for (kind, body, way) in movers() {
+        for (kind, body, way) in awake().chain(sleepers) {
             for &handle in body.colliders() {
                 let bounds = self.hull(handle).bounds(MARGIN);
                 ways.push((bounds, way));

@@ -15,6 +15,12 @@ use crate::world::World;
 const ON_TOP: f64 = 1.0;
 
 impl Simulation {
+    /// Begins a step. Where most listeners rest, such as a field of coins, touches are sought from what has changed.
+    pub(super) fn plan_touches(&mut self) {
+        let changed = self.contacts.changed.len() + self.rapier.islands.num_active_bodies();
+        self.contacts.is_partial = changed < self.contacts.listeners.len() / 2;
+    }
+
     /// Notes the contacts that rapier has just solved. A body that bounced is no longer there to be found afterwards.
     pub(super) fn note_solved_touches(&mut self) {
         let Self { contacts, members, rapier, fixtures, .. } = self;
@@ -30,8 +36,12 @@ impl Simulation {
                 }
             }
         };
+        if contacts.is_partial {
+            let awake = rapier.islands.active_bodies().filter_map(|handle| rapier.bodies.get(handle));
+            awake.flat_map(|body| body.colliders()).for_each(|&it| contacts.note_change(fixtures[it].object));
+        }
         // A collider's pairs lie far apart in memory, so for a crowd it is faster to read all pairs once, in a row.
-        if contacts.listeners.len() * 4 > members.len().min(rapier.pair_count()) {
+        if !contacts.is_partial && contacts.listeners.len() * 4 > members.len().min(rapier.pair_count()) {
             // The touching ones are picked out a few at a time, with no branch that would wait for the memory of each.
             let mut pairs = rapier.narrow_phase.contact_pairs();
             while let Some(first) = pairs.next() {
@@ -47,10 +57,12 @@ impl Simulation {
             }
             return;
         }
-        for row in 0..contacts.listeners.len() {
-            let member = contacts.listeners.at(row).and_then(|(listener, _)| members.get(listener));
-            for &own in member.into_iter().flat_map(|member| &member.fixtures) {
-                rapier.narrow_phase.contact_pairs_with(own).for_each(|pair| note(contacts, pair, Some(own)));
+        for row in 0..if contacts.is_partial { contacts.changed.len() } else { contacts.listeners.len() } {
+            let changed = || contacts.changed.at(row).map(|it| it.0);
+            let object = if contacts.is_partial { changed() } else { contacts.listeners.at(row).map(|it| it.0) };
+            for &own in object.and_then(|it| members.get(it)).into_iter().flat_map(|member| &member.fixtures) {
+                let only = (!contacts.is_partial).then_some(own);
+                rapier.narrow_phase.contact_pairs_with(own).for_each(|pair| note(contacts, pair, only));
             }
         }
     }
@@ -64,20 +76,18 @@ impl Simulation {
             let (listener, other) = (self.fixtures[own].object, self.fixtures[other].object);
             found.push(Touch { listener, other, spot, firm: true });
         };
-        // Fixed colliders do not meet each other, so a field of coins is best searched from the few that roam it.
-        if self.members.loose_count() < self.contacts.listeners.len() / 2 {
-            let listens = |handle| self.contacts.listeners.get(self.fixtures[handle].object).is_some();
-            for body in self.members.loose().filter_map(|member| member.body) {
-                for &roamer in self.rapier.bodies[body].colliders() {
-                    self.near_unsolved(world, roamer, |hull, other| {
-                        if listens(roamer) {
-                            self.touch([roamer, other], [hull, &self.hull(other)], &mut note);
-                        }
-                        if self.fixtures[other].kind == Kind::Fixed && listens(other) {
-                            self.touch([other, roamer], [&self.hull(other), hull], &mut note);
-                        }
-                    });
-                }
+        if self.contacts.is_partial {
+            let Contacts { listeners, changed, .. } = &self.contacts;
+            let listens = |handle| listeners.get(self.fixtures[handle].object).is_some();
+            for &own in changed.keys().filter_map(|it| self.members.get(it)).flat_map(|member| &member.fixtures) {
+                self.near_unsolved(world, own, |hull, other| {
+                    if listens(own) {
+                        self.touch([own, other], [hull, &self.hull(other)], &mut note);
+                    }
+                    if listens(other) && changed.get(self.fixtures[other].object).is_none() {
+                        self.touch([other, own], [&self.hull(other), hull], &mut note);
+                    }
+                });
             }
         } else {
             let listeners = self.contacts.listeners.iter().filter_map(|(listener, _)| self.members.get(listener));

@@ -3,6 +3,7 @@
 //! Each axis is measured from the leaves up and then shared out from the roots down. Widths come first, because the
 //! height of a label depends on where its lines are broken.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use glam::DVec2;
@@ -18,7 +19,7 @@ use crate::world::{ObjectKey, Pose, World};
 /// No element is larger, so that sums of sizes stay finite.
 const LARGEST: f64 = 1e6;
 
-/// All elements that are active, each before its children. It is kept only so that a tick need not allocate it.
+/// The active elements that are being arranged, each before its children. It is kept only so that a tick need not allocate it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tree(Vec<Node>);
 
@@ -180,6 +181,14 @@ impl<'a> Holder<'a> {
 }
 
 impl Tree {
+    /// Begins anew with those of these elements that are roots.
+    pub(super) fn plant(&mut self, world: &World, keys: impl Iterator<Item = ObjectKey>) {
+        let elements = &world.parts.elements;
+        let is_root = |&key: &_| world.is_active(key) && world.parent(key).is_none_or(|it| elements.get(it).is_none());
+        self.0.clear();
+        self.0.extend(keys.filter(is_root).filter_map(|key| Some(Node::of_element(key, elements.get(key)?, false))));
+    }
+
     pub(super) fn arrange(&mut self, world: &mut World, skin: &Skin, screen: Area) {
         let roots = self.gather(world);
         for axis in 0..2 {
@@ -202,12 +211,9 @@ impl Tree {
         self.0.iter().enumerate().for_each(|(index, node)| node.apply(world, index < roots));
     }
 
-    /// Returns how many are roots.
+    /// Adds what is below the roots. Returns how many those are.
     fn gather(&mut self, world: &World) -> usize {
         let (nodes, elements) = (&mut self.0, &world.parts.elements);
-        let is_root = |key| world.is_active(key) && world.parent(key).is_none_or(|it| elements.get(it).is_none());
-        nodes.clear();
-        nodes.extend(elements.iter().filter(|it| is_root(it.0)).map(|(key, it)| Node::of_element(key, it, false)));
         let order = |node: &Node| world.index(node.key);
         nodes.sort_unstable_by_key(order);
         let (roots, mut index) = (nodes.len(), 0);
@@ -229,8 +235,8 @@ impl Tree {
 impl Node {
     fn apply(&self, world: &mut World, is_root: bool) {
         let (key, position) = (self.key, self.middle + self.shift);
-        if let Some(element) = world.parts.elements.get_mut(key) {
-            element.actual_size = self.size;
+        if world.parts.elements.get_mut(key).is_some_and(|it| replace(&mut it.actual_size, self.size) != self.size) {
+            world.note_change(key);
         }
         if self.placing == Placing::Free {
             return;

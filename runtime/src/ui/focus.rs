@@ -27,23 +27,31 @@ pub(super) fn on_screen(world: &World, key: ObjectKey) -> Option<Area> {
     Some(world.parts.elements.get(key)?.area().transformed(&transform))
 }
 
-/// The widgets that can be worked and whose nearest menu is this one, in no order.
-fn widgets_of(state: &State, menu: Option<ObjectKey>) -> impl Iterator<Item = ObjectKey> {
-    let keys = state.world.parts.elements.iter().map(|(key, _)| key);
+/// The widgets among these that can be worked and whose nearest menu is this one.
+fn widgets_among(
+    state: &State,
+    keys: impl Iterator<Item = ObjectKey>,
+    menu: Option<ObjectKey>,
+) -> impl Iterator<Item = ObjectKey> {
     keys.filter(move |&key| usable(state, key).is_some() && menu_of(&state.world, key) == menu)
+}
+
+/// The others that can be worked in a widget's menu, or like it in none, in no order.
+fn peers(state: &State, widget: ObjectKey) -> impl Iterator<Item = ObjectKey> {
+    let others = state.world.parts.elements.keys().filter(move |&key| key != widget);
+    widgets_among(state, others, menu_of(&state.world, widget))
 }
 
 /// Finds the menu in front, and sees to it that the focus is on a widget that can be worked.
 pub(super) fn refresh(state: &mut State) {
+    state.ui.roster.catch_up(&mut state.world);
     let world = &state.world;
-    let menus = world.parts.elements.iter().filter(|(_, element)| element.menu).map(|(key, _)| key);
-    let menu =
-        menus.filter(|&key| is_alive(state, key) && world.is_shown(key)).max_by_key(|&key| Depth::of(world, key));
+    let menu = state.ui.roster.menus().filter(|&key| is_alive(state, key)).max_by_key(|&key| Depth::of(world, key));
     let is_new = std::mem::replace(&mut state.ui.menu, menu) != menu && menu.is_some();
     let may_keep = |&key: &ObjectKey| usable(state, key).is_some() && (!is_new || menu_of(world, key) == menu);
     let focus = state.ui.focus.filter(may_keep).or_else(|| {
         let remembered = state.ui.memories.iter().find(|it| Some(it.0) == menu).map(|it| it.1).filter(may_keep);
-        remembered.or_else(|| widgets_of(state, Some(menu?)).min_by_key(|&key| world.index(key)))
+        remembered.or_else(|| widgets_among(state, world.subtree(menu?), menu).min_by_key(|&key| world.index(key)))
     });
     state.ui.memories.retain(|&(menu, _)| world.is_valid(menu));
     move_to(state, focus);
@@ -76,7 +84,7 @@ pub(super) fn follow_pointer(state: &mut State, widget: ObjectKey) {
 
 /// The next widget in world order, or the one before. After the last comes the first.
 pub(super) fn next(state: &State, from: ObjectKey, backwards: bool) -> Option<ObjectKey> {
-    let others = widgets_of(state, menu_of(&state.world, from)).filter(|&key| key != from);
+    let others = peers(state, from);
     let place = |&key: &ObjectKey| (state.world.index(key) < state.world.index(from), state.world.index(key));
     if backwards { others.max_by_key(place) } else { others.min_by_key(place) }
 }
@@ -100,7 +108,7 @@ pub(super) fn toward(state: &State, from: ObjectKey, direction: DVec2) -> Option
             () => None,
         }
     };
-    let others = widgets_of(state, menu_of(world, from)).filter(|&key| key != from);
+    let others = peers(state, from);
     let costs = others.filter_map(|key| cost(key).filter(|it| it.1.is_finite()).map(|it| (it, world.index(key), key)));
     costs.min_by(|(a, i, _), (b, j, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(i.cmp(j))).map(|it| it.2)
 }

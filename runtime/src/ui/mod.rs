@@ -6,6 +6,7 @@ mod focus;
 mod nodes;
 mod paint;
 mod parts;
+mod roster;
 mod skin;
 mod working;
 
@@ -22,9 +23,10 @@ use crate::game::Game;
 use crate::input::Source;
 use crate::picture::Area;
 use crate::state::State;
-use crate::world::{ObjectKey, World};
+use crate::world::{ObjectKey, Watcher, World};
 use editing::Caret;
 use parts::Widget;
+use roster::Roster;
 use skin::Skin;
 use working::Repeat;
 
@@ -45,7 +47,10 @@ pub(crate) struct Ui {
     grips: SmallVec<[(Source, ObjectKey); 4]>,
     repeat: Option<Repeat>,
     caret: Caret,
+    roster: Roster,
     tree: arrange::Tree,
+    /// The part of the screen that the elements were arranged in.
+    screen: Area,
 }
 
 impl Ui {
@@ -60,12 +65,21 @@ impl Ui {
             grips: SmallVec::new(),
             repeat: None,
             caret: Caret::default(),
+            roster: Roster::default(),
             tree: arrange::Tree::default(),
+            screen: Area::default(),
         }
     }
 
     pub(crate) fn set_game(&mut self, game: &Game) {
         self.skin = Skin::new(game);
+    }
+
+    /// For an object that is about to leave the world.
+    pub(crate) fn remove(&mut self, world: &World, object: ObjectKey) {
+        if world.parts.elements.get(object).is_some() {
+            self.roster.remove(object);
+        }
     }
 
     pub(crate) fn hash(&self, world: &World, hasher: &mut StateHasher) {
@@ -84,11 +98,27 @@ impl Ui {
     }
 }
 
-/// Gives all elements their sizes and places.
+/// Gives all elements their sizes and places. A tree of them in which nothing has changed is left as it is.
 pub(crate) fn arrange(State { ui, world, input, .. }: &mut State) {
-    if world.parts.elements.len() > 0 {
-        ui.tree.arrange(world, &ui.skin, input.screen);
+    if std::mem::replace(&mut ui.screen, input.screen) != input.screen {
+        world.note_change_to_all(Watcher::Ui);
     }
+    // The second round is for the trees that hang below what the first has moved.
+    for _ in 0..2 {
+        let unarranged = ui.roster.unarranged(world);
+        ui.tree.plant(world, std::iter::from_fn(|| unarranged.pop()));
+        ui.tree.arrange(world, &ui.skin, ui.screen);
+    }
+    // The roster must see the poses that were written, or it would miss a graph that puts them back.
+    let unarranged = ui.roster.unarranged(world).len();
+    debug_assert!(unarranged > 0 || is_settled(ui, world));
+}
+
+/// Whether it changes nothing to arrange all trees.
+fn is_settled(ui: &mut Ui, world: &mut World) -> bool {
+    ui.tree.plant(world, world.parts.elements.keys());
+    ui.tree.arrange(world, &ui.skin, ui.screen);
+    ui.roster.unarranged(world).len() == 0
 }
 
 /// Where on the screen the text field is that is being typed into.

@@ -58,19 +58,14 @@ fn ticks(state: &State, seconds: f64) -> u32 {
 }
 
 /// The panel or widget in front at a point of the screen.
-pub(crate) fn solid_at(state: &State, point: DVec2) -> Option<ObjectKey> {
-    let (world, parts) = (&state.world, &state.world.parts);
-    let is_solid = |key| parts.panels.get(key).is_some() || Widget::of(parts, key).is_some();
-    let solids = parts.elements.iter().filter(|&(key, _)| is_solid(key) && world.is_shown(key));
-    let hit = solids.filter(|&(key, it)| {
-        pointer::local(world, state.input.lens, key, point).is_some_and(|at| it.area().contains(at))
-    });
-    hit.map(|(key, _)| key).max_by_key(|&key| Depth::of(world, key))
+pub(crate) fn solid_at(State { ui, world, input, .. }: &mut State, point: DVec2) -> Option<ObjectKey> {
+    ui.roster.solids_at(world, point, input.lens).hit().max_by_key(|&key| Depth::of(world, key))
 }
 
 /// The widget that a press at a point would work. A panel that is part of one counts as that.
-fn widget_at(state: &State, point: DVec2) -> Option<ObjectKey> {
-    let mut lineage = state.world.lineage(solid_at(state, point)?);
+fn widget_at(state: &mut State, point: DVec2) -> Option<ObjectKey> {
+    let solid = solid_at(state, point)?;
+    let mut lineage = state.world.lineage(solid);
     lineage.find(|&key| Widget::of(&state.world.parts, key).is_some()).filter(|&key| usable(state, key).is_some())
 }
 

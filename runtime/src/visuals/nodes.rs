@@ -49,6 +49,7 @@ nodes! {
         }
         let lacks = world.record(object).map_or(Trouble::NO_OBJECT, |_| Trouble::warning("the object has no `shape`"));
         world.parts.shapes.get_mut(object).ok_or(lacks)?.points.replace(points.map(|point| Constant::Vec2(point.into())));
+        world.note_change(object);
         Ok(())
     }
 

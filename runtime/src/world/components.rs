@@ -78,8 +78,28 @@ impl<T> Components<T> {
         self.values.iter_mut().map(|(object, value)| (*object, value))
     }
 
+    /// In the order of [`Self::iter`].
+    pub(crate) fn keys(&self) -> impl Iterator<Item = ObjectKey> + Clone {
+        self.values.iter().map(|(object, _)| *object)
+    }
+
     /// In no order that a game may come to see: sort by [`World::index`](super::World::index) where it could.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectKey, &T)> + Clone {
         self.values.iter().map(|(object, value)| (*object, value))
+    }
+}
+
+/// A set of objects.
+impl Components<()> {
+    pub(crate) fn set(&mut self, object: ObjectKey, is_in: bool) {
+        if is_in {
+            self.entry(object);
+        } else {
+            self.remove(object);
+        }
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<ObjectKey> {
+        self.values.pop().map(|(object, ())| object).inspect(|&object| _ = self.rows.remove(object))
     }
 }

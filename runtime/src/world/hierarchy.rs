@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use spindle_formats::schema::field;
 use spindle_vm::Trouble;
 
-use super::{ObjectKey, Pose, Switches, World};
+use super::{Components, ObjectKey, Pose, Switches, World};
 
 /// Siblings are chained in no particular order. A null key is none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +19,12 @@ pub(super) struct Links {
 
 fn some(key: ObjectKey) -> Option<ObjectKey> {
     (!key.is_null()).then_some(key)
+}
+
+impl Components<Links> {
+    pub(super) fn children(&self, key: ObjectKey) -> impl Iterator<Item = ObjectKey> {
+        std::iter::successors(self.get(key).and_then(|it| some(it.child)), |&child| some(self.get(child)?.after))
+    }
 }
 
 impl World {
@@ -38,7 +44,7 @@ impl World {
     }
 
     pub(crate) fn children(&self, key: ObjectKey) -> impl Iterator<Item = ObjectKey> {
-        std::iter::successors(some(self.links(key).child), |&child| some(self.links(child).after))
+        self.links.children(key)
     }
 
     /// The object, its parent, and so on up.
@@ -59,7 +65,7 @@ impl World {
     }
 
     /// Visits an object, and the children of each for which `visit` is true.
-    fn walk(&mut self, root: ObjectKey, mut visit: impl FnMut(&mut Self, ObjectKey) -> bool) {
+    pub(super) fn walk(&mut self, root: ObjectKey, mut visit: impl FnMut(&mut Self, ObjectKey) -> bool) {
         let mut next = self.record(root).map(|_| root);
         while let Some(key) = next {
             let descend = visit(self, key);
@@ -88,6 +94,7 @@ impl World {
             (None, Some(parent)) => self.links.entry(parent).child = after,
             (None, None) => {}
         }
+        self.note_departure(key, parent);
     }
 
     pub(super) fn unlink_all(&mut self, key: ObjectKey) {
@@ -114,6 +121,7 @@ impl World {
             if changed {
                 world.repaced.push(key);
                 world.retune(key);
+                world.note_change(key);
                 world.refresh_figure(key);
             }
             changed
@@ -140,6 +148,7 @@ impl World {
         if let Some(pose) = self.world_pose(key).filter(|_| parent != self.parent(key)) {
             self.unlink(key);
             self.link(key, parent);
+            self.note_arrival(key);
             self.set_world_pose(key, &pose);
             self.refresh_figure(key);
             self.inherit(key);
@@ -203,6 +212,7 @@ impl World {
     /// Notes that an object and all below it has come to where it is without passing what lies between.
     pub(crate) fn note_jump(&mut self, root: ObjectKey) {
         self.owners.note_written(root);
+        self.note_change(root);
         self.walk(root, |world, key| {
             world.records[key].jumps = world.records[key].jumps.wrapping_add(1);
             world.refresh_figure(key);

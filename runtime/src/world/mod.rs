@@ -13,6 +13,7 @@ mod parts;
 mod pose;
 mod properties;
 mod recent;
+mod watch;
 
 use nonmax::{NonMaxU16, NonMaxU32};
 use slotmap::{Key, SecondaryMap};
@@ -30,12 +31,15 @@ pub(crate) use looks::{Shape, Sprite, Veil};
 pub(crate) use parts::Parts;
 pub(crate) use pose::{Pose, direction};
 pub(crate) use properties::hash_plain;
+pub(crate) use watch::{Glimpse, Watcher};
 
+use crate::camera::Crew;
 use crate::game::{Game, TreeId};
 use figures::Figures;
 use groups::Groups;
 use hierarchy::Links;
 use recent::Recent;
+use watch::Watches;
 
 /// The stored object that an object was built from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +101,9 @@ pub(crate) struct World {
     veils: Components<Veil>,
     figures: Figures,
     groups: Groups,
+    /// By [`Watcher`].
+    watches: [Watches; 3],
+    pub crew: Crew,
     /// For each asset, how many valid objects it has.
     counts: Vec<u32>,
     created: u64,
@@ -122,6 +129,8 @@ impl World {
             veils: Components::default(),
             figures: Figures::default(),
             groups: Groups::default(),
+            watches: Default::default(),
+            crew: Crew::default(),
             counts: vec![0; game.pack().assets.len()],
             created: 0,
             destroyed: Recent::default(),
@@ -139,6 +148,7 @@ impl World {
     /// `game` must have the same objects and assets.
     pub(crate) fn set_game(&mut self, game: &Game) {
         self.game = game.clone();
+        Vec::from_iter(self.keys()).into_iter().for_each(|key| self.note_arrival(key));
     }
 
     /// About how much memory a copy takes.
@@ -183,6 +193,7 @@ impl World {
         self.inherit(key);
         self.add_figure(key, stored);
         self.retune(key);
+        self.note_arrival(key);
         self.repaced.push(key);
         key
     }
@@ -203,6 +214,8 @@ impl World {
         self.names.remove(key);
         self.parts.remove(key);
         self.veils.remove(key);
+        self.watches.iter_mut().for_each(|watches| watches.remove(key));
+        self.crew.rest(key);
         self.groups.members.remove(key);
         self.owners.remove(key);
     }
@@ -288,6 +301,7 @@ impl World {
             }
             self.doomed.push(key);
             self.refresh_figure(key);
+            self.note_change(key);
             self.repaced.push(key);
         }
     }

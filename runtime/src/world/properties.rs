@@ -146,6 +146,9 @@ impl World {
             (_, Property::Z | Property::Visible | Property::Opacity) => self.refresh_figure(key),
             _ => {}
         }
+        if spec.field.is_none() {
+            self.note_change(key);
+        }
         if self.records[key].own != switches {
             self.inherit(key);
         }

@@ -50,6 +50,10 @@ fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
 
 /// With a `lull` above 1, deeds are so many times as rare.
 fn random_game(rng: &mut Rng, lull: u32) -> Sketch {
+    random_game_with(rng, lull, [])
+}
+
+fn random_game_with(rng: &mut Rng, lull: u32, others: impl IntoIterator<Item = String>) -> Sketch {
     let mut deed = |every: u32| format!("if time().ticks % {every} == 1 {{ {}; }}", pick(rng, DEEDS));
     let script = format!(
         "on_tick(|| {{ {} }}); on_collision.enter(|| {{ {} }});",
@@ -72,6 +76,7 @@ fn random_game(rng: &mut Rng, lull: u32) -> Sketch {
         keys.extend((rng.u8(..4) == 0).then(|| KEPT.to_owned()));
         objects.push(keys.join("; "));
     }
+    objects.extend(others);
     sketch.asset("thing", &format!("body = {{}}; {BOX}")).scene("a", &objects);
     sketch
 }
@@ -101,6 +106,21 @@ fn bodies_that_fall_asleep_between_the_deeds_do_the_same_with_batching_as_withou
         let mut runs = [true, false].map(|batch| Run::start(&game, &Options { batch, ..Options::default() }).unwrap());
         runs.iter_mut().for_each(|run| (0..450).for_each(|_| run.tick(&[])));
         assert_eq!(runs[0].state_hash(), runs[1].state_hash(), "seed {seed}");
+    }
+}
+
+/// Among many listeners, only the contacts of what has changed are looked at.
+#[test]
+fn listeners_that_touch_nothing_make_no_difference_to_what_the_others_hear() {
+    for seed in spindle_test_kit::seeds(10) {
+        let [few, many] = ["", "; behaviors.ear = {}"].map(|ear| {
+            let others = (0..200).map(|n| format!("n{n}: body.kind = 'fixed'; {KEPT}{ear}"));
+            let mut sketch = random_game_with(&mut Rng::with_seed(seed), 25, others);
+            let gravity = if seed % 2 == 0 { 0 } else { 980 };
+            let mut play = sketch.settings(&format!("physics.gravity = [0, {gravity}]")).play().ignoring_problems();
+            Vec::from_iter((0..450).map(|_| play.ticks(1)))
+        });
+        assert_eq!((0..).zip(few.iter().zip(&many)).find(|(_, (few, many))| few != many), None, "seed {seed}");
     }
 }
 

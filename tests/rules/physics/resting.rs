@@ -80,3 +80,71 @@ fn a_scale_that_is_no_number_does_not_count_as_a_move() {
         assert_eq!((place(&play, "x"), play.problems().len()), ([0.0; 2], 0), "{kind}");
     }
 }
+
+/// Where a character that has long stood on `a` is in the two ticks after some steps.
+fn after_standing(floor: &str, steps: &str) -> [[f64; 2]; 2] {
+    let objects = [
+        format!("x: position = [0, 91]; body.kind = 'character'; {BOX}; behaviors.g.with = {{ a = 'a', b = 'b' }}"),
+        format!("a: position = [0, 110]; colliders.main = {{ size = [60, 20], one_way = true }}; {floor}"),
+        format!("b: position = [99, 0]; {BOX}"),
+    ];
+    let script = format!(r#"on_key.pressed(key = "a", || {{ {steps} }});"#);
+    let mut play = after(REST, &mut sketch(&script), &objects);
+    play.tap("a");
+    [(); 2].map(|()| {
+        play.ticks(1);
+        place(&play, "x")
+    })
+}
+
+#[test]
+fn a_character_that_has_long_stood_still_moves_in_the_very_tick_in_which_anything_concerns_it() {
+    let cases = [
+        ("", "me.velocity = [60, 0];"),
+        ("", "apply_impulse(me, [0, -200]);"),
+        ("", "me.position += [0, -9];"),
+        ("", "me.gravity_scale = -1;"),
+        ("", "me.sensor = true;"),
+        ("", "ignore_one_way();"),
+        ("", "destroy(a);"),
+        ("", "a.enabled = false;"),
+        ("", "a.position += [0, 5];"),
+        ("", "teleport(a, [500, 0]);"),
+        ("", "b.position = [12, 91];"),
+        ("body.kind = 'kinematic'", "a.velocity = [60, 0];"),
+        ("body.kind = 'kinematic'", "a.position += [0, -2];"),
+        ("body = { gravity_scale = 0, mass = 1000000 }", "a.velocity = [60, 0];"),
+        ("body = { kind = 'character', gravity_scale = 0 }", "a.velocity = [60, 0];"),
+    ];
+    let [still, _] = after_standing("", "log(1);");
+    for (floor, steps) in cases {
+        let way = after_standing(floor, steps);
+        // What carries it goes first only if it is fixed or kinematic.
+        let tick = usize::from(floor.starts_with("body = "));
+        assert!((0..2).any(|axis| (way[tick][axis] - still[axis]).abs() > 0.1), "{steps} on {floor}: {way:?}");
+    }
+}
+
+#[test]
+fn contacts_between_bodies_at_rest_last_until_either_changes() {
+    let cases = [
+        ("destroy(a);", "x - "),
+        ("a.enabled = false;", "x - a"),
+        ("a.position += [0, 99];", "x - a"),
+        ("a.collider_size = [1, 1];", "x - a"),
+        ("me.velocity = [0, -600];", "x - a"),
+        ("b.position = me.position;", "x + b"),
+    ];
+    for (kind, (steps, heard)) in ["dynamic", "kinematic"].into_iter().flat_map(|kind| cases.map(|it| (kind, it))) {
+        let objects = [
+            format!("x: body.kind = '{kind}'; {BOX}; behaviors = {{ ear = {{}}, g.with = {{ a = 'a', b = 'b' }} }}"),
+            format!("a: position = [0, 16]; {BOX}"),
+            format!("b: position = [99, 0]; {BOX}; colliders.main.sensor = true"),
+        ];
+        let coins = (0..20).map(|n| format!("c{n}: position = [{}, 500]; {BOX}; behaviors.ear = {{}}", 40 * n));
+        let mut play = later(steps).scene("a", &Vec::from_iter(objects.into_iter().chain(coins))).play();
+        assert_eq!(play.ticks(2 * REST), ["x + a"], "{kind}");
+        let log = play.tap("a").ticks(2);
+        assert!(matches!(&log[..], [line] if line.starts_with(heard)), "{kind} {steps}: {log:?}");
+    }
+}

@@ -153,6 +153,32 @@ fn tiles_block_again_where_a_body_comes_back_after_a_long_time() {
     }
 }
 
+/// The stick is long, so that its far end lies beyond all that is laid for the one that strikes it.
+#[test]
+fn a_sleeping_body_that_is_struck_does_not_fly_through_a_wall_far_from_the_blow() {
+    let drawing = [".".repeat(64) + "#"];
+    let stick = "stick: position = [580, 8]; body.gravity_scale = 0; colliders.main.size = [800, 8]";
+    let hammer = format!("x: position = [0, 8]; body = {{ gravity_scale = 0, mass = 99 }}; {BOX}; behaviors.g = {{}}");
+    let mut play = play(&drawing, "on_start(|| { wait(4.1); me.velocity = [3600, 0]; });", &[MAP, stick, &hammer]);
+    let ends = (0..260).map(|_| {
+        play.ticks(1);
+        let Datum::Vec2([x, _]) = play.get("stick", Property::Position) else { unreachable!() };
+        x + 400.0
+    });
+    let farthest = ends.fold(0.0, f64::max);
+    assert!((1020.0..1030.0).contains(&farthest), "{farthest}");
+}
+
+#[test]
+fn a_tile_that_is_set_into_a_standing_character_pushes_it_out_at_once() {
+    let script = r#"on_key.pressed(key = "a", || set_tile(map, [0, -1], 0));"#;
+    let objects = [MAP, &body("character", [18, -6], BOX)];
+    let mut play = play(&["####"], script, &objects);
+    play.ticks(200);
+    play.tap("a").ticks(1);
+    assert_at(&play, "x", [22.0, -6.0], 0.2);
+}
+
 #[test]
 fn a_scaled_or_mirrored_map_and_any_grid_block_where_they_are_drawn() {
     for (keys, pose, x, top) in [

@@ -3,6 +3,7 @@
 mod fields;
 mod focus;
 mod layout;
+mod random;
 mod widgets;
 
 use spindle_formats::Datum;
