@@ -6,6 +6,8 @@ use spindle_runtime::{Options, Run};
 use super::*;
 
 const DEEDS: &[&str] = &[
+    "a.position = [9e8, 1e30]",
+    "a.position = [9e8, 0]",
     "destroy(a)",
     r#"b = spawn("thing", a.position)"#,
     "destroy(b)",
@@ -19,8 +21,6 @@ const DEEDS: &[&str] = &[
     "a.scale = [-1.5, 0.5]",
     "a.scale = [0, 1]",
     "a.scale = [1e6, 1e-9]",
-    "a.position = [9e8, 1e30]",
-    "a.position = [9e8, 0]",
     "me.velocity = [900, -2000]",
     "me.velocity = [1e30, 0]",
     "me.mass = 0.0 / 0.0",
@@ -50,11 +50,11 @@ fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
 
 /// With a `lull` above 1, deeds are so many times as rare.
 fn random_game(rng: &mut Rng, lull: u32) -> Sketch {
-    random_game_with(rng, lull, [])
+    random_game_with(rng, lull, DEEDS, [])
 }
 
-fn random_game_with(rng: &mut Rng, lull: u32, others: impl IntoIterator<Item = String>) -> Sketch {
-    let mut deed = |every: u32| format!("if time().ticks % {every} == 1 {{ {}; }}", pick(rng, DEEDS));
+fn random_game_with(rng: &mut Rng, lull: u32, deeds: &[&str], others: impl IntoIterator<Item = String>) -> Sketch {
+    let mut deed = |every: u32| format!("if time().ticks % {every} == 1 {{ {}; }}", pick(rng, deeds));
     let script = format!(
         "on_tick(|| {{ {} }}); on_collision.enter(|| {{ {} }});",
         [3, 7, 11, 17].map(|every| deed(every * lull)).concat(),
@@ -115,7 +115,8 @@ fn listeners_that_touch_nothing_make_no_difference_to_what_the_others_hear() {
     for seed in spindle_test_kit::seeds(10) {
         let [few, many] = ["", "; behaviors.ear = {}"].map(|ear| {
             let others = (0..200).map(|n| format!("n{n}: body.kind = 'fixed'; {KEPT}{ear}"));
-            let mut sketch = random_game_with(&mut Rng::with_seed(seed), 25, others);
+            // Far out, rapier's numbers are so coarse that each fresh look at a contact may end it.
+            let mut sketch = random_game_with(&mut Rng::with_seed(seed), 25, &DEEDS[2..], others);
             let gravity = if seed % 2 == 0 { 0 } else { 980 };
             let mut play = sketch.settings(&format!("physics.gravity = [0, {gravity}]")).play().ignoring_problems();
             Vec::from_iter((0..450).map(|_| play.ticks(1)))
