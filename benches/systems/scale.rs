@@ -8,7 +8,7 @@ use rapier2d::prelude::{ColliderBuilder, IntegrationParameters, PhysicsWorld, Ri
 use spindle_formats::pack::Pack;
 use spindle_project::Project;
 use spindle_runtime::{Game, InputEvent, Key, Options, Registry, Run};
-use spindle_test_kit::Sketch;
+use spindle_test_kit::{Sketch, outside};
 use tempfile::TempDir;
 
 use crate::timing::{best_of, resident, seconds};
@@ -192,7 +192,12 @@ fn idlers() {
             };
             let body = "body = { gravity_scale = 0, velocity = [0, 60] }; colliders.main = {}";
             let hero = format!("hero: position = [-99, 0]; {body}; hitbox = {{}}; behaviors.ear = {{}}");
-            let mut run = start(&sketch.scene("field", &Vec::from_iter((0..count).map(unit).chain([hero]))).game());
+            sketch.media("wall.png", &outside::png([16, 16], outside::RED));
+            sketch.file("wall.tileset.toml", "id = 'wall'\nimage = 'wall.png'\ntiles.0.solid = true");
+            sketch.file("map.tilemap.toml", "id = 'map'\ntile_sets = ['wall']\ncell_size = [16, 16]\nrows.0 = '0 0'");
+            let map = "map: position = [-200, 0]; tiles.map = 'map'".to_owned();
+            let mut run =
+                start(&sketch.scene("field", &Vec::from_iter((0..count).map(unit).chain([hero, map]))).game());
             run.tick(&[InputEvent::MouseMoved { position: [40.0, 40.0] }]);
             (0..100).for_each(|_| run.tick(&[]));
             RefCell::new(run)

@@ -114,7 +114,9 @@ nodes! {
         simulation.mirror_one(world, carrier);
         let Some(member) = simulation.members.get_mut(carrier) else { return Ok(()) };
         member.dropping = if seconds > 0.0 { seconds } else { 0.0 };
-        member.body.into_iter().for_each(|body| simulation.rapier.wake_up(body, true));
+        let Some(body) = member.body else { return Ok(()) };
+        simulation.rapier.wake_up(body, true);
+        simulation.contacts.note_changes(simulation.fixtures.objects_on(&simulation.rapier.bodies[body]));
         simulation.rouse(carrier);
         Ok(())
     }

@@ -133,6 +133,10 @@ impl Contacts {
         }
     }
 
+    pub(super) fn note_changes(&mut self, members: impl Iterator<Item = ObjectKey>) {
+        members.for_each(|member| self.note_change(member));
+    }
+
     fn listeners_to(by_other: &BTreeSet<[Slot; 2]>, other: ObjectKey) -> impl Iterator<Item = ObjectKey> {
         by_other.range([other.to_slot(), 0]..=[other.to_slot(), Slot::MAX]).map(|pair| ObjectKey::from_slot(pair[1]))
     }

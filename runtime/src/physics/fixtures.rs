@@ -7,7 +7,7 @@ use rapier2d::math::Pose as Frame;
 use rapier2d::parry::mass_properties::MassProperties;
 use rapier2d::prelude::{
     ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
-    InteractionTestMode,
+    InteractionTestMode, RigidBody,
 };
 use smallvec::SmallVec;
 use spindle_formats::pack;
@@ -66,6 +66,11 @@ impl std::ops::Index<ColliderHandle> for Fixtures {
 impl Fixtures {
     pub(super) fn reserve(&mut self, more: usize) {
         self.list.reserve(more);
+    }
+
+    /// The object of each fixture of a body.
+    pub(super) fn objects_on(&self, body: &RigidBody) -> impl Iterator<Item = ObjectKey> {
+        body.colliders().iter().map(|&handle| self[handle].object)
     }
 
     fn entry(&mut self, handle: ColliderHandle) -> &mut Fixture {

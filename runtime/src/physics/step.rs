@@ -61,12 +61,8 @@ impl Simulation {
         }
         self.members.calm(|object, member| {
             (member.start, member.left_at) = (member.pose, None);
-            if member.dropping > 0.0 {
-                member
-                    .body
-                    .iter()
-                    .flat_map(|&it| self.rapier.bodies[it].colliders())
-                    .for_each(|&it| self.contacts.note_change(self.fixtures[it].object));
+            if let Some(body) = member.body.filter(|_| member.dropping > 0.0) {
+                self.contacts.note_changes(self.fixtures.objects_on(&self.rapier.bodies[body]));
             }
             member.dropping = if member.dropping > seconds + 1e-6 { member.dropping - seconds } else { 0.0 };
             member.is_at_rest(&self.rapier, &self.standing, world, object)

@@ -216,7 +216,7 @@ impl Simulation {
         let knock = (2.0 * pushers.map(|(_, _, way)| way.length()).fold(0.0, f64::max)).min(LONGEST_KNOCK);
         let ready = self.tiling.knock.filter(|&ready| ready >= knock);
         let knock = *self.tiling.knock.insert(ready.unwrap_or((knock / KNOCK_STRIDE).ceil() * KNOCK_STRIDE));
-        self.tiling.maps.keys().filter(|_| ready.is_none()).for_each(|map| self.contacts.note_change(map));
+        self.contacts.note_changes(self.tiling.maps.keys().filter(|_| ready.is_none()));
         let loose = ready.is_none().then(|| self.members.loose()).into_iter().flatten();
         let sleepers = loose.filter_map(mover).filter(|(_, body, _)| body.is_sleeping());
         let mut ways = std::mem::take(&mut self.tiling.ways);

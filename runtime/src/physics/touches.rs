@@ -38,7 +38,7 @@ impl Simulation {
         };
         if contacts.is_partial {
             let awake = rapier.islands.active_bodies().filter_map(|handle| rapier.bodies.get(handle));
-            awake.flat_map(|body| body.colliders()).for_each(|&it| contacts.note_change(fixtures[it].object));
+            contacts.note_changes(awake.flat_map(|body| fixtures.objects_on(body)));
         }
         // A collider's pairs lie far apart in memory, so for a crowd it is faster to read all pairs once, in a row.
         if !contacts.is_partial && contacts.listeners.len() * 4 > members.len().min(rapier.pair_count()) {
