@@ -257,7 +257,10 @@ fn field(count: usize, steps: &str, is_kept: bool) -> Run {
         let (x, y, next) = (it % 200 * 40, it / 200 * 40, (it + 1) % count);
         format!("u{it}: asset = 'unit'; name = 'u{it}'; position = [{x}, {y}]; behaviors.unit.with.next = 'u{next}'")
     };
-    let others = ["keys: behaviors.keys = {}".into(), format!("hero: body = {{}}; keep_on_scene_load = {is_kept}")];
+    let others = [
+        "keys: behaviors.keys = {}".into(),
+        format!("hero: body = {{}}; colliders.main = {{}}; position = [-99, 0]; keep_on_scene_load = {is_kept}"),
+    ];
     start(&sketch.asset("bit", "").scene("field", &Vec::from_iter((0..count).map(unit).chain(others))).game())
 }
 

@@ -240,6 +240,7 @@ impl Simulation {
         let mut obstacles = std::mem::take(&mut self.scratch.obstacles);
         let reach = carried.length() + travel.length() + cling + 1.0;
         self.lay_tiles_around(world, object, reach);
+        self.rapier.index_all();
         self.gather(world, object, reach, &mut obstacles);
 
         let (step_height, offset) = (body.step_height, DVec2::ZERO);

@@ -2,7 +2,8 @@
 //!
 //! Pairs grow with the square of a heap, so a loop that spawns ten thousand bodies in one spot would take all memory.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
+use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::prelude::ColliderHandle;
 
 use super::Simulation;
@@ -15,6 +16,8 @@ const MOST_CONTACTS: usize = 1_000_000;
 const MOST_PAIRS: usize = 5_000_000;
 /// Rapier's tree takes longer for each collider that joins a heap, so one in this many new ones is looked at early.
 const SAMPLED: usize = 1024;
+/// Colliders that cannot have more pairs than this each are no heap.
+const SPARSE: usize = 100;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Crowding {
@@ -44,6 +47,9 @@ impl Simulation {
         let arrived = &self.crowding.arrived;
         if arrived.len() >= self.crowding.sampled + SAMPLED && !self.crowding.was_too_much {
             self.crowding.sampled = arrived.len();
+            if most_pairs(self.rapier.unindexed().rev().take(SAMPLED)) > SAMPLED * SPARSE {
+                self.rapier.index_all();
+            }
             let (latest, side) = (arrived.last().copied().into_iter(), (2 * MOST_PAIRS).isqrt());
             if self.one_too_many(world, latest, side, side).is_some() {
                 self.has_heap(world);
@@ -58,9 +64,11 @@ impl Simulation {
 
     /// All pairs are counted only if the new ones may be too many.
     fn has_heap(&mut self, world: &World) -> bool {
-        let room = MOST_CONTACTS.checked_sub(self.rapier.pair_count()).filter(|_| !self.crowding.was_too_much);
-        let arrived = self.crowding.arrived.iter().copied();
-        let is_doubtful = room.is_none_or(|room| self.one_too_many(world, arrived, room, MOST_PAIRS).is_some());
+        let mut is_doubtful = self.may_have_heap(world);
+        if is_doubtful && self.rapier.unindexed().len() > 0 {
+            self.rapier.index_all();
+            is_doubtful = self.may_have_heap(world);
+        }
         // Each pair is seen from both of its sides.
         let all = || self.rapier.colliders.iter_enabled().map(|(handle, _)| handle);
         let heaped = is_doubtful.then(|| self.one_too_many(world, all(), 2 * MOST_CONTACTS, 2 * MOST_PAIRS)).flatten();
@@ -70,6 +78,14 @@ impl Simulation {
             self.warnings.give(world, object, what);
         }
         heaped.is_some()
+    }
+
+    fn may_have_heap(&self, world: &World) -> bool {
+        let room = MOST_CONTACTS.checked_sub(self.rapier.pair_count() + most_pairs(self.rapier.unindexed()));
+        let Some(room) = room.filter(|_| !self.crowding.was_too_much) else { return true };
+        let (arrived, indexed) = (&self.crowding.arrived, self.rapier.tree().leaf_count() as usize);
+        arrived.len().saturating_mul(indexed) > room
+            && self.one_too_many(world, arrived.iter().copied(), room, MOST_PAIRS).is_some()
     }
 
     /// Counts the pairs of some fixtures, and gives the object at which there is no more room.
@@ -94,5 +110,48 @@ impl Simulation {
             }
         }
         None
+    }
+}
+
+/// No more pairs of these boxes meet, though mostly far fewer do.
+///
+/// In a grid whose cells are as large as the largest box, each can meet only those whose corners lie in nine cells.
+fn most_pairs<'a>(boxes: impl ExactSizeIterator<Item = &'a Aabb> + Clone) -> usize {
+    let cell = boxes.clone().map(Aabb::extents).fold(Vec2::ONE, Vec2::max);
+    // Cells that share a count can only make the result larger.
+    let mut counts = vec![0_u32; 2 * boxes.len()];
+    let squares = boxes.map(|bounds| {
+        let [x, y] = (bounds.mins / cell).floor().as_ivec2().to_array().map(i32::cast_unsigned);
+        let place = x.wrapping_add(y.wrapping_mul(0x9e37_79b1)) as usize % counts.len();
+        counts[place] += 1;
+        2 * u64::from(counts[place]) - 1
+    });
+    (squares.sum::<u64>() * 9 / 2).min(MOST_PAIRS as u64) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use rapier2d::parry::bounding_volume::BoundingVolume;
+
+    use super::*;
+
+    #[test]
+    fn no_more_boxes_meet_than_the_grid_allows_for() {
+        for seed in 0..200 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let [spread, size] = [[1.0, 30.0, 900.0], [0.5, 20.0, 200.0]].map(|it| rng.choice(it).unwrap());
+            let mut point = |reach: f32| Vec2::new(rng.f32(), rng.f32()) * reach;
+            let corners = Vec::from_iter((0..100).map(|_| [point(spread) - spread / 2.0, point(size)]));
+            let boxes = Vec::from_iter(corners.iter().map(|&[corner, size]| Aabb::new(corner, corner + size)));
+            let earlier = |index: usize| boxes[..index].iter().filter(|it| it.intersects(&boxes[index])).count();
+            assert!(most_pairs(boxes.iter()) >= (0..boxes.len()).map(earlier).sum(), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn boxes_that_lie_apart_are_no_heap() {
+        let corners = (0..SAMPLED).map(|it| Vec2::new((it % 40) as f32, (it / 40) as f32) * 9.0);
+        let boxes = Vec::from_iter(corners.map(|corner| Aabb::new(corner, corner + 8.0)));
+        assert!(most_pairs(boxes.iter()) < SAMPLED * SPARSE);
     }
 }

@@ -245,7 +245,10 @@ impl Simulation {
         self.disturb(handle, |it| Hull::of(&it.rapier.colliders[handle]));
         self.rapier.follow_body(handle);
         self.disturb(handle, |it| it.hull(handle));
-        self.rapier.reindex(handle, &self.frame_of(handle));
+        match self.fixtures[handle].kind {
+            Kind::Dynamic => self.rapier.reindex_later(handle),
+            _ => self.rapier.reindex(handle, &self.frame_of(handle)),
+        }
         self.fixtures.part_from_neighbors(handle);
         let is_ground = |handle: ColliderHandle| {
             self.fixtures[handle].kind == Kind::Fixed && !self.rapier.colliders[handle].is_sensor()

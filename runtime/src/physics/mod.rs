@@ -152,6 +152,11 @@ impl Physics {
         simulation.end_joints(|joint| joint.other.is_none());
         simulation.contacts.sever();
         simulation.rouse_all();
+        let members = travellers.iter().filter_map(|&object| simulation.members.get(object));
+        let kept = Vec::from_iter(members.flat_map(|member| member.fixtures.iter().copied()));
+        if kept.len() < simulation.rapier.colliders.len() / 2 {
+            simulation.rapier.keep_only(&kept);
+        }
         for &object in travellers {
             simulation.members.get_mut(object).into_iter().for_each(|member| member.leave_scene(world, object));
         }
@@ -185,6 +190,13 @@ impl Physics {
     fn current(&mut self, world: &World) -> Option<&mut Simulation> {
         let simulation = self.0.as_deref_mut()?;
         simulation.mirror(world);
+        Some(simulation)
+    }
+
+    /// Likewise, for one who seeks colliders by their place.
+    fn searchable(&mut self, world: &World) -> Option<&mut Simulation> {
+        let simulation = self.current(world)?;
+        simulation.rapier.index_all();
         Some(simulation)
     }
 

@@ -84,7 +84,7 @@ fn cast(
 ) -> Result<Cast, Trouble> {
     let travel = finite(to)? - finite(from)?;
     let nothing = (false, ObjectKey::default(), to, DVec2::ZERO, travel.length());
-    let Some(simulation) = physics.current(world) else { return Ok(nothing) };
+    let Some(simulation) = physics.searchable(world) else { return Ok(nothing) };
     let sieve = Sieve::new(world, filter)?;
     let (colliders, tiles) = (sieve.colliders(simulation, hull, travel), sieve.tiles(simulation));
     let hits = colliders.filter_map(|(object, other)| Some((hull.cast(travel, &other)?, object)));
@@ -101,7 +101,7 @@ fn overlap(
     filter: Filter,
     draft: &Draft,
 ) -> Result<(NewList<ObjectKey>, bool), Trouble> {
-    let Some(simulation) = physics.current(world) else { return Ok((draft.list([]), false)) };
+    let Some(simulation) = physics.searchable(world) else { return Ok((draft.list([]), false)) };
     let sieve = Sieve::new(world, filter)?;
     let (colliders, tiles) = (sieve.colliders(simulation, hull, DVec2::ZERO), sieve.tiles(simulation));
     let found = colliders.filter(|(_, other)| hull.gap(other).0 <= 0.0).map(|(object, _)| object);

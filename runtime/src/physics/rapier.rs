@@ -6,11 +6,13 @@ use std::ops::{Deref, DerefMut};
 use glam::DVec2;
 use rapier2d::math::{Pose as Frame, Rotation};
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier2d::parry::partitioning::Bvh;
+use rapier2d::parry::partitioning::{Bvh, BvhNode};
 use rapier2d::prelude::{
-    Collider, ColliderBuilder, ColliderHandle, ColliderSet, GenericJoint, ImpulseJointHandle, IntegrationParameters,
-    PhysicsHooks, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle, RigidBodySet,
+    BroadPhaseBvh, BroadPhasePairEvent, Collider, ColliderBuilder, ColliderHandle, ColliderSet, GenericJoint,
+    ImpulseJointHandle, IntegrationParameters, PhysicsHooks, PhysicsWorld, QueryFilter, RigidBodyBuilder,
+    RigidBodyHandle, RigidBodySet,
 };
+use rustc_hash::FxHashSet;
 
 use crate::world::{Pose, direction};
 
@@ -32,6 +34,10 @@ pub(super) struct Rapier {
     placeholders: Vec<ColliderHandle>,
     /// How many have been made. A collider has as its user data the count at which it came.
     steps: u64,
+    /// New colliders that are not in the tree yet, with their bounds. One may be there several times.
+    ///
+    /// A step takes each new one out of the tree and puts it in again, so they wait until something is sought.
+    unindexed: Vec<(ColliderHandle, Aabb)>,
 }
 
 impl Default for Rapier {
@@ -55,7 +61,7 @@ impl Clone for Rapier {
             ccd_solver: self.ccd_solver.clone(),
             ..PhysicsWorld::default()
         };
-        Self { world, placeholders: self.placeholders.clone(), ..*self }
+        Self { world, placeholders: self.placeholders.clone(), unindexed: self.unindexed.clone(), ..*self }
     }
 }
 
@@ -90,7 +96,7 @@ impl Rapier {
             (RigidBodySet::with_capacity(members + OWN_BODIES), ColliderSet::with_capacity(members));
         let mut world = PhysicsWorld { integration_parameters, bodies, colliders, ..PhysicsWorld::default() };
         let [ground, nowhere] = [(); OWN_BODIES].map(|()| world.insert_body(RigidBodyBuilder::fixed()));
-        Self { world, ground, nowhere, placeholders: Vec::new(), steps: 0 }
+        Self { world, ground, nowhere, placeholders: Vec::new(), steps: 0, unindexed: Vec::new() }
     }
 
     /// Rapier's sets take their room when they are made, so this does nothing once it is in use.
@@ -103,6 +109,7 @@ impl Rapier {
     pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks) {
         self.world.step_with_events(hooks, &());
         self.steps += 1;
+        self.unindexed.clear();
         for handle in self.placeholders.drain(..) {
             self.world.remove_collider(handle);
         }
@@ -118,7 +125,9 @@ impl Rapier {
     /// list of a slot's last collider, and only then looks there for the pairs to drop. Those would stay for good.
     /// A new collider would also get the old one's leaf in the tree, however far away, and slow every query until the step.
     pub(super) fn remove_collider(&mut self, handle: ColliderHandle) {
-        if let Some(mut collider) = self.world.remove_collider(handle).filter(|it| it.user_data < self.steps.into()) {
+        let is_indexed = self.leaf(handle).is_some();
+        let has_stepped = |it: &Collider| is_indexed && it.user_data < self.steps.into();
+        if let Some(mut collider) = self.world.remove_collider(handle).filter(has_stepped) {
             collider.set_enabled(false);
             // The slot that was freed last is the first to be given out.
             self.placeholders.push(self.world.colliders.insert(collider));
@@ -206,6 +215,55 @@ impl Rapier {
         broad_phase.set_aabb(integration_parameters, handle, bounds);
     }
 
+    /// Like [`Self::reindex`] for a collider that is where it belongs, but a new one may wait for [`Self::index_all`].
+    pub(super) fn reindex_later(&mut self, handle: ColliderHandle) {
+        let collider = &self.world.colliders[handle];
+        if collider.user_data == self.steps.into() && self.leaf(handle).is_none() {
+            self.unindexed.push((handle, collider.compute_aabb()));
+        } else {
+            self.reindex(handle, &collider.position().clone());
+        }
+    }
+
+    pub(super) fn index_all(&mut self) {
+        for index in 0..self.unindexed.len() {
+            let (handle, _) = self.unindexed[index];
+            if let Some(&place) = self.colliders.get(handle).map(Collider::position) {
+                self.reindex(handle, &place);
+            }
+        }
+        self.unindexed.clear();
+    }
+
+    /// The bounds of the colliders that [`Self::near`] does not find yet.
+    pub(super) fn unindexed(&self) -> impl DoubleEndedIterator<Item = &Aabb> + ExactSizeIterator + Clone {
+        self.unindexed.iter().map(|(_, bounds)| bounds)
+    }
+
+    /// For when all colliders but a few are about to go: a new broad phase is quicker than to take them out of the old one.
+    ///
+    /// The few must not notice. So they keep their very boxes, and the old one stays if a pair of them is about to begin or
+    /// end in it.
+    pub(super) fn keep_only(&mut self, kept: &[ColliderHandle]) {
+        let (mut broad_phase, mut found) = (BroadPhaseBvh::new(), Vec::new());
+        let marginless = IntegrationParameters { length_unit: 0.0, ..self.integration_parameters };
+        for &handle in kept {
+            self.leaf(handle).into_iter().for_each(|bounds| broad_phase.set_aabb(&marginless, handle, bounds));
+        }
+        broad_phase.update(&self.integration_parameters, &self.colliders, &self.bodies, &[], &[], &mut found);
+        let partners = |own: ColliderHandle| {
+            let solids = self.narrow_phase.contact_pairs_with(own).map(|pair| [pair.collider1, pair.collider2]);
+            let sensors = self.narrow_phase.intersection_pairs_with(own).map(|(one, other, _)| [one, other]);
+            solids.chain(sensors).flatten().filter(move |&it| it != own)
+        };
+        let is_known = |event: &_| matches!(event, BroadPhasePairEvent::AddPair(pair) if partners(pair.collider1).any(|it| it == pair.collider2));
+        let is_kept = FxHashSet::from_iter(kept.iter().copied());
+        let ends = kept.iter().flat_map(|&own| partners(own)).filter(|it| is_kept.contains(it)).count();
+        if ends == 2 * found.len() && found.iter().all(is_known) {
+            self.world.broad_phase = broad_phase;
+        }
+    }
+
     /// How many pairs of colliders the last step has followed.
     pub(super) fn pair_count(&self) -> usize {
         let pairs = &self.narrow_phase;
@@ -225,7 +283,11 @@ impl Rapier {
         colliders.filter(|(collider, _)| collider.is_enabled()).map(|(collider, handle)| (handle, collider))
     }
 
-    fn tree(&self) -> &Bvh {
+    fn leaf(&self, handle: ColliderHandle) -> Option<Aabb> {
+        self.tree().leaf_node(handle.into_raw_parts().0).map(BvhNode::aabb)
+    }
+
+    pub(super) fn tree(&self) -> &Bvh {
         let dispatcher = self.narrow_phase.query_dispatcher();
         self.broad_phase.as_query_pipeline(dispatcher, &self.bodies, &self.colliders, QueryFilter::default()).bvh
     }
