@@ -148,3 +148,12 @@ fn contacts_between_bodies_at_rest_last_until_either_changes() {
         assert!(matches!(&log[..], [line] if line.starts_with(heard)), "{kind} {steps}: {log:?}");
     }
 }
+
+#[test]
+fn a_character_is_stopped_by_a_body_that_was_spawned_in_the_same_tick() {
+    let mut sketch = later(r#"spawn("rock", [20, 0]); me.velocity = [600, 0];"#);
+    sketch.asset("rock", &format!("body = {{}}; {BOX}"));
+    let mut play = after(REST, &mut sketch, &[format!("x: body.kind = 'character'; {BOX}; behaviors.g = {{}}")]);
+    play.tap("a").ticks(1);
+    assert_near(place(&play, "x"), [4.0, 0.0], 0.1);
+}

@@ -138,3 +138,28 @@ fn any_numbers_from_a_graph_leave_the_sizes_finite() {
         assert!(rectangle(&play, "o").iter().all(|side| side.is_finite()));
     }
 }
+
+#[test]
+fn a_layout_that_has_long_been_still_follows_each_change_to_what_is_in_it() {
+    let cases = [
+        ("set_shape_points(a, make_list([-15, 0], [15, 0], [0, 9]));", 40.0),
+        ("a.scale = [2, 1];", 50.0),
+        ("destroy(a);", 10.0),
+        ("set_parent(a);", 10.0),
+        (r#"set_parent(spawn("more"), me);"#, 37.0),
+        ("a.position = [99, 99];", 30.0),
+    ];
+    for (steps, right) in cases {
+        let objects = [
+            "root: ui = { anchor = 'top_left', size = [99, 20] }; layout = { direction = 'row', gap = 0, justify = 'end' }
+             behaviors.g.with.a = 'a'",
+            "first: parent = 'root'; ui.size = [10, 10]",
+            "a: parent = 'root'; shape = { kind = 'polygon', points = [[-10, 0], [10, 0], [0, 9]] }",
+        ];
+        let mut sketch = sketch(&format!(r#"on_key.pressed(key = "a", || {{ {steps} }});"#), &objects);
+        let mut play = sketch.asset("more", "box.size = [7, 7]").play();
+        play.ticks(9);
+        play.tap("a").ticks(1);
+        assert_eq!(rectangle(&play, "first")[0], 99.0 - right, "{steps}");
+    }
+}

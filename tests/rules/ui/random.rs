@@ -55,7 +55,7 @@ fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
 #[test]
 fn what_is_passed_over_is_as_a_fresh_look_would_find_it() {
     let mut lines = 0;
-    for seed in spindle_test_kit::seeds(60) {
+    for seed in spindle_test_kit::seeds(200) {
         let rng = &mut Rng::with_seed(seed);
         let deeds = [7, 11, 13, 17, 19].map(|it| format!("if time().ticks % {it} == 1 {{ {}; }}", pick(rng, DEEDS)));
         let objects = Vec::from_iter((0..14).map(|index| {
