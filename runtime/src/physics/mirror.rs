@@ -166,7 +166,6 @@ impl Simulation {
         }
         if reshaped || fit != old_fit {
             self.fit_fixtures(object);
-            self.contacts.note_change(object);
         }
     }
 

@@ -151,7 +151,6 @@ impl Physics {
         }
         simulation.end_joints(|joint| joint.other.is_none());
         simulation.contacts.sever();
-        simulation.rouse_all();
         let members = travellers.iter().filter_map(|&object| simulation.members.get(object));
         let kept = Vec::from_iter(members.flat_map(|member| member.fixtures.iter().copied()));
         if kept.len() < simulation.rapier.colliders.len() / 2 {

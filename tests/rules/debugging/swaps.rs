@@ -1,4 +1,4 @@
-use spindle_runtime::{LoadError, Registry};
+use spindle_runtime::{LoadError, Output, Registry};
 
 use super::*;
 
@@ -88,4 +88,17 @@ fn another_scene_is_no_hot_swap() {
     let game = sketch.game();
     let refusal = game.successor(sketch.scene("a", &["z"]).build().pack, &Registry::default()).unwrap_err();
     assert!(matches!(&refusal, LoadError::Misfit(what) if what == "the scene `a`"), "{refusal}");
+}
+
+#[test]
+fn an_object_whose_graph_has_come_to_hear_the_mouse_does() {
+    let mut sketch = sketch("");
+    sketch.scene("a", &["x: position = [50, 50]; box = {}; behaviors.g = {}"]);
+    let mut play = sketch.play();
+    play.point([50.0, 50.0]).ticks(2);
+    let mut run = play.run;
+    sketch.graph("g", "on_hover.entered(|| log(me));");
+    run.hot_swap(&sketch.debugged(Some(run.game())));
+    run.tick(&[]);
+    assert!(matches!(&Vec::from_iter(run.output())[..], [Output::Log(line)] if *line == "x"));
 }

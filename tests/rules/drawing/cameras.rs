@@ -196,3 +196,16 @@ fn a_wish_for_fullscreen_leaves_the_run_once_and_changes_nothing_in_it() {
     assert_eq!(plays[0].run.state_hash(), plays[1].run.state_hash());
     assert_eq!([0, 0, 1].map(|which| plays[which].run.fullscreen_command()), [Some(true), None, Some(false)]);
 }
+
+#[test]
+fn a_camera_that_has_long_been_still_goes_along_at_once_with_the_camera_above_it() {
+    let objects = [
+        "hero: position = [500, 500]; behaviors.g = {}",
+        "eye: camera.target = 'hero'",
+        "lens: parent = 'eye'; camera = { priority = 1, dead_zone = [20, 20] }",
+    ];
+    let mut play = sketch("", r#"on_key.pressed(key = "a", || me.position += [100, 0]);"#, &objects).play();
+    play.ticks(9);
+    let [before, _] = center(&play);
+    assert_eq!(way(play.tap("a")), [before + 90.0]);
+}

@@ -155,9 +155,11 @@ fn those_who_would_join_a_heap_wait_outside_physics_until_it_is_gone() {
         on_tick(|| log(cast_ray(from = [450, 0], to = [550, 0]).hit));
         on_key.pressed(key = "d", || for it in objects_with_tag("it") { destroy(it); });"#,
     );
-    sketch.asset("it", &format!("tags = ['it']; body.kind = 'fixed'; {BOX}")).asset("last", BOX);
-    let mut play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
-    assert_eq!(play.ticks(2), ["false", "false"]);
-    assert_eq!(play.tap("d").ticks(2), ["false", "true"]);
-    assert!(matches!(play.problems(), [it] if it.contains("`it` lies in a heap")), "{:?}", play.problems());
+    for kind in ["fixed", "dynamic"] {
+        sketch.asset("it", &format!("tags = ['it']; body.kind = '{kind}'; {BOX}")).asset("last", BOX);
+        let mut play = sketch.scene("a", &["x: behaviors.g = {}"]).play();
+        assert_eq!(play.ticks(2), ["false", "false"]);
+        assert_eq!(play.tap("d").ticks(2), ["false", "true"]);
+        assert!(matches!(play.problems(), [it] if it.contains("`it` lies in a heap")), "{:?}", play.problems());
+    }
 }

@@ -125,28 +125,68 @@ fn a_character_that_has_long_stood_still_moves_in_the_very_tick_in_which_anythin
     }
 }
 
+/// So many listeners that only the contacts of what has changed are looked at.
+fn among_coins(sketch: &mut Sketch, objects: &[String]) -> Play {
+    let coins = (0..20).map(|n| format!("c{n}: position = [{}, 500]; {BOX}; {KEPT}; behaviors.ear = {{}}", 40 * n));
+    sketch.scene("a", &Vec::from_iter(objects.iter().cloned().chain(coins))).scene("b", &[""; 0]).play()
+}
+
 #[test]
 fn contacts_between_bodies_at_rest_last_until_either_changes() {
-    let cases = [
-        ("destroy(a);", "x - "),
-        ("a.enabled = false;", "x - a"),
-        ("a.position += [0, 99];", "x - a"),
-        ("a.collider_size = [1, 1];", "x - a"),
-        ("me.velocity = [0, -600];", "x - a"),
-        ("b.position = me.position;", "x + b"),
+    let cases: [(&str, &[&str]); 8] = [
+        ("destroy(a);", &["x - a"]),
+        ("a.enabled = false;", &["x - a"]),
+        ("a.position += [0, 99];", &["x - a"]),
+        ("a.collider_size = [1, 1];", &["x - a"]),
+        ("me.velocity = [0, -600];", &["x - a"]),
+        ("ignore_one_way();", &["x - a"]),
+        ("b.position = me.position;", &["x + b"]),
+        (r#"load_scene("b");"#, &["x - a", "x + a"]),
     ];
     for (kind, (steps, heard)) in ["dynamic", "kinematic"].into_iter().flat_map(|kind| cases.map(|it| (kind, it))) {
+        let behaviors = "behaviors = { ear = {}, g.with = { a = 'a', b = 'b' } }";
         let objects = [
-            format!("x: body.kind = '{kind}'; {BOX}; behaviors = {{ ear = {{}}, g.with = {{ a = 'a', b = 'b' }} }}"),
-            format!("a: position = [0, 16]; {BOX}"),
+            format!("x: body.kind = '{kind}'; {BOX}; {KEPT}; {behaviors}"),
+            format!("a: position = [0, 16]; {BOX}; {KEPT}; colliders.main.one_way = true"),
             format!("b: position = [99, 0]; {BOX}; colliders.main.sensor = true"),
         ];
-        let coins = (0..20).map(|n| format!("c{n}: position = [{}, 500]; {BOX}; behaviors.ear = {{}}", 40 * n));
-        let mut play = later(steps).scene("a", &Vec::from_iter(objects.into_iter().chain(coins))).play();
+        let mut play = among_coins(&mut later(steps), &objects);
         assert_eq!(play.ticks(2 * REST), ["x + a"], "{kind}");
-        let log = play.tap("a").ticks(2);
-        assert!(matches!(&log[..], [line] if line.starts_with(heard)), "{kind} {steps}: {log:?}");
+        // The solver has a contact for one more step, and a load comes after the step.
+        let ticks = if kind == "dynamic" { 2 } else { heard.len() as u32 };
+        assert_eq!(play.tap("a").ticks(ticks), heard, "{kind} {steps}");
     }
+}
+
+#[test]
+fn a_listener_at_rest_that_was_disabled_for_a_moment_hears_what_it_has_missed() {
+    let mut sketch = weightless(
+        r#"on_key.pressed(key = "a", || { a.position = [0, 0]; b.position = [0, 0]; });
+        on_collision.enter(|| me.enabled = false);"#,
+    );
+    sketch.graph("nurse", "let a: object; on_late_tick(|| a.enabled = true);");
+    let sensor = |id| format!("{id}: position = [99, 0]; {BOX}; colliders.main.sensor = true");
+    let behaviors = "behaviors = { ear = {}, g.with = { a = 'a', b = 'b' } }";
+    let objects = [
+        format!("x: body.kind = 'kinematic'; {BOX}; {behaviors}"),
+        "nurse: behaviors.nurse.with.a = 'x'".to_owned(),
+        sensor("a"),
+        sensor("b"),
+    ];
+    let mut play = among_coins(&mut sketch, &objects);
+    play.ticks(REST);
+    assert_eq!(play.tap("a").ticks(3), ["x + a", "x + b"]);
+}
+
+#[test]
+fn a_standing_character_that_is_teleported_to_where_it_is_keeps_its_floor() {
+    let mut sketch = sketch(
+        r#"on_key.pressed(key = "a", || {
+            teleport(me, me.position); apply_impulse(me, [0, 0]); wait(0.1); log(character_state().on_floor);
+        });"#,
+    );
+    let hero = format!("x: position = [0, 91]; body.kind = 'character'; {BOX}; behaviors.g = {{}}");
+    assert_eq!(after(REST, &mut sketch, &[FLOOR, &hero]).tap("a").ticks(9), ["true"]);
 }
 
 #[test]

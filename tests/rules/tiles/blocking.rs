@@ -180,6 +180,19 @@ fn a_tile_that_is_set_into_a_standing_character_pushes_it_out_at_once() {
 }
 
 #[test]
+fn a_sleeping_listener_among_many_hears_of_tiles_that_come_to_it() {
+    for steps in ["map.position = [500, 500];", "set_tile(map, [31, 31], 0);"] {
+        let listener = body("kinematic", [504, 504], &format!("{BOX}; behaviors.ear = {{}}"));
+        let coins = (0..20).map(|n| format!("c{n}: position = [{}, -99]; {BOX}; behaviors.ear = {{}}", 40 * n));
+        let objects = Vec::from_iter([MAP.to_owned(), listener].into_iter().chain(coins));
+        let script = format!(r#"on_key.pressed(key = "a", || {{ {steps} }});"#);
+        let mut play = sketch(&rows(&["#"]), &script).scene("a", &objects).play();
+        assert_eq!(play.ticks(200), [""; 0]);
+        assert_eq!(play.tap("a").ticks(1), ["x + map"], "{steps}");
+    }
+}
+
+#[test]
 fn a_scaled_or_mirrored_map_and_any_grid_block_where_they_are_drawn() {
     for (keys, pose, x, top) in [
         ("rows.0 = '. 5'", "position = [0, 100]; scale = [-2, -3]", -48, 76.0),

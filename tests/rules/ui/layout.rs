@@ -163,3 +163,17 @@ fn a_layout_that_has_long_been_still_follows_each_change_to_what_is_in_it() {
         assert_eq!(rectangle(&play, "first")[0], 99.0 - right, "{steps}");
     }
 }
+
+#[test]
+fn an_anchored_element_below_a_plain_object_stays_while_a_layout_moves_that() {
+    let objects = [
+        "root: ui.anchor = 'top_left'; layout = {}; behaviors.g.with.a = 'first'",
+        "first: parent = 'root'; ui.size = [10, 10]",
+        "picture: parent = 'root'; box = {}",
+        "corner: parent = 'picture'; ui = { anchor = 'bottom_right', size = [20, 20] }",
+    ];
+    let mut play = sketch(r#"on_key.pressed(key = "a", || a.ui_size = [50, 50]);"#, &objects).play();
+    play.ticks(9);
+    play.tap("a").ticks(1);
+    assert_eq!(rectangle(&play, "corner"), [940.0, 520.0, 20.0, 20.0]);
+}
