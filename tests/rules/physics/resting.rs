@@ -197,3 +197,14 @@ fn a_character_is_stopped_by_a_body_that_was_spawned_in_the_same_tick() {
     play.tap("a").ticks(1);
     assert_near(place(&play, "x"), [4.0, 0.0], 0.1);
 }
+
+#[test]
+fn a_fixed_body_that_ignores_one_way_colliders_loses_its_contact_for_just_that_time() {
+    let objects = [
+        format!("x: body.kind = 'fixed'; {BOX}; behaviors = {{ ear = {{}}, g = {{}} }}"),
+        format!("a: position = [0, 16]; body.kind = 'kinematic'; {BOX}; colliders.main.one_way = true"),
+    ];
+    let mut play = among_coins(&mut later("ignore_one_way(me, 0.25);"), &objects);
+    assert_eq!(play.ticks(REST), ["x + a"]);
+    assert_eq!([play.tap("a").ticks(1), play.ticks(14), play.ticks(1)], [&["x - a"][..], &[], &["x + a"]]);
+}
