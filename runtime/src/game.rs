@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use spindle_formats::AssetKind;
 use spindle_formats::documents::DrawingLayer;
 use spindle_formats::events;
@@ -51,8 +52,8 @@ struct Loaded {
     stops: Vec<Arc<[bool]>>,
     /// By name, then by topic.
     events: BTreeMap<String, BTreeMap<String, EventId>>,
-    /// Sorted.
-    pointer_graphs: Vec<u32>,
+    /// The graphs that hear of the pointer on their objects.
+    pointer_graphs: FixedBitSet,
 }
 
 /// A scene or an asset of the pack.
@@ -93,8 +94,7 @@ impl Game {
             events.entry(event.name.clone()).or_default().insert(event.topic.clone(), EventId(index));
         }
         let heard = POINTER_EVENTS.iter().filter_map(|&name| events.get(name)).flat_map(BTreeMap::values);
-        let mut pointer_graphs = Vec::from_iter(heard.flat_map(|&it| program.listeners(it)).map(|it| u32::from(it.0)));
-        pointer_graphs.sort_unstable();
+        let pointer_graphs = heard.flat_map(|&it| program.listeners(it)).map(|it| usize::from(it.0)).collect();
         let default_layer =
             pack.settings.drawing_layers.iter().take_while(|it| it.id != DrawingLayer::DEFAULT).count() as u32;
         Ok(Self(Arc::new(Loaded {
@@ -177,8 +177,7 @@ impl Game {
         self.0.events.get(name).into_iter().flatten().map(|(topic, &event)| (topic.as_str(), event))
     }
 
-    /// The graphs that hear of the pointer on their objects, in order.
-    pub(crate) fn pointer_graphs(&self) -> &[u32] {
+    pub(crate) fn pointer_graphs(&self) -> &FixedBitSet {
         &self.0.pointer_graphs
     }
 

@@ -137,6 +137,11 @@ impl Contacts {
         members.for_each(|member| self.note_change(member));
     }
 
+    /// One of the objects from which this step seeks touches.
+    pub(super) fn seeker(&self, nth: usize) -> Option<ObjectKey> {
+        if self.is_partial { self.changed.at(nth).map(|it| it.0) } else { self.listeners.at(nth).map(|it| it.0) }
+    }
+
     fn listeners_to(by_other: &BTreeSet<[Slot; 2]>, other: ObjectKey) -> impl Iterator<Item = ObjectKey> {
         by_other.range([other.to_slot(), 0]..=[other.to_slot(), Slot::MAX]).map(|pair| ObjectKey::from_slot(pair[1]))
     }

@@ -57,10 +57,9 @@ impl Simulation {
             }
             return;
         }
-        for row in 0..if contacts.is_partial { contacts.changed.len() } else { contacts.listeners.len() } {
-            let changed = || contacts.changed.at(row).map(|it| it.0);
-            let object = if contacts.is_partial { changed() } else { contacts.listeners.at(row).map(|it| it.0) };
-            for &own in object.and_then(|it| members.get(it)).into_iter().flat_map(|member| &member.fixtures) {
+        for nth in 0.. {
+            let Some(object) = contacts.seeker(nth) else { break };
+            for &own in members.get(object).into_iter().flat_map(|member| &member.fixtures) {
                 let only = (!contacts.is_partial).then_some(own);
                 rapier.narrow_phase.contact_pairs_with(own).for_each(|pair| note(contacts, pair, only));
             }

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use spindle_formats::prefetch::{Prefetch, prefetching};
 use spindle_formats::saves::{self, Placement, Remembered, Saved};
 use spindle_formats::schema::Property;
@@ -46,7 +47,7 @@ impl Rooms {
     /// What the game no longer has, or no longer remembers, is dropped.
     pub(crate) fn from_save(game: &Game, memory: &saves::Memory) -> Self {
         let room = |(id, saved): (&String, &saves::Room)| {
-            let (scene, saved) = (game.find(AssetKind::Scene, id)?, BTreeMap::from_iter(saved.iter()));
+            let (scene, saved) = (game.find(AssetKind::Scene, id)?, FxHashMap::from_iter(saved.iter()));
             let (tree, survey) = (game.tree(TreeId::Scene(scene)), game.survey(TreeId::Scene(scene)));
             let ids = survey.remembered.iter().map(|&index| tree.objects[index as usize].id.as_str());
             Some((scene, ids.map(|id| saved.get(id).copied().cloned().unwrap_or_default()).collect()))

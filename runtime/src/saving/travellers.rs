@@ -1,8 +1,9 @@
 //! The travellers of a saved game: noting where they came from, and building them anew from there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use slotmap::Key;
 use spindle_formats::saves::{Entry, Lifetime, Party, SavedGame, Seat, Traveller};
 use spindle_formats::schema::Property;
@@ -147,7 +148,7 @@ fn build(state: &mut State, party: &Party) -> Option<(TreeId, Vec<ObjectKey>)> {
         true => TreeId::Asset(game.find(AssetKind::Object, &party.origin)?),
         false => TreeId::Scene(game.find(AssetKind::Scene, &party.origin)?),
     };
-    let (objects, gone) = (&game.tree(tree).objects, BTreeSet::from_iter(&party.gone));
+    let (objects, gone) = (&game.tree(tree).objects, FxHashSet::from_iter(&party.gone));
     let mut wanted = Vec::with_capacity(objects.len());
     for object in objects.iter() {
         let is_seated = party.members.get(&object.id).is_some_and(|member| member.seat.is_some());

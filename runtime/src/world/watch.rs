@@ -134,7 +134,7 @@ impl World {
 
     fn hears_pointer(&self, key: ObjectKey) -> bool {
         let graphs = self.game.pointer_graphs();
-        let hears = |behavior: &pack::Behavior| graphs.binary_search(&behavior.graph).is_ok();
+        let hears = |behavior: &pack::Behavior| graphs.contains(behavior.graph as usize);
         !graphs.is_empty() && self.stored(key).is_some_and(|stored| stored.behaviors.iter().any(hears))
     }
 

@@ -72,12 +72,12 @@ impl Plan {
         let mut folds = folds::find(analysis, &pcs);
         let plan = Self::with_folds(analysis, handlers, &pcs, &folds)?;
         let is_seen = |fold: &&Fold| plan.shared_reads.binary_search(&fold.variable).is_ok() || plan.leaks(fold);
-        let seen: BTreeSet<_> = folds.iter().filter(is_seen).map(|fold| fold.variable).collect();
+        let seen: BTreeSet<_> = folds.iter().filter(is_seen).map(|fold| usize::from(fold.variable)).collect();
         if seen.is_empty() {
             return Ok(plan);
         }
         // Lanes only leave sooner without these, and so see nothing more of the other variables.
-        folds.retain(|fold| !seen.contains(&fold.variable));
+        folds.retain(|fold| !seen.contains(&fold.variable.into()));
         Self::with_folds(analysis, handlers, &pcs, &folds)
     }
 
