@@ -5,11 +5,10 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use spindle_vm::{GraphId, Slot, StateHasher};
+use spindle_vm::{GraphId, StateHasher};
 
 use super::hull::Spot;
+use super::neighbors::{ByOther, Contact, Lasting, Neighbors};
 use crate::agenda::{Agenda, Hearing};
 use crate::nodes::events;
 use crate::world::{Components, ObjectKey, World};
@@ -35,63 +34,6 @@ impl Touch {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Contact {
-    other: ObjectKey,
-    spot: Spot,
-    state: Lasting,
-    /// Its place among all that have begun. Nothing else puts the exits of objects that are gone in order.
-    turn: u64,
-}
-
-/// The contacts of one listener, in no order.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Neighbors {
-    contacts: SmallVec<[Contact; 2]>,
-    /// Where each lies, once there have been many, as there are on a floor.
-    places: Option<Box<Places>>,
-}
-
-#[derive(Clone, Debug)]
-struct Places(FxHashMap<ObjectKey, usize>);
-
-impl Neighbors {
-    const MANY: usize = 32;
-
-    fn find(&self, other: ObjectKey) -> Option<usize> {
-        match &self.places {
-            Some(places) => places.0.get(&other).copied(),
-            None => self.contacts.iter().position(|contact| contact.other == other),
-        }
-    }
-
-    fn push(&mut self, contact: Contact) {
-        self.contacts.push(contact);
-        match &mut self.places {
-            Some(places) => _ = places.0.insert(contact.other, self.contacts.len() - 1),
-            None if self.contacts.len() < Self::MANY => {}
-            None => self.places = Some(Box::new(Places(self.contacts.iter().map(|it| it.other).zip(0..).collect()))),
-        }
-    }
-
-    fn remove(&mut self, index: usize) {
-        let gone = self.contacts.swap_remove(index);
-        if let Some(places) = &mut self.places {
-            places.0.remove(&gone.other);
-            places.0.extend(self.contacts.get(index).map(|moved| (moved.other, index)));
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Lasting {
-    /// Not yet found in this step.
-    Unseen,
-    Seen,
-    /// It is of the scene before.
-    Severed,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
     Exit,
@@ -104,8 +46,7 @@ pub(super) struct Contacts {
     pub listeners: Components<Neighbors>,
     /// Those of them that have a contact.
     touching: Components<()>,
-    /// Each contact by its other object, and then its listener.
-    by_other: BTreeSet<[Slot; 2]>,
+    by_other: ByOther,
     /// The members whose contacts may have changed since the last step. One between two others lasts unseen.
     pub changed: Components<()>,
     /// Whether this step looks at the contacts of those alone, which it does if they are few.
@@ -142,17 +83,27 @@ impl Contacts {
         if self.is_partial { self.changed.at(nth).map(|it| it.0) } else { self.listeners.at(nth).map(|it| it.0) }
     }
 
-    fn listeners_to(by_other: &BTreeSet<[Slot; 2]>, other: ObjectKey) -> impl Iterator<Item = ObjectKey> {
-        by_other.range([other.to_slot(), 0]..=[other.to_slot(), Slot::MAX]).map(|pair| ObjectKey::from_slot(pair[1]))
+    /// Begins a step. Where most listeners rest, such as a field of coins, touches are sought from what has changed.
+    pub(super) fn plan(&mut self, awake_bodies: usize) {
+        let are_few = self.changed.len() + awake_bodies < self.listeners.len() / 2;
+        // Without `by_other`, the listeners of what has gone since the last step were not noted.
+        self.is_partial = are_few && self.by_other.0.is_some();
+        if !self.is_partial {
+            self.by_other = ByOther(are_few.then(BTreeSet::new));
+            for listener in self.touching.keys().take_while(|_| are_few) {
+                let contacts = self.listeners.get(listener).into_iter().flat_map(|it| &it.contacts);
+                contacts.for_each(|contact| self.by_other.set(contact.other, listener, true));
+            }
+        }
     }
 
     pub(super) fn remove(&mut self, object: ObjectKey) {
         for contact in self.listeners.remove(object).iter().flat_map(|it| &it.contacts) {
-            self.by_other.remove(&[contact.other, object].map(ObjectKey::to_slot));
+            self.by_other.set(contact.other, object, false);
         }
         self.touching.remove(object);
         self.changed.remove(object);
-        Self::listeners_to(&self.by_other, object).for_each(|listener| _ = self.changed.entry(listener));
+        self.by_other.listeners(object).for_each(|listener| _ = self.changed.entry(listener));
     }
 
     pub(super) fn sever(&mut self) {
@@ -185,7 +136,7 @@ impl Contacts {
             if !self.is_partial {
                 continue;
             }
-            for listener in Self::listeners_to(&self.by_other, object).filter(|&it| self.changed.get(it).is_none()) {
+            for listener in self.by_other.listeners(object).filter(|&it| self.changed.get(it).is_none()) {
                 let Some(neighbors) = self.listeners.get_mut(listener) else { continue };
                 neighbors.find(object).into_iter().for_each(|index| check(listener, &mut neighbors.contacts[index]));
             }
@@ -203,7 +154,7 @@ impl Contacts {
         match (change, neighbors.find(other)) {
             (Change::Exit, Some(index)) => {
                 neighbors.remove(index);
-                self.by_other.remove(&[other, listener].map(ObjectKey::to_slot));
+                self.by_other.set(other, listener, false);
                 if neighbors.contacts.is_empty() {
                     self.touching.remove(listener);
                 }
@@ -211,7 +162,7 @@ impl Contacts {
             (Change::Enter, None) => {
                 self.turns += 1;
                 self.touching.entry(listener);
-                self.by_other.insert([other, listener].map(ObjectKey::to_slot));
+                self.by_other.set(other, listener, true);
                 neighbors.push(Contact { other, spot, state: Lasting::Unseen, turn: self.turns });
             }
             _ => return true,

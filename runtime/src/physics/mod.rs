@@ -19,6 +19,7 @@ mod joints;
 mod member;
 mod members;
 mod mirror;
+mod neighbors;
 mod outlines;
 mod parts;
 mod pieces;

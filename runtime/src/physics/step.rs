@@ -52,7 +52,7 @@ impl Simulation {
             self.each(world, Kind::Kinematic, |simulation, world, object| simulation.glide(world, object, seconds));
             self.rouse_disturbed();
             self.each(world, Kind::Character, |simulation, world, object| simulation.walk(world, object, seconds));
-            self.plan_touches();
+            self.contacts.plan(self.rapier.islands.num_active_bodies());
             self.solve(world, seconds);
             self.read_back(world, seconds);
             self.mend(world);

@@ -15,12 +15,6 @@ use crate::world::World;
 const ON_TOP: f64 = 1.0;
 
 impl Simulation {
-    /// Begins a step. Where most listeners rest, such as a field of coins, touches are sought from what has changed.
-    pub(super) fn plan_touches(&mut self) {
-        let changed = self.contacts.changed.len() + self.rapier.islands.num_active_bodies();
-        self.contacts.is_partial = changed < self.contacts.listeners.len() / 2;
-    }
-
     /// Notes the contacts that rapier has just solved. A body that bounced is no longer there to be found afterwards.
     pub(super) fn note_solved_touches(&mut self) {
         let Self { contacts, members, rapier, fixtures, .. } = self;

@@ -115,6 +115,7 @@ impl World {
         let concerns = [
             (Watcher::Ui, is_in_layout || self.parts.elements.get(key).is_some()),
             (Watcher::Cameras, self.parts.cameras.get(key).is_some()),
+            // Its own objects are taken in below, each with all that it has under it.
             (Watcher::Pointer, false),
         ];
         for (watcher, is_its) in concerns {
