@@ -29,13 +29,15 @@ pub(crate) fn run() {
     };
     let root = "menu: ui = { anchor = 'center', menu = true }; panel = {}; layout = {}".to_owned();
     let buttons = (0..100).map(|it| format!("b{it}: parent = 'menu'; button.text = 'Level {it}'"));
+    let (hover, drift) = ("on_hover.entered(|| me.z = 1);", "on_tick(|| me.position += [0, 0.1]);");
     let steer = "on_tick(|delta| me.position += action_direction() * delta);";
     println!("| a tick and its draw list | µs |\n|---|---|");
     for (what, time) in [
         ("1,000 texts of 10 characters that stay", frame("", crowd(1000, "text.text = 'Score 1000'"))),
         ("1,000 that change", frame(r#"on_tick(|| me.text = "Score {time().ticks}");"#, crowd(1000, "text = {}"))),
         ("a menu of 100 buttons", frame("", [root].into_iter().chain(buttons))),
-        ("10,000 boxes that hear `on_hover`", frame("on_hover.entered(|| me.z = 1);", crowd(10_000, "box = {}"))),
+        ("10,000 boxes that hear `on_hover`", frame(hover, crowd(10_000, "box = {}"))),
+        ("as many that also move", frame(&format!("{hover} {drift}"), crowd(10_000, "box = {}"))),
         ("10,000 objects that read `action_direction`", frame(steer, crowd(10_000, ""))),
     ] {
         println!("| {what} | {time:.0} |");
