@@ -1,15 +1,17 @@
 //! Which objects have each name. Like the rest of the [`Directory`](super::Directory), it catches up when it is asked.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::world::{ObjectKey, World};
 
 #[derive(Debug, Default)]
 pub(in crate::library) struct Names {
-    /// In world order. Those that have been destroyed or renamed stay until they are come across.
-    bearers: FxHashMap<String, VecDeque<ObjectKey>>,
+    /// By the [`digest`] of their name, in world order. Those that have been destroyed or renamed stay until they are come
+    /// across.
+    bearers: FxHashMap<u64, VecDeque<ObjectKey>>,
     /// How many have been listed since all were last looked through.
     added: usize,
     /// [`World::created`] and the count of [`World::renamed`] when it was last brought up to date.
@@ -21,6 +23,15 @@ fn bears(world: &World, object: ObjectKey, name: &str) -> bool {
     world.is_valid(object) && world.name(object) == Some(name)
 }
 
+/// Two names may have the same, and then share a list.
+fn digest(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
+}
+
+fn belongs(world: &World, object: ObjectKey, list: u64) -> bool {
+    world.is_valid(object) && world.name(object).map(digest) == Some(list)
+}
+
 impl Names {
     /// The valid objects that have a name, in world order.
     pub(in crate::library) fn bearers<'a>(
@@ -29,9 +40,10 @@ impl Names {
         name: &'a str,
     ) -> impl Iterator<Item = ObjectKey> {
         self.catch_up(world);
-        let mut listed = self.bearers.get_mut(name);
+        let list = digest(name);
+        let mut listed = self.bearers.get_mut(&list);
         if let Some(listed) = &mut listed {
-            while listed.pop_front_if(|&mut object| !bears(world, object, name)).is_some() {}
+            while listed.pop_front_if(|&mut object| !belongs(world, object, list)).is_some() {}
         }
         listed.into_iter().flat_map(|it| it.iter().copied()).filter(move |&object| bears(world, object, name))
     }
@@ -51,8 +63,8 @@ impl Names {
         }
         if self.added > 2 * world.owners.count() {
             self.added = 0;
-            self.bearers.retain(|name, listed| {
-                listed.retain(|&object| bears(world, object, name));
+            self.bearers.retain(|&list, listed| {
+                listed.retain(|&object| belongs(world, object, list));
                 !listed.is_empty()
             });
         }
@@ -60,11 +72,7 @@ impl Names {
 
     /// The list that an object is about to be added to.
     fn listed_with(&mut self, world: &World, object: ObjectKey) -> &mut VecDeque<ObjectKey> {
-        let name = world.name(object).unwrap_or_default();
         self.added += 1;
-        if !self.bearers.contains_key(name) {
-            self.bearers.insert(name.to_owned(), VecDeque::new());
-        }
-        self.bearers.get_mut(name).expect("it has just been made")
+        self.bearers.entry(digest(world.name(object).unwrap_or_default())).or_default()
     }
 }
