@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use glam::Vec2;
-use imgui::Font;
+use imgui::{DrawListMut, Font};
 
 use super::fonts::Icon;
 use super::theme::Rgba;
@@ -117,13 +117,18 @@ impl Gui<'_> {
         self.write_centered(center, size, color, icon.glyph().encode_utf8(&mut [0; 4]));
     }
 
+    /// None for a rectangle whose size is no number: imgui would round its corners by that, and read outside a table.
+    fn list_for(&self, rect: Rect) -> Option<DrawListMut<'_>> {
+        rect.size().is_finite().then(|| self.get_window_draw_list())
+    }
+
     pub(crate) fn fill(&self, rect: Rect, color: Rgba, rounding: f32) {
-        let list = self.get_window_draw_list();
+        let Some(list) = self.list_for(rect) else { return };
         list.add_rect(rect.min.to_array(), rect.max.to_array(), color).rounding(rounding).filled(true).build();
     }
 
     pub(crate) fn outline(&self, rect: Rect, color: Rgba, rounding: f32, thickness: f32) {
-        let list = self.get_window_draw_list();
+        let Some(list) = self.list_for(rect) else { return };
         list.add_rect(rect.min.to_array(), rect.max.to_array(), color).rounding(rounding).thickness(thickness).build();
     }
 

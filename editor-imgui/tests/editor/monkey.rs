@@ -140,7 +140,7 @@ fn act(driver: &mut Driver, random: &mut fastrand::Rng, tab: &str) {
         0..6 => driver.click_here(MouseButton::Left),
         6 | 7 => driver.click_here(MouseButton::Right),
         8 => driver.drag_by(MouseButton::Left, if random.bool() { there - here } else { Vec2::splat(30.0) }),
-        9 => driver.type_text(random.choice(["7", "-1e999", "a##b", "{x}", "%s%n", "é/..", "\""]).unwrap()),
+        9 => driver.type_text(random.choice(["7", "-1e999", "1e300", "a##b", "{x}", "%s%n", "é/..", "\""]).unwrap()),
         10 => driver.press(random.choice([ENTER, ESCAPE, DELETE, SPACE]).unwrap()),
         11 => driver.shortcut(random.choice(["A", "C", "D", "V", "X", "Z"]).unwrap()),
         _ => driver.wheel(random.i32(-3..=3)),

@@ -3,6 +3,8 @@
 use glam::Vec2;
 use sdl2::keyboard::Mod;
 use sdl2::mouse::MouseButton;
+use spindle_formats::Type;
+use spindle_formats::schema::{Component, Property};
 use spindle_formats::tiles::Cell;
 
 use crate::driver::{DELETE, Driver, UNDO};
@@ -177,4 +179,28 @@ fn tiles_are_painted_with_each_tool_and_a_terrain_fits_its_neighbors() {
     driver.choose("Scene/Palette/Source", "rock");
     stroke(&mut driver, "Brush", [4.0, 3.0], [1.0, 0.0]);
     assert_eq!(drawn(&driver), "11.222 11.222 11.222 ....67");
+}
+
+/// A file's numbers have double precision, and the screen's single.
+#[test]
+fn an_object_with_any_number_beyond_single_precision_leaves_the_others_in_view() {
+    let mut tried = 0;
+    for spec in Property::ALL.iter().map(|it| it.spec()).filter(|it| it.range.is_none() && !it.key.is_empty()) {
+        let value = match spec.ty {
+            Type::Float => "1e300",
+            Type::Vec2 => "[1e300, -1e300]",
+            _ => continue,
+        };
+        let part = spec.component.map(Component::spec);
+        let path = part.map_or(String::new(), |it| format!("{}.{}", it.key, if it.named { "main." } else { "" }));
+        let eye = if path == "camera." { "" } else { "camera = {}" };
+        let far = format!("[[objects]]\nid = 'far'\n{eye}\n{path}{} = {value}", spec.key);
+        let mut driver = Driver::with_scene(&format!("{far}\n[[objects]]\nid = 'near'\nbox = {{}}"), &[]);
+        if driver.problems().is_empty() {
+            driver.click("Hierarchy/far");
+            assert!(driver.shows("Scene/near"), "{far}");
+            tried += 1;
+        }
+    }
+    assert!(tried > 10, "{tried}");
 }

@@ -10,6 +10,8 @@ use crate::viewpoint::Viewpoint;
 
 /// How far the mark of an object that draws nothing reaches on screen.
 const MARK: f32 = 7.0;
+/// What lies farther from the origin is left out of the view.
+const FARTHEST: f32 = 1e9;
 
 /// An object as the pointer meets it.
 pub(super) struct Figure {
@@ -21,10 +23,11 @@ pub(super) struct Figure {
     pub depth: Depth,
 }
 
-/// The part of the world that the game's screen shows.
-pub(super) fn frame_of(stage: &Stage) -> Rect {
+/// The part of the world that the game's screen shows, unless that is too far out.
+pub(super) fn frame_of(stage: &Stage) -> Option<Rect> {
     let View { center, zoom, size } = View::of(stage.run);
-    Rect::sized(center - size / zoom / 2.0, size / zoom)
+    let is_near = center.abs().cmplt(Vec2::splat(FARTHEST)).all();
+    is_near.then(|| Rect::sized(center - size / zoom / 2.0, size / zoom))
 }
 
 pub(super) fn figures(stage: &Stage) -> Vec<Figure> {
@@ -38,7 +41,7 @@ pub(super) fn figures(stage: &Stage) -> Vec<Figure> {
         });
         let figure =
             Figure { key, parent: object.parent(), origin: transform.translation, corners, depth: object.depth()? };
-        figure.points().all(|point| point.abs().max_element() < 1e9).then_some(figure)
+        figure.points().all(|point| point.abs().max_element() < FARTHEST).then_some(figure)
     };
     stage.run.objects().filter_map(figure).collect()
 }

@@ -167,7 +167,7 @@ impl SceneView {
         if gui.panel_key(Key::F) {
             self.views.remove(&file);
         }
-        let everything = || figures.iter().map(Figure::bounds).fold(frame, Rect::union);
+        let everything = || figures.iter().map(Figure::bounds).chain(frame).reduce(Rect::union).unwrap_or_default();
         let view = self.views.entry(file.clone()).or_insert_with(|| Viewpoint::fitting(everything(), area, ZOOMS));
         view.navigate(gui, area);
         let (view, grid) = (*view, self.grid.unwrap_or(16.0));
@@ -180,9 +180,10 @@ impl SceneView {
         let board = &mut Board { gui, session, file: &file, view, is_hovered, step, figures: &figures, selected };
         crate::gui::raw::clipped(gui, area, || {
             view.paint_grid(gui, grid, theme::faded(theme::DIM, if self.snaps { 0.16 } else { 0.07 }));
-            let frame = view.rect_to_screen(frame);
-            gui.outline(frame, theme::faded(theme::DIM, 0.7), 0.0, 1.0);
-            gui.write(frame.min + Vec2::new(1.0, -9.0), SMALL, theme::DIM, "Screen");
+            if let Some(frame) = frame.map(|frame| view.rect_to_screen(frame)) {
+                gui.outline(frame, theme::faded(theme::DIM, 0.7), 0.0, 1.0);
+                gui.write(frame.min + Vec2::new(1.0, -9.0), SMALL, theme::DIM, "Screen");
+            }
             match &map {
                 Some(map) => drop(self.painter.work(board, map)),
                 None => self.work(board, sheet.as_deref()),
